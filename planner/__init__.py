@@ -1,0 +1,1 @@
+"""A search and planning agent for ARC-AGI-3."""

@@ -1,0 +1,111 @@
+"""What a search is given and what it reports, as plain values that pickle."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Protocol
+
+from planner.actions import Action, Route
+
+
+class Access(StrEnum):
+    """What the planner may touch. Every result carries this label."""
+
+    API = "api"
+    FRAMES = "frames"
+    ENGINE = "engine"
+
+
+class Stop(StrEnum):
+    """Why the work on a game ended. None of these says that a level cannot be won."""
+
+    WON = "won"
+    OUT_OF_TIME = "out_of_time"
+    OUT_OF_STEPS = "out_of_steps"
+    EXHAUSTED = "exhausted"
+    NOT_REPEATABLE = "not_repeatable"
+    INTERRUPTED = "interrupted"
+    FAILED = "failed"
+    RUNNING = "running"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to search one game. Whichever of `seconds` and `steps` ends first ends the search."""
+
+    access: Access = Access.FRAMES
+    seconds: float | None = 60.0
+    steps: int | None = None
+    seed: int = 0
+    """Seeds the search."""
+    game_seed: int = 0
+    """Seeds the game."""
+    memory_mb: int = 2000
+    cores: int = 1
+    """Processes that may work on this one game."""
+    record: Path | None = None
+    """A folder for a toolkit recording of the exploration (api access)."""
+    without: frozenset[str] = frozenset()
+    """Mechanisms switched off, to measure their worth."""
+
+
+@dataclass
+class Cost:
+    """What exploring took. A step is one action executed, replays and shortening included."""
+
+    steps: int = 0
+    states: int = 0
+    deaths: int = 0
+    seconds: float = 0.0
+    backtracks: dict[str, int] = field(default_factory=dict)
+    """Returns to a state, by way: walk, undo, reset or snapshot."""
+
+
+@dataclass(frozen=True)
+class GraphExcerpt:
+    """The part of a level's state graph nearest to its route. Node 0 is the start."""
+
+    depths: tuple[int, ...] = ()
+    kinds: tuple[str, ...] = ()
+    """Per node: playing, dead, raised or cleared."""
+    edges: tuple[tuple[int, Action, int], ...] = ()
+    route: tuple[int, ...] = ()
+    """The nodes along the route, the start included."""
+
+
+EXCERPT_LIMIT = 2000
+"""The most nodes in a `GraphExcerpt`."""
+
+
+@dataclass(frozen=True)
+class Clear:
+    """A level's route, and what the search learned on the way."""
+
+    route: Route
+    cost: Cost = field(default_factory=Cost)
+    mask: tuple[int, ...] = ()
+    """Cells ignored as counters, as y * 64 + x."""
+    clicks: tuple[Action, ...] = ()
+    """Click candidates on the level's first frame, best first."""
+    graph: GraphExcerpt = GraphExcerpt()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    stop: Stop
+    detail: str = ""
+    """One line on why the next level was left: states seen, depth reached."""
+    cost: Cost = field(default_factory=Cost)
+    notes: tuple[str, ...] = ()
+    """Things the user should know, such as a fallback to replay."""
+
+
+class Listener(Protocol):
+    """Hears from a running search."""
+
+    def cleared(self, levels: Sequence[Clear]) -> None:
+        """All levels so far; called after each new level and each shorter route."""
+
+    def progress(self, level: int, cost: Cost) -> None:
+        """The 1-based level being searched and the game's cost so far, a few times a second."""

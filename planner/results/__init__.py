@@ -1,0 +1,1 @@
+"""Solution files, verification, scoring, exports and the report."""

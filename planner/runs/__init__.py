@@ -1,0 +1,1 @@
+"""Batches, workers and resuming."""

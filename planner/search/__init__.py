@@ -1,0 +1,1 @@
+"""State graph, explorer, frontiers, backtracking and path shortening."""

@@ -1,0 +1,1 @@
+"""Grid in, facts out: counter mask, hash, objects, changed regions, click candidates."""

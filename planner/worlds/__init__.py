@@ -1,0 +1,1 @@
+"""All contact with the toolkit: finding games, stepping, snapshots, fast rendering."""

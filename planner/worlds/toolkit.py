@@ -1,0 +1,135 @@
+"""Plays of an unmodified game through the toolkit's wrapper and scorecard, always offline."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from arcengine import FrameDataRaw, GameAction, GameState
+
+from planner.actions import CLICK, RESET, Action, Grid, Observation, Status
+from planner.errors import PlannerError, one_line
+from planner.worlds.source import Game, instantiate
+
+
+@contextmanager
+def environment(name: str, value: str) -> Iterator[None]:
+    """Set one of the variables that the toolkit obeys, for the length of a call."""
+    before = os.environ.get(name)
+    os.environ[name] = value
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[name]
+        else:
+            os.environ[name] = before
+
+
+# Importing the toolkit would load any .env in the current folder. Import it through this module.
+with environment("PYTHON_DOTENV_DISABLED", "1"):
+    import arc_agi as arc_agi
+
+logging.getLogger("arc_agi.scorecard").setLevel(logging.ERROR)  # It writes to stdout.
+
+GAME_ACTIONS = {action.value: action for action in GameAction}
+STATUSES = {
+    GameState.NOT_PLAYED: Status.PLAYING,
+    GameState.NOT_FINISHED: Status.PLAYING,
+    GameState.GAME_OVER: Status.DEAD,
+    GameState.WIN: Status.WON,
+}
+
+
+class Session(Protocol):
+    """A game in progress, local or remote, already at its first frame."""
+
+    last: Observation
+    level_count: int
+
+    def step(self, action: Action) -> Observation:
+        """Send one action as it is, RESET included."""
+
+
+class LocalSession:
+    """A fresh game with a scorecard of its own. `record` is a folder for the recording."""
+
+    def __init__(self, game: Game, seed: int = 0, record: Path | None = None) -> None:
+        self._log = _ErrorLog("toolkit")
+        self._cards = arc_agi.ScorecardManager()
+        self._card = self._cards.new_scorecard(None, None, "", None)
+        self._info = arc_agi.EnvironmentInfo(
+            game_id=game.id,
+            baseline_actions=list(game.baselines),
+            local_dir=str(game.source.parent),
+        )
+
+        class FreshWrapper(arc_agi.LocalEnvironmentWrapper):
+            # The toolkit caches game classes, and with them any state kept in their modules.
+            def _load_game_class(self, seed: int = 0) -> None:
+                self._game = instantiate(game, seed)
+
+        with environment("ONLY_RESET_LEVELS", "false"):
+            self.env = FreshWrapper(
+                self._info,
+                self._log,
+                self._card,
+                seed=seed,
+                save_recording=record is not None,
+                recordings_dir=str(record),
+                scorecard_manager=self._cards,
+            )
+        first = self.env.observation_space
+        if first is None:
+            raise PlannerError(f"{game.source} does not start: {self.error}")
+        self.level_count: int = first.win_levels
+        self.reply: FrameDataRaw = first
+        """The toolkit's last answer, with every frame of the animation."""
+        self.last = observe(first)
+
+    @property
+    def error(self) -> str:
+        """What the game last raised."""
+        return self._log.last
+
+    def step(self, action: Action) -> Observation:
+        if action == RESET:
+            with environment("ONLY_RESET_LEVELS", "false"):
+                reply = self.env.reset()
+        else:
+            data = {"x": action.x, "y": action.y} if action.id == CLICK else {}
+            reply = self.env.step(GAME_ACTIONS[action.id], data=data)
+        if reply is None:
+            self.last = self.last._replace(status=Status.RAISED, frames=0)
+        elif not reply.frame:  # A finished game hears only RESET.
+            self.last = self.last._replace(status=STATUSES[reply.state], frames=0)
+        else:
+            self.reply, self.last = reply, observe(reply)
+        return self.last
+
+    def scorecard(self) -> arc_agi.EnvironmentScorecard:
+        card = self._cards.get_scorecard(self._card, "")
+        assert card is not None
+        return arc_agi.EnvironmentScorecard.from_scorecard(card, [self._info])
+
+
+def observe(reply: FrameDataRaw) -> Observation:
+    grid: Grid = np.array(reply.frame[-1], dtype=np.int8, order="C")
+    available = tuple(reply.available_actions)
+    return Observation(
+        grid, STATUSES[reply.state], reply.levels_completed, available, len(reply.frame)
+    )
+
+
+class _ErrorLog(logging.Logger):
+    """The toolkit swallows a game's exceptions and logs them. This keeps the last, silently."""
+
+    last = ""
+
+    def handle(self, record: logging.LogRecord) -> None:
+        if (error := sys.exception()) is not None:
+            self.last = one_line(error)
