@@ -1,0 +1,5 @@
+"""Arguments and printing."""
+
+from planner.cli.app import main
+
+__all__ = ["main"]

@@ -1,0 +1,37 @@
+"""The `planner` command. Each subcommand is one function in a module of its own."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from planner.cli.common import complain
+from planner.cli.games import games
+from planner.errors import PlannerError
+from planner.results.solution import VERSION
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(games)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"arc-planner {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """A search and planning agent for ARC-AGI-3."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="planner")
+    except PlannerError as error:
+        complain(str(error))
+        sys.exit(1)

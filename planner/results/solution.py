@@ -1,0 +1,216 @@
+"""The solution file, RUN/<full game id>/solution.json, and the sidecar next to it."""
+
+import importlib.metadata
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
+
+from planner.actions import CLICK, SIZE, UNDO, Action, Route
+from planner.errors import PlannerError
+from planner.files import read_json, validate, write_atomically
+from planner.findings import Access, Clear, Cost, Stop
+from planner.worlds.catalog import GameId, source_hash
+from planner.worlds.source import Game
+
+FORMAT = 1
+SOLUTION_FILE = "solution.json"
+SIDECAR_FILE = "search.json"
+SOLUTION_LIMIT_MB = 16
+SIDECAR_LIMIT_MB = 64
+VERSION = importlib.metadata.version("arc-planner")
+
+
+def _read_action(value: Any) -> Action:
+    if isinstance(value, Action):
+        return Action(*map(int, value))
+    if not isinstance(value, dict) or not _whole(value.get("id"), UNDO.id + 1):
+        raise ValueError(f"an action needs an id from 0 to {UNDO.id}")
+    if value["id"] != CLICK:
+        return Action(int(value["id"]))
+    if not (_whole(value.get("x"), SIZE) and _whole(value.get("y"), SIZE)):
+        raise ValueError(f"a click needs x and y from 0 to {SIZE - 1}")
+    return Action(CLICK, int(value["x"]), int(value["y"]))
+
+
+def _whole(value: Any, limit: int) -> bool:
+    return not isinstance(value, bool) and value in range(limit)
+
+
+def _write_action(action: Action) -> dict[str, int]:
+    return action._asdict() if action.id == CLICK else {"id": action.id}
+
+
+StoredAction = Annotated[Action, PlainValidator(_read_action), PlainSerializer(_write_action)]
+
+
+class Kind(StrEnum):
+    """Which actions are scored."""
+
+    REPLAYED = "replayed"
+    """The shortest known route, played after exploring for free."""
+    FIRST_CONTACT = "first-contact"
+    """Every action sent to a game met for the first time."""
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed."""
+        return self.model_validate({**dict(self), **changes})
+
+
+class Level(Record):
+    actions: tuple[StoredAction, ...] = Field(min_length=1)
+    """The last one clears the level. A level reset is id 0."""
+    frames: tuple[str, ...] = ()
+    """The `frame_hash` after each action."""
+    cost: Cost | None = None
+
+
+class Scorecard(Record):
+    """The toolkit's figures for one play."""
+
+    score: float = 0.0
+    actions: int = 0
+    resets: int = 0
+    level_actions: tuple[int, ...] = ()
+    level_scores: tuple[float, ...] = ()
+    message: str = ""
+    """Why the toolkit gave no score, when it gave none."""
+
+
+class Budget(Record):
+    seconds: float | None = None
+    steps: int | None = None
+    """For first contact, the most actions allowed."""
+    seed: int = 0
+    """The search's seed."""
+    memory_mb: int | None = None
+    cores: int = 1
+    without: tuple[str, ...] = ()
+
+
+class Solution(Record):
+    """One game's result. A reader needs only `game_id` and `levels`."""
+
+    format: Literal[1] = 1
+    game_id: GameId
+    seed: int = 0
+    """The game's seed."""
+    access: Access = Access.FRAMES
+    kind: Kind = Kind.REPLAYED
+    title: str = ""
+    tags: tuple[str, ...] = ()
+    source_hash: str | None = None
+    """None for a game played on a server."""
+    planner_version: str = ""
+    level_count: int | None = Field(None, ge=0, le=10_000)
+    baselines: tuple[int, ...] = ()
+    baseline_kind: str = "human"
+    scorecard: Scorecard | None = None
+    stop: Stop | None = None
+    detail: str = ""
+    """Why the next level was left."""
+    notes: tuple[str, ...] = ()
+    budget: Budget | None = None
+    """That of the latest run."""
+    cost: Cost = Field(default_factory=Cost)
+    """All exploring, over every run into this folder."""
+    peak_memory_mb: int | None = None
+    first_frame: str | None = None
+    levels: tuple[Level, ...]
+    unfinished: tuple[StoredAction, ...] = ()
+    """First contact only: the actions sent after the last clear."""
+
+    @classmethod
+    def blank(cls, game: Game, **fields: Any) -> Self:
+        """A solution with no levels that describes a local game."""
+        return cls(
+            game_id=game.id,
+            title=game.title,
+            tags=game.tags,
+            baselines=game.baselines,
+            baseline_kind=game.baseline_kind,
+            source_hash=source_hash(game),
+            planner_version=VERSION,
+            **{"levels": (), **fields},
+        )
+
+    @property
+    def routes(self) -> list[Route]:
+        return [level.actions for level in self.levels]
+
+
+class _Sidecar(BaseModel):
+    levels: list[Clear]
+
+
+def solution_path(run_dir: Path, game_id: str) -> Path:
+    return run_dir / game_id / SOLUTION_FILE
+
+
+def solution_paths(path: Path) -> list[Path]:
+    """The solution files that `path` stands for: a file, one game's folder or a run folder."""
+    if not path.exists():
+        raise PlannerError(f"no file or folder at {path}")
+    if not path.is_dir():
+        return [path]
+    found = [*path.glob(SOLUTION_FILE), *sorted(path.glob(f"*/{SOLUTION_FILE}"))]
+    if not found:
+        raise PlannerError(f"no {SOLUTION_FILE} in {path} or in its folders")
+    return found
+
+
+def load_solution(path: Path) -> Solution:
+    data = read_json(path, SOLUTION_LIMIT_MB)
+    written = data.get("format") if isinstance(data, dict) else None
+    if isinstance(written, int) and written > FORMAT:
+        raise PlannerError(
+            f"{path} has format {written}, and this planner reads format {FORMAT}: "
+            "upgrade arc-planner"
+        )
+    return validate(Solution, data, path)
+
+
+def load_run(path: Path) -> tuple[dict[Path, Solution], list[str]]:
+    """Every readable solution under `path`, and a line for each file that is not."""
+    solutions, problems = {}, []
+    for file in solution_paths(path):
+        try:
+            solutions[file] = load_solution(file)
+        except PlannerError as error:
+            problems.append(str(error))
+    return solutions, problems
+
+
+def save_solution(run_dir: Path, solution: Solution, clears: Sequence[Clear] = ()) -> Path:
+    """Write the solution atomically, and the sidecar if there are `clears`."""
+    path = solution_path(run_dir, solution.game_id)
+    if clears:
+        sidecar = _Sidecar(levels=list(clears)).model_dump_json(fallback=int, warnings=False)
+        write_atomically(path.with_name(SIDECAR_FILE), sidecar)
+    write_atomically(path, solution.model_dump_json() + "\n")
+    return path
+
+
+def load_clears(path: Path, solution: Solution) -> list[Clear]:
+    """One `Clear` for each level of the solution at `path`.
+
+    The sidecar is optional. Where it is missing, damaged or about another route, the level
+    comes back with no mask, clicks or graph.
+    """
+    sidecar = path.with_name(SIDECAR_FILE)
+    try:
+        kept = validate(_Sidecar, read_json(sidecar, SIDECAR_LIMIT_MB), sidecar).levels
+    except PlannerError:
+        kept = []
+    return [
+        kept[index]
+        if index < len(kept) and kept[index].route == level.actions
+        else Clear(level.actions, level.cost or Cost())
+        for index, level in enumerate(solution.levels)
+    ]

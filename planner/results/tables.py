@@ -1,0 +1,82 @@
+"""Rows as aligned text, CSV or Markdown. Whatever a cell holds stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+type Cell = str | int | float | None
+
+
+class Table(NamedTuple):
+    title: str
+    rows: Sequence[Mapping[str, Cell]]
+    """All with the same keys, which are the headings."""
+    footer: str = ""
+
+
+def plain(text: str) -> str:
+    """One line with no control characters."""
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
+def as_text(table: Table) -> str:
+    lines = _cells(table)
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    aligned = ["  ".join(map(_pad, line, widths, _numeric(table))).rstrip() for line in lines]
+    return "\n".join(filter(None, [plain(table.title), *aligned, plain(table.footer)]))
+
+
+def as_markdown(table: Table) -> str:
+    head, *body = [[_escape(cell) for cell in line] for line in _cells(table)]
+    rule = ["--:" if right else "---" for right in _numeric(table)]
+    grid = "\n".join(f"| {' | '.join(line)} |" for line in [head, rule, *body])
+    return "\n\n".join(filter(None, [f"### {_escape(table.title)}", grid, _escape(table.footer)]))
+
+
+def as_csv(rows: Sequence[Mapping[str, Cell]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows(row.keys() for row in rows[:1])
+    writer.writerows(map(_defuse, row.values()) for row in rows)
+    return text.getvalue().removesuffix("\n")
+
+
+def _cells(table: Table) -> list[list[str]]:
+    return [list(table.rows[0]), *([_show(c) for c in row.values()] for row in table.rows)]
+
+
+def _numeric(table: Table) -> list[bool]:
+    return [any(isinstance(row[key], int | float) for row in table.rows) for key in table.rows[0]]
+
+
+def _show(cell: Cell) -> str:
+    match cell:
+        case None:
+            return "-"
+        case float():
+            return f"{cell:.2f}"
+        case int():
+            return f"{cell:,}"
+        case str():
+            return plain(cell)
+
+
+def _pad(text: str, width: int, right: bool) -> str:
+    padding = " " * (width - cell_len(text))
+    return padding + text if right else text + padding
+
+
+def _escape(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", plain(text))
+
+
+def _defuse(cell: Cell) -> Cell:
+    """A spreadsheet would run a cell that starts like a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = plain(cell)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,99 @@
+"""Replaying routes on a fresh, unmodified game. Only what holds here is ever reported."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from planner.actions import RESET, Action, Status, frame_hash
+from planner.results.solution import Level, Scorecard, Solution
+from planner.worlds.catalog import source_hash
+from planner.worlds.source import Game
+from planner.worlds.toolkit import LocalSession
+
+
+@dataclass(frozen=True)
+class Verdict:
+    solution: Solution
+    """The levels that held, with the frame hashes and the scorecard of this replay."""
+    fault: str | None = None
+    """The first thing that did not hold."""
+
+
+class _Diverged(Exception):
+    """The game did not do what the solution says."""
+
+
+def verify(game: Game, solution: Solution, record: Path | None = None) -> Verdict:
+    """Replay through the toolkit. `record` is a folder for its recording."""
+    session = LocalSession(game, solution.seed, record)
+    first_frame = frame_hash(session.last.grid)
+    held: list[Level] = []
+    fault = None
+    scorecard = scorecard_of(session)
+    try:
+        if solution.first_frame not in (None, first_frame):
+            raise _Diverged("the first frame differs from the stored one")
+        for level in solution.levels:
+            held.append(level.but(frames=_clear_level(session, level)))
+            scorecard = scorecard_of(session)
+        for number, action in enumerate(solution.unfinished, 1):
+            _send(session, action, f"unfinished action {number} ({action})")
+        scorecard = scorecard_of(session)
+    except _Diverged as error:
+        fault = str(error)
+    replayed = solution.but(
+        levels=held,
+        unfinished=() if fault else solution.unfinished,
+        first_frame=first_frame,
+        level_count=session.level_count,
+        scorecard=scorecard,
+    )
+    return Verdict(replayed, fault)
+
+
+def source_mismatch(game: Game, solution: Solution) -> str | None:
+    """A line saying so, if the solution was made for other code than this game's."""
+    if solution.source_hash in (None, source_hash(game)):
+        return None
+    return f"version mismatch: {game.source} is not the source that the solution was made for"
+
+
+def scorecard_of(session: LocalSession) -> Scorecard:
+    """The toolkit's figures for the session's latest play."""
+    run = session.scorecard().environments[0].runs[-1]
+    return Scorecard(
+        score=run.score,
+        actions=run.actions,
+        resets=run.resets or 0,
+        level_actions=tuple(run.level_actions or ()),
+        level_scores=tuple(run.level_scores or ()),
+        message=run.message or "",
+    )
+
+
+def _clear_level(session: LocalSession, level: Level) -> Sequence[str]:
+    done = session.last.levels
+    frames = []
+    for number, action in enumerate(level.actions, 1):
+        where = f"level {done + 1}, action {number} ({action})"
+        _send(session, action, where)
+        frames.append(frame_hash(session.last.grid))
+        if number <= len(level.frames) and frames[-1] != level.frames[number - 1]:
+            raise _Diverged(f"{where}: the frame differs from the stored one")
+        if session.last.levels > done and number < len(level.actions):
+            raise _Diverged(f"{where}: clears the level before its last action")
+    if session.last.levels <= done:
+        raise _Diverged(f"{where}: the last action does not clear the level")
+    return frames
+
+
+def _send(session: LocalSession, action: Action, where: str) -> None:
+    if action != RESET and action.id not in session.last.available:
+        raise _Diverged(f"{where}: the game does not offer this action")
+    seen = session.step(action)
+    if seen.status is Status.RAISED:  # The toolkit plays on, and does not count the action.
+        return
+    if not seen.frames:
+        raise _Diverged(f"{where}: the game is already over")
+    if session.reply.full_reset:
+        raise _Diverged(f"{where}: restarts the whole game")

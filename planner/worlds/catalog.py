@@ -1,0 +1,135 @@
+"""Finding games on disk by the names that people type. Nothing here goes online."""
+
+import difflib
+import hashlib
+import importlib.util
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, NonNegativeInt, StringConstraints
+
+from planner.errors import PlannerError, one_line
+from planner.files import read_json, validate
+from planner.worlds.source import Game
+
+BUNDLED = Path(__file__).parent.parent / "games"
+DOWNLOADS = Path("environment_files")
+METADATA_LIMIT_MB = 1
+
+type GameId = Annotated[
+    str, StringConstraints(strip_whitespace=True, pattern=r"^\w[\w.-]*$", max_length=100)
+]
+"""An id names a folder of the run, so it holds no separators."""
+
+
+class UnknownGame(PlannerError):
+    """No game on disk has this name."""
+
+
+class Metadata(BaseModel):
+    game_id: GameId
+    title: str | None = None
+    tags: tuple[str, ...] | None = None
+    baseline_actions: tuple[NonNegativeInt, ...] | None = None
+    baseline_kind: Literal["human", "par"] = "human"
+    class_name: str | None = None
+    date_downloaded: datetime | None = None
+
+
+@dataclass
+class Catalog:
+    """The games under some folders."""
+
+    folders: tuple[Path, ...]
+    games: list[Game] = field(default_factory=list)
+    """Every version, oldest first."""
+    broken: dict[Path, str] = field(default_factory=dict)
+    """What is wrong with each metadata.json that gave no game."""
+
+    def newest(self) -> list[Game]:
+        """One version of each game, in order of id."""
+        by_name = {short_id(game.id): game for game in self.games}
+        return [by_name[name] for name in sorted(by_name)]
+
+    def find(self, name: str) -> Game:
+        """The game with this full id, or the newest with this short one, in any letter case."""
+        typed = name.strip().casefold()
+        for game in reversed(self.games):
+            if typed in (game.id.casefold(), short_id(game.id)):
+                return game
+        for path, problem in self.broken.items():
+            if short_id(typed) in (short_id(folder.name) for folder in path.parents[:2]):
+                raise PlannerError(problem)
+        raise UnknownGame(self._explain_missing(name.strip()))
+
+    def _explain_missing(self, name: str) -> str:
+        where = " or ".join("the bundled games" if f == BUNDLED else str(f) for f in self.folders)
+        if others := [game.id for game in self.games if short_id(game.id) == short_id(name)]:
+            return f"version mismatch: wanted {name}, but found {', '.join(others)} in {where}"
+        names = [short_id(game.id) for game in self.newest()]
+        nearest = difflib.get_close_matches(short_id(name), names, cutoff=0)
+        hint = f"; nearest: {', '.join(nearest)}" if nearest else ""
+        return f"no game {name!r} in {where}{hint}"
+
+
+def open_catalog(games_dir: Path | None = None) -> Catalog:
+    """The games in `games_dir`, or else the bundled and the downloaded ones."""
+    if games_dir is None:
+        return scan([BUNDLED, DOWNLOADS] if DOWNLOADS.is_dir() else [BUNDLED])
+    if not games_dir.is_dir():
+        raise PlannerError(f"no folder of games at {games_dir}")
+    return scan([games_dir])
+
+
+def find_game(name: str, games_dir: Path | None = None) -> Game:
+    return open_catalog(games_dir).find(name)
+
+
+def bundled_games() -> list[Game]:
+    return scan([BUNDLED]).newest()
+
+
+def scan(folders: Iterable[Path]) -> Catalog:
+    catalog = Catalog(tuple(folders))
+    dated = []
+    for path in (path for f in catalog.folders for path in sorted(f.rglob("metadata.json"))):
+        try:
+            metadata = validate(Metadata, read_json(path, METADATA_LIMIT_MB), path)
+        except PlannerError as error:
+            catalog.broken[path] = str(error)
+            continue
+        date = metadata.date_downloaded
+        dated.append((date.timestamp() if date else 0.0, _game(metadata, path.parent)))
+    catalog.games = [game for _, game in sorted(dated, key=lambda pair: pair[0])]
+    return catalog
+
+
+def short_id(game_id: str) -> str:
+    """An id without its version."""
+    return game_id.partition("-")[0].casefold()
+
+
+def source_hash(game: Game) -> str:
+    """SHA-256 of the source as Python reads it, so line ends and a BOM do not count."""
+    try:
+        text = importlib.util.decode_source(game.read())
+    except (SyntaxError, ValueError) as error:
+        raise PlannerError(f"{game.source} does not load: {one_line(error)}") from error
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _game(metadata: Metadata, folder: Path) -> Game:
+    class_name = metadata.class_name or short_id(metadata.game_id)[:4].capitalize()
+    sources = [folder / f"{class_name.lower()}.py", folder / f"{class_name}.py"]
+    return Game(
+        id=metadata.game_id,
+        source=next(filter(Path.is_file, sources), sources[0]).absolute(),
+        class_name=class_name,
+        title=metadata.title or "",
+        tags=metadata.tags or (),
+        baselines=metadata.baseline_actions or (),
+        baseline_kind=metadata.baseline_kind,
+    )

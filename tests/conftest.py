@@ -1,0 +1,118 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from planner.worlds.catalog import bundled_games, open_catalog
+
+CORRIDOR = """
+from arcengine import ARCBaseGame, Camera, Level, Sprite
+
+
+class {name}(ARCBaseGame):
+    '''Walk right (ACTION4) to the goal: 2, 3 and 4 steps. ACTION3 walks left.'''
+
+    def __init__(self):
+        levels = [
+            Level([Sprite([[9]], name="me"), Sprite([[14]], name="goal", x=x)], grid_size=(8, 8))
+            for x in (2, 3, 4)
+        ]
+        super().__init__("{id}", levels, Camera(width=8, height=8), available_actions=[3, 4])
+
+    def step(self):
+        me, goal = (self.current_level.get_sprites_by_name(n)[0] for n in ("me", "goal"))
+        move = {{3: -1, 4: 1}}.get(self.action.id.value, 0)
+{on_step}
+        me.set_position(max(0, me.x + move), 0)
+        if me.x == goal.x:
+            self.next_level()
+        self.complete_action()
+"""
+
+
+def games_in(variable):
+    if not os.environ.get(variable):
+        pytest.skip(f"{variable} does not name a folder of games")
+    return open_catalog(Path(os.environ[variable])).newest()
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    """The bundled games, in order of id."""
+    return bundled_games()
+
+
+@pytest.fixture(scope="session")
+def public_games():
+    return games_in("ARC_PUBLIC_GAMES")
+
+
+@pytest.fixture(scope="session")
+def community_games():
+    return games_in("ARC_COMMUNITY_GAMES")
+
+
+@pytest.fixture
+def games_dir(tmp_path):
+    """The folder that `write_game` fills."""
+    folder = tmp_path / "my gämes"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def write_game(games_dir):
+    """Write a game and return it: `source`, or a corridor that runs `on_step` in each step."""
+
+    def write(game_id="walk-v1", source=None, on_step="", **metadata):
+        name, _, version = game_id.partition("-")
+        folder = games_dir / name / version
+        folder.mkdir(parents=True, exist_ok=True)
+        on_step = textwrap.indent(textwrap.dedent(on_step), " " * 8)
+        source = source or CORRIDOR.format(name=name.capitalize(), id=name, on_step=on_step)
+        (folder / f"{name}.py").write_text(textwrap.dedent(source), encoding="utf-8")
+        metadata = {"game_id": game_id, "baseline_actions": [4, 3, 2], **metadata}
+        (folder / "metadata.json").write_text(json.dumps(metadata), encoding="utf-8")
+        return open_catalog(games_dir).find(game_id)
+
+    return write
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Run the real command in `tmp_path`, and check its exit code unless `code` is None."""
+
+    def run(*arguments, code=0, env=None):
+        done = subprocess.run(
+            [sys.executable, "-m", "planner", *map(str, arguments)],
+            cwd=tmp_path,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert code in (None, done.returncode), done.stdout + done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def closed_url():
+    """A loopback port that we hold and never listen on."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture(autouse=True)
+def stay_on_loopback(monkeypatch, closed_url):
+    """Should anything try to download a game, it meets a closed local port."""
+    monkeypatch.setenv("ARC_BASE_URL", closed_url)
+    monkeypatch.delenv("ARC_API_KEY", raising=False)
