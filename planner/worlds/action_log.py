@@ -1,0 +1,74 @@
+"""Every action of one play, split by level, in a form that replays on a local game."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from planner.actions import RESET, Action, Observation, Status, frame_hash
+
+
+class Entry(NamedTuple):
+    action: Action
+    frame: str = ""
+    """The hash of the frame that it led to, if that was seen."""
+    sure: bool = True
+    """False if it was sent, but may not have arrived. A RESET follows every such action."""
+    counted: bool = True
+
+
+class ActionLog:
+    def __init__(self) -> None:
+        self._levels: list[list[Entry]] = [[]]
+
+    def __len__(self) -> int:
+        return sum(map(len, self._levels))
+
+    def add(self, action: Action, result: Observation) -> None:
+        cleared = result.levels >= len(self._levels)
+        entries = self._levels[-1]
+        if cleared and action == RESET and (lost := _last_doubt(entries)) is not None:
+            # This RESET did nothing but show that a lost action had cleared the level.
+            self._levels[-1:] = [[*entries[:lost], Entry(entries[lost].action)], [Entry(RESET)]]
+            return
+        frame = frame_hash(result.grid) if result.frames else ""
+        entries.append(Entry(action, frame, counted=result.status is not Status.RAISED))
+        if cleared:
+            self._levels.append([])
+
+    def doubt(self, action: Action) -> None:
+        self._levels[-1].append(Entry(action, sure=False))
+
+    def levels(self, counts: Sequence[int] = ()) -> list[list[Entry]]:
+        """Each cleared level's entries, and last of all those after the last clear.
+
+        `counts` are the scorecard's actions per level. They tell how many doubtful ones arrived.
+        """
+        return [
+            _settle(entries, counts[level] if level < len(counts) else 0)
+            for level, entries in enumerate(self._levels)
+        ]
+
+
+def _last_doubt(entries: list[Entry]) -> int | None:
+    doubts = [i for i, entry in enumerate(entries) if not entry.sure and entry.action != RESET]
+    return doubts[-1] if doubts else None
+
+
+def _settle(entries: list[Entry], count: int) -> list[Entry]:
+    """Take doubtful actions until there are `count`. Which ones matters little: each is reset."""
+    doubts = [i for i, entry in enumerate(entries) if not entry.sure]
+    doubts.sort(key=lambda i: entries[i].action == entries[-1].action)  # It might clear early.
+    taken: set[int] = set()
+    for doubt in doubts:
+        if sum(entry.counted for entry in _replayable(entries, taken | {doubt})) <= count:
+            taken.add(doubt)
+    return _replayable(entries, taken)
+
+
+def _replayable(entries: list[Entry], taken: set[int]) -> list[Entry]:
+    """Leave out resets at a level's start: idle in a competition, they restart a local game."""
+    kept: list[Entry] = []
+    for i, entry in enumerate(entries):
+        at_start = not kept or kept[-1].action == RESET
+        if (entry.sure or i in taken) and not (entry.action == RESET and at_start):
+            kept.append(entry)
+    return kept

@@ -1,0 +1,152 @@
+import time
+
+import pytest
+from loopback import FAULTS, at_random, faulty_proxy, on_commands, real_server
+
+from planner.actions import RESET, Action, Status, frame_hash
+from planner.errors import PlannerError
+from planner.worlds.remote import RemoteSession
+from planner.worlds.remote_card import Card, find_remote_games
+from planner.worlds.remote_http import PUBLIC_RATE, Server
+from planner.worlds.toolkit import LocalSession
+
+LEFT, RIGHT = Action(3), Action(4)
+WANDER = [RIGHT, LEFT, RIGHT, RESET, RIGHT, RIGHT, RIGHT, RESET, *[RIGHT] * 7]
+
+
+def quick(url, **options):
+    return Server(url, first_wait=0.001, **options)
+
+
+def view(seen):
+    return frame_hash(seen.grid), seen.status, seen.levels
+
+
+@pytest.fixture
+def game(write_game):
+    return write_game()
+
+
+@pytest.fixture
+def url(game, games_dir):
+    with real_server(games_dir) as (url, _):
+        yield url
+
+
+def test_a_remote_play_shows_what_a_local_one_does(game, url):
+    local = LocalSession(game)
+    with Card(quick(url), []) as card:
+        remote = RemoteSession(card, game.id)
+        for action in WANDER:
+            assert view(remote.step(action)) == view(local.step(action))
+    assert remote.last.status is Status.WON
+    assert card.score == local.scorecard().score
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("number", [1, 4, 6, 15], ids=["move", "reset", "clear", "win"])
+def test_step_hides_one_fault(game, url, fault, number):
+    local = LocalSession(game)
+    with faulty_proxy(url, on_commands({number: fault})) as (proxy, faults):
+        remote = RemoteSession(Card(quick(proxy), []), game.id)
+        for action in WANDER[:-1]:
+            assert view(remote.step(action)) == view(local.step(action))
+        assert remote.step(RIGHT).status is Status.WON
+    assert faults[fault] == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_step_hides_many_faults(game, url, seed):
+    local = LocalSession(game)
+    with faulty_proxy(url, at_random(0.3, seed)) as (proxy, _):
+        remote = RemoteSession(Card(quick(proxy), []), game.id)
+        for action in WANDER[:-1]:
+            assert view(remote.step(action)) == view(local.step(action))
+
+
+@pytest.mark.parametrize(
+    ("fault", "counted"), [("429", 1), ("500", 1), ("dropped", 1), ("lost", 2)]
+)
+def test_an_action_is_applied_exactly_once(game, url, fault, counted):
+    with faulty_proxy(url, on_commands({1: fault})) as (proxy, _), Card(quick(proxy), []) as card:
+        remote = RemoteSession(card, game.id)
+        assert remote.send(RIGHT) == (fault != "lost")
+    sent = [entry.action for entry in remote.log.levels()[0]]
+    assert sent.count(RIGHT) == 1
+    assert card.runs[remote.guid]["actions"] == len(sent) == counted
+
+
+def test_a_game_that_raises_plays_on(write_game, games_dir):
+    game = write_game(on_step="assert move >= 0")
+    with real_server(games_dir) as (url, _), Card(quick(url), []) as card:
+        remote = RemoteSession(card, game.id)
+        assert remote.step(LEFT).status is Status.RAISED
+        assert remote.step(RIGHT).status is Status.PLAYING
+
+
+def test_figures_survive_a_lost_closing_reply(game, url):
+    faults = iter(["lost"])
+    rule = lambda path: next(faults, None) if path.endswith("close") else None  # noqa: E731
+    with faulty_proxy(url, rule) as (proxy, _), Card(quick(proxy), []) as card:
+        remote = RemoteSession(card, game.id)
+        remote.step(RIGHT)
+    assert card.runs[remote.guid]["actions"] == 1
+
+
+def test_an_idle_card_is_kept_alive_at_no_cost(game, games_dir):
+    with real_server(games_dir) as (url, arcade), Card(quick(url), [], idle=0.05) as card:
+        remote = RemoteSession(card, game.id)
+        held = arcade.scorecard_manager.scorecards[card.id]
+        idle_since, deadline = held.last_update, time.monotonic() + 20
+        while held.last_update == idle_since and time.monotonic() < deadline:
+            time.sleep(0.01)
+        assert held.last_update > idle_since
+        assert [remote.step(RIGHT).levels for _ in range(2)] == [0, 1]
+    assert card.runs[remote.guid]["actions"] == 2
+
+
+def test_requests_keep_under_the_rate(url):
+    server = Server(url, rate=1200)
+    began = time.monotonic()
+    for _ in range(4):
+        server.ask("games")
+    assert time.monotonic() - began >= 3 * 0.05
+
+
+def test_the_rate_limit_is_off_on_loopback_only():
+    assert Server("http://127.0.0.1:1").interval == 0  # Making a Server sends nothing.
+    assert Server("https://example.invalid").interval == 60 / PUBLIC_RATE
+
+
+def test_waits_double_until_it_gives_up(url, monkeypatch):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    with (
+        faulty_proxy(url, lambda _: "429") as (proxy, _),
+        pytest.raises(PlannerError, match="keeps failing: HTTP 429"),
+    ):
+        Server(proxy, first_wait=1, tries=4).ask("games")
+    assert waits == [1, 2, 4]
+
+
+def test_a_refusal_does_not_quote_the_key(game, url, monkeypatch):
+    monkeypatch.setenv("ARC_API_KEY", "first-key")
+    remote = RemoteSession(Card(quick(url), []), game.id)
+    monkeypatch.setenv("ARC_API_KEY", "second-key")
+    remote.card.server = quick(url)
+    with pytest.raises(PlannerError, match=r"does not match API key \[key\]$"):
+        remote.step(RIGHT)
+
+
+def test_games_are_found_by_the_names_people_type(game, url):
+    assert find_remote_games(quick(url), ["WALK ", game.id]) == [game.id]
+    with pytest.raises(PlannerError, match="has no game 'run'; it has walk-v1"):
+        find_remote_games(quick(url), ["run"])
+
+
+def test_a_bad_address_gets_one_line(closed_url):
+    with pytest.raises(PlannerError, match="cannot connect"):
+        find_remote_games(quick(closed_url))
+    for typed in ("127.0.0.1:8001", "http://", "http://127.0.0.1:port"):
+        with pytest.raises(PlannerError, match="is not a URL"):
+            Server(typed)
