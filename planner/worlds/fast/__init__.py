@@ -1,0 +1,1 @@
+"""A private, faster arcengine for one game instance. The real one is never patched."""

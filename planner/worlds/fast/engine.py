@@ -1,0 +1,42 @@
+"""Handing the fast classes to one game, through an `__import__` of its own."""
+
+import builtins
+import functools
+from importlib.metadata import version
+from types import ModuleType
+from typing import Any
+
+from planner.worlds.fast.camera import Camera
+from planner.worlds.fast.level import Level
+from planner.worlds.fast.sprite import Sprite
+
+KNOWN_VERSIONS = ("0.9.3",)
+"""The arcengine releases whose behaviour the fast classes copy."""
+
+_CLASSES = {"Sprite": Sprite, "Level": Level, "Camera": Camera}
+
+
+def engine_version() -> str:
+    return version("arcengine")
+
+
+def fast_names() -> dict[str, Any]:
+    """Globals under which a game's `import arcengine` finds the fast classes."""
+    return {"__builtins__": {**vars(builtins), "__import__": _import}}
+
+
+def warm_up() -> None:
+    """Compile the kernels, or load them from Numba's cache."""
+    Camera().render([Sprite([[0]])])
+
+
+def _import(name: str, *arguments: Any, **options: Any) -> ModuleType:
+    module = builtins.__import__(name, *arguments, **options)
+    return _private(module) if name.partition(".")[0] == "arcengine" else module
+
+
+@functools.cache
+def _private(module: ModuleType) -> ModuleType:
+    twin = ModuleType(module.__name__)
+    vars(twin).update({name: _CLASSES.get(name, item) for name, item in vars(module).items()})
+    return twin

@@ -1,0 +1,112 @@
+"""A sprite that answers questions about its size and collisions without rendering itself."""
+
+import arcengine
+import numpy as np
+from arcengine import BlockingMode, InteractionMode
+
+TANGIBLE, INTANGIBLE = InteractionMode.TANGIBLE, InteractionMode.INTANGIBLE
+VISIBLE = (TANGIBLE, INTANGIBLE)
+COLLIDABLE = (TANGIBLE, InteractionMode.INVISIBLE)
+NOT_BLOCKED, PIXEL_PERFECT = BlockingMode.NOT_BLOCKED, BlockingMode.PIXEL_PERFECT
+INT8 = np.dtype(np.int8)
+
+
+def image(sprite: arcengine.Sprite) -> np.ndarray:
+    """What `render` gives, but perhaps a view of the sprite's own pixels."""
+    if sprite._scale < 1:
+        return arcengine.Sprite.render(sprite)
+    pixels = sprite.pixels
+    if rotation := sprite.rotation:
+        if rotation == 90:
+            pixels = pixels[::-1].T
+        elif rotation == 180:
+            pixels = pixels[::-1, ::-1]
+        elif rotation == 270:
+            pixels = pixels.T[::-1]
+        else:
+            return arcengine.Sprite.render(sprite)
+    if sprite._mirror_ud:
+        pixels = pixels[::-1]
+    if sprite._mirror_lr:
+        pixels = pixels[:, ::-1]
+    if sprite._scale > 1:
+        pixels = pixels.repeat(sprite._scale, 0).repeat(sprite._scale, 1)
+    return pixels
+
+
+class Sprite(arcengine.Sprite):
+    def __init_subclass__(cls) -> None:
+        # The shortcuts read attributes directly, and would pass over a game's own versions.
+        replaced = vars(cls).keys() & vars(arcengine.Sprite).keys()
+        if names := sorted(name for name in replaced if not name.startswith("__")):
+            raise TypeError(f"{cls.__name__} replaces Sprite.{names[0]}")
+
+    @property
+    def width(self) -> int:
+        if self._scale < 1:
+            return super().width
+        size: int = self.pixels.shape[0 if self.rotation % 180 else 1]
+        return size * self._scale
+
+    @property
+    def height(self) -> int:
+        if self._scale < 1:
+            return super().height
+        size: int = self.pixels.shape[1 if self.rotation % 180 else 0]
+        return size * self._scale
+
+    @property
+    def is_visible(self) -> bool:
+        return self._interaction in VISIBLE
+
+    @property
+    def is_collidable(self) -> bool:
+        return self._interaction in COLLIDABLE
+
+    def render(self) -> np.ndarray:
+        return image(self).copy()
+
+    def collides_with(self, other: arcengine.Sprite, ignoreMode: bool = False) -> bool:
+        if self is other:
+            return False
+        if not ignoreMode and (
+            self._interaction not in COLLIDABLE
+            or other._interaction not in COLLIDABLE
+            or self._blocking is NOT_BLOCKED
+            or other._blocking is NOT_BLOCKED
+        ):
+            return False
+        dx, dy = other._x - self._x, other._y - self._y
+        if dx >= self.width or dy >= self.height or -dx >= other.width or -dy >= other.height:
+            return False
+        if self._blocking is not PIXEL_PERFECT and other._blocking is not PIXEL_PERFECT:
+            return True
+        mine = image(self)[max(0, dy) :, max(0, dx) :]
+        theirs = image(other)[max(0, -dy) :, max(0, -dx) :]
+        mine = mine[: theirs.shape[0], : theirs.shape[1]]
+        theirs = theirs[: mine.shape[0], : mine.shape[1]]
+        return b"\1" in ((mine != -1) & (theirs != -1)).tobytes()
+
+    def clone(self, new_name: str | None = None) -> arcengine.Sprite:
+        if self.pixels.dtype is not INT8 or not self.pixels.size or self._scale < 1:
+            return adopt(super().clone(new_name))
+        twin = Sprite.__new__(Sprite)
+        twin.pixels = self.pixels.copy()
+        twin._name = self._name if new_name is None else new_name
+        twin._x, twin._y, twin._layer = int(self._x), int(self._y), int(self._layer)
+        twin.rotation = self.rotation % 360
+        twin._mirror_ud, twin._mirror_lr = self._mirror_ud, self._mirror_lr
+        twin._blocking = self._blocking
+        twin._scale = self._scale
+        twin._interaction = self._interaction
+        twin._tags = self._tags.copy()
+        return twin
+
+    def merge(self, other: arcengine.Sprite) -> arcengine.Sprite:
+        return adopt(super().merge(other))
+
+
+def adopt(sprite: arcengine.Sprite) -> arcengine.Sprite:
+    """Make a fast sprite of one that the engine has just built."""
+    sprite.__class__ = Sprite
+    return sprite

@@ -1,0 +1,94 @@
+"""A local game that is rewound by snapshots, with as many shortcuts as prove exact for it."""
+
+import random
+from collections.abc import Mapping, Sequence
+from types import CodeType
+from typing import Any
+
+from planner.actions import Route, Status
+from planner.errors import PlannerError
+from planner.worlds.fast.engine import KNOWN_VERSIONS, engine_version
+from planner.worlds.fast.engine import warm_up as warm_up
+from planner.worlds.selfcheck import Walk, first_difference, take_walk
+from planner.worlds.simulator import Simulator, Tier, uses_global_random
+from planner.worlds.source import Game
+from planner.worlds.toolkit import LocalSession
+
+CHECK_FRAMES = 160
+"""The length of the self-check: frames and actions of the unmodified game."""
+
+TIERS = list(Tier)
+
+
+class SnapshotWorld:
+    """A `World`. `code` and `names` are as for `instantiate`; checks use the source as it is."""
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int = 0,
+        code: CodeType | None = None,
+        names: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.game, self.seed = game, seed
+        self._code, self._names = code, names
+        self.notes: list[str] = []
+        self.tier = Tier.FAST
+        self._checked = False
+        if engine_version() not in KNOWN_VERSIONS:
+            self.tier = Tier.PLAIN
+            self._note(f"the fast engine does not know arcengine {engine_version()}")
+
+    def enter(self, routes: Sequence[Route]) -> Simulator:
+        if not self._checked:
+            self._check(routes)
+            self._checked = True
+        return Simulator(self.game, self.seed, routes, self.tier, self._code, self._names)
+
+    def confirm(self, routes: Sequence[Route]) -> bool:
+        if _holds(LocalSession(self.game, self.seed), routes):
+            return True
+        if uses_global_random(self.game):
+            self._note("the game draws from a global random generator, so paths may not replay")
+        if self.tier is not Tier.REPLAY:
+            self.tier = TIERS[TIERS.index(self.tier) + 1]
+            self._note(f"a path to level {len(routes)} did not replay; using {self.tier.value}")
+        return False
+
+    def _check(self, routes: Sequence[Route]) -> None:
+        """Settle on the first tier that matches the unmodified game."""
+        walk = take_walk(self.game, self.seed, routes, random.Random(0), CHECK_FRAMES)
+        tiers = TIERS[TIERS.index(self.tier) :]
+        tier = next((tier for tier in tiers if self._matches(tier, routes, walk)), None)
+        if tier is None:  # Not even a replay matches, so no tier is better than another.
+            cause = " (it draws from an unseeded generator)" * uses_global_random(self.game)
+            self._note(f"the same actions give different frames in each play{cause}")
+            return
+        if tier is not self.tier and tier in (Tier.PLAIN, Tier.REPLAY):
+            what = "snapshots are" if tier is Tier.REPLAY else "the fast engine is"
+            self._note(f"{what} not faithful to this game; using {tier.value}")
+        self.tier = tier
+
+    def _matches(self, tier: Tier, routes: Sequence[Route], walk: Walk) -> bool:
+        try:
+            stage = Simulator(self.game, self.seed, routes, tier)
+        except PlannerError:  # The unmodified game did start, so the tier is at fault.
+            return False
+        return first_difference(stage, walk, random.Random(0)) is None
+
+    def _note(self, line: str) -> None:
+        if line not in self.notes:
+            self.notes.append(line)
+
+
+def _holds(session: LocalSession, routes: Sequence[Route]) -> bool:
+    """Whether each route clears its level with its last action, and not before."""
+    for route in routes:
+        before = session.last.levels
+        for action in route:
+            if session.last.levels != before or session.last.status is not Status.PLAYING:
+                return False
+            session.step(action)
+        if session.last.levels <= before or session.last.status in (Status.DEAD, Status.RAISED):
+            return False
+    return True
