@@ -1,1 +1,39 @@
 """A search and planning agent for ARC-AGI-3."""
+
+from planner.actions import Action
+from planner.errors import PlannerError
+from planner.findings import Access, Cost, Settings, Stop
+from planner.results.compare import Comparison, compare
+from planner.results.difference import Difference, compare_runs
+from planner.results.exports import Written, export
+from planner.results.replay import Replay, replay
+from planner.results.report import report
+from planner.results.solution import Solution, load_solution
+from planner.runs.batch import Run, Watcher, solve
+from planner.worlds.catalog import list_games
+from planner.worlds.source import Game
+
+__all__ = [
+    "Access",
+    "Action",
+    "Comparison",
+    "Cost",
+    "Difference",
+    "Game",
+    "PlannerError",
+    "Replay",
+    "Run",
+    "Settings",
+    "Solution",
+    "Stop",
+    "Watcher",
+    "Written",
+    "compare",
+    "compare_runs",
+    "export",
+    "list_games",
+    "load_solution",
+    "replay",
+    "report",
+    "solve",
+]

@@ -6,11 +6,21 @@ from typing import Annotated
 import typer
 
 from planner.cli.common import complain
+from planner.cli.compare import compare
+from planner.cli.export import export
 from planner.cli.games import games
+from planner.cli.replay import replay
+from planner.cli.report import report
+from planner.cli.solve import solve
 from planner.errors import PlannerError
 from planner.results.solution import VERSION
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(solve)
+app.command()(replay)
+app.command()(compare)
+app.command()(report)
+app.command()(export)
 app.command()(games)
 
 

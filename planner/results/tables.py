@@ -16,6 +16,8 @@ class Table(NamedTuple):
     rows: Sequence[Mapping[str, Cell]]
     """All with the same keys, which are the headings."""
     footer: str = ""
+    remarks: Sequence[str] = ()
+    """Lines below the footer."""
 
 
 def plain(text: str) -> str:
@@ -27,14 +29,17 @@ def as_text(table: Table) -> str:
     lines = _cells(table)
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     aligned = ["  ".join(map(_pad, line, widths, _numeric(table))).rstrip() for line in lines]
-    return "\n".join(filter(None, [plain(table.title), *aligned, plain(table.footer)]))
+    below = map(plain, [table.footer, *table.remarks])
+    return "\n".join(filter(None, [plain(table.title), *aligned, *below]))
 
 
 def as_markdown(table: Table) -> str:
     head, *body = [[_escape(cell) for cell in line] for line in _cells(table)]
     rule = ["--:" if right else "---" for right in _numeric(table)]
     grid = "\n".join(f"| {' | '.join(line)} |" for line in [head, rule, *body])
-    return "\n\n".join(filter(None, [f"### {_escape(table.title)}", grid, _escape(table.footer)]))
+    remarks = "\n".join(f"- {_escape(line)}" for line in table.remarks)
+    parts = [f"### {_escape(table.title)}", grid, _escape(table.footer), remarks]
+    return "\n\n".join(filter(None, parts))
 
 
 def as_csv(rows: Sequence[Mapping[str, Cell]]) -> str:

@@ -75,17 +75,22 @@ class Catalog:
         return f"no game {name!r} in {where}{hint}"
 
 
-def open_catalog(games_dir: Path | None = None) -> Catalog:
+def open_catalog(games_dir: Path | str | None = None) -> Catalog:
     """The games in `games_dir`, or else the bundled and the downloaded ones."""
     if games_dir is None:
         return scan([BUNDLED, DOWNLOADS] if DOWNLOADS.is_dir() else [BUNDLED])
-    if not games_dir.is_dir():
+    if not Path(games_dir).is_dir():
         raise PlannerError(f"no folder of games at {games_dir}")
-    return scan([games_dir])
+    return scan([Path(games_dir)])
 
 
 def find_game(name: str, games_dir: Path | None = None) -> Game:
     return open_catalog(games_dir).find(name)
+
+
+def list_games(games_dir: Path | str | None = None) -> list[Game]:
+    """The newest version of each game in `games_dir`, or else the bundled and downloaded ones."""
+    return open_catalog(games_dir).newest()
 
 
 def bundled_games() -> list[Game]:

@@ -59,7 +59,7 @@ class LocalSession:
     """A fresh game with a scorecard of its own. `record` is a folder for the recording."""
 
     def __init__(self, game: Game, seed: int = 0, record: Path | None = None) -> None:
-        self._log = _ErrorLog("toolkit")
+        self._log = ErrorLog("toolkit")
         self._cards = arc_agi.ScorecardManager()
         self._card = self._cards.new_scorecard(None, None, "", None)
         self._info = arc_agi.EnvironmentInfo(
@@ -125,7 +125,7 @@ def observe(reply: FrameDataRaw) -> Observation:
     )
 
 
-class _ErrorLog(logging.Logger):
+class ErrorLog(logging.Logger):
     """The toolkit swallows a game's exceptions and logs them. This keeps the last, silently."""
 
     last = ""

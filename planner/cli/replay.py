@@ -1,0 +1,36 @@
+"""`planner replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from planner.cli.common import GamesDir, finish, say
+from planner.results import replay as offline
+from planner.results.compare import game_result
+from planner.results.solution import Solution
+
+
+def replay(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A solution file or a run folder.")],
+    games_dir: GamesDir = None,
+) -> None:
+    """Verify solutions on fresh, unmodified games, and name the first step that diverges."""
+    problems = []
+    for result in offline.replay(path, games_dir):
+        if result.solution is None:
+            problems.append(str(result.fault))
+        elif result.fault:
+            problems.append(f"{result.solution.game_id}: {result.fault}")
+        else:
+            say(_confirmation(result.solution))
+    finish(problems)
+
+
+def _confirmation(solution: Solution) -> str:
+    game = game_result(solution)
+    score = "no score" if game.score is None else f"score {game.score:.2f}"
+    return (
+        f"{game.game_id}: holds. {game.cleared} of {game.level_count} levels in {game.actions} "
+        f"actions, {score} ({game.kind}, {game.access} access)"
+    )

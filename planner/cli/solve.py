@@ -1,0 +1,103 @@
+"""`planner solve`."""
+
+import shlex
+import signal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from planner.cli.common import GameNames, GamesDir, say
+from planner.cli.progress import Display
+from planner.findings import Access, Settings
+from planner.results.compare import summarise
+from planner.results.layout import lay_out
+from planner.runs import batch
+
+SECONDS = 60.0
+BUNDLED_SECONDS = 10.0
+INTERRUPTED = 130
+
+Out = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="The run folder; a second run resumes.", show_default="runs/ACCESS"),
+]
+Seconds = Annotated[
+    float | None,
+    Option(
+        metavar="N",
+        help="Wall time per game, shortening included.",
+        show_default=f"{SECONDS:.0f}; {BUNDLED_SECONDS:.0f} for the bundled set; none with --steps",
+    ),
+]
+Steps = Annotated[
+    int | None, Option(metavar="N", help="Actions executed per game. Repeatable from --seed.")
+]
+Jobs = Annotated[int | None, Option(metavar="N", help="Cores to use.", show_default="all")]
+Without = Annotated[
+    list[str] | None, Option(metavar="NAME", help="Switch a mechanism off. May be repeated.")
+]
+Record = Annotated[
+    bool, Option("--record", help="Keep the exploration as a toolkit recording (api access).")
+]
+
+
+def solve(
+    games: GameNames = None,
+    games_dir: GamesDir = None,
+    out: Out = None,
+    access: Annotated[
+        Access, Option(case_sensitive=False, help="What the planner may touch.")
+    ] = Access.FRAMES,
+    seconds: Seconds = None,
+    steps: Steps = None,
+    jobs: Jobs = None,
+    seed: Annotated[int, Option(metavar="N", min=0, help="Seeds the search.")] = 0,
+    game_seed: Annotated[int, Option(metavar="N", min=0, help="Seeds the games.")] = 0,
+    memory: Annotated[int, Option(metavar="MB", help="The cap per worker.")] = Settings.memory_mb,
+    without: Without = None,
+    record: Record = False,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on Dask.")] = None,
+) -> None:
+    """Explore each game, shorten what clears its levels, and score a fresh replay."""
+    out = out or Path("runs", access)
+    if seconds is None and steps is None:
+        seconds = SECONDS if games or games_dir else BUNDLED_SECONDS
+    settings = Settings(
+        access=access,
+        seconds=seconds,
+        steps=steps,
+        seed=seed,
+        game_seed=game_seed,
+        memory_mb=memory,
+        record=out if record else None,
+        without=frozenset(without or ()),
+    )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    display = Display()
+    with display.bars:
+        run = batch.solve(
+            games or (),
+            out=out,
+            games_dir=games_dir,
+            settings=settings,
+            jobs=jobs,
+            scheduler=scheduler,
+            watcher=display,
+        )
+    _conclude(run, out, games_dir)
+
+
+def _conclude(run: batch.Run, out: Path, games_dir: Path | None) -> None:
+    if run.solutions:
+        print(f"\n{lay_out(summarise(run.solutions), levels=False)}\n")
+        where = ["--games-dir", games_dir] if games_dir else []
+        report = ["planner", "report", out, "--out", out / "report.html", *where]
+        say(f"Each level:  {shlex.join(['planner', 'compare', str(out)])}")
+        say(f"Watch them:  {shlex.join(map(str, report))}")
+    if run.interrupted:
+        say("Interrupted. Every level found is saved, and the same command resumes.")
+        raise typer.Exit(INTERRUPTED)
+    if run.problems:
+        raise typer.Exit(1)

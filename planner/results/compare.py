@@ -1,0 +1,161 @@
+"""Our actions against the baselines, and one run against another, from run folders alone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from statistics import fmean
+
+from planner.findings import Access, Stop
+from planner.results.solution import Kind, Solution, load_run
+
+
+@dataclass(frozen=True)
+class LevelResult:
+    level: int
+    actions: int | None
+    """None for a level that was not cleared."""
+    baseline: int | None
+    ratio: float | None
+    """Our actions over the baseline: below 1 is fewer."""
+    score: float | None
+    steps: int | None
+    """What exploring this level took."""
+    seconds: float | None
+
+
+@dataclass(frozen=True)
+class GameResult:
+    game_id: str
+    title: str
+    access: Access
+    kind: Kind
+    cleared: int
+    level_count: int
+    actions: int
+    baseline: int | None
+    """The sum over the cleared levels, if each has one."""
+    baseline_kind: str
+    ratio: float | None
+    score: float | None
+    """The toolkit's. None if it gave none."""
+    steps: int
+    seconds: float
+    stop: Stop | None
+    detail: str
+    notes: tuple[str, ...]
+    levels: tuple[LevelResult, ...]
+
+
+@dataclass(frozen=True)
+class Total:
+    """The games of one access and one kind. No figure is ever summed across those."""
+
+    access: Access
+    kind: Kind
+    games: int
+    cleared: int
+    level_count: int
+    score: float
+    """The mean over games. One without a score counts as 0, as in the toolkit."""
+    steps: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    totals: tuple[Total, ...]
+    games: tuple[GameResult, ...]
+    problems: tuple[str, ...] = ()
+    """A line for each solution file that could not be read."""
+
+    def games_in(self, total: Total) -> list[GameResult]:
+        return [game for game in self.games if _label(game) == (total.kind, total.access)]
+
+
+def compare(run_dir: Path | str) -> Comparison:
+    """The figures of a run folder, as its files state them. `replay` checks them."""
+    solutions, problems = load_run(Path(run_dir))
+    return summarise(solutions.values(), problems)
+
+
+def summarise(solutions: Iterable[Solution], problems: Sequence[str] = ()) -> Comparison:
+    games = sorted(map(game_result, solutions), key=lambda game: (_label(game), game.game_id))
+    totals = [_total(list(group)) for _, group in groupby(games, _label)]
+    return Comparison(tuple(totals), tuple(games), tuple(problems))
+
+
+def game_result(solution: Solution) -> GameResult:
+    cleared, card = len(solution.levels), solution.scorecard
+    count = max(cleared, solution.level_count or len(solution.baselines))
+    levels = tuple(_level_result(solution, index) for index in range(count))
+    actions = sum(level.actions or 0 for level in levels)
+    baselines = [level.baseline for level in levels[:cleared] if level.baseline]
+    baseline = sum(baselines) if 0 < cleared == len(baselines) else None
+    return GameResult(
+        game_id=solution.game_id,
+        title=solution.title,
+        access=solution.access,
+        kind=solution.kind,
+        cleared=cleared,
+        level_count=count,
+        actions=actions,
+        baseline=baseline,
+        baseline_kind=solution.baseline_kind,
+        ratio=actions / baseline if baseline else None,
+        score=card.score if card and not card.message else None,
+        steps=solution.cost.steps,
+        seconds=solution.cost.seconds,
+        stop=solution.stop,
+        detail=solution.detail,
+        notes=solution.notes + _score_notes(solution, count),
+        levels=levels,
+    )
+
+
+def _level_result(solution: Solution, index: int) -> LevelResult:
+    level, card = _at(solution.levels, index), solution.scorecard
+    baseline = _at(solution.baselines, index) or None
+    actions = len(level.actions) if level else None
+    if level and card:  # A server also counts resets that no replay can hold.
+        actions = _at(card.level_actions, index) or actions
+    return LevelResult(
+        level=index + 1,
+        actions=actions,
+        baseline=baseline,
+        ratio=actions / baseline if actions and baseline else None,
+        score=_at(card.level_scores, index) if card and not card.message else None,
+        steps=level.cost.steps if level and level.cost else None,
+        seconds=level.cost.seconds if level and level.cost else None,
+    )
+
+
+def _score_notes(solution: Solution, count: int) -> tuple[str, ...]:
+    card, baselines = solution.scorecard, len(solution.baselines)
+    if card is None:
+        return ("no score: the file holds no scorecard",) if solution.levels else ()
+    shortage = f"{baselines} baselines for {count} levels"
+    if card.message:
+        return (f"no score: {shortage if baselines < count else card.message}",)
+    return (f"the score covers only {shortage}",) if 0 < baselines < count else ()
+
+
+def _total(games: Sequence[GameResult]) -> Total:
+    return Total(
+        access=games[0].access,
+        kind=games[0].kind,
+        games=len(games),
+        cleared=sum(game.cleared for game in games),
+        level_count=sum(game.level_count for game in games),
+        score=fmean(game.score or 0.0 for game in games),
+        steps=sum(game.steps for game in games),
+        seconds=sum(game.seconds for game in games),
+    )
+
+
+def _label(game: GameResult) -> tuple[Kind, Access]:
+    return game.kind, game.access
+
+
+def _at[T](values: Sequence[T], index: int) -> T | None:
+    return values[index] if index < len(values) else None

@@ -1,0 +1,138 @@
+"""Comparisons laid out as text, JSON, CSV or Markdown."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, fields
+from enum import StrEnum
+
+from planner.findings import Stop
+from planner.results.compare import Comparison, GameResult, LevelResult, Total
+from planner.results.difference import Change, Difference, LevelChange
+from planner.results.solution import Kind
+from planner.results.tables import Cell, Table, as_csv, as_markdown, as_text
+
+type Row = dict[str, Cell]
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+
+SCORED = {
+    Kind.REPLAYED: "Replayed: the shortest route found, after exploring for free",
+    Kind.FIRST_CONTACT: "First contact: every action sent counts",
+}
+STOPS = {
+    Stop.WON: "won",
+    Stop.OUT_OF_TIME: "out of time",
+    Stop.OUT_OF_STEPS: "out of steps",
+    Stop.EXHAUSTED: "no new state to try",
+    Stop.NOT_REPEATABLE: "not repeatable",
+    Stop.INTERRUPTED: "interrupted",
+    Stop.FAILED: "failed",
+    Stop.RUNNING: "still running, or killed",
+}
+
+
+def lay_out(comparison: Comparison, form: Format = Format.TABLE, levels: bool = True) -> str:
+    """JSON and CSV always hold the levels. In a table they can be left out."""
+    if form is Format.JSON:
+        return json.dumps(asdict(comparison), indent=2)
+    if form is Format.CSV:
+        return as_csv([row for game in comparison.games for row in _csv_rows(game)])
+    parts = [(total, comparison.games_in(total)) for total in comparison.totals]
+    return _join([_table(total, games, levels) for total, games in parts], form)
+
+
+def lay_out_difference(difference: Difference, form: Format = Format.TABLE) -> str:
+    if form is Format.JSON:
+        return json.dumps(asdict(difference), indent=2)
+    rows = [asdict(change) for change in difference.changes]
+    if form is Format.CSV:
+        return as_csv(rows) or ",".join(field.name for field in fields(LevelChange))
+    runs = [_run_row("A", difference.a), _run_row("B", difference.b)]
+    tables = [Table("Runs", runs, remarks=tuple(_remarks_on(difference)))]
+    return _join([*tables, Table("Levels that changed", rows)] if rows else tables, form)
+
+
+def standing(game: GameResult) -> str:
+    """Why the work on a game ended, in a line."""
+    if game.stop is None:
+        return "no reason recorded"
+    if game.stop is Stop.WON or game.cleared == game.level_count > 0:
+        return "won" if game.stop in (Stop.WON, Stop.RUNNING) else f"won, then {STOPS[game.stop]}"
+    left = f"level {game.cleared + 1}: {STOPS[game.stop]}"
+    return f"{left}; {game.detail}" if game.detail else left
+
+
+def _join(tables: Sequence[Table], form: Format) -> str:
+    return "\n\n".join(map(as_markdown if form is Format.MARKDOWN else as_text, tables))
+
+
+def _table(total: Total, games: Sequence[GameResult], levels: bool) -> Table:
+    rows = []
+    for game in games:
+        rows.append(_row(game.game_id, f"{game.cleared}/{game.level_count}", game, game))
+        rows += [_row(f"  level {v.level}", "", v, game) for v in game.levels if levels]
+    summary = (
+        f"{total.cleared} of {total.level_count} levels, score {total.score:.2f} "
+        f"(mean of {total.games} {'game' if total.games == 1 else 'games'}), "
+        f"{total.steps:,} steps"
+    )
+    remarks = [f"{game.game_id}: {line}" for game in games for line in _remarks(game)]
+    return Table(f"{SCORED[total.kind]}. Access: {total.access}.", rows, summary, remarks)
+
+
+def _row(name: str, cleared: str, result: GameResult | LevelResult, game: GameResult) -> Row:
+    return {
+        "game": name,
+        "levels": cleared,
+        "actions": result.actions or None,
+        "baseline": result.baseline,
+        "by": game.baseline_kind if result.baseline else "",
+        "ratio": result.ratio,
+        "score": result.score,
+        "steps": result.steps,
+        "seconds": result.seconds,
+    }
+
+
+def _remarks(game: GameResult) -> Iterator[str]:
+    if game.stop not in (None, Stop.WON):
+        yield standing(game)
+    yield from game.notes
+
+
+def _csv_rows(game: GameResult) -> Iterator[Row]:
+    names = ("game_id", "title", "kind", "access", "baseline_kind")
+    about: Row = {name: getattr(game, name) for name in names}
+    for level in game.levels:
+        yield about | asdict(level) | {"cleared": int(level.actions is not None), "stop": None}
+    figures = {field.name: getattr(game, field.name, "all") for field in fields(LevelResult)}
+    yield about | figures | {"cleared": game.cleared, "stop": game.stop}
+
+
+def _run_row(name: str, total: Total) -> Row:
+    return {
+        "run": name,
+        "kind": total.kind,
+        "access": total.access,
+        "games": total.games,
+        "levels": total.cleared,
+        "score": total.score,
+        "steps": total.steps,
+    }
+
+
+def _remarks_on(difference: Difference) -> Iterator[str]:
+    counts = Counter(change.change for change in difference.changes)
+    yield "Levels from A to B: " + ", ".join(f"{counts[change]} {change}" for change in Change)
+    if difference.a.kind != difference.b.kind:
+        yield "Not like for like: first contact counts every action, a replay only its route."
+    for name, games in (("A", difference.only_in_a), ("B", difference.only_in_b)):
+        if games:
+            yield f"Only in {name}, so not compared: {', '.join(games)}"

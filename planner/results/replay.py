@@ -1,0 +1,46 @@
+"""Checking solution files against the games on disk."""
+
+import io
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+from planner.errors import PlannerError
+from planner.results.solution import Solution, load_solution, solution_paths
+from planner.results.verify import Verdict, source_mismatch, verify
+from planner.worlds.catalog import Catalog, UnknownGame, open_catalog
+
+
+@dataclass(frozen=True)
+class Replay:
+    file: Path
+    solution: Solution | None
+    """The levels that held, with the scorecard of this replay. None if nothing could be played."""
+    fault: str | None = None
+
+
+def replay(path: Path | str, games_dir: Path | str | None = None) -> list[Replay]:
+    """Replay a solution file or a run folder on fresh games, offline."""
+    catalog = open_catalog(games_dir)
+    replays = []
+    for file in solution_paths(Path(path)):
+        try:
+            verdict = _replay(load_solution(file), catalog)
+        except PlannerError as error:
+            lost = isinstance(error, UnknownGame) and games_dir is None
+            replays.append(Replay(file, None, f"{error}{'; try --games-dir' if lost else ''}"))
+        else:
+            replays.append(Replay(file, verdict.solution, verdict.fault))
+    return replays
+
+
+def _replay(solution: Solution, catalog: Catalog) -> Verdict:
+    game = catalog.find(solution.game_id)
+    if mismatch := source_mismatch(game, solution):
+        raise PlannerError(mismatch)
+    described = solution.but(baselines=game.baselines, baseline_kind=game.baseline_kind)
+    try:
+        with redirect_stdout(io.StringIO()):
+            return verify(game, described)
+    except SystemExit as error:
+        raise PlannerError(f"{game.source} called sys.exit({error.code!r})") from error

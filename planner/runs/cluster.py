@@ -1,0 +1,88 @@
+"""Workers on a Dask cluster. The game's source goes out with the task, and messages come back."""
+
+import logging
+import pickle
+import tempfile
+import time
+import uuid
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from distributed import Client, Queue, get_worker
+
+from planner.errors import PlannerError, one_line
+from planner.findings import Outcome, Stop
+from planner.results.solution import VERSION
+from planner.runs.messages import End, Message, Refusal, Task
+from planner.runs.slots import Slot
+
+CONNECT_SECONDS = 10
+POLL_SECONDS = 0.25
+MOST_IN_FLIGHT = 256
+
+
+class Cluster:
+    """When a Dask worker dies, the scheduler starts its game again on another."""
+
+    def __init__(self, address: str, games: int) -> None:
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise PlannerError(f"no Dask scheduler at {address}: {one_line(error)}") from error
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We name each failure.
+        threads = sum(self._client.nthreads().values())
+        if not threads:
+            self.close()
+            raise PlannerError(f"the Dask scheduler at {address} has no workers")
+        self.capacity = min(games, 2 * threads, MOST_IN_FLIGHT)
+
+    def run(self, task: Task, interrupted: Callable[[], bool]) -> Generator[Message]:
+        source = task.game.read()
+        try:
+            yield from self._converse(task, source, interrupted)
+        except Exception as error:
+            yield End(Outcome(Stop.FAILED, f"the cluster failed: {one_line(error)}"))
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _converse(
+        self, task: Task, source: bytes, interrupted: Callable[[], bool]
+    ) -> Generator[Message]:
+        name = f"{task.game.id}-{uuid.uuid4().hex}"
+        queue = Queue(name, client=self._client)
+        future = self._client.submit(work_on_node, task, source, name, VERSION, key=name)
+        try:
+            while True:
+                done, stopping = future.done(), interrupted()
+                yield from map(pickle.loads, queue.get(batch=True))
+                if done or stopping:
+                    break
+                time.sleep(POLL_SECONDS)
+            yield future.result() if done else End(Outcome(Stop.INTERRUPTED))
+        finally:
+            future.release()
+            queue.close()
+
+
+def work_on_node(task: Task, source: bytes, name: str, version: str) -> End | Refusal:
+    """Run on a Dask worker, under the same supervisor as at home."""
+    if version != VERSION:
+        return Refusal(f"a Dask worker has arc-planner {VERSION}, and this is {version}")
+    dask_worker, queue = get_worker(), Queue(name)
+
+    def abandoned() -> bool:  # Dask cannot stop a running task. It only marks it.
+        return bool(dask_worker.state.tasks[name].state == "cancelled")
+
+    with tempfile.TemporaryDirectory() as folder, closing(Slot()) as slot, closing(queue):
+        copy = Path(folder, task.game.source.name)
+        copy.write_bytes(source)
+        for message in slot.run(replace(task, game=replace(task.game, source=copy)), abandoned):
+            if isinstance(message, Refusal):
+                return Refusal(message.cause.replace(str(copy), str(task.game.source)))
+            if isinstance(message, End):
+                return message
+            queue.put(pickle.dumps(message))
+    raise AssertionError("a slot always sends a last message")

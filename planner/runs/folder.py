@@ -1,0 +1,44 @@
+"""The run folder: one writer at a time, and one kind of result."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from planner.errors import PlannerError
+from planner.files import trying_to
+from planner.findings import Access
+from planner.results.solution import SOLUTION_FILE, Kind, load_solution
+
+LOCK_FILE = ".lock"
+
+
+@contextmanager
+def claim(run_dir: Path, access: Access, kind: Kind = Kind.REPLAYED) -> Iterator[None]:
+    """Hold the folder for results of this access and kind. The lock dies with the process."""
+    with trying_to(f"write to {run_dir}"):
+        run_dir.mkdir(parents=True, exist_ok=True)
+        lock = (run_dir / LOCK_FILE).open("w")
+    with lock:
+        with trying_to(f"lock {run_dir}"):
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise PlannerError(
+                    f"another run is writing to {run_dir}: wait for it, or choose another --out"
+                ) from None
+        for other_access, other_kind in sorted(_labels(run_dir) - {(access, kind)}):
+            raise PlannerError(
+                f"{run_dir} holds {other_kind} results of {other_access} access, which never mix "
+                f"with {kind} results of {access} access: choose another --out"
+            )
+        yield
+
+
+def _labels(run_dir: Path) -> set[tuple[Access, Kind]]:
+    labels = set()
+    for path in run_dir.glob(f"*/{SOLUTION_FILE}"):
+        with suppress(PlannerError):  # It is named when its game's turn comes.
+            solution = load_solution(path)
+            labels.add((solution.access, solution.kind))
+    return labels

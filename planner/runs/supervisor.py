@@ -1,0 +1,122 @@
+"""The program that forks a worker for each game it is sent, and watches over it.
+
+It imports and compiles once, before any game's clock starts. It runs no game code itself, so
+it can always act: when the command is gone, however it went, it kills the worker and exits.
+"""
+
+import math
+import os
+import signal
+import sys
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe, wait
+from typing import NoReturn
+
+from planner.findings import Outcome, Settings, Stop
+from planner.runs.messages import End, Refusal, Task
+from planner.runs.processes import cause_of_death, kill_members, memory_mb
+from planner.runs.worker import Worker
+from planner.worlds.local import warm_up
+
+TICK = 0.05
+GRACE = 3.0
+"""Seconds that a worker gets to finish, after its budget or an interrupt."""
+SILENCE = 60.0
+"""Seconds without a word after which a worker has hung, whatever its budget."""
+
+
+class Limits:
+    """Says when a worker must be stopped, and why."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.heard = time.monotonic()
+        self.peak_mb = 0
+        self._cap_mb = settings.memory_mb
+        self._deadline = self.heard + (settings.seconds or math.inf) * 1.05 + GRACE
+        self._interrupted = math.inf
+
+    def interrupt(self) -> None:
+        self._interrupted = time.monotonic()
+
+    def broken(self) -> Outcome | None:
+        now = time.monotonic()
+        silent = now - self.heard
+        self.peak_mb = max(self.peak_mb, memory_mb(os.getpid(), exact_above=self._cap_mb))
+        if self.peak_mb > self._cap_mb:
+            used = f"{self.peak_mb:,} MB, past the cap of {self._cap_mb:,} MB (--memory)"
+            return Outcome(Stop.FAILED, f"out of memory: killed at {used}")
+        if now > self._interrupted + GRACE:
+            return Outcome(Stop.INTERRUPTED)
+        if silent > SILENCE or (now > self._deadline and silent > GRACE):
+            return Outcome(Stop.FAILED, f"hung: killed after {silent:.0f} s without progress")
+        if now > self._deadline + GRACE:
+            return Outcome(Stop.OUT_OF_TIME, "killed for running past its budget")
+        return None
+
+
+def serve(command: Connection) -> None:
+    """Take tasks until the command hangs up. None in place of a task interrupts the running one."""
+    warm_up()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            if task := command.recv():
+                command.send(_supervise(task, command))
+
+
+def _supervise(task: Task, command: Connection) -> End | Refusal:
+    reports, outbox = Pipe(duplex=False)
+    pid = os.fork()
+    if pid == 0:
+        command.close()
+        reports.close()
+        _work(task, outbox)
+    outbox.close()
+    limits = Limits(task.settings)
+    try:
+        last = _relay(pid, reports, command, limits)
+    finally:
+        kill_members(os.getpid())
+        reports.close()
+        code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    if isinstance(last, Refusal):
+        return last
+    return End(last or Outcome(Stop.FAILED, f"the worker {cause_of_death(code)}"), limits.peak_mb)
+
+
+def _relay(
+    pid: int, reports: Connection, command: Connection, limits: Limits
+) -> Outcome | Refusal | None:
+    """Pass on the worker's messages until it ends or must be ended. None if it died."""
+    while not (broken := limits.broken()):
+        ready = wait([reports, command], TICK)
+        if command in ready:
+            command.recv()
+            limits.interrupt()
+            os.kill(pid, signal.SIGUSR1)
+        if reports in ready:
+            try:
+                message = reports.recv()
+            except (EOFError, OSError):
+                return None
+            if isinstance(message, End | Refusal):
+                return message.outcome if isinstance(message, End) else message
+            command.send(message)
+            limits.heard = time.monotonic()
+    return broken
+
+
+def _work(task: Task, outbox: Connection) -> NoReturn:
+    try:
+        os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # Which leads nowhere.
+        os.register_at_fork(after_in_child=outbox.close)  # So that our death closes the pipe.
+        worker = Worker(task, outbox.send)
+        signal.signal(signal.SIGUSR1, lambda *_: setattr(worker, "interrupted", True))
+        worker.run()
+    finally:
+        os._exit(1)  # The code is read only if no last message was sent.
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGUSR1, signal.SIG_IGN)  # Until a new worker sets its own handler.
+    serve(Connection(int(sys.argv[1])))

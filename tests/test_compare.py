@@ -1,0 +1,96 @@
+"""The comparison tables, made from run folders alone."""
+
+import csv
+import json
+
+import pytest
+
+import planner
+from planner import Access, Action, Solution, Stop
+from planner.results.layout import Format, lay_out, lay_out_difference
+from planner.results.solution import Kind, Level, save_solution
+from planner.results.verify import verify
+
+LEFT, RIGHT = Action(3), Action(4)
+
+
+@pytest.fixture
+def save(write_game, tmp_path):
+    """Save a verified corridor solution whose levels take `lengths` actions."""
+
+    def save(run, game_id, lengths, metadata=None, **fields):
+        game = write_game(game_id, **metadata or {})
+        routes = [[LEFT] * (n - need) + [RIGHT] * need for need, n in enumerate(lengths, 2)]
+        claim = Solution.blank(game, levels=[Level(actions=r) for r in routes], **fields)
+        save_solution(tmp_path / run, verify(game, claim).solution)
+        game.source.unlink()
+        return tmp_path / run
+
+    return save
+
+
+def test_figures_are_the_toolkits(save, cli):
+    run = save("run", "walk-v1", [8, 3], stop=Stop.OUT_OF_TIME, detail="12 states")
+    data = json.loads(cli("compare", run, "--format", "json").stdout)
+    (game,) = data["games"]
+    levels = [(v["actions"], v["baseline"], v["ratio"], v["score"]) for v in game["levels"]]
+    assert levels == [(8, 4, 2.0, 25.0), (3, 3, 1.0, 100.0), (None, 2, None, 0.0)]
+    assert game["score"] == data["totals"][0]["score"] == pytest.approx(225 / 6)
+    assert "walk-v1: level 3: out of time; 12 states" in lay_out(planner.compare(run))
+
+
+def test_missing_and_too_few_baselines(save):
+    save("run", "fewa-v1", [2], {"baseline_actions": [2]})
+    save("run", "fewb-v1", [2, 3], {"baseline_actions": [2]})
+    comparison = planner.compare(save("run", "none-v1", [2], {"baseline_actions": None}))
+    assert [(game.score, game.baseline, *game.notes) for game in comparison.games] == [
+        (100.0, 2, "the score covers only 1 baselines for 3 levels"),
+        (None, None, "no score: 1 baselines for 3 levels"),
+        (None, None, "no score: 0 baselines for 3 levels"),
+    ]
+    assert comparison.totals[0].score == pytest.approx(100 / 3)
+
+
+def test_first_contact_is_kept_apart_from_replays(save):
+    save("run", "walk-v1", [2, 3])
+    run = save("run", "meet-v1", [9], kind=Kind.FIRST_CONTACT, access=Access.API)
+    comparison = planner.compare(run)
+    assert [(t.kind, t.cleared) for t in comparison.totals] == [
+        ("first-contact", 1),
+        ("replayed", 2),
+    ]
+    first, second = lay_out(comparison, Format.MARKDOWN).split("### ")[1:]
+    assert first.startswith("First contact") and "walk" not in first
+    assert second.startswith("Replayed") and "meet" not in second
+
+
+def test_titles_stay_text_in_csv(save):
+    run = save("run", "walk-v1", [2], {"title": '=1+1,"x"\n'})
+    rows = list(csv.DictReader(lay_out(planner.compare(run), Format.CSV).splitlines()))
+    assert [row["level"] for row in rows] == ["1", "2", "3", "all"]
+    assert rows[0]["title"] == '\'=1+1,"x" '
+
+
+def test_a_damaged_file_is_named_and_the_rest_shown(save, cli):
+    run = save("run", "walk-v1", [2])
+    (run / "torn-v1").mkdir()
+    (run / "torn-v1/solution.json").write_text("{")
+    done = cli("compare", run, "--format", "json", code=1)
+    assert json.loads(done.stdout)["totals"][0]["cleared"] == 1
+    assert len(done.stderr.splitlines()) == 1
+
+
+def test_two_runs(save):
+    save("a", "more-v1", [5])
+    save("b", "more-v1", [2, 3])
+    save("a", "less-v1", [2, 3])
+    b = save("b", "less-v1", [4])
+    difference = planner.compare_runs(save("a", "only-v1", [2]), b)
+    assert lay_out_difference(difference, Format.CSV).splitlines()[1:] == [
+        "less-v1,1,longer,2,4",
+        "less-v1,2,lost,3,",
+        "more-v1,1,shorter,5,2",
+        "more-v1,2,gained,,3",
+    ]
+    assert "Only in A, so not compared: only-v1" in lay_out_difference(difference)
+    assert "0 gained, 0 lost" in lay_out_difference(planner.compare_runs(b, b), Format.MARKDOWN)
