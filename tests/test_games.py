@@ -5,8 +5,9 @@ from pars import PAR_ROUTES, clicks, keys
 from planner.actions import RESET, Status
 from planner.results.solution import Level, Solution
 from planner.results.verify import verify
-from planner.worlds.catalog import find_game
-from planner.worlds.toolkit import LocalSession
+from planner.worlds.catalog import BUNDLED, find_game
+from planner.worlds.local import SnapshotWorld
+from planner.worlds.toolkit import LocalSession, arc_agi
 
 
 def play(name, actions):
@@ -28,6 +29,40 @@ def test_every_par_is_reachable(name):
     assert verdict.solution.level_count == len(levels)
     assert verdict.solution.scorecard.level_actions == game.baselines
     assert verdict.solution.scorecard.score == 100
+
+
+def fewest_actions(stage):
+    """Breadth first, on the frame less its bars, and on the one hidden flag."""
+    lamps = getattr(stage.game, "lamps", [])
+    actions = clicks(*((lamp.x + 5, lamp.y + 5) for lamp in lamps)) or keys("UDLR")
+    queue, met = [(stage.save(), 0)], set()
+    for snapshot, depth in queue:
+        for action in actions:
+            stage.load(snapshot)
+            seen = stage.step(action)
+            if seen.levels > stage.start.levels:
+                return depth + 1
+            key = (seen.grid[1:63].tobytes(), getattr(stage.game, "locked", None))
+            if seen.status is Status.PLAYING and key not in met:
+                met.add(key)
+                queue.append((stage.save(), depth + 1))
+
+
+@pytest.mark.parametrize("name", PAR_ROUTES)
+def test_no_route_beats_par(name):
+    game, routes = find_game(name), PAR_ROUTES[name]
+    world = SnapshotWorld(game)
+    fewest = tuple(fewest_actions(world.enter(routes[:level])) for level in range(len(routes)))
+    assert fewest == game.baselines
+
+
+def test_the_toolkit_loads_them_by_itself(monkeypatch):
+    monkeypatch.delenv("OPERATION_MODE", raising=False)  # It could override OFFLINE.
+    arcade = arc_agi.Arcade(
+        operation_mode=arc_agi.OperationMode.OFFLINE, environments_dir=str(BUNDLED)
+    )
+    levels = {name: arcade.make(name).observation_space.win_levels for name in PAR_ROUTES}
+    assert levels == {name: len(routes) for name, routes in PAR_ROUTES.items()}
 
 
 @pytest.mark.parametrize("name", PAR_ROUTES)

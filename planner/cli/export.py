@@ -1,0 +1,30 @@
+"""`planner export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from planner.cli.common import GamesDir, finish, say
+from planner.findings import EXCERPT_LIMIT
+from planner.results import exports
+
+FORMAT_HELP = (
+    "recording: the toolkit's JSONL. gif: an animation. npz: arrays for training. "
+    f"graphml: each level's explored graph, up to the {EXCERPT_LIMIT:,} states nearest its route."
+)
+
+
+def export(
+    run_dir: Annotated[Path, typer.Argument(help="A run folder, or one solution file.")],
+    format: Annotated[exports.ExportFormat, typer.Option(help=FORMAT_HELP, case_sensitive=False)],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
+    games_dir: GamesDir = None,
+) -> None:
+    """Write a run's solutions in a format that other tools read."""
+    written = exports.export(run_dir, format, out, games_dir)
+    for file in written.files:
+        say(str(file))
+    if not (written.files or written.problems):
+        say(f"Nothing to export: no level is cleared in {run_dir}.")
+    finish(written.problems)

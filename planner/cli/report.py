@@ -1,0 +1,21 @@
+"""`planner report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from planner.cli.common import GamesDir, finish, say
+from planner.results.report import report as write_report
+
+
+def report(
+    run_dir: Annotated[Path, typer.Argument(help="A run folder, or one solution file.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file to write.")],
+    games_dir: GamesDir = None,
+) -> None:
+    """Write one HTML file with a run's figures and a player for each solution."""
+    written = write_report(run_dir, out, games_dir)
+    for file in written.files:
+        say(f"Wrote {file} ({file.stat().st_size / 1e6:.2f} MB). Open it in a browser.")
+    finish(written.problems)

@@ -1,0 +1,32 @@
+"""A solution as arrays for training, one row for each action."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from planner.results.exports.footage import Take
+from planner.results.solution import Solution
+
+
+def write_npz(takes: Iterable[Take], solution: Solution, path: Path) -> None:
+    frames, actions, levels, steps_to_go = [], [], [], []
+    for take in takes:
+        before = take.start
+        for done, shot in enumerate(take.shots):
+            frames.append(before)
+            actions.append(shot.action)
+            levels.append(take.level)
+            steps_to_go.append(len(take.shots) - done if take.cleared else -1)
+            before = shot.frames[-1]
+    np.savez_compressed(
+        path,
+        frames=np.array(frames, dtype=np.int8),
+        actions=np.array(actions, dtype=np.int8),
+        level=np.array(levels, dtype=np.int16),
+        steps_to_go=np.array(steps_to_go, dtype=np.int32),
+        final_frame=take.end,
+        game_id=solution.game_id,
+        access=solution.access.value,
+        kind=solution.kind.value,
+    )

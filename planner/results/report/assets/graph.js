@@ -1,0 +1,51 @@
+// The states around a route, where branches.py placed them.
+
+const ROW_HEIGHT = 15;
+const MARGIN = 16;
+
+/** A panel, and `follow(actions played)`, which marks the player's state in it. */
+function graphPanel(level, seek) {
+  const { spots, shortcuts } = level.graph;
+  const rows = spots.map(([, row]) => row);
+  const [top, bottom] = [Math.min(-1, ...rows), Math.max(1, ...rows)];
+  const columns = Math.max(...spots.map(([column]) => column));
+  const pitch = Math.max(18, Math.min(70, 500 / columns));
+  const [width, height] = [columns * pitch + 2 * MARGIN, (bottom - top) * ROW_HEIGHT + 2 * MARGIN];
+  const at = spots.map(([column, row]) => [MARGIN + column * pitch, MARGIN + (row - top) * ROW_HEIGHT]);
+
+  const curve = ([from, to]) => {
+    const [[x1, y1], [x2, y2]] = [at[from], at[to]];
+    return `M${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`;
+  };
+  const edges = (kind, pairs) => svg("path", { class: kind, d: pairs.map(curve).join("") });
+  const tree = spots.map(([, , , parent], spot) => [parent, spot]);
+  const dot = ([, row, kind], spot) => {
+    const place = { cx: at[spot][0], cy: at[spot][1] };
+    return row
+      ? svg("circle", { ...place, r: 3.2, class: kind })
+      : svg("circle", { ...place, r: 5, class: `ours ${kind}`, onclick: () => seek(spot) });
+  };
+  const marker = svg("circle", { class: "marker", r: 9, cy: at[0][1] });
+  const scroller = html("div", { class: "scroll" },
+    svg("svg", { class: "graph", width, height, role: "img", "aria-label": "The state graph" },
+      edges("shortcut", shortcuts),
+      edges("branch", tree.filter(([, spot]) => rows[spot])),
+      edges("route", tree.filter(([, spot]) => !rows[spot])),
+      spots.map(dot),
+      marker));
+
+  const root = html("section", { class: "panel" },
+    html("div", { class: "heading" },
+      html("h2", {}, "States around the route"),
+      legend({ ours: "route", baseline: "explored", dead: "death", cleared: "clear" })),
+    scroller,
+    html("p", { class: "aside" },
+      `${counted(spots.length, "state")} drawn; the search met ${whole(level.states)} on ` +
+      "this level. Choose a state on the route to see it."));
+  const follow = (played) => {
+    const [x] = at[Math.min(played, at.length - 1)];
+    marker.setAttribute("cx", x);
+    scroller.scrollLeft = x - scroller.clientWidth / 2;
+  };
+  return { root, follow };
+}

@@ -1,0 +1,107 @@
+"""The report's contents. `test_report_page.py` opens it in a browser."""
+
+import base64
+import json
+import re
+import zlib
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from par_runs import save_par
+
+from planner import PlannerError, compare, report
+from planner.actions import Action, Status
+from planner.findings import GraphExcerpt
+from planner.results.exports.footage import Shot, Take
+from planner.results.report.branches import BRANCH_LIMIT, lay_out
+from planner.results.report.reel import Reel, fit
+
+
+def data_of(file):
+    return json.loads(re.search(r'id="data">(.*?)</script>', file.read_text("utf-8"))[1])
+
+
+def noise(actions, frames_each, seed=0):
+    """A take that does not compress."""
+    shape = (actions + 1, frames_each, 64, 64)
+    first, *rest = np.random.default_rng(seed).integers(16, size=shape, dtype=np.int8)
+    shots = [Shot(Action(1), tuple(frames), Status.PLAYING) for frames in rest]
+    return Take(1, first[0], shots, True, first[0])
+
+
+def frames_of(reel):
+    data = zlib.decompress(base64.b64decode(reel.to_json()["packed"]))[reel.actions * 5 :]
+    return np.bitwise_xor.accumulate(np.frombuffer(data, np.int8).reshape(-1, 64, 64))
+
+
+def test_its_figures_are_those_of_compare(tmp_path):
+    save_par(tmp_path, "lamp-v1")
+    save_par(tmp_path, "push-v1", levels=2)
+    report(tmp_path, tmp_path / "report.html")
+    [total] = data_of(tmp_path / "report.html")["totals"]
+    assert total["score"] == compare(tmp_path).totals[0].score == pytest.approx(65)
+    assert (total["cleared"], total["level_count"]) == (6, 8)
+
+
+def test_a_level_that_does_not_replay_is_not_counted(tmp_path):
+    path = save_par(tmp_path, "lamp-v1")
+    path.write_text(path.read_text().replace('"x":31,"y":31', '"x":0,"y":0'))
+    [problem] = report(tmp_path, tmp_path / "report.html").problems
+    [game] = data_of(tmp_path / "report.html")["games"]
+    assert "level 2, action 1" in problem
+    assert (game["cleared"], game["score"], game["won"]) == (1, pytest.approx(10), False)
+
+
+def test_a_bare_solution_file_gets_its_figures_from_the_game(tmp_path):
+    bare = {"game_id": "hush-v1", "levels": [{"actions": [{"id": 4}] * 4}]}
+    (tmp_path / "mine.json").write_text(json.dumps(bare, indent=2), "utf-8-sig", newline="\r\n")
+    assert report(tmp_path / "mine.json", tmp_path / "report.html").problems == []
+    [game] = data_of(tmp_path / "report.html")["games"]
+    assert (game["title"], game["baseline_kind"], game["ratio"]) == ("Hush", "par", 1)
+
+
+def test_it_never_overwrites_a_solution(tmp_path):
+    path = save_par(tmp_path, "lamp-v1")
+    for out in (path, tmp_path):
+        with pytest.raises(PlannerError, match="name a file such as"):
+            report(tmp_path, out)
+
+
+def test_the_largest_reel_loses_its_animations_then_its_first_actions():
+    take = noise(actions=30, frames_each=3)
+    small, large = Reel.of(noise(2, 2)), Reel.of(take)
+    ends = [take.start, *(shot.frames[-1] for shot in take.shots)]
+    fit([small, large], 100_000)
+    assert np.array_equal(frames_of(large), ends)
+    fit([small, large], 50_000)
+    assert len(small.packed) + len(large.packed) <= 50_000
+    assert large.skipped == 30 - large.actions > 0
+    assert np.array_equal(frames_of(large), ends[large.skipped :])
+    assert len(frames_of(small)) == 5
+    fit([small, large], 0)
+    assert np.array_equal(frames_of(large), ends[-1:])
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.integers(1, 2000), st.integers(1, 80), st.integers(0, 99))
+def test_no_two_states_share_a_spot_and_each_hangs_on_its_parent(nodes, length, seed):
+    rng = np.random.default_rng(seed)
+    edges = tuple((a, Action(1), b) for a, b in rng.integers(nodes, size=(4 * nodes, 2)).tolist())
+    route = tuple(rng.integers(nodes, size=length).tolist())
+    spots, shortcuts = lay_out(GraphExcerpt((0,) * nodes, ("playing",) * nodes, edges, route))
+    assert [spot[:2] for spot in spots[:length]] == [(column, 0) for column in range(length)]
+    assert len({spot[:2] for spot in spots}) == len(spots) <= length + BRANCH_LIMIT
+    assert all(spots[spot.parent].column == spot.column - 1 for spot in spots[1:])
+    assert all(a < b < len(spots) for a, b in shortcuts)
+
+
+def test_the_command_writes_what_it_can_and_names_the_rest(tmp_path, cli):
+    save_par(tmp_path / "run", "lamp-v1")
+    save_par(tmp_path / "run", "hush-v1").write_text("{")
+    done = cli("report", "run", "--out", "new/report.html", code=1)
+    assert "is not valid JSON" in done.stderr
+    assert [game["game_id"] for game in data_of(tmp_path / "new/report.html")["games"]] == [
+        "lamp-v1"
+    ]
