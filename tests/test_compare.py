@@ -42,7 +42,7 @@ def test_figures_are_the_toolkits(save, cli):
 def test_missing_and_too_few_baselines(save):
     save("run", "fewa-v1", [2], {"baseline_actions": [2]})
     save("run", "fewb-v1", [2, 3], {"baseline_actions": [2]})
-    comparison = planner.compare(save("run", "none-v1", [2], {"baseline_actions": None}))
+    comparison = planner.compare(save("run", "zero-v1", [2], {"baseline_actions": None}))
     assert [(game.score, game.baseline, *game.notes) for game in comparison.games] == [
         (100.0, 2, "the score covers only 1 baselines for 3 levels"),
         (None, None, "no score: 1 baselines for 3 levels"),

@@ -15,12 +15,13 @@ def find_or_download(name: str) -> Game:
     """A bundled or downloaded game, fetched into `environment_files/` if it is neither."""
     try:
         return open_catalog().find(name)
-    except UnknownGame as unknown:
-        game_id = name.strip().casefold()
-        if not re.fullmatch(r"\w+(-\w+)?", game_id):
-            raise
-        if cause := _download(game_id):
-            raise PlannerError(f"{unknown}; cannot download it: {cause}") from None
+    except UnknownGame as error:
+        unknown = error
+    game_id = name.strip().casefold()
+    if not re.fullmatch(r"\w+(-\w+)?", game_id):
+        raise unknown
+    if cause := _download(game_id):
+        raise PlannerError(f"{unknown}; cannot download it: {cause}")
     return open_catalog().find(name)
 
 
