@@ -26,11 +26,11 @@ _FENCE = (object(),)
 _ITEMS, _POINTER = tuple.__basicsize__, tuple.__itemsize__
 
 
-def _addresses(held: Copy) -> bytes:
+def addresses(held: Copy) -> bytes:
     return ctypes.string_at(id(held) + _ITEMS, len(held) * _POINTER)
 
 
-_FENCE_ADDRESS = _addresses(_FENCE)
+_FENCE_ADDRESS = addresses(_FENCE)
 
 
 def fenced(probes: Sequence[object]) -> Copy:
@@ -42,7 +42,7 @@ def fenced(probes: Sequence[object]) -> Copy:
 
 def joint_mark(row: Copy) -> bytes:
     """One mark for everything in a fenced row."""
-    return _addresses(tuple(gc.get_referents(*row)))
+    return addresses(tuple(gc.get_referents(*row)))
 
 
 def marks(row: Copy) -> list[bytes]:
@@ -54,8 +54,8 @@ def marks(row: Copy) -> list[bytes]:
 class Kind:
     copy: Callable[[Any], Copy]
     write: Callable[[Any, Copy], object]
-    mark: Callable[[Any], object] | None = None
-    """None where the addresses of the contents will do."""
+    extra: Callable[[Any], object] | None = None
+    """The rest of the mark, where the addresses do not tell everything."""
 
 
 def _copy_dict(target: dict[Any, Any]) -> Copy:
@@ -67,13 +67,11 @@ def _write_dict(target: dict[Any, Any], copy: Copy) -> None:
     target.update(zip(copy, copy[len(copy) // 2 :], strict=False))
 
 
-def _mark_dict(target: dict[Any, Any]) -> bytes:
-    return _addresses((*target, *target.values()))
+class Names(tuple[str, ...]):
+    """Attribute names, which the walk need not look into."""
 
 
-@functools.lru_cache(maxsize=1024)
-def _shared(names: Copy) -> Copy:
-    return names
+_shared = functools.lru_cache(maxsize=1024)(Names)
 
 
 def _copy_attributes(target: dict[str, Any]) -> Copy:
@@ -113,7 +111,7 @@ def _write_cell(target: CellType, copy: Copy) -> None:
 
 
 @functools.lru_cache(maxsize=1024)
-def slots_of(cls: type) -> tuple[str, ...]:
+def slots_of(cls: Any) -> tuple[str, ...]:
     return tuple(
         name
         for base in cls.__mro__
@@ -123,11 +121,11 @@ def slots_of(cls: type) -> tuple[str, ...]:
     )
 
 
-def _copy_slots(target: object) -> Copy:
+def _copy_slots(target: Any) -> Copy:
     return tuple([getattr(target, name, _UNSET) for name in slots_of(target.__class__)])
 
 
-def _write_slots(target: object, copy: Copy) -> None:
+def _write_slots(target: Any, copy: Copy) -> None:
     for name, value in zip(slots_of(target.__class__), copy, strict=True):
         if value is not _UNSET:
             object.__setattr__(target, name, value)
@@ -183,8 +181,8 @@ CELL = Kind(_copy_cell, _write_cell)
 SLOTS = Kind(_copy_slots, _write_slots)
 CLASS = Kind(_copy_class, _write_class)
 ATTRIBUTES = Kind(_copy_attributes, _write_attributes)
-DICT = Kind(_copy_dict, _write_dict, _mark_dict)  # The collector passes over string keys.
+DICT = Kind(_copy_dict, _write_dict, tuple)  # The collector passes over string keys.
 BYTES = Kind(tuple, _write_list, bytes)
 BUFFER = Kind(lambda view: (view.tobytes(),), _write_buffer, memoryview.tobytes)
-OBJECT_ARRAY = Kind(lambda a: tuple(a.flat), _write_objects, lambda a: _addresses(tuple(a.flat)))
+OBJECT_ARRAY = Kind(lambda a: tuple(a.flat), _write_objects, lambda a: addresses(tuple(a.flat)))
 GENERATOR = Kind(lambda rng: (_generator_state(rng),), _write_generator, _generator_state)

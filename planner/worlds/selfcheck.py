@@ -46,7 +46,7 @@ def take_walk(
 
 
 def first_difference(stage: Stage, walk: Walk, rng: random.Random) -> int | None:
-    """Follow `walk`, straying and rewinding on the way. The index in `seen` that differs, if any."""
+    """Follow `walk`, straying and rewinding on the way. The first index that differs."""
     if not _same(stage.start, walk.seen[0], stage.start):
         return 0
     stage.restart()

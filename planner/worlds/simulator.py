@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from itertools import chain
 from types import CodeType
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from arcengine import ActionInput, ARCBaseGame, GameState, Level
@@ -91,10 +91,12 @@ class Simulator:
         return self._at
 
     def load(self, snapshot: object) -> None:
-        if snapshot is not self._at:
-            assert self._heap is not None
-            self._at = cast(Snapshot, snapshot)
-            self._heap.load(self._at)
+        assert self._heap is not None and isinstance(snapshot, Snapshot)
+        if self._at is None:
+            self._heap.load(snapshot)
+        elif self._at is not snapshot:
+            self._heap.switch(snapshot)
+        self._at = snapshot
 
     def hint(self) -> Hint | None:
         return None

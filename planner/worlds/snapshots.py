@@ -11,14 +11,14 @@ Only what differs is copied or written, and snapshots share the records of every
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import compress, count
-from operator import call, itemgetter, ne
+from itertools import chain, compress, count
+from operator import call, is_not, itemgetter, ne
 from typing import Any, NamedTuple
 
-from planner.worlds import kinds
-from planner.worlds.kinds import Copy, fenced, joint_mark, marks
+from planner.worlds.kinds import BUFFER, Copy, fenced, joint_mark, marks
 from planner.worlds.walk import Part, Walker
 
+SWEEP_SLACK = 12
 SHARED_RECORDS = 20_000
 """How many recent records are kept, to be used again when a part returns to the same contents."""
 
@@ -29,168 +29,176 @@ class Record(NamedTuple):
     part: Part
     mark: object
     copy: Copy
-    young: tuple[Part, ...]
-    """The young parts that the contents lead to."""
+
+
+type Records = tuple[Record, ...]
+
+_PART, _MARK = itemgetter(0), itemgetter(1)
 
 
 class Snapshot(NamedTuple):
-    hot: tuple[Record, ...]
+    hot: Records
     """In order of warming. Parts that warmed later were as at the start."""
-    young: tuple[Record, ...]
+    young: Records
     sweep_at: int
     """With more young parts than this, it is time to drop those that nothing reaches."""
-
-
-_PART, _MARK = itemgetter(0), itemgetter(1)
 
 
 class Scanner:
     """Reads the marks of a fixed list of parts."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
-        self._row = fenced([() if part.kind.mark else part.probe for part in parts])
-        self._others = [(i, p.kind.mark, p.probe) for i, p in enumerate(parts) if p.kind.mark]
+    def __init__(self, parts: Iterable[Part]) -> None:
+        parts = list(parts)
+        self._row = fenced([part.probe for part in parts])
+        self._extras = [
+            (i, p.kind.extra, p.probe) for i, p in enumerate(parts) if p.kind.extra
+        ]
 
     def read(self) -> list[Any]:
-        found: list[Any] = marks(self._row) if self._row else []
-        for index, mark, probe in self._others:
-            found[index] = mark(probe)
+        found: list[Any] = marks(self._row)
+        for index, extra, probe in self._extras:
+            found[index] = found[index], extra(probe)
         return found
 
 
 class Cold:
     """Parts that are expected to stay as they are."""
 
-    def __init__(self, records: list[Record]) -> None:
+    def __init__(self, records: Sequence[Record]) -> None:
         self.records = records
-        parts = list(map(_PART, records))
-        self._row = fenced([p.probe for p in parts if p.kind.mark is None or p.kind is kinds.DICT])
-        self._buffers = [p.probe for p in parts if p.kind is kinds.BUFFER]
-        self._dicts = [p.probe for p in parts if p.kind is kinds.DICT]
-        others = [p for p in parts if p.kind.mark and p.kind not in (kinds.BUFFER, kinds.DICT)]
-        self._marks: list[Any] = [p.kind.mark for p in others]
-        self._probes = [p.probe for p in others]
+        parts = [part for part, _, _ in records if part.kind is not BUFFER]
+        self._buffers = [part.probe for part, _, _ in records if part.kind is BUFFER]
+        self._row = fenced([part.probe for part in parts])
+        self._extras = [part.kind.extra for part in parts if part.kind.extra]
+        self._probes = [part.probe for part in parts if part.kind.extra]
         self._expected = self._read()
 
     def changed(self) -> bool:
         return self._read() != self._expected
 
     def _read(self) -> tuple[object, ...]:
-        return (
-            joint_mark(self._row),
-            b"".join(self._buffers),
-            list(map(tuple, self._dicts)),
-            list(map(call, self._marks, self._probes)),
-        )
+        extras = list(map(call, self._extras, self._probes))
+        return joint_mark(self._row), b"".join(self._buffers), extras
 
 
 class Heap:
     """Everything mutable that `roots` reach. `start` is the snapshot of how it stands now."""
 
     def __init__(self, roots: Iterable[object], module: str, skipped: Collection[object]) -> None:
-        self._walker = Walker(module, skipped)
-        self._old: dict[int, Part] = {}
-        self._shared: dict[tuple[int, object], Record] = {}
-        first = self._discover(self._walker.parts(roots, ()), self._old)
-        self._cold = Cold([record._replace(young=()) for record in first])
-        self._hot_at_start: tuple[Record, ...] = ()
+        self._walker = Walker(module)
+        self._skipped = list(skipped)  # Held, so that their addresses stay theirs.
+        self._old = set(map(id, skipped))
+        self._cold = Cold(self._discover(roots, ()))
+        self._old |= _owners(self._cold.records)
+        self._hot_at_start: Records = ()
         self._hot = Scanner([])
-        self._young = Scanner([])
-        self._young_parts: dict[int, Part] = {}
-        self.start = self._base = Snapshot((), (), 0)
+        self._young: tuple[Records, Scanner] = (), Scanner([])
+        self._shared: dict[tuple[int, object], Record] = {}
+        self.start = self._last = Snapshot((), (), SWEEP_SLACK)
 
     def save(self) -> Snapshot:
         self._warm()
-        base = self._base
-        leads: list[Part] = []
-        hot = self._refresh(self._padded(base.hot), self._hot, leads)
-        young = self._refresh(base.young, self._young, leads) if base.young else ()
-        sweep_at = base.sweep_at
-        if leads and (born := self._discover(leads, self._young_parts)):
-            young += tuple(born)
+        hot, young, sweep_at = self._last
+        values: list[object] = []
+        hot = self._refresh(self._padded(hot), self._hot, values)
+        if young:
+            young = self._refresh(young, self._scanner(young), values)
+        if values and (born := self._discover(values, young)):
+            young += born
             if len(young) > sweep_at:
-                young = _reachable(hot, young)
-                sweep_at = len(young) * 5 // 4 + 4
-            self._watch(young)
-        self._base = Snapshot(hot, young, sweep_at)
-        return self._base
+                young = self._reachable(hot, young)
+                sweep_at = len(young) * 3 // 2 + SWEEP_SLACK
+        self._last = Snapshot(hot, young, sweep_at)
+        return self._last
 
     def load(self, snapshot: Snapshot) -> None:
         self._warm()
-        if snapshot.young is not self._base.young:
-            self._watch(snapshot.young)
-        self._base = snapshot
-        _restore(self._padded(snapshot.hot), self._hot)
-        if snapshot.young:
-            _restore(snapshot.young, self._young)
+        hot, young, _ = self._last = snapshot
+        _write(_outdated(self._padded(hot), self._hot))
+        if young:
+            _write(_outdated(young, self._scanner(young)))
 
-    def _padded(self, hot: tuple[Record, ...]) -> tuple[Record, ...]:
+    def switch(self, snapshot: Snapshot) -> None:
+        """A quicker `load`, for when nothing has run since the last `save` or `load`."""
+        last, self._last = self._last, snapshot
+        hot = self._padded(snapshot.hot)
+        _write(compress(hot, map(is_not, hot, self._padded(last.hot))))
+        if snapshot.young is not last.young:
+            standing = set(map(id, last.young))
+            _write([record for record in snapshot.young if id(record) not in standing])
+
+    def _padded(self, hot: Records) -> Records:
         return hot + self._hot_at_start[len(hot) :]
 
-    def _watch(self, young: tuple[Record, ...]) -> None:
-        parts = list(map(_PART, young))
-        self._young = Scanner(parts)
-        self._young_parts = {id(part.owner): part for part in parts}
+    def _scanner(self, young: Records) -> Scanner:
+        if young is not self._young[0]:
+            self._young = young, Scanner(map(_PART, young))
+        return self._young[1]
 
     def _warm(self) -> None:
         """Move the cold parts that have changed to the hot ones."""
-        if not self._cold.changed():
-            return
-        records = self._cold.records
-        now = Scanner(list(map(_PART, records))).read()
-        changed = list(map(ne, now, map(_MARK, records)))
-        self._hot_at_start += tuple(compress(records, changed))
-        self._hot = Scanner(list(map(_PART, self._hot_at_start)))
-        self._cold = Cold([r for r, warm in zip(records, changed, strict=True) if not warm])
+        if self._cold.changed():
+            records = self._cold.records
+            warmed = tuple(_outdated(records, Scanner(map(_PART, records))))
+            self._hot_at_start += warmed
+            self._hot = Scanner(map(_PART, self._hot_at_start))
+            gone = set(map(id, warmed))
+            self._cold = Cold([record for record in records if id(record) not in gone])
 
-    def _refresh(
-        self, records: tuple[Record, ...], scanner: Scanner, leads: list[Part]
-    ) -> tuple[Record, ...]:
-        """`records` brought up to date. The young parts that new ones lead to go in `leads`."""
+    def _refresh(self, records: Records, scanner: Scanner, values: list[object]) -> Records:
+        """`records` brought up to date. What they hold now and did not before goes in `values`."""
         now = scanner.read()
         changed = list(compress(count(), map(ne, now, map(_MARK, records))))
         if not changed:
             return records
+        if len(self._shared) > SHARED_RECORDS:
+            self._shared.clear()
         fresh = list(records)
         for index in changed:
-            fresh[index] = record = self._record(records[index].part, now[index])
-            leads += record.young
+            part, _, before = records[index]
+            key = id(part.owner), now[index]
+            if (record := self._shared.get(key)) is None:
+                record = self._shared[key] = Record(part, now[index], part.kind.copy(part.target))
+            fresh[index] = record
+            values += compress(record.copy, map(is_not, record.copy, before))
+            values += record.copy[len(before) :]
         return tuple(fresh)
 
-    def _record(self, part: Part, mark: object) -> Record:
-        key = id(part.owner), mark
-        if record := self._shared.get(key):
-            return record
-        copy = (mark,) if part.kind is kinds.BUFFER else part.kind.copy(part.target)
-        record = Record(part, mark, copy, tuple(self._walker.parts(copy, self._old)))
-        if not record.young and id(part.owner) in self._old:
-            if len(self._shared) >= SHARED_RECORDS:
-                self._shared.clear()
-            self._shared[key] = record
-        return record
-
-    def _discover(self, leads: Iterable[Part], known: dict[int, Part]) -> list[Record]:
-        """Record every part behind `leads` that is not in `known`, and add it there."""
-        found: list[Record] = []
-        while layer := {id(p.owner): p for p in leads if id(p.owner) not in known}:
+    def _discover(self, values: Iterable[object], young: Records) -> Records:
+        """Records of the parts behind `values` that are neither old nor in `young`."""
+        parts = self._walker.parts(values, self._old)
+        if not parts:
+            return ()
+        known = _owners(young)
+        found: list[Part] = []
+        copies: list[Copy] = []
+        while layer := {id(p.owner): p for p in parts if id(p.owner) not in known}:
             known.update(layer)
-            parts = list(layer.values())
-            records = list(map(self._record, parts, Scanner(parts).read()))
-            found += records
-            leads = [part for record in records for part in record.young]
-        return found
+            found += layer.values()
+            inner = [part.kind.copy(part.target) for part in layer.values()]
+            copies += inner
+            parts = self._walker.parts(chain.from_iterable(inner), self._old)
+        return tuple(map(Record, found, Scanner(found).read(), copies))
+
+    def _reachable(self, hot: Records, young: Records) -> Records:
+        unseen = {id(record.part.owner): record for record in young}
+        reached: list[Record] = []
+        layer: Sequence[Record] = hot
+        while layer:
+            parts = self._walker.parts(chain.from_iterable(r.copy for r in layer), self._old)
+            layer = [unseen.pop(id(p.owner)) for p in parts if id(p.owner) in unseen]
+            reached += layer
+        return tuple(reached)
 
 
-def _restore(records: tuple[Record, ...], scanner: Scanner) -> None:
-    for part, _, copy, _ in compress(records, map(ne, scanner.read(), map(_MARK, records))):
+def _owners(records: Iterable[Record]) -> set[int]:
+    return {id(part.owner) for part, _, _ in records}
+
+
+def _outdated(records: Sequence[Record], scanner: Scanner) -> Iterable[Record]:
+    return compress(records, map(ne, scanner.read(), map(_MARK, records)))
+
+
+def _write(records: Iterable[Record]) -> None:
+    for part, _, copy in records:
         part.kind.write(part.target, copy)
-
-
-def _reachable(hot: tuple[Record, ...], young: tuple[Record, ...]) -> tuple[Record, ...]:
-    unseen = {id(record.part.owner): record for record in young}
-    reached = list(hot)
-    for record in reached:
-        for part in record.young:
-            if found := unseen.pop(id(part.owner), None):
-                reached.append(found)
-    return tuple(reached[len(hot) :])

@@ -3,6 +3,7 @@
 import functools
 import gc
 import random
+import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from enum import Enum
@@ -38,6 +39,9 @@ WRAPPERS = (
 """These never change, but may hold something that does."""
 
 
+_UNSHARED = 3  # References to a dict that only its object holds: the object, a name, an argument.
+
+
 class Part(NamedTuple):
     """One mutable thing: a list, say, or the attributes of an object, or an array's memory."""
 
@@ -57,30 +61,32 @@ type Opener = Callable[[Any, list[Part], list[Any]], None]
 class Walker:
     """Looks into the objects of one game. Other libraries' objects count as constants."""
 
-    def __init__(self, module: str, skipped: Collection[object]) -> None:
+    def __init__(self, module: str) -> None:
         self._module = module
-        self._skipped = {id(item): item for item in skipped}
         self._openers: dict[type, Opener | None] = {}
-        self._constants: set[type] = set()
+        self._constants: set[type] = {kinds.Names}
 
     def parts(self, values: Iterable[Any], known: Collection[int]) -> list[Part]:
         """The nearest parts in or behind `values`, without those of the objects in `known`."""
         found: list[Part] = []
-        constants = self._constants
-        pending = [v for v in values if type(v) not in constants and id(v) not in known]
-        seen = set()
-        while pending:
-            value = pending.pop()
-            cls, key = type(value), id(value)
-            if cls in constants or key in known or key in seen or key in self._skipped:
-                continue
-            seen.add(key)
-            if cls not in self._openers:
-                self._openers[cls] = self._opener(cls)
-            if opener := self._openers[cls]:
-                opener(value, found, pending)
-            else:
-                constants.add(cls)
+        constants, openers = self._constants, self._openers
+        seen: set[int] = set()
+        while layer := [value for value in values if type(value) not in constants]:
+            behind: list[Any] = []
+            for value in layer:
+                key, cls = id(value), type(value)
+                if key in known or key in seen:
+                    continue
+                seen.add(key)
+                if cls is tuple:
+                    behind += value
+                elif cls is list:
+                    found.append(Part(value, kinds.LIST, value, value))
+                elif opener := openers.get(cls) or openers.setdefault(cls, self._opener(cls)):
+                    opener(value, found, behind)
+                else:
+                    constants.add(cls)
+            values = behind
         return found
 
     def _opener(self, cls: type) -> Opener | None:
@@ -121,10 +127,19 @@ def _open_instance(
     kind: Kind | None, has_attributes: bool, item: Any, found: list[Part], _: list[Any]
 ) -> None:
     if has_attributes:
-        attributes = vars(item)
+        attributes = _plain_attributes(item)
         found.append(Part(attributes if kind else item, kinds.ATTRIBUTES, attributes, attributes))
     if kind:
         found.append(Part(item, kind, item, item))
+
+
+def _plain_attributes(item: object) -> dict[str, Any]:
+    """Give `item` an ordinary dict. CPython's compact ones hide their values, and read slowly."""
+    attributes = vars(item)
+    if not isinstance(item, SimpleNamespace) and sys.getrefcount(attributes) <= _UNSHARED:
+        attributes = dict(attributes)
+        object.__setattr__(item, "__dict__", attributes)
+    return attributes
 
 
 def _open_array(array: Any, found: list[Part], pending: list[Any]) -> None:

@@ -23,7 +23,7 @@ type Pixels = NDArray[np.int8]
 def _draw(view: Grid, header: Headers, pixels: Pixels, left: int, top: int) -> None:
     rotation, scale, rows, columns = header[3], header[4], header[7], header[8]
     # Cell (row, column) of the turned sprite is pixels[origin + row * down + column * right].
-    origin, down, right = 0, np.int64(columns), 1
+    origin, down, right = 0, int(columns), 1
     for _ in range(rotation // 90):
         origin, down, right = origin + (rows - 1) * down, right, -down
         rows, columns = columns, rows

@@ -1,5 +1,7 @@
 """A sprite that answers questions about its size and collisions without rendering itself."""
 
+import functools
+
 import arcengine
 import numpy as np
 from arcengine import BlockingMode, InteractionMode
@@ -32,6 +34,13 @@ def image(sprite: arcengine.Sprite) -> np.ndarray:
     if sprite._scale > 1:
         pixels = pixels.repeat(sprite._scale, 0).repeat(sprite._scale, 1)
     return pixels
+
+
+@functools.lru_cache(maxsize=1024)
+def _recolouring(old: int | None, new: int) -> np.ndarray:
+    """The new value of every colour, with the negative ones at the end."""
+    colours = np.arange(256).astype(INT8)
+    return np.where(colours >= 0 if old is None else colours == old, new, colours)
 
 
 class Sprite(arcengine.Sprite):
@@ -87,19 +96,31 @@ class Sprite(arcengine.Sprite):
         theirs = theirs[: mine.shape[0], : mine.shape[1]]
         return b"\1" in ((mine != -1) & (theirs != -1)).tobytes()
 
+    def color_remap(self, old_color: int | None, new_color: int) -> arcengine.Sprite:
+        plain = type(new_color) is int and (old_color is None or type(old_color) is int)
+        if not plain or self.pixels.dtype is not INT8:
+            return super().color_remap(old_color, new_color)
+        self.pixels = _recolouring(old_color, new_color).take(self.pixels)
+        return self
+
     def clone(self, new_name: str | None = None) -> arcengine.Sprite:
         if self.pixels.dtype is not INT8 or not self.pixels.size or self._scale < 1:
             return adopt(super().clone(new_name))
         twin = Sprite.__new__(Sprite)
-        twin.pixels = self.pixels.copy()
-        twin._name = self._name if new_name is None else new_name
-        twin._x, twin._y, twin._layer = int(self._x), int(self._y), int(self._layer)
-        twin.rotation = self.rotation % 360
-        twin._mirror_ud, twin._mirror_lr = self._mirror_ud, self._mirror_lr
-        twin._blocking = self._blocking
-        twin._scale = self._scale
-        twin._interaction = self._interaction
-        twin._tags = self._tags.copy()
+        twin.__dict__ = {
+            "pixels": self.pixels.copy(),
+            "_name": self._name if new_name is None else new_name,
+            "_x": int(self._x),
+            "_y": int(self._y),
+            "_layer": int(self._layer),
+            "rotation": self.rotation % 360,
+            "_mirror_ud": self._mirror_ud,
+            "_mirror_lr": self._mirror_lr,
+            "_blocking": self._blocking,
+            "_scale": self._scale,
+            "_interaction": self._interaction,
+            "_tags": self._tags.copy(),
+        }
         return twin
 
     def merge(self, other: arcengine.Sprite) -> arcengine.Sprite:
