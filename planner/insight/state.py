@@ -1,0 +1,183 @@
+"""Reads a game's own state as named slots, and hashes a chosen set of them.
+
+A slot is a path of attributes from the game, such as `.board.cells.x` (containers on the way add
+nothing to the path), or all the level's sprites of one name, such as `#player`.
+"""
+
+import marshal
+import re
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterator, Mapping
+from enum import Enum
+from typing import Any
+
+import numpy as np
+from arcengine import ARCBaseGame, InteractionMode, Sprite
+from xxhash import xxh3_64_intdigest
+
+from planner.worlds.kinds import slots_of
+
+SPRITES = "#"
+ENGINE_FIELDS = frozenset(ARCBaseGame.__annotations__)
+"""Levels, the last action and other bookkeeping. Sprites and the camera are read on their own."""
+ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
+FEW = 3
+"""A longer list of sprites is read as its length: the sprites themselves are hashed anyway."""
+MANY = 30
+DEEPEST = 6
+UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+REMOVED = InteractionMode.REMOVED
+
+type Fields = Mapping[str, Collection[str]]
+"""The attributes to read of the objects at each path."""
+
+
+def pack(value: Any) -> bytes:
+    return marshal.dumps(value, 2)  # Later versions also record which objects are shared.
+
+
+def attributes(thing: object) -> list[str]:
+    return [*getattr(thing, "__dict__", ()), *slots_of(thing.__class__)]
+
+
+def globals_of(game: ARCBaseGame) -> dict[str, Any]:
+    found: dict[str, Any] = type(game).__init__.__globals__
+    return found
+
+
+def instance_of(game: ARCBaseGame, class_name: str) -> object | None:
+    """The object of that class which is nearest to the game, the game itself included."""
+    for _, thing in _Walk(game, None).objects():
+        if any(cls.__name__ == class_name for cls in type(thing).__mro__):
+            return thing
+    return None
+
+
+def draws_itself(game: ARCBaseGame) -> bool:
+    """Whether the game has an engine of its own, with too many objects to read in each step."""
+    return len(game.current_level._sprites) <= 2 and len(_Walk(game, None).objects()) > MANY
+
+
+def is_random_name(name: str) -> bool:
+    """A sprite without a name gets a random one from the engine."""
+    return len(name) == 36 and UUID.fullmatch(name) is not None
+
+
+def sprite_slot(sprite: Sprite) -> str:
+    return SPRITES if is_random_name(sprite._name) else SPRITES + sprite._name
+
+
+def hash_sprites(sprites: Collection[Sprite]) -> int:
+    """Their order does not count, so two that look the same are interchangeable."""
+    return sum(
+        [
+            xxh3_64_intdigest(
+                s.pixels.tobytes(),
+                s._x
+                + (s._y << 14)
+                + (s.rotation << 28)
+                + (s._scale << 38)
+                + (s._interaction._value_ << 48)
+                + (s._mirror_lr << 52)
+                + (s._mirror_ud << 53),
+            )
+            for s in sprites
+            if s._interaction is not REMOVED
+        ]
+    )
+
+
+def read_slots(game: ARCBaseGame) -> dict[str, tuple[bytes, ...]]:
+    """Every slot's values, one for each object that has the slot, sorted."""
+    slots = defaultdict(list)
+    for path, names, values in _Walk(game, None).records():
+        for name, value in zip(names, values, strict=True):
+            slots[f"{path}.{name}"].append(pack(value))
+    for sprite in game.current_level._sprites:
+        if hashed := hash_sprites([sprite]):
+            slots[sprite_slot(sprite)].append(pack(hashed))
+    return {slot: tuple(sorted(values)) for slot, values in slots.items()}
+
+
+class StateKey:
+    """Hashes the camera's position, the attribute slots `kept`, and all sprites but `ignored`."""
+
+    def __init__(self, kept: Collection[str], ignored: Collection[str]) -> None:
+        self._fields: dict[str, list[str]] = defaultdict(list)
+        for slot in sorted({path for slot in kept for path in prefixes(slot)}):
+            path, _, name = slot.rpartition(".")
+            self._fields[path].append(name)
+        self._ignored = {slot[1:] for slot in ignored if slot.startswith(SPRITES)}
+
+    def __call__(self, game: ARCBaseGame) -> int:
+        sprites = game.current_level._sprites
+        if "" in self._ignored:
+            sprites = [sprite for sprite in sprites if sprite_slot(sprite) != SPRITES]
+        if self._ignored:
+            sprites = [sprite for sprite in sprites if sprite._name not in self._ignored]
+        total = hash_sprites(sprites)
+        for path, _, values in _Walk(game, self._fields).records():
+            total += xxh3_64_intdigest(pack((path, values)))
+        camera = game._camera
+        return xxh3_64_intdigest(pack((total, camera._x, camera._y, game._score)))
+
+
+def prefixes(slot: str) -> Iterator[str]:
+    while slot:
+        yield slot
+        slot = slot.rpartition(".")[0]
+
+
+class _Walk:
+    """One breadth-first pass over the objects of the game's own classes."""
+
+    def __init__(self, game: ARCBaseGame, fields: Fields | None) -> None:
+        self._fields = fields
+        self._module = type(game).__module__
+        self._queue: list[tuple[str, object]] = [("", game)]
+        self._seen = {id(game)}
+
+    def objects(self) -> list[tuple[str, object]]:
+        deque(self.records(), maxlen=0)
+        return self._queue
+
+    def records(self) -> Iterator[tuple[str, Collection[str], list[Any]]]:
+        for path, thing in self._queue:
+            if self._fields is not None:
+                names = self._fields.get(path, ())
+            else:
+                names = [name for name in attributes(thing) if path or name not in ENGINE_FIELDS]
+            values = [getattr(thing, name, None) for name in names]
+            for index, name in enumerate(names):
+                if type(values[index]) not in ATOMS:
+                    values[index] = self._plain(values[index], f"{path}.{name}", DEEPEST)
+            yield path, names, values
+
+    def _plain(self, value: Any, path: str, depth: int) -> Any:
+        """`value` as data that `pack` takes. Objects in it join the queue."""
+        if type(value) in ATOMS:
+            return value
+        if isinstance(value, Sprite):
+            return value._x, value._y
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, np.ndarray):
+            return xxh3_64_intdigest(value.tobytes())
+        if isinstance(value, Enum):
+            return value.name
+        if isinstance(value, list | tuple | deque | set | frozenset | dict):
+            return self._items(value, path, depth - 1) if depth else len(value)
+        if type(value).__module__ == self._module and id(value) not in self._seen:
+            self._seen.add(id(value))
+            if self._fields is None or path in self._fields:
+                self._queue.append((path, value))
+        return True
+
+    def _items(self, items: Any, path: str, depth: int) -> Any:
+        if isinstance(items, dict):
+            pairs = [self._items(pair, path, depth) for pair in items.items()]
+            return sorted(map(pack, pairs))
+        if len(items) > FEW and isinstance(next(iter(items)), Sprite):
+            return [len(items), ...]
+        plain = [item if type(item) in ATOMS else self._plain(item, path, depth) for item in items]
+        return sorted(map(pack, plain)) if isinstance(items, set | frozenset) else plain
