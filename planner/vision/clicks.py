@@ -3,6 +3,7 @@
 A click is useful when it changes the frame in a way that no other click on that frame did.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -47,10 +48,22 @@ class ClickRanker:
         """The clicks to try on `grid`, best first. `before` is the frame one action earlier."""
         things = find_objects(grid, self._mask)
         shift_x, shift_y = self._random.integers(GROUND_STRIDE, size=2).tolist()
-        on_things = _on_things(things.x, things.y, things.kind, grid, before)
+        on_things = _on_things(
+            things.x, things.y, things.kind, grid, grid if before is None else before
+        )
         on_ground = _on_ground(grid, things.labels, things.area, shift_x, shift_y)
-        chosen = _choose(on_things, on_ground, self._offered, self._tried, self._useful, self.doubt)
-        return [Spot(CLICKS[cell], kind, place) for cell, kind, place in chosen.tolist()]
+        return self._chosen(on_things, on_ground)
+
+    def hinted(self, clicks: Sequence[Action]) -> list[Spot]:
+        """The same pruning for clicks that were suggested by other means."""
+        if not clicks:
+            return []
+        rows = _on_cells(np.array([y * SIZE + x for _, x, y in clicks]))
+        return self._chosen(rows, rows[:0])
+
+    def _chosen(self, on_things: Column, on_ground: Column) -> list[Spot]:
+        rows = _choose(on_things, on_ground, self._offered, self._tried, self._useful, self.doubt)
+        return [Spot(CLICKS[cell], kind, place) for cell, kind, place in rows.tolist()]
 
     def learn(self, spot: Spot, useful: bool) -> None:
         self._tried[spot.kind] += 1
@@ -66,13 +79,21 @@ def _slot(first: int, second: int) -> int:
 
 
 @njit(cache=True)
-def _on_things(xs: Column, ys: Column, kinds: Column, grid: Grid, before: Grid | None) -> Column:
+def _on_things(xs: Column, ys: Column, kinds: Column, grid: Grid, before: Grid) -> Column:
     """Rows of (cell, kind slot, place slot). What has just appeared is a kind of its own."""
     rows = np.empty((len(xs), 3), np.int64)
     for i in range(len(xs)):
         cell = ys[i] * SIZE + xs[i]
-        fresh = before is not None and before[ys[i], xs[i]] != grid[ys[i], xs[i]]
+        fresh = before[ys[i], xs[i]] != grid[ys[i], xs[i]]
         rows[i] = cell, _slot(kinds[i], -1 - fresh), _slot(kinds[i], cell)
+    return rows
+
+
+@njit(cache=True)
+def _on_cells(cells: Column) -> Column:
+    rows = np.empty((len(cells), 3), np.int64)
+    for i in range(len(cells)):
+        rows[i] = cells[i], _slot(cells[i], -5), _slot(cells[i], -6)
     return rows
 
 
@@ -116,7 +137,9 @@ def _choose(
             or _due(offered[kind], tried[kind] - KIND_PATIENCE, doubt)
         ):
             promise[i] = 0.01 * (useful[kind] + 1) / (tried[kind] + 2)
-    promise[len(on_things) :] *= 1e-6  # Of two clicks with one effect, the object's gets the credit.
+    promise[len(on_things) :] *= (
+        1e-6  # Of two clicks with one effect, the object's gets the credit.
+    )
     order = np.argsort(-promise, kind="mergesort")
     return rows[order[: np.count_nonzero(promise)]]
 

@@ -20,7 +20,7 @@ MIN_LENGTH = 8
 MAX_THICKNESS = 4
 MAX_GAP = 3
 """The widest gap between the pips of a dotted bar."""
-REFILL = 5
+REFILL = 10
 """So many cells of one line turning back at once may be a refill."""
 
 
@@ -31,33 +31,35 @@ class CounterMask:
         self._start = start
         self._plays: list[Times] = []
         """Per play, the step at which each cell first changed."""
+        self._lengths: list[int] = []
         self._wavered = np.zeros((2, SIZE, SIZE), np.int32)
         """How often a cell turned back other than by a refill of its row, and of its column."""
         self.restart()
 
     def restart(self) -> None:
         """A new play begins at the level's first frame."""
-        self._last, self._time = self._start, 0
+        self._last = self._start
+        self._lengths.append(0)
         self._plays.append(np.full((SIZE, SIZE), NEVER, np.int32))
 
     def watch(self, grid: Grid) -> None:
         changed = grid != self._last
-        self._last, self._time = grid, self._time + 1
+        self._last = grid
+        self._lengths[-1] += 1
         first = self._plays[-1]
         back = changed & (grid == self._start)
-        first[changed & (first == NEVER)] = self._time
+        first[changed & (first == NEVER)] = self._lengths[-1]
         if back.any():
             away = changed & ~back
             for wavered, axis in zip(self._wavered, (1, 0), strict=True):
                 # A thing that moves along the line leaves some cells as it enters others.
-                refill = back.sum(axis, keepdims=True) >= REFILL + SIZE * away.any(
-                    axis, keepdims=True
-                )
-                wavered += back & ~refill
+                gain = back.sum(axis, keepdims=True) - 2 * away.sum(axis, keepdims=True)
+                wavered += back & (gain < REFILL)
 
     def cells(self) -> Mask:
         """The counters seen so far, shape (64, 64)."""
-        plays = np.array(self._plays)
+        longest = max(self._lengths)
+        plays = np.array(self._plays)[np.array(self._lengths) * 3 >= longest]
         rows = _bars(self._start, plays, self._wavered[0])
         columns = _bars(self._start.T, plays.transpose(0, 2, 1), self._wavered[1].T)
         return np.ascontiguousarray(rows | columns.T)
@@ -70,7 +72,7 @@ def _bars(start: Grid, plays: Times, wavered: Times) -> Mask:
     for y in np.flatnonzero(ticked.sum(axis=1) >= MIN_TICKS):
         for run in _runs(start[y], ticked[y]):
             steady = wavered[y, run].sum() * 8 <= (plays[:, y, run] < NEVER).sum()
-            if steady and _ticks_in_order(plays[:, y, run]):
+            if steady and _ticks_in_order(plays[:, y, run]) and _ticks_evenly(plays[:, y, run]):
                 bars[y, run] = True
     thick = np.ones((SIZE - MAX_THICKNESS, SIZE), np.bool_)
     for shift in range(MAX_THICKNESS + 1):
@@ -94,5 +96,12 @@ def _ticks_in_order(times: Times) -> bool:
     changed = np.flatnonzero((times < NEVER).any(axis=0))
     times = times[:, changed[0] : changed[-1] + 1]
     gaps = np.diff(times, axis=1)
-    ticks = max(len(np.unique(play[play < NEVER])) for play in times)
-    return ticks >= MIN_TICKS and bool((gaps >= 0).all() or (gaps <= 0).all())
+    return bool((gaps >= 0).all() or (gaps <= 0).all())
+
+
+def _ticks_evenly(times: Times) -> bool:
+    """Whether most plays tick several times, by about as many cells each time."""
+    plays = [np.unique(play[play < NEVER], return_counts=True)[1] for play in times]
+    ticking = [sizes for sizes in plays if len(sizes) >= MIN_TICKS]
+    even = all(sizes[:-1].max() <= sizes[:-1].min() + 1 for sizes in ticking)
+    return even and len(ticking) * 2 >= len(plays)

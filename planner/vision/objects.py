@@ -44,11 +44,13 @@ def find_objects(grid: Grid, ignore: NDArray[np.bool_] | None = None) -> Objects
 @njit(cache=True)
 def _describe(grid: Grid, labels: NDArray[np.int16], count: int) -> NDArray[np.int64]:
     table = np.zeros((9, count), np.int64)
-    colour, area, left, top, right, bottom, mid_x, mid_y, kind = table
+    colour, area, left, top, right = table[0], table[1], table[2], table[3], table[4]
+    bottom, mid_x, mid_y, kind = table[5], table[6], table[7], table[8]
     left[:] = SIZE
     for y in range(SIZE):
         for x in range(SIZE):
-            if (i := labels[y, x]) >= 0:
+            i = labels[y, x]
+            if i >= 0:
                 if area[i] == 0:
                     colour[i], top[i] = grid[y, x], y
                 area[i] += 1
@@ -58,7 +60,8 @@ def _describe(grid: Grid, labels: NDArray[np.int16], count: int) -> NDArray[np.i
     kind[:] = colour + 1
     for y in range(SIZE):
         for x in range(SIZE):
-            if (i := labels[y, x]) >= 0:
+            i = labels[y, x]
+            if i >= 0:
                 kind[i] = (kind[i] * 1_000_003 + (y - top[i]) * SIZE + x - left[i]) & 0xFFFFFFFFFF
                 off = abs(2 * x - left[i] - right[i]) + abs(2 * y - top[i] - bottom[i])
                 if off < nearest[i]:

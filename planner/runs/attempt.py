@@ -1,0 +1,37 @@
+"""Searches one game: picks the world that the access allows, and hands it to the solver."""
+
+import functools
+import gc
+from collections.abc import Sequence
+
+from planner.findings import Access, Clear, Listener, Outcome, Settings
+from planner.insight.world import EngineWorld
+from planner.search.solver import Solver
+from planner.worlds.api import ApiWorld
+from planner.worlds.local import SnapshotWorld
+from planner.worlds.protocol import World
+from planner.worlds.source import Game
+from planner.worlds.toolkit import LocalSession
+
+
+def attempt(game: Game, settings: Settings, known: Sequence[Clear], listener: Listener) -> Outcome:
+    """`known` are the levels to resume after."""
+    return search(open_world(game, settings), settings, known, listener)
+
+
+def search(world: World, settings: Settings, known: Sequence[Clear], listener: Listener) -> Outcome:
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000, 50, 100)  # Nearly all that a search makes is kept.
+    try:
+        return Solver(world, settings, known, listener).run()
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def open_world(game: Game, settings: Settings) -> World:
+    if settings.access is Access.API:
+        fresh = functools.partial(LocalSession, game, settings.game_seed)
+        return ApiWorld(functools.partial(fresh, settings.record), fresh)
+    if settings.access is Access.ENGINE:
+        return EngineWorld(game, settings.game_seed, settings.without)
+    return SnapshotWorld(game, settings.game_seed)

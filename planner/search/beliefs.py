@@ -1,0 +1,62 @@
+"""What the levels cleared so far say about the goal of the next."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from planner.actions import Grid
+from planner.vision.copies import copy_goals
+from planner.vision.goals import Goal, count_goals, place_goals
+from planner.vision.scene import Scene
+
+FAMILIES = {"count-goals": count_goals, "place-goals": place_goals, "copy-goals": copy_goals}
+CONFIRMED, REFUTED = 5.0, 0.3
+MOST_GOALS = 10
+ALIKE = 0.97
+"""Two distances that correlate so well are one guess."""
+
+
+class Beliefs:
+    def __init__(self, without: frozenset[str]) -> None:
+        self._families = [find for name, find in FAMILIES.items() if name not in without]
+        self._learns = "learned-goals" not in without
+        self._trust: dict[tuple[str, tuple[int, ...]], float] = defaultdict(lambda: 1.0)
+
+    def goals(self, scene: Scene) -> list[Goal]:
+        """The likeliest guesses, each with its promise in the light of earlier levels."""
+        goals = [
+            goal._replace(promise=goal.promise * self._trust[goal.family, goal.colours])
+            for goal in self._guesses(scene)
+        ]
+        kept: list[Goal] = []
+        shapes: list[np.ndarray] = []
+        for goal in sorted(goals, key=lambda goal: -goal.promise):
+            values = _values(goal, scene.frames)
+            if values.std():
+                shape = (values - values.mean()) / values.std()
+                if all((shape * other).mean() < ALIKE for other in shapes):
+                    kept.append(goal)
+                    shapes.append(shape)
+            if len(kept) == MOST_GOALS:
+                break
+        return kept
+
+    def learn(self, scene: Scene, last_frames: list[Grid]) -> None:
+        """A guess is confirmed when the level ended about as near to it as any state came."""
+        for goal in self._guesses(scene) if self._learns else ():
+            values = _values(goal, scene.frames)
+            end = min(map(goal.distance, last_frames))
+            name = goal.family, goal.colours
+            if end < goal.distance(scene.start) and (values < end).mean() <= 0.02:
+                rarity = 1 - (values <= end).mean()
+                self._trust[name] = min(50.0, max(1.0, self._trust[name]) * CONFIRMED**rarity)
+            elif values.std():
+                self._trust[name] = max(0.1, self._trust[name] * REFUTED)
+
+    def _guesses(self, scene: Scene) -> list[Goal]:
+        return [goal for find in self._families for goal in find(scene)]
+
+
+def _values(goal: Goal, frames: Iterable[Grid]) -> np.ndarray:
+    return np.array([goal.distance(frame) for frame in frames], float)

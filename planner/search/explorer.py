@@ -1,0 +1,115 @@
+"""Grows the state graph on demand. Strategies ask for a state's children, and it finds them."""
+
+from collections.abc import Iterator
+
+from planner.actions import CLICK, SIZE, UNDO, Action
+from planner.search.graph import CLEARED, ENDS, Node
+from planner.search.states import LOW_GAUGE, Cleared, States
+from planner.search.wayback import WayBack
+from planner.vision.clicks import CLICKS, ClickRanker, Spot
+
+LOOKUP_WORK = 0.04
+"""What it costs to follow a known edge, in steps."""
+LATTICES = (0, 0, 8, 4, 2, 1)
+"""Per breadth, the spacing of the extra clicks that are tried whatever they did before."""
+WIDEST = len(LATTICES) - 1
+
+
+class Explorer:
+    """Raises `Cleared` from any call that tries the action which clears the level."""
+
+    def __init__(self, states: States, way_back: WayBack, ranker: ClickRanker) -> None:
+        self.states, self.root, self.meter = states, states.root, states.meter
+        self.way_back, self._ranker = way_back, ranker
+        self.breadth = 0
+        self.stop_at_clear = True
+
+    def widen(self) -> None:
+        """Try more moves from now on, up to every move at `WIDEST`."""
+        self.breadth += 1
+        self._ranker.doubt *= 6
+
+    def children(self, node: Node) -> list[Node]:
+        """The other states that one action leads to."""
+        if node.expanded < self.breadth:
+            self._expand(node)
+        self.meter.think(LOOKUP_WORK * (1 + len(node.edges)))
+        children = []
+        for action, child in node.edges.items():
+            if child is not node and child not in ENDS:
+                children.append(child)
+                if child.depth > node.depth + 1:
+                    self._shortcut(node, action, child)
+        return children
+
+    def follow(self, node: Node, action: Action) -> Node:
+        """The state that one action leads to, tried now if it is not known."""
+        if (known := node.edges.get(action)) is not None:
+            return known
+        states = self.states
+        if not self.way_back.reach(node):
+            return node
+        if states.visit.gauge <= LOW_GAUGE and states.visit.length > node.depth:
+            self._save_budget(node)
+            if states.at is not node:
+                return node
+        child = node.edges[action] = states.step(action)
+        if child is CLEARED and self.stop_at_clear:
+            raise Cleared(states.visit)
+        self.way_back.arrived(node)
+        return child
+
+    def candidates(self, node: Node) -> Iterator[Action | Spot]:
+        for kind in node.available:
+            if kind and kind != CLICK and (kind != UNDO.id or self.breadth):
+                yield Action(kind)
+        if CLICK in node.available:
+            before = self.states.grid(node.parent or node)
+            yield from self._ranker.spots(self.states.grid(node), before)
+            yield from self._ranker.hinted(node.hint.clicks if node.hint else ())
+            if stride := LATTICES[self.breadth]:
+                places = range(stride // 2, SIZE, stride)
+                yield from (CLICKS[y * SIZE + x] for y in places for x in places)
+
+    def try_out(self, node: Node, move: Action | Spot) -> Node:
+        """Follow a candidate, and let the ranker know how a new click did."""
+        if isinstance(move, Action):
+            return self.follow(node, move)
+        if move.action in node.edges:
+            return node.edges[move.action]
+        child = self.follow(node, move.action)
+        useful = child is not node and list(node.edges.values()).count(child) == 1
+        self._ranker.learn(move, useful)
+        if not useful:
+            node.edges.pop(move.action, None)
+        return child
+
+    def _expand(self, node: Node) -> None:
+        for move in self.candidates(node):
+            if self.try_out(node, move) is node and isinstance(move, Action) and move.id == CLICK:
+                node.edges.pop(move, None)  # Thousands of these would fill the memory.
+        node.expanded = self.breadth
+
+    def _shortcut(self, node: Node, action: Action, child: Node) -> None:
+        if self.states.refills:
+            return  # The shorter way may leave less of the bar.
+        child.parent, child.action, child.depth = node, action, node.depth + 1
+        if child.visit.gauge <= LOW_GAUGE:
+            child.edges, child.expanded = {}, -1
+
+    def _save_budget(self, node: Node) -> None:
+        """Come here again by the shortest known way, so that the bar does not run out for nothing."""
+        states = self.states
+        self.meter.step()
+        states.restart()
+        for action in node.path():
+            source = states.at
+            landed = states.step(action)
+            if landed in ENDS:
+                break
+            if states.visit.length < landed.visit.length and not states.refills:
+                landed.visit = states.visit
+            self.way_back.arrived(source)
+        if states.at is not node:
+            node.depth = node.visit.length
+            self.way_back.reach(node)

@@ -1,0 +1,62 @@
+"""Counts what a search spends, and stops it when the budget is gone."""
+
+import math
+import time
+from collections.abc import Callable
+
+from planner.findings import Cost, Stop
+
+REPORT_EVERY = 0.25
+
+
+class OutOfBudget(Exception):
+    def __init__(self, stop: Stop) -> None:
+        self.stop = stop
+
+
+class Meter:
+    """Work is steps plus the thinking between them, priced in steps so that runs repeat."""
+
+    def __init__(
+        self,
+        seconds: float | None = None,
+        steps: int | None = None,
+        report: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.cost = Cost()
+        self.work = 0.0
+        self._seconds, self._steps = seconds or math.inf, steps or math.inf
+        self._report = report
+        self._began = self._reported = time.monotonic()
+
+    def step(self) -> None:
+        """Call before each action."""
+        if self.cost.steps >= self._steps:
+            raise OutOfBudget(Stop.OUT_OF_STEPS)
+        self.think(1.0)
+        self.cost.steps += 1
+
+    def think(self, work: float) -> None:
+        self.work += work
+        now = time.monotonic()
+        self.cost.seconds = now - self._began
+        if self.cost.seconds >= self._seconds:
+            raise OutOfBudget(Stop.OUT_OF_TIME)
+        if now - self._reported > REPORT_EVERY:
+            self._reported = now
+            self._report()
+
+    def backtrack(self, way: str) -> None:
+        self.cost.backtracks[way] = self.cost.backtracks.get(way, 0) + 1
+
+    def reading(self, since: Cost | None = None) -> Cost:
+        """A copy of the cost so far, less an earlier reading."""
+        now, since = self.cost, since or Cost()
+        ways = {way: n - since.backtracks.get(way, 0) for way, n in now.backtracks.items()}
+        return Cost(
+            now.steps - since.steps,
+            now.states - since.states,
+            now.deaths - since.deaths,
+            round(now.seconds - since.seconds, 3),
+            ways,
+        )

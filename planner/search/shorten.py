@@ -1,0 +1,155 @@
+"""Shortens a route that clears a level, by growing the graph where a shorter one is likely."""
+
+import itertools
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from planner.actions import Action, Route
+from planner.search.explorer import Explorer
+from planner.search.graph import CLEARED, ENDS, Node, shortest_route
+
+type Effort = Iterator[None]
+
+LONGEST_CUT = 4
+
+
+class Shortener:
+    """`route` has always been played from the level's start, and seen to clear it."""
+
+    def __init__(self, explorer: Explorer, route: Route) -> None:
+        explorer.stop_at_clear = False
+        self._explorer, self._meter = explorer, explorer.meter
+        self.root, self.route = explorer.root, route
+        self.idle = 0.0
+        """The work spent so far, halved by each success."""
+        self.settled = False
+        """Whether breadth-first search has ruled out anything shorter, over the candidate moves."""
+        self._rounds = self._improve()
+        self._levelling = self._by_levels()
+        self._misleading: set[Route] = set()
+
+    def work(self, amount: float) -> None:
+        until, length = self._meter.work + amount, len(self.route)
+        for _ in self._rounds:
+            if self.settled or self._meter.work >= until:
+                break
+        self.idle = (self.idle + amount) / (2 if len(self.route) < length else 1)
+
+    def _improve(self) -> Effort:
+        self._take_shortest()
+        for size in (2**power for power in itertools.count(1)):
+            length = 0
+            while length != len(self.route) and not self.settled:
+                length = len(self.route)
+                yield from self._cut()
+                began = self._meter.work
+                yield from self._beam(size)
+                yield from self._around(size * length)
+                yield from self._until(self._levelling, self._meter.work - began)
+                self._take_shortest()
+                yield
+
+    def _until(self, effort: Effort, amount: float) -> Effort:
+        until = self._meter.work + amount
+        for _ in effort:
+            yield
+            if self._meter.work >= until:
+                return
+
+    def _cut(self) -> Effort:
+        """Leave out a few actions in a row, and those that then do nothing."""
+        index = 0
+        while index < len(self.route) - 1:
+            cuts = (self.route[:index] + self.route[index + n :] for n in range(1, LONGEST_CUT + 1))
+            if not any(self._offer(self._follow(cut)) for cut in cuts):
+                index += 1
+            yield
+
+    def _beam(self, width: int) -> Effort:
+        """Search by depth, keeping the states whose tiles come latest on the route."""
+        nodes = self._nodes()
+        lateness = np.full(self._explorer.states.store.count + 1, -1.0)
+        for index, node in enumerate(nodes):
+            lateness[node.tiles] = index
+        lateness = np.sqrt(len(nodes) - 1 - lateness)
+        layer, seen = [nodes[0]], {nodes[0]}
+        for _ in range(len(self.route) - 1):
+            following = []
+            for node in layer:
+                fresh = [child for child in self._explorer.children(node) if child not in seen]
+                seen.update(fresh)
+                following += fresh
+                yield
+            following.sort(key=lambda node: lateness.take(node.tiles, mode="clip").sum())
+            layer = following[:width]
+
+    def _around(self, count: int) -> Effort:
+        """Expand the states nearest to the route."""
+        queue = deque(self._nodes())
+        seen = set(queue)
+        while queue and count:
+            count -= 1
+            fresh = [
+                child for child in self._explorer.children(queue.popleft()) if child not in seen
+            ]
+            seen.update(fresh)
+            queue += fresh
+            yield
+
+    def _by_levels(self) -> Effort:
+        layer, seen = [self.root], {self.root}
+        depth = 1
+        while layer and depth < len(self.route):
+            following = []
+            for node in layer:
+                fresh = [child for child in self._explorer.children(node) if child not in seen]
+                seen.update(fresh)
+                following += fresh
+                if CLEARED in node.edges.values():
+                    self._take_shortest()
+                yield
+            layer, depth = following, depth + 1
+        self.settled = True
+
+    def _nodes(self) -> list[Node]:
+        nodes = [self.root]
+        for action in self.route[:-1]:
+            if (node := self._explorer.follow(nodes[-1], action)) in ENDS:
+                break
+            nodes.append(node)
+        return nodes
+
+    def _follow(self, actions: Iterable[Action]) -> Route | None:
+        """Those of the actions that do something, if the graph says that they clear the level."""
+        node, kept = self.root, []
+        self._meter.think(0.5)
+        for action in actions:
+            child = self._explorer.follow(node, action)
+            if child is not node:
+                kept.append(action)
+            if child in ENDS:
+                return tuple(kept) if child is CLEARED else None
+            node = child
+        return None
+
+    def _take_shortest(self) -> None:
+        self._nodes()
+        self._offer(shortest_route(self.root, len(self.route) - 1, self._meter))
+
+    def _offer(self, route: Route | None) -> bool:
+        """Take the route if it is shorter and really clears: the graph may have merged too much."""
+        if route is None or len(route) >= len(self.route) or route in self._misleading:
+            return False
+        states = self._explorer.states
+        self._meter.step()
+        states.restart()
+        for action in route:
+            if states.step(action) in ENDS:
+                break
+        if states.at is CLEARED:
+            self.route = states.visit.route()
+        else:
+            self._misleading.add(route)
+        return states.at is CLEARED
