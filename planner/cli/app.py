@@ -9,6 +9,7 @@ from planner.cli.common import complain
 from planner.cli.compare import compare
 from planner.cli.export import export
 from planner.cli.games import games
+from planner.cli.inspect import inspect
 from planner.cli.replay import replay
 from planner.cli.report import report
 from planner.cli.solve import solve
@@ -21,6 +22,7 @@ app.command()(replay)
 app.command()(compare)
 app.command()(report)
 app.command()(export)
+app.command()(inspect)
 app.command()(games)
 
 
