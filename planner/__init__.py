@@ -10,6 +10,7 @@ from planner.results.replay import Replay, replay
 from planner.results.report import report
 from planner.results.solution import Solution, load_solution
 from planner.runs.batch import Run, Watcher, solve
+from planner.runs.check import GameCheck, check
 from planner.worlds.catalog import list_games
 from planner.worlds.source import Game
 
@@ -20,6 +21,7 @@ __all__ = [
     "Cost",
     "Difference",
     "Game",
+    "GameCheck",
     "PlannerError",
     "Replay",
     "Run",
@@ -28,6 +30,7 @@ __all__ = [
     "Stop",
     "Watcher",
     "Written",
+    "check",
     "compare",
     "compare_runs",
     "export",

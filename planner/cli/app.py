@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from planner.cli.check import check
 from planner.cli.common import complain
 from planner.cli.compare import compare
 from planner.cli.export import export
@@ -23,6 +24,7 @@ app.command()(compare)
 app.command()(report)
 app.command()(export)
 app.command()(inspect)
+app.command()(check)
 app.command()(games)
 
 

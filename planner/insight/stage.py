@@ -89,7 +89,10 @@ class EngineStage:
     def _keyed(self, seen: Observation) -> Observation:
         if self._key is None or seen.status is Status.RAISED:
             return seen
-        return Observation(*seen[:5], self._key(self._stage.game))
+        try:
+            return Observation(*seen[:5], self._key(self._stage.game))
+        except (TypeError, ValueError, AttributeError):  # Unreadable: the frame stands for it.
+            return seen
 
     def _resting_cost(self) -> int:
         here = self._stage.save()

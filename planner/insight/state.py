@@ -104,7 +104,7 @@ class StateKey:
 
     def __init__(self, kept: Collection[str], ignored: Collection[str]) -> None:
         self._fields: dict[str, list[str]] = defaultdict(list)
-        for slot in sorted({path for slot in kept for path in prefixes(slot)}):
+        for slot in sorted({path for leaf in kept for path in prefixes(leaf)}):
             path, _, name = slot.rpartition(".")
             self._fields[path].append(name)
         self._ignored = {slot[1:] for slot in ignored if slot.startswith(SPRITES)}

@@ -92,10 +92,9 @@ class _Rewriter:
         return _call("_tally.give_up", rest)
 
     def _branch(self, node: ast.If) -> list[ast.stmt]:
-        for taken, arm, other in ((True, node.body, node.orelse), (False, node.orelse, node.body)):
-            if effect := self._effect(arm):
-                break
-        else:
+        taken = self._effect(node.body) is not None
+        arm, other = (node.body, node.orelse) if taken else (node.orelse, node.body)
+        if not (effect := self._effect(arm)):
             return [ast.If(node.test, self.block(node.body), self.block(node.orelse))]
         cost = self.cost(node.test, taken == effect.helps)
         if effect.helps:

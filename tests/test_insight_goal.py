@@ -1,0 +1,148 @@
+"""Win checks are found, and measured, in the shapes that games give them."""
+
+import textwrap
+
+import pytest
+
+from planner.actions import Action
+from planner.insight.world import EngineWorld
+
+LEFT, RIGHT, SUBMIT = Action(3), Action(4), Action(5)
+
+GAME = """
+import numpy as np
+from arcengine import ARCBaseGame, Camera, Level, Sprite
+
+
+class Walk(ARCBaseGame):
+    def __init__(self):
+        me, goal = Sprite([[9]], name="me"), Sprite([[14]], name="goal", x=4, tags=["goal"])
+        level = Level([me, goal], grid_size=(8, 8))
+        super().__init__("walk", [level], Camera(), available_actions=[3, 4, 5])
+
+    def on_set_level(self, level):
+        self.me, self.goal = (level.get_sprites_by_name(name)[0] for name in ("me", "goal"))
+        self.won, self.timer, self.cursor = False, -1, -1
+
+    def walk(self):
+        self.me.set_position(max(0, self.me.x + {3: -1, 4: 1}.get(self.action.id.value, 0)), 0)
+
+"""
+
+DIRECT = """
+def step(self):
+    self.walk()
+    if {}:
+        self.next_level()
+    self.complete_action()
+"""
+HELPER = DIRECT.format("self.solved()") + "\ndef solved(self):\n"
+SHAPES = {
+    "numbers": DIRECT.format("self.me.x == self.goal.x and self.me.y == self.goal.y"),
+    "positions": DIRECT.format("(self.me.x, self.me.y) in {(4, 0), (7, 7)}"),
+    "order": DIRECT.format("not self.me.x < 4"),
+    "collision": DIRECT.format("self.me.collides_with(self.goal)"),
+    "look-up": DIRECT.format("self.current_level.get_sprite_at(self.me.x, 0, 'goal')"),
+    "arrays": DIRECT.format("np.array_equal(np.arange(4) < self.me.x, np.ones(4, bool))"),
+    "all": DIRECT.format("all(self.me.x > x for x in range(4))"),
+    "early return": HELPER
+    + "    for x in range(4):\n        if self.me.x <= x:\n            return False\n"
+    + "    return True",
+    "meddling helper": HELPER
+    + "    self.goal.move(0, 1)\n    self.goal.set_layer(self.goal.layer + 1)\n"
+    + "    return self.me.x == self.goal.x",
+    "flag and animation": """
+def step(self):
+    if self.timer >= 0:
+        self.timer += 1
+        if self.timer > 5:
+            self.finish()
+        return
+    self.walk()
+    arrived = self.me.x == self.goal.x
+    if arrived:
+        self.timer = 0
+    else:
+        self.complete_action()
+
+def finish(self):
+    self.win()
+    self.complete_action()
+""",
+}
+
+SUBMITTED = """
+def step(self):
+    if self.cursor < 0 and self.action.id.value != 5:
+        self.walk()
+        self.complete_action()
+        return
+    self.cursor += 1
+    self.timer = min(self.cursor, self.me.x)
+    if self.cursor == 9:
+        if self.timer == 4:
+            self.next_level()
+        self.cursor = self.timer = -1
+        self.complete_action()
+"""
+
+
+@pytest.fixture
+def enter(write_game):
+    def enter(methods, without=()):
+        world = EngineWorld(write_game(source=GAME + textwrap.indent(methods, "    ")), 0, without)
+        return world, world.enter([])
+
+    return enter
+
+
+def gaps_along(stage, actions):
+    gaps = [stage.hint().distances[-1]]
+    for action in actions:
+        stage.step(action)
+        gaps.append(stage.hint().distances[-1])
+    return gaps
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_distance_falls_with_each_step_to_the_goal(enter, shape):
+    world, stage = enter(SHAPES[shape])
+    gaps = gaps_along(stage, [RIGHT, RIGHT, RIGHT, LEFT])
+    assert gaps[0] > gaps[1] > gaps[2] > gaps[3] < gaps[4] == gaps[2]
+    assert world.notes == []
+
+
+def test_measuring_leaves_the_game_as_it_was(enter):
+    _, stage = enter(SHAPES["meddling helper"])
+    plain = stage.step(RIGHT).grid
+    stage.restart()
+    stage.hint()
+    assert (stage.step(RIGHT).grid == plain).all()
+
+
+def test_a_submit_action_is_probed_and_counted(enter):
+    _, stage = enter(SUBMITTED)
+    before = stage.steps
+    gaps = gaps_along(stage, [RIGHT] * 4)
+    assert gaps[0] > gaps[1] > gaps[2] > gaps[3] > gaps[4] == 0
+    assert stage.steps - before == 4 + 5
+    assert stage.step(SUBMIT).levels == 1
+
+
+def test_each_signal_can_be_switched_off(enter):
+    def signals(*without):
+        _, stage = enter(SHAPES["flag and animation"], without)
+        key, hint = stage.step(RIGHT).key, stage.hint()
+        return bool(hint.distances), bool(hint.features), key is not None
+
+    assert signals() == (True, True, True)
+    assert signals("goal-distance") == (False, True, True)
+    assert signals("coverage") == (True, False, True)
+    assert signals("true-state") == (True, True, False)
+
+
+def test_a_game_without_a_visible_win_check_says_so(enter):
+    hidden = DIRECT.format("self.me.x == 4").replace("self.next_level", "getattr(self, 'win')")
+    world, stage = enter(hidden)
+    assert stage.hint().distances == ()
+    assert "no win check" in world.notes[0]
