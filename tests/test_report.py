@@ -5,18 +5,22 @@ import json
 import re
 import zlib
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from par_runs import save_par
 
-from planner import PlannerError, compare, report
+from planner import PlannerError, Settings, compare, export, report, solve
 from planner.actions import Action, Status
-from planner.findings import GraphExcerpt
+from planner.findings import EXCERPT_LIMIT, Clear, GraphExcerpt
 from planner.results.exports.footage import Shot, Take
+from planner.results.report import REELS_LIMIT
 from planner.results.report.branches import BRANCH_LIMIT, lay_out
+from planner.results.report.content import Entry
 from planner.results.report.reel import Reel, fit
+from planner.results.solution import Level, Solution
 
 
 def data_of(file):
@@ -29,6 +33,14 @@ def noise(actions, frames_each, seed=0):
     first, *rest = np.random.default_rng(seed).integers(16, size=shape, dtype=np.int8)
     shots = [Shot(Action(1), tuple(frames), Status.PLAYING) for frames in rest]
     return Take(1, first[0], shots, True, first[0])
+
+
+def random_graph(nodes, route_length, seed, degree=4):
+    rng = np.random.default_rng(seed)
+    pairs = rng.integers(nodes, size=(degree * nodes, 2)).tolist()
+    edges = tuple((source, Action(1), target) for source, target in pairs)
+    route = tuple(rng.integers(nodes, size=route_length).tolist())
+    return GraphExcerpt((0,) * nodes, ("playing",) * nodes, edges, route)
 
 
 def frames_of(reel):
@@ -62,6 +74,17 @@ def test_a_bare_solution_file_gets_its_figures_from_the_game(tmp_path):
     assert (game["title"], game["baseline_kind"], game["ratio"]) == ("Hush", "par", 1)
 
 
+def test_a_real_search_gives_a_mask_clicks_and_a_graph(tmp_path):
+    solve(["lamp"], out=tmp_path, settings=Settings(seconds=None, steps=3000))
+    assert report(tmp_path, tmp_path / "report.html").problems == []
+    first = data_of(tmp_path / "report.html")["games"][0]["levels"][0]
+    assert {cell // 64 for cell in first["mask"]} == {63}
+    assert [14, 31] in first["clicks"]
+    assert first["graph"]["spots"][first["actions"]][:3] == [2, 0, "cleared"]
+    graph = nx.read_graphml(export(tmp_path, "graphml", tmp_path / "out").files[0])
+    assert sum(on_route for *_, on_route in graph.edges(data="on_route")) == 2
+
+
 def test_it_never_overwrites_a_solution(tmp_path):
     path = save_par(tmp_path, "lamp-v1")
     for out in (path, tmp_path):
@@ -84,13 +107,20 @@ def test_the_largest_reel_loses_its_animations_then_its_first_actions():
     assert np.array_equal(frames_of(large), ends[-1:])
 
 
+def test_183_levels_with_the_largest_graphs_fit_beside_the_frames_in_10_mb():
+    route = (Action(1),) * 60
+    clicks = tuple(Action(6, x, y) for x in range(64) for y in range(64))
+    graph = random_graph(EXCERPT_LIMIT, len(route) + 1, seed=0, degree=20)
+    clear = Clear(route, mask=tuple(range(3840, 4096)), clicks=clicks, graph=graph)
+    entry = Entry(Solution(game_id="one", levels=[Level(actions=route)]), [clear])
+    per_level = len(json.dumps(entry.to_json(), separators=(",", ":")))
+    assert 183 * per_level + REELS_LIMIT * 4 / 3 < 9_900_000
+
+
 @settings(max_examples=25, derandomize=True, deadline=None)
 @given(st.integers(1, 2000), st.integers(1, 80), st.integers(0, 99))
 def test_no_two_states_share_a_spot_and_each_hangs_on_its_parent(nodes, length, seed):
-    rng = np.random.default_rng(seed)
-    edges = tuple((a, Action(1), b) for a, b in rng.integers(nodes, size=(4 * nodes, 2)).tolist())
-    route = tuple(rng.integers(nodes, size=length).tolist())
-    spots, shortcuts = lay_out(GraphExcerpt((0,) * nodes, ("playing",) * nodes, edges, route))
+    spots, shortcuts = lay_out(random_graph(nodes, length, seed))
     assert [spot[:2] for spot in spots[:length]] == [(column, 0) for column in range(length)]
     assert len({spot[:2] for spot in spots}) == len(spots) <= length + BRANCH_LIMIT
     assert all(spots[spot.parent].column == spot.column - 1 for spot in spots[1:])

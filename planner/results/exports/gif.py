@@ -44,7 +44,7 @@ def _stills(take: Take) -> Iterator[Still]:
 def _draw(still: Still) -> Image.Image:
     image = ImageOps.expand(picture(still.grid, SCALE), (0, 0, 0, CAPTION_HEIGHT), GREY)
     draw = ImageDraw.Draw(image)
-    font, middle = ImageFont.load_default(14), SIZE * SCALE + CAPTION_HEIGHT // 2
+    font, middle = ImageFont.load_default(16), SIZE * SCALE + CAPTION_HEIGHT // 2
     draw.text((8, middle), still.caption, WHITE, font, anchor="lm")
     if still.action:
         draw.text((image.width - 8, middle), str(still.action), WHITE, font, anchor="rm")

@@ -17,7 +17,7 @@ from planner.results.report.reel import fit
 from planner.results.solution import load_run
 from planner.worlds.catalog import open_catalog
 
-REELS_LIMIT = 5_000_000
+REELS_LIMIT = 4_500_000
 """Bytes of packed frames in one report, before base64 adds a third."""
 SCRIPTS = ("common", "reel", "overview", "player", "graph", "game", "main")
 

@@ -36,10 +36,9 @@ const baselineName = (games) => [...new Set(games.map((game) => game.baseline_ki
 const tile = (label, value, note) =>
   html("div", { class: "tile" }, html("dt", {}, label), html("dd", {}, html("b", {}, value), note));
 
-const badges = (game) => [
-  html("span", { class: "badge" }, `${game.access} access`),
-  html("span", { class: "badge" }, game.kind),
-];
+const badges = ({ access, kind }) =>
+  html("span", { class: "badges" },
+    [`${access} access`, kind].map((text) => html("span", { class: "badge" }, text)));
 
 const legend = (entries) =>
   html("ul", { class: "legend" },

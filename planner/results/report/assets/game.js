@@ -98,7 +98,7 @@ function levelTable(game) {
     html("table", {},
       html("tr", {}, headings.map((heading) => html("th", {}, heading))),
       game.levels.map((level) =>
-        html("tr", { class: level.cleared ? "" : "aside" }, cells(level).map((cell) => html("td", {}, cell))))));
+        html("tr", { class: level.cleared ? "" : "uncleared" }, cells(level).map((cell) => html("td", {}, cell))))));
 }
 
 function gameFacts({ cost, budget, notes }) {

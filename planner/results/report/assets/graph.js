@@ -9,7 +9,7 @@ function graphPanel(level, seek) {
   const rows = spots.map(([, row]) => row);
   const [top, bottom] = [Math.min(-1, ...rows), Math.max(1, ...rows)];
   const columns = Math.max(...spots.map(([column]) => column));
-  const pitch = Math.max(18, Math.min(70, 500 / columns));
+  const pitch = Math.max(16, Math.min(70, Math.min(500, innerWidth - 90) / columns));
   const [width, height] = [columns * pitch + 2 * MARGIN, (bottom - top) * ROW_HEIGHT + 2 * MARGIN];
   const at = spots.map(([column, row]) => [MARGIN + column * pitch, MARGIN + (row - top) * ROW_HEIGHT]);
 
@@ -40,8 +40,8 @@ function graphPanel(level, seek) {
       legend({ ours: "route", baseline: "explored", dead: "death", cleared: "clear" })),
     scroller,
     html("p", { class: "aside" },
-      `${counted(spots.length, "state")} drawn; the search met ${whole(level.states)} on ` +
-      "this level. Choose a state on the route to see it."));
+      level.states > spots.length && `The nearest ${spots.length} of ${whole(level.states)} states. `,
+      "Choose a state on the route to see it."));
   const follow = (played) => {
     const [x] = at[Math.min(played, at.length - 1)];
     marker.setAttribute("cx", x);

@@ -43,7 +43,7 @@ function tiles(total, games) {
       games.length > 1 ? "of 100, the mean over games" : "of 100"),
     tile("Levels cleared", outOf(total),
       games.length > 1 && `${counted(games.filter((game) => game.won).length, "game")} won`),
-    tile("Actions on cleared levels", whole(sum(cleared.map((level) => level.actions))),
+    tile("Actions to clear them", whole(sum(cleared.map((level) => level.actions))),
       theirs > 0 && `${fixed(ours / theirs, 2)} × ${baselineName(games)} (${whole(theirs)})`),
     tile("Exploration steps", whole(total.steps),
       [`in ${duration(total.seconds)}`,

@@ -46,7 +46,7 @@ class Player {
   offer(name, label, count, noun) {
     const box = this.part(name);
     box.disabled = count === 0;
-    box.nextElementSibling.textContent = `${label} (${count ? counted(count, noun) : "none kept"})`;
+    box.nextElementSibling.textContent = `${label} (${count ? counted(count, noun) : "none"})`;
   }
 
   seek(index) {
