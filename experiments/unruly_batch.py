@@ -18,7 +18,6 @@ FAULTS = {
     "hangs": "sum(range(10**18))",
     "eats": "[b'x' * 2**24 for _ in range(400)]",
     "crashes": "__import__('os').abort()",
-    "exits": "__import__('sys').exit(3)",
 }
 UNRULY = """
 

@@ -30,7 +30,7 @@ def test_files_as_windows_saves_them_replay_the_same(cli, saved, games_dir):
         text = path.read_text()
         if path.suffix == ".json":
             text = json.dumps(json.loads(text), indent=4, sort_keys=True)
-        path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+        path.write_text(text + " \n\n", encoding="utf-8-sig", newline="\r\n")
     assert cli("replay", saved, "--games-dir", games_dir).stdout == clean
 
 

@@ -145,6 +145,7 @@ def test_an_unwritable_folder_is_refused_before_any_work(tmp_path):
     [
         ({"seconds": 0}, "--seconds"),
         ({"seconds": float("nan")}, "--seconds"),
+        ({"access": "all"}, "--access"),
         ({"steps": -1}, "--steps"),
         ({"memory_mb": 0}, "--memory"),
         ({"record": "here"}, "--access api"),

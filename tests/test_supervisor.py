@@ -16,7 +16,6 @@ FAULTS = {
     "hang-v1": (unruly.HANGS, "hung"),
     "eats-v1": (unruly.EATS_MEMORY, "out of memory"),
     "kids-v1": (unruly.EATS_MEMORY_IN_A_CHILD, "out of memory"),
-    "exit-v1": (unruly.EXITS, "sys.exit(3)"),
     "gone-v1": (unruly.VANISHES, "exited with code 7"),
     "boom-v1": (unruly.CRASHES, "died of signal 6"),
 }
@@ -37,6 +36,15 @@ def test_each_fault_is_named_and_costs_no_level(write_game, games_dir, tmp_path)
         assert (solution.stop, len(solution.levels)) == (Stop.FAILED, 1)
         assert planner.load_solution(tmp_path / solution.game_id / "solution.json") == solution
     assert psutil.Process().children(recursive=True) == before
+
+
+@pytest.mark.parametrize("access", ["api", "frames"])
+def test_sys_exit_is_named(write_game, games_dir, tmp_path, access):
+    write_game(on_step=unruly.EXITS)
+    settings = Settings(access=access, steps=500)
+    (solution,) = planner.solve(out=tmp_path, games_dir=games_dir, settings=settings).solutions
+    assert len(solution.levels) == 1
+    assert "the game called sys.exit(3)" in " ".join([solution.detail, *solution.notes])
 
 
 @pytest.fixture

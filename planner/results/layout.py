@@ -65,8 +65,10 @@ def standing(game: GameResult) -> str:
         return "no reason recorded"
     if game.stop is Stop.WON or game.cleared == game.level_count > 0:
         return "won" if game.stop in (Stop.WON, Stop.RUNNING) else f"won, then {STOPS[game.stop]}"
-    left = f"level {game.cleared + 1}: {STOPS[game.stop]}"
-    return f"{left}; {game.detail}" if game.detail else left
+    level = f"level {game.cleared + 1}: "
+    if game.detail.startswith(level):  # The search's own account.
+        return game.detail
+    return level + "; ".join(filter(None, [STOPS[game.stop], game.detail]))
 
 
 def _join(tables: Sequence[Table], form: Format) -> str:

@@ -69,7 +69,7 @@ def solve(
     Resumes from what `out` holds. Ctrl-C ends the run early, with `Run.interrupted` set.
     """
     settings, jobs = settings or Settings(), usable_cores() if jobs is None else jobs
-    _check(settings, jobs, scheduler)
+    settings = _checked(settings, jobs, scheduler)
     chosen, problems = select_games(games, games_dir)
     batch = _Batch(Path(out), watcher or Watcher())
     for line in problems:
@@ -140,7 +140,9 @@ def _open(jobs: int, scheduler: str | None, games: int) -> AbstractContextManage
     return closing(Cluster(scheduler, games))
 
 
-def _check(settings: Settings, jobs: int, scheduler: str | None) -> None:
+def _checked(settings: Settings, jobs: int, scheduler: str | None) -> Settings:
+    if settings.access not in Access:
+        raise PlannerError(f"--access must be one of {', '.join(Access)}")
     amounts = {"seconds": settings.seconds, "steps": settings.steps, "memory": settings.memory_mb}
     for name, amount in {**amounts, "jobs": jobs}.items():
         if amount is not None and not 0 < amount < float("inf"):
@@ -149,3 +151,4 @@ def _check(settings: Settings, jobs: int, scheduler: str | None) -> None:
         raise PlannerError("--record needs --access api: a recording cannot hold snapshots")
     if settings.record and scheduler:
         raise PlannerError("--record writes to the worker's disk, so it cannot go with --scheduler")
+    return replace(settings, access=Access(settings.access))  # A caller may give a string.

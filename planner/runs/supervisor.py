@@ -111,6 +111,7 @@ def _work(task: Task, outbox: Connection) -> NoReturn:
         os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # Which leads nowhere.
         os.register_at_fork(after_in_child=outbox.close)  # So that our death closes the pipe.
         worker = Worker(task, outbox.send)
+        sys.exit = worker.exit
         signal.signal(signal.SIGUSR1, lambda *_: setattr(worker, "interrupted", True))
         worker.run()
     finally:

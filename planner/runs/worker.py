@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import NoReturn
 
 import numpy as np
 
@@ -32,6 +33,7 @@ class Worker:
         self._waiting: tuple[Clear, ...] = ()
         self._next_proof = 0.0
         self._fault: str | None = None
+        self._exit: str | None = None
 
     def run(self) -> None:
         try:
@@ -41,14 +43,22 @@ class Worker:
         except KeyboardInterrupt:
             outcome = Outcome(Stop.INTERRUPTED)
         except SystemExit as error:
-            outcome = Outcome(Stop.FAILED, f"the game called sys.exit({error.code!r:.100})")
+            outcome = Outcome(Stop.FAILED, _exit_line(error.code))
         except BaseException as error:
             outcome = Outcome(Stop.FAILED, f"{one_line(error)} ({_raised_at(error)})")
         self._prove()
         if self._fault and outcome.stop is not Stop.FAILED:
             detail = f"a route did not hold on a fresh game: {self._fault}"
             outcome = replace(outcome, stop=Stop.NOT_REPEATABLE, detail=detail)
+        if self._exit and outcome.stop is not Stop.FAILED:
+            note = f"{self._exit}; the search took each such move as a dead end"
+            outcome = replace(outcome, notes=(*outcome.notes, note))
         self.send(End(outcome))
+
+    def exit(self, code: object = None) -> NoReturn:
+        """Stands in for `sys.exit`, since a search with snapshots survives the call in silence."""
+        self._exit = _exit_line(code)
+        raise SystemExit(code)
 
     def cleared(self, levels: Sequence[Clear]) -> None:
         self._waiting = tuple(levels)
@@ -71,7 +81,7 @@ class Worker:
         self._accept(verdict, self.task.known)
         if settings.seconds is not None:
             left = settings.seconds - (time.monotonic() - started)
-            settings = replace(settings, seconds=max(0.0, left))
+            settings = replace(settings, seconds=max(0.001, left))
         return attempt(game, settings, self.task.known[: len(self._proven.levels)], self)
 
     def _prove(self) -> None:
@@ -108,6 +118,10 @@ def _global_randomness_kept() -> Iterator[None]:
     finally:
         random.setstate(python)
         np.random.set_state(numpy)
+
+
+def _exit_line(code: object) -> str:
+    return f"the game called sys.exit({code!r:.100})"
 
 
 def _raised_at(error: BaseException) -> str:

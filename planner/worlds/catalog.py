@@ -118,12 +118,13 @@ def short_id(game_id: str) -> str:
 
 
 def source_hash(game: Game) -> str:
-    """SHA-256 of the source as Python reads it, so line ends and a BOM do not count."""
+    """SHA-256 of the source, less what editors change: BOM, line ends and trailing blanks."""
     try:
         text = importlib.util.decode_source(game.read())
     except (SyntaxError, ValueError) as error:
         raise PlannerError(f"{game.source} does not load: {one_line(error)}") from error
-    return hashlib.sha256(text.encode()).hexdigest()
+    lines = filter(None, map(str.rstrip, text.splitlines()))
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
 def _game(metadata: Metadata, folder: Path) -> Game:
