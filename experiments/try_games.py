@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from planner.findings import Access, Settings
-from planner.runs.attempt import attempt
+from planner.runs.attempt import attempt, warm_up
 from planner.worlds.catalog import open_catalog
 
 
@@ -40,6 +40,7 @@ def main():
     )
     logging.getLogger("planner").setLevel(logging.DEBUG)
     logging.getLogger("planner").addHandler(logging.StreamHandler(sys.stdout))
+    warm_up()
     catalog = open_catalog(options.games_dir)
     for game in [catalog.find(name) for name in options.games] or catalog.newest():
         heard = Lengths()

@@ -6,12 +6,19 @@ from collections.abc import Sequence
 
 from planner.findings import Access, Clear, Listener, Outcome, Settings
 from planner.insight.world import EngineWorld
+from planner.search.rehearsal import rehearse
 from planner.search.solver import Solver
+from planner.worlds import local
 from planner.worlds.api import ApiWorld
-from planner.worlds.local import SnapshotWorld
 from planner.worlds.protocol import World
 from planner.worlds.source import Game
 from planner.worlds.toolkit import LocalSession
+
+
+def warm_up() -> None:
+    """Compile, or load from the cache, all that a search runs. Call it before the clock starts."""
+    local.warm_up()
+    rehearse()
 
 
 def attempt(game: Game, settings: Settings, known: Sequence[Clear], listener: Listener) -> Outcome:
@@ -34,4 +41,4 @@ def open_world(game: Game, settings: Settings) -> World:
         return ApiWorld(functools.partial(fresh, settings.record), fresh)
     if settings.access is Access.ENGINE:
         return EngineWorld(game, settings.game_seed, settings.without)
-    return SnapshotWorld(game, settings.game_seed)
+    return local.SnapshotWorld(game, settings.game_seed)

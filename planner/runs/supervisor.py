@@ -14,10 +14,10 @@ from multiprocessing.connection import Connection, Pipe, wait
 from typing import NoReturn
 
 from planner.findings import Outcome, Settings, Stop
+from planner.runs.attempt import warm_up
 from planner.runs.messages import End, Refusal, Task
 from planner.runs.processes import cause_of_death, kill_members, memory_mb
 from planner.runs.worker import Worker
-from planner.worlds.local import warm_up
 
 TICK = 0.05
 GRACE = 3.0

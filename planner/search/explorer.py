@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from planner.actions import CLICK, SIZE, UNDO, Action
+from planner.search.detours import Detours
 from planner.search.graph import CLEARED, ENDS, Node
 from planner.search.states import LOW_GAUGE, Cleared, States
 from planner.search.wayback import WayBack
@@ -10,6 +11,7 @@ from planner.vision.clicks import CLICKS, ClickRanker, Spot
 
 LOOKUP_WORK = 0.04
 """What it costs to follow a known edge, in steps."""
+FORESIGHT_WORK = 0.05
 LATTICES = (0, 0, 8, 4, 2, 1)
 """Per breadth, the spacing of the extra clicks that are tried whatever they did before."""
 WIDEST = len(LATTICES) - 1
@@ -18,16 +20,23 @@ WIDEST = len(LATTICES) - 1
 class Explorer:
     """Raises `Cleared` from any call that tries the action which clears the level."""
 
-    def __init__(self, states: States, way_back: WayBack, ranker: ClickRanker) -> None:
+    def __init__(
+        self, states: States, way_back: WayBack, ranker: ClickRanker, foresee: bool
+    ) -> None:
         self.states, self.root, self.meter = states, states.root, states.meter
         self.way_back, self._ranker = way_back, ranker
         self.breadth = 0
         self.stop_at_clear = True
+        self._detours = Detours(states.store) if foresee else None
+        self._foreseen: list[tuple[Node, Action]] = []
 
     def widen(self) -> None:
         """Try more moves from now on, up to every move at `WIDEST`."""
         self.breadth += 1
         self._ranker.doubt *= 6
+        for node, action in self._foreseen:
+            node.edges.pop(action, None)
+        self._detours, self._foreseen = None, []
 
     def children(self, node: Node) -> list[Node]:
         """The other states that one action leads to."""
@@ -74,14 +83,26 @@ class Explorer:
     def try_out(self, node: Node, move: Action | Spot) -> Node:
         """Follow a candidate, and let the ranker know how a new click did."""
         if isinstance(move, Action):
-            return self.follow(node, move)
+            return node.edges.get(move) or self._foresee_or_follow(node, move)
         if move.action in node.edges:
             return node.edges[move.action]
-        child = self.follow(node, move.action)
+        child = self._foresee_or_follow(node, move.action)
         useful = child is not node and list(node.edges.values()).count(child) == 1
         self._ranker.learn(move, useful)
         if not useful:
             node.edges.pop(move.action, None)
+        return child
+
+    def _foresee_or_follow(self, node: Node, action: Action) -> Node:
+        if self._detours is None:
+            return self.follow(node, action)
+        if (child := self._detours.foresee(node, action)) is None:
+            child = self.follow(node, action)
+            self._detours.check(child)
+        else:
+            self.meter.think(FORESIGHT_WORK)
+            node.edges[action] = child
+            self._foreseen.append((node, action))
         return child
 
     def _expand(self, node: Node) -> None:

@@ -75,7 +75,9 @@ class LevelSearch:
             way_back = ByActions(states, "undo" not in self._settings.without)
         else:
             way_back = BySnapshot(states, self._settings.memory_mb * SNAPSHOTS_PER_MB)
-        self.explorer = Explorer(states, way_back, self._ranker)
+        self.explorer = Explorer(
+            states, way_back, self._ranker, "detours" not in self._settings.without
+        )
         self.exhausted = False
         self._schedule()
 
@@ -129,7 +131,11 @@ class LevelSearch:
     def _widen(self) -> None:
         """The graph holds no clear. Doubt, in turn, the states, the moves and the mask."""
         explorer, states = self.explorer, self.explorer.states
-        deceiving = deceiving_actions(explorer, self._chance) - states.remembered
+        # Foreseen edges are gone once the search has widened, so a wrong edge is then an alias.
+        suspects = (
+            deceiving_actions(explorer, self._chance) if explorer.breadth == 1 else frozenset()
+        )
+        deceiving = suspects - states.remembered
         if deceiving:
             self._begin(states.mask, states.remembered | deceiving)
         elif explorer.breadth < (WIDEST if CLICK in states.root.available else 1):

@@ -13,6 +13,7 @@ from planner.search.graph import CLEARED, ENDS, Node, shortest_route
 type Effort = Iterator[None]
 
 LONGEST_CUT = 4
+MOST_REPAIRS = 8
 
 
 class Shortener:
@@ -136,7 +137,10 @@ class Shortener:
 
     def _take_shortest(self) -> None:
         self._nodes()
-        self._offer(shortest_route(self.root, len(self.route) - 1, self._meter))
+        for _ in range(MOST_REPAIRS):  # A path that fails corrects the edge that misled it.
+            route = shortest_route(self.root, len(self.route) - 1, self._meter)
+            if route is None or route in self._misleading or self._offer(route):
+                return
 
     def _offer(self, route: Route | None) -> bool:
         """Take the route if it is shorter and really clears: the graph may have merged too much."""
@@ -146,7 +150,10 @@ class Shortener:
         self._meter.step()
         states.restart()
         for action in route:
-            if states.step(action) in ENDS:
+            source = states.at
+            source.edges[action] = states.step(action)
+            self._explorer.way_back.arrived(source)
+            if states.at in ENDS:
                 break
         if states.at is CLEARED:
             self.route = states.visit.route()

@@ -17,6 +17,9 @@ from planner.vision.objects import Column, find_objects
 CLICKS = tuple(Action(CLICK, cell % SIZE, cell // SIZE) for cell in range(SIZE * SIZE))
 """Every click, indexed by y * 64 + x."""
 
+type Counts = NDArray[np.int32]
+type Rates = NDArray[np.float64]
+
 SLOTS = 1 << 18
 GROUND_AREA = 48
 """An object this large is also ground: where on it a click lands may matter."""
@@ -52,18 +55,21 @@ class ClickRanker:
             things.x, things.y, things.kind, grid, grid if before is None else before
         )
         on_ground = _on_ground(grid, things.labels, things.area, shift_x, shift_y)
-        return self._chosen(on_things, on_ground)
+        return self._chosen(np.concatenate((on_things, on_ground)), len(on_ground))
 
     def hinted(self, clicks: Sequence[Action]) -> list[Spot]:
         """The same pruning for clicks that were suggested by other means."""
         if not clicks:
             return []
         rows = _on_cells(np.array([y * SIZE + x for _, x, y in clicks]))
-        return self._chosen(rows, rows[:0])
+        return self._chosen(rows)
 
-    def _chosen(self, on_things: Column, on_ground: Column) -> list[Spot]:
-        rows = _choose(on_things, on_ground, self._offered, self._tried, self._useful, self.doubt)
-        return [Spot(CLICKS[cell], kind, place) for cell, kind, place in rows.tolist()]
+    def _chosen(self, rows: Column, ground: int = 0) -> list[Spot]:
+        promise = _promise(rows, self._offered, self._tried, self._useful, self.doubt)
+        # Of two clicks with one effect, the one on an object should get the credit.
+        promise[len(rows) - ground :] *= 1e-6
+        best = rows[np.argsort(-promise, kind="stable")[: np.count_nonzero(promise)]]
+        return [Spot(CLICKS[cell], kind, place) for cell, kind, place in best.tolist()]
 
     def learn(self, spot: Spot, useful: bool) -> None:
         self._tried[spot.kind] += 1
@@ -116,18 +122,10 @@ def _on_ground(grid: Grid, labels: NDArray[np.int16], area: Column, dx: int, dy:
 
 
 @njit(cache=True)
-def _choose(
-    on_things: Column,
-    on_ground: Column,
-    offered: NDArray[np.int32],
-    tried: NDArray[np.int32],
-    useful: NDArray[np.int32],
-    doubt: int,
-) -> Column:
-    rows = np.concatenate((on_things, on_ground))
+def _promise(rows: Column, offered: Counts, tried: Counts, useful: Counts, doubt: int) -> Rates:
     promise = np.zeros(len(rows))
     for i in range(len(rows)):
-        _, kind, place = rows[i]
+        kind, place = rows[i, 1], rows[i, 2]
         offered[kind] += 1
         offered[place] += 1
         if useful[place] * 40 * doubt > tried[place]:
@@ -137,11 +135,7 @@ def _choose(
             or _due(offered[kind], tried[kind] - KIND_PATIENCE, doubt)
         ):
             promise[i] = 0.01 * (useful[kind] + 1) / (tried[kind] + 2)
-    promise[len(on_things) :] *= (
-        1e-6  # Of two clicks with one effect, the object's gets the credit.
-    )
-    order = np.argsort(-promise, kind="mergesort")
-    return rows[order[: np.count_nonzero(promise)]]
+    return promise
 
 
 @njit(cache=True)
