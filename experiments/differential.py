@@ -16,25 +16,26 @@ from deep_levels import starting_at
 from planner.worlds.catalog import open_catalog
 from planner.worlds.local import SnapshotWorld
 from planner.worlds.selfcheck import first_difference, take_walk
+from planner.worlds.simulator import Simulator
 from planner.worlds.source import Game
 from planner.worlds.toolkit import LocalSession
 
 
 def compare(game: Game, steps: int, seed: int) -> tuple[str, int, list[str]]:
-    """The tiers used, the steps compared, and where the two sides differed."""
+    """The tier that the self-check chose, the steps compared, and where the two sides differed."""
     rng = random.Random(seed)
     count = LocalSession(game).level_count
-    tiers, compared, faults = set(), 0, []
+    tier = SnapshotWorld(game).enter([]).tier
+    compared, faults = 0, []
     for level in range(count):
         with starting_at(game, level) as deep:
-            stage = SnapshotWorld(deep).enter([])
-            tiers.add(stage.tier.name.lower())
+            stage = Simulator(deep, tier=tier)
             while compared < steps * (level + 1) / count:
                 walk = take_walk(deep, 0, [], rng, frames=min(steps, 1500))
                 compared += max(1, len(walk.actions))
                 if (index := first_difference(stage, walk, rng)) is not None:
                     faults.append(f"level {level + 1} action {index}")
-    return ", ".join(sorted(tiers)), compared, faults
+    return tier.name.lower(), compared, faults
 
 
 def main() -> int:
@@ -48,8 +49,8 @@ def main() -> int:
     print("| Game | Tier | Steps | Differences |\n|---|---|--:|---|")
     failed = False
     for game in [catalog.find(name) for name in options.games] or catalog.newest():
-        tiers, compared, faults = compare(game, options.steps, options.seed)
-        print(f"| {game.id} | {tiers} | {compared} | {'; '.join(faults) or 0} |", flush=True)
+        tier, compared, faults = compare(game, options.steps, options.seed)
+        print(f"| {game.id} | {tier} | {compared} | {'; '.join(faults) or 0} |", flush=True)
         failed |= bool(faults)
     return int(failed)
 

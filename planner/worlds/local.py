@@ -10,9 +10,10 @@ from planner.errors import PlannerError
 from planner.worlds.fast.engine import KNOWN_VERSIONS, engine_version
 from planner.worlds.fast.engine import warm_up as warm_up
 from planner.worlds.selfcheck import Walk, first_difference, take_walk
-from planner.worlds.simulator import Simulator, Tier, uses_global_random
+from planner.worlds.simulator import Simulator, Tier
 from planner.worlds.source import Game
 from planner.worlds.toolkit import LocalSession
+from planner.worlds.traits import uses_global_random
 
 CHECK_FRAMES = 160
 """The length of the self-check: frames and actions of the unmodified game."""

@@ -3,9 +3,10 @@
 import random
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
+from arcengine import ARCBaseGame
 
 from planner.actions import CLICK, SIZE, Action, Observation, Route, Status
 from planner.worlds.protocol import Stage
@@ -38,7 +39,8 @@ def take_walk(
     for action in chain(*routes):
         session.step(action)
     walk = Walk([], [session.last])
-    while frames > 0 and _goes_on(session.last, walk.seen[0]):
+    crowd = 2 * _sprites(session) + 200  # Some games breed sprites until one step takes minutes.
+    while frames > 0 and _goes_on(session.last, walk.seen[0]) and _sprites(session) < crowd:
         walk.actions.append(random_action(session.last, rng))
         walk.seen.append(session.step(walk.actions[-1]))
         frames -= session.last.frames + 1
@@ -68,6 +70,10 @@ def first_difference(stage: Stage, walk: Walk, rng: random.Random) -> int | None
         if rng.random() < 0.7:
             saved[done] = stage.save()
     return None
+
+
+def _sprites(session: LocalSession) -> int:
+    return len(cast(ARCBaseGame, session.env._game).current_level.get_sprites())
 
 
 def _stray(stage: Stage, seen: Observation, rng: random.Random) -> None:

@@ -2,7 +2,6 @@
 
 import functools
 import random
-import re
 from collections.abc import Mapping, Sequence
 from enum import Enum
 from itertools import chain
@@ -20,11 +19,9 @@ from planner.worlds.protocol import Hint
 from planner.worlds.snapshots import Heap, Snapshot
 from planner.worlds.source import Game, instantiate
 from planner.worlds.toolkit import GAME_ACTIONS, environment
+from planner.worlds.traits import drawing_has_effects, module_of, uses_global_random
 
 GAME_OVER, WIN = GameState.GAME_OVER, GameState.WIN
-GLOBAL_RANDOM = re.compile(
-    rb"\brandom\.(?!default_rng)[a-z]\w*\(|\bfrom (numpy\.)?random import|\bimport random as"
-)
 
 
 class Tier(Enum):
@@ -55,11 +52,11 @@ class Simulator:
     ) -> None:
         self.tier = tier
         self.steps = 0
-        fast = tier in (Tier.FAST, Tier.EVERY_FRAME)
-        names = {**(fast_names() if fast else {}), **(names or {})}
+        self._fast = tier in (Tier.FAST, Tier.EVERY_FRAME)
+        self._shares_random = uses_global_random(game)
+        names = {**(fast_names() if self._fast else {}), **(names or {})}
         self._build = functools.partial(instantiate, game, seed, code, names)
         self._source, self._routes = game, tuple(routes)
-        self._every_frame = tier is not Tier.FAST
         self._enter()
         self._heap = None if tier is Tier.REPLAY else self._track()
         self._at = self._heap.start if self._heap else None  # Where the game is known to stand.
@@ -92,7 +89,7 @@ class Simulator:
 
     def load(self, snapshot: object) -> None:
         assert self._heap is not None and isinstance(snapshot, Snapshot)
-        if self._at is None:
+        if self._at is None or self._shares_random:  # Others draw from it between our steps.
             self._heap.load(snapshot)
         elif self._at is not snapshot:
             self._heap.switch(snapshot)
@@ -104,6 +101,7 @@ class Simulator:
     def _enter(self) -> None:
         """Build the game and play the routes."""
         game = self.game = self._build()
+        self._every_frame = self.tier is Tier.EVERY_FRAME or drawing_has_effects(game)
         try:
             for action in chain([RESET], *self._routes):
                 frame, frames = self._perform(action, stop_at_clear=False)
@@ -120,12 +118,14 @@ class Simulator:
     def _perform(self, action: Action, stop_at_clear: bool) -> tuple[np.ndarray, int]:
         """The engine's `perform_action`, giving the last frame and the number of frames."""
         game = self.game
-        game._full_reset = False
         if not action.id:
             with environment("ONLY_RESET_LEVELS", "false"):
-                game.handle_reset()
-        elif game._state is GAME_OVER or game._state is WIN:
-            return self._render(), 0
+                return self._delegate(action)
+        if game._state is GAME_OVER or game._state is WIN:
+            raise ValueError("a finished game hears only RESET")
+        if not self._fast:
+            return self._delegate(action)
+        game._full_reset = False
         game._set_action(_action_input(action))
         for frames in range(1, MAX_FRAME_PER_ACTION + 2):
             if game._next_level:
@@ -138,15 +138,19 @@ class Simulator:
                 return frame if self._every_frame else self._render(), frames
         raise ValueError("Action took too many frames")
 
+    def _delegate(self, action: Action) -> tuple[np.ndarray, int]:
+        frames = self.game.perform_action(_action_input(action), raw=True).frame
+        return np.asarray(frames[-1]), len(frames)
+
     def _render(self) -> np.ndarray:
         game = self.game
         return game._camera.render(game._levels[game._current_level_index].get_sprites())
 
     def _track(self) -> Heap:
         game = self.game
-        module = _module_of(game)
+        module = module_of(game)
         roots: list[object] = [game, module]
-        if uses_global_random(self._source):
+        if self._shares_random:
             roots += [random.random, np.random.get_bit_generator()]
         skipped: list[object] = [module["__builtins__"]]
         if self.tier is not Tier.PLAIN:
@@ -154,21 +158,6 @@ class Simulator:
             levels = chain(game._levels, game._clean_levels, module.values(), *listed)
             skipped += [x for x in levels if isinstance(x, Level) and x is not game.current_level]
         return Heap(roots, module["__name__"], skipped)
-
-
-def uses_global_random(game: Game) -> bool:
-    return GLOBAL_RANDOM.search(game.read()) is not None
-
-
-def _module_of(game: ARCBaseGame) -> dict[str, Any]:
-    """The globals of the game's source, which is in no `sys.modules`."""
-    methods = (item for cls in type(game).__mro__ for item in vars(cls).values())
-    found: dict[str, Any] = next(
-        method.__globals__
-        for method in methods
-        if getattr(method, "__globals__", {}).get("__name__") == type(game).__module__
-    )
-    return found
 
 
 @functools.cache

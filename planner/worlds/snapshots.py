@@ -50,9 +50,7 @@ class Scanner:
     def __init__(self, parts: Iterable[Part]) -> None:
         parts = list(parts)
         self._row = fenced([part.probe for part in parts])
-        self._extras = [
-            (i, p.kind.extra, p.probe) for i, p in enumerate(parts) if p.kind.extra
-        ]
+        self._extras = [(i, p.kind.extra, p.probe) for i, p in enumerate(parts) if p.kind.extra]
 
     def read(self) -> list[Any]:
         found: list[Any] = marks(self._row)

@@ -15,7 +15,7 @@ from types import (
     MethodType,
     SimpleNamespace,
 )
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from pydantic import BaseModel
@@ -89,7 +89,7 @@ class Walker:
             values = behind
         return found
 
-    def _opener(self, cls: type) -> Opener | None:
+    def _opener(self, cls: type[Any]) -> Opener | None:
         if issubclass(cls, type):
             return self._open_class
         if issubclass(cls, FunctionType):
@@ -105,7 +105,7 @@ class Walker:
         kind = next((kind for base, kind in CONTAINERS.items() if issubclass(cls, base)), None)
         ours = cls.__module__ == self._module or cls.__module__.startswith(ENGINE_MODULES)
         has_attributes = (ours or cls is SimpleNamespace) and cls.__dictoffset__ != 0
-        if kind is None and ours and kinds.slots_of(cls):
+        if kind is None and ours and kinds.slots_of(cast(Any, cls)):
             kind = kinds.SLOTS
         if kind is None and not has_attributes:
             return None

@@ -1,0 +1,57 @@
+"""What a game's code gives away about the shortcuts that are safe for it."""
+
+import dis
+import re
+from collections import defaultdict
+from types import CodeType, FunctionType
+from typing import Any
+
+from arcengine import ARCBaseGame
+
+from planner.worlds.source import Game
+
+GLOBAL_RANDOM = re.compile(
+    rb"\brandom\.(?!default_rng)[a-z]\w*\(|\bfrom (numpy\.)?random import|\bimport random as"
+)
+STORES = {"STORE_ATTR", "STORE_GLOBAL"}
+
+
+def uses_global_random(game: Game) -> bool:
+    return GLOBAL_RANDOM.search(game.read()) is not None
+
+
+def module_of(game: ARCBaseGame) -> dict[str, Any]:
+    """The globals of the game's source, which is in no `sys.modules`."""
+    methods = (item for cls in type(game).__mro__ for item in vars(cls).values())
+    return next(
+        method.__globals__
+        for method in methods
+        if isinstance(method, FunctionType) and method.__module__ == type(game).__module__
+    )
+
+
+def drawing_has_effects(game: ARCBaseGame) -> bool:
+    """Whether an overlay, or a function that it names, assigns to an attribute or a global.
+
+    Such a game may count frames as it draws them, on a path too rare for the self-check to meet.
+    """
+    functions = _functions(module_of(game))
+    pending = functions.pop("render_interface", [])
+    while pending:
+        code = pending.pop()
+        if any(instruction.opname in STORES for instruction in dis.get_instructions(code)):
+            return True
+        for name in code.co_names:
+            pending += functions.pop(name, [])
+    return False
+
+
+def _functions(module: dict[str, Any]) -> dict[str, list[CodeType]]:
+    """The game's functions and methods, by name."""
+    classes = [vars(item) for item in module.values() if isinstance(item, type)]
+    found = defaultdict(list)
+    for scope in [module, *classes]:
+        for name, item in scope.items():
+            if isinstance(item, FunctionType) and item.__globals__ is module:
+                found[name].append(item.__code__)
+    return found

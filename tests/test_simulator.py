@@ -1,0 +1,170 @@
+import random
+
+import arcengine
+import numpy as np
+import pytest
+
+from planner.actions import RESET, Action, Status
+from planner.worlds import local
+from planner.worlds.local import SnapshotWorld
+from planner.worlds.selfcheck import first_difference, take_walk
+from planner.worlds.simulator import Simulator, Tier
+from planner.worlds.toolkit import LocalSession
+
+LEFT, RIGHT = Action(3), Action(4)
+FIRST = (RIGHT, RIGHT)
+
+OVERLAY = """
+from arcengine import ARCBaseGame, Camera, Level, RenderableUserDisplay, Sprite
+import itertools
+
+class Overlay(RenderableUserDisplay):
+    def __init__(self):
+        self.count, self.drawn, self.ticks = 0, [], itertools.count()
+
+    def render_interface(self, frame):
+        {draw}
+        return frame
+
+class Wide(Sprite):
+    {sprite}
+
+class Walk(ARCBaseGame):
+    def __init__(self):
+        self.phase = 0
+        super().__init__("walk", [Level()], Camera(interfaces=[Overlay()]), available_actions=[3])
+
+    def step(self):
+        self.phase += 1
+        if self.phase % 3 == 0:
+            self.complete_action()
+"""
+
+
+def assert_faithful(games, frames):
+    for game in games:
+        world = SnapshotWorld(game)
+        stage, rng = world.enter([]), random.Random(1)
+        assert (world.tier, world.notes) == (Tier.FAST, []), game.id
+        walk = take_walk(game, 0, [], rng, frames)
+        assert first_difference(stage, walk, rng) is None, game.id
+
+
+def test_bundled_games_match_the_engine(bundled):
+    assert_faithful(bundled, 400)
+
+
+def test_public_games_match_the_engine(public_games):
+    assert_faithful(public_games, 60)
+
+
+def test_community_games_match_the_engine(community_games):
+    assert_faithful(community_games[::4], 60)
+
+
+@pytest.mark.parametrize("tier", Tier)
+def test_every_tier_enters_steps_and_restarts(write_game, tier):
+    game = write_game()
+    session = LocalSession(game)
+    for action in FIRST:
+        session.step(action)
+    stage = Simulator(game, routes=[FIRST], tier=tier)
+    assert stage.start.levels == 1 and np.array_equal(stage.start.grid, session.last.grid)
+    assert (stage.save() is None) == (tier is Tier.REPLAY)
+    for _ in range(2):
+        assert [stage.step(RIGHT).levels for _ in range(3)] == [1, 1, 2]
+        stage.restart()
+    assert stage.steps == (12 if tier is Tier.REPLAY else 8)
+
+
+def test_stages_of_one_world_do_not_disturb_each_other(write_game):
+    world = SnapshotWorld(write_game())
+    one, two = world.enter([]), world.enter([FIRST])
+    one.step(RIGHT)
+    halfway = one.save()
+    assert [two.step(RIGHT).levels, one.step(LEFT).levels] == [1, 0]
+    one.load(halfway)
+    assert [one.step(RIGHT).levels, two.step(RIGHT).levels] == [1, 1]
+
+
+def test_an_exception_is_a_status_and_can_be_rewound(write_game):
+    stage = Simulator(write_game(on_step="if move < 0: me.move(0, 3); raise KeyError"))
+    expected = stage.step(RIGHT)
+    stage.restart()
+    assert stage.step(LEFT).status is Status.RAISED
+    stage.restart()
+    assert np.array_equal(stage.step(RIGHT).grid, expected.grid)
+
+
+@pytest.mark.parametrize("tier", Tier)
+def test_a_clear_with_a_death_is_a_death(write_game, tier):
+    game = write_game(on_step="if me.x + move == goal.x: self.lose()")
+    stage = Simulator(game, tier=tier)
+    last = [stage.step(action) for action in FIRST][-1]
+    assert (last.status, last.levels) == (Status.DEAD, 0)
+    assert not SnapshotWorld(game).confirm([FIRST])
+
+
+def test_an_endless_animation_raises(write_game):
+    stage = Simulator(write_game(on_step="if move < 0: return"))
+    assert stage.step(LEFT).status is Status.RAISED
+
+
+def test_the_reset_variable_is_ignored(write_game, monkeypatch):
+    monkeypatch.setenv("ONLY_RESET_LEVELS", "true")
+    assert Simulator(write_game(), routes=[FIRST]).step(RESET).levels == 0
+
+
+@pytest.mark.parametrize(
+    ("draw", "sprite", "tier"),
+    [
+        ("self.count += 1; frame[0, 0] = self.count % 16", "pass", Tier.FAST),
+        ("self.drawn.append(0); frame[0, 0] = len(self.drawn) % 16", "pass", Tier.EVERY_FRAME),
+        ("pass", "width = 3", Tier.PLAIN),
+        ("frame[0, 0] = next(self.ticks) % 16", "pass", Tier.REPLAY),
+    ],
+)
+def test_the_self_check_finds_the_tier_that_is_exact(write_game, draw, sprite, tier):
+    game = write_game(source=OVERLAY.format(draw=draw, sprite=sprite))
+    world = SnapshotWorld(game)
+    stage, session = world.enter([]), LocalSession(game)
+    assert stage.tier is tier
+    assert bool(world.notes) == (tier in (Tier.PLAIN, Tier.REPLAY))
+    for _ in range(3):
+        ours, theirs = stage.step(LEFT), session.step(LEFT)
+        assert np.array_equal(ours.grid, theirs.grid) and ours.frames == theirs.frames
+
+
+@pytest.mark.parametrize("seeded", [True, False])
+def test_a_global_generator_is_rewound_and_named_when_unseeded(write_game, seeded):
+    seed = "if not move: random.seed(5)" if seeded else ""
+    code = f"import random\n{seed}\nme.pixels[0, 0] = random.randrange(16)\nmove = 0"
+    world = SnapshotWorld(write_game(on_step=code))
+    stage = world.enter([])
+    plays = []
+    for _ in range(2):
+        plays.append([stage.step(RIGHT).grid[0, 0] for _ in range(10)])
+        stage.restart()
+    assert plays[0] == plays[1]
+    assert any("unseeded" in note for note in world.notes) != seeded
+
+
+def test_a_path_that_does_not_replay_drops_a_tier(write_game):
+    world = SnapshotWorld(write_game())
+    assert world.confirm([FIRST]) and not world.notes
+    assert not world.confirm([(*FIRST, RIGHT)])
+    assert world.enter([]).tier is Tier.EVERY_FRAME and "did not replay" in world.notes[0]
+
+
+def test_an_unknown_engine_gets_the_plain_path(write_game, monkeypatch):
+    monkeypatch.setattr(local, "engine_version", lambda: "9.9")
+    world = SnapshotWorld(write_game())
+    assert type(world.enter([]).game.camera) is arcengine.Camera
+    assert "9.9" in world.notes[0]
+
+
+def test_other_users_of_the_engine_get_the_real_one(write_game):
+    game = write_game()
+    assert type(Simulator(game).game.camera) is not arcengine.Camera
+    assert type(LocalSession(game).env._game.camera) is arcengine.Camera
+    assert arcengine.Sprite.render.__module__ == "arcengine.sprites"
