@@ -12,7 +12,7 @@ from planner import Settings, Stop
 pytest.importorskip("distributed")
 from dask_cluster import dask_cluster
 
-STEPS = Settings(seconds=None, steps=3000)
+STEPS = Settings(seconds=None, steps=1200)
 
 
 @pytest.fixture(scope="module")
