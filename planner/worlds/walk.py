@@ -39,9 +39,6 @@ WRAPPERS = (
 """These never change, but may hold something that does."""
 
 
-_UNSHARED = 3  # References to a dict that only its object holds: the object, a name, an argument.
-
-
 class Part(NamedTuple):
     """One mutable thing: a list, say, or the attributes of an object, or an array's memory."""
 
@@ -133,13 +130,21 @@ def _open_instance(
         found.append(Part(item, kind, item, item))
 
 
+def _holders(item: object) -> int:
+    return sys.getrefcount(vars(item))
+
+
+_UNSHARED = _holders(Walker(""))
+
+
 def _plain_attributes(item: object) -> dict[str, Any]:
-    """Give `item` an ordinary dict. CPython's compact ones hide their values, and read slowly."""
-    attributes = vars(item)
-    if not isinstance(item, SimpleNamespace) and sys.getrefcount(attributes) <= _UNSHARED:
-        attributes = dict(attributes)
-        object.__setattr__(item, "__dict__", attributes)
-    return attributes
+    """The attributes in an ordinary dict: CPython's compact ones read slowly, and may hide values.
+
+    A dict that something else holds, such as an earlier `Part`, stays where it is.
+    """
+    if _holders(item) == _UNSHARED and not isinstance(item, SimpleNamespace):
+        object.__setattr__(item, "__dict__", dict(vars(item)))
+    return vars(item)
 
 
 def _open_array(array: Any, found: list[Part], pending: list[Any]) -> None:

@@ -104,11 +104,11 @@ class Sprite(arcengine.Sprite):
         return self
 
     def clone(self, new_name: str | None = None) -> arcengine.Sprite:
-        if self.pixels.dtype is not INT8 or not self.pixels.size or self._scale < 1:
+        if not self.pixels.size or self._scale < 1:
             return adopt(super().clone(new_name))
         twin = Sprite.__new__(Sprite)
         twin.__dict__ = {
-            "pixels": self.pixels.copy(),
+            "pixels": self.pixels.astype(INT8, order="C"),
             "_name": self._name if new_name is None else new_name,
             "_x": int(self._x),
             "_y": int(self._y),
