@@ -11,6 +11,7 @@ from planner.cli.compare import compare
 from planner.cli.export import export
 from planner.cli.games import games
 from planner.cli.inspect import inspect
+from planner.cli.play import play
 from planner.cli.replay import replay
 from planner.cli.report import report
 from planner.cli.solve import solve
@@ -19,6 +20,7 @@ from planner.results.solution import VERSION
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(solve)
+app.command()(play)
 app.command()(replay)
 app.command()(compare)
 app.command()(report)

@@ -10,10 +10,13 @@ from typer import Option
 
 from planner.cli.common import GameNames, GamesDir, say
 from planner.cli.progress import Display
+from planner.cli.server import Rate, Url, open_server
+from planner.errors import PlannerError
 from planner.findings import Access, Settings
 from planner.results.compare import summarise
 from planner.results.layout import lay_out
 from planner.runs import batch
+from planner.runs.remote import solve_remote
 
 SECONDS = 60.0
 BUNDLED_SECONDS = 10.0
@@ -59,11 +62,19 @@ def solve(
     without: Without = None,
     record: Record = False,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on Dask.")] = None,
+    url: Url = None,
+    rate: Rate = None,
 ) -> None:
     """Explore each game, shorten what clears its levels, and score a fresh replay."""
+    if server := open_server(url, rate, games_dir):
+        if access is Access.ENGINE or record or scheduler or game_seed:
+            raise PlannerError(
+                "--url takes no --access engine, --record, --scheduler or --game-seed"
+            )
+        access = Access.API
     out = out or Path("runs", access)
     if seconds is None and steps is None:
-        seconds = SECONDS if games or games_dir else BUNDLED_SECONDS
+        seconds = SECONDS if games or games_dir or server else BUNDLED_SECONDS
     settings = Settings(
         access=access,
         seconds=seconds,
@@ -77,15 +88,18 @@ def solve(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     display = Display()
     with display.bars:
-        run = batch.solve(
-            games or (),
-            out=out,
-            games_dir=games_dir,
-            settings=settings,
-            jobs=jobs,
-            scheduler=scheduler,
-            watcher=display,
-        )
+        if server:
+            run = solve_remote(games or (), server, out, settings, display)
+        else:
+            run = batch.solve(
+                games or (),
+                out=out,
+                games_dir=games_dir,
+                settings=settings,
+                jobs=jobs,
+                scheduler=scheduler,
+                watcher=display,
+            )
     _conclude(run, out, games_dir)
 
 

@@ -54,14 +54,18 @@ def _last_doubt(entries: list[Entry]) -> int | None:
 
 
 def _settle(entries: list[Entry], count: int) -> list[Entry]:
-    """Take doubtful actions until there are `count`. Which ones matters little: each is reset."""
-    doubts = [i for i, entry in enumerate(entries) if not entry.sure]
-    doubts.sort(key=lambda i: entries[i].action == entries[-1].action)  # It might clear early.
-    taken: set[int] = set()
-    for doubt in doubts:
-        if sum(entry.counted for entry in _replayable(entries, taken | {doubt})) <= count:
-            taken.add(doubt)
-    return _replayable(entries, taken)
+    """Take doubtful actions until there are `count`.
+
+    A reset follows each, so a wrong pick matters only if it would have cleared the level. Those
+    early in an attempt are the least likely to.
+    """
+    ages, age = {}, 0
+    for i, entry in enumerate(entries):
+        if not entry.sure:
+            ages[i] = (entry.action == RESET, age)
+        age = 0 if entry.action == RESET else age + 1
+    arrived = count - sum(entry.sure and entry.counted for entry in entries)
+    return _replayable(entries, set(sorted(ages, key=ages.__getitem__)[: max(arrived, 0)]))
 
 
 def _replayable(entries: list[Entry], taken: set[int]) -> list[Entry]:

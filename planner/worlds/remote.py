@@ -42,6 +42,11 @@ class RemoteSession:
         self._start = self.last
         """The latest first frame of a level that was seen."""
 
+    @property
+    def at_start(self) -> bool:
+        """Whether the level has heard no move, so that a RESET would restart the whole game."""
+        return not self._attempt
+
     def step(self, action: Action) -> Observation:
         level = self.last.levels
         for _ in self.card.server.attempts():

@@ -6,10 +6,11 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from planner.errors import PlannerError
 from planner.worlds.catalog import short_id
-from planner.worlds.remote_http import Server
+from planner.worlds.remote_http import Answer, Server
 
 IDLE_SECONDS = 300.0
 """A third of the time after which a server closes an idle card."""
@@ -45,16 +46,30 @@ def find_remote_games(server: Server, names: Sequence[str] = ()) -> list[str]:
     return list(dict.fromkeys(found)) or ids
 
 
+def _open_card(server: Server, tags: Sequence[str]) -> str:
+    answer = server.ask("scorecard/open", {"tags": ["agent", "arc-planner", *tags]})
+    if answer.status != 200 or "card_id" not in answer.body:
+        raise server.refusal("a scorecard", answer)
+    return str(answer.body["card_id"])
+
+
 class Card:
     """An open scorecard. Close it once the results are saved; a `with` block does so."""
 
-    def __init__(self, server: Server, tags: Sequence[str], idle: float = IDLE_SECONDS) -> None:
+    def __init__(
+        self,
+        server: Server,
+        tags: Sequence[str],
+        card_id: str | None = None,
+        idle: float = IDLE_SECONDS,
+    ) -> None:
+        """Open a new card, or take over the open one with `card_id`."""
         self.server = server
-        answer = server.ask("scorecard/open", {"tags": ["agent", "arc-planner", *tags]})
-        if answer.status != 200 or "card_id" not in answer.body:
-            raise server.refusal("a scorecard", answer)
-        self.id: str = answer.body["card_id"]
-        self.competition = server.ask(f"scorecard/{self.id}").status == 403
+        self.id = card_id or _open_card(server, tags)
+        answer = server.ask(f"scorecard/{quote(self.id, safe='')}")
+        if answer.status not in (200, 403):
+            raise server.refusal("to show the scorecard", answer)
+        self.competition = answer.status == 403
         self.score: float | None = None
         """The card's total, once closed."""
         self.runs: dict[str, dict[str, Any]] = {}
@@ -67,12 +82,8 @@ class Card:
     def __enter__(self) -> "Card":
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        try:
-            self.close()
-        except PlannerError:
-            if kind is None:  # Otherwise the first failure is the one to tell.
-                raise
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def open_play(self, game_id: str) -> dict[str, Any]:
         """Start a new play and return its first reply. A repeat only adds an empty play."""
@@ -104,9 +115,11 @@ class Card:
             return
         self._closed.set()
         # A card closes once, so read it first in case the closing reply is lost.
-        before = self.server.ask(f"scorecard/{self.id}")
-        closing = self.server.ask("scorecard/close", {"card_id": self.id})
-        answer = closing if closing.status == 200 else before
+        for path, body in (f"scorecard/{self.id}", None), ("scorecard/close", {"card_id": self.id}):
+            with suppress(PlannerError):  # The server closes an idle card itself.
+                self._read(self.server.ask(path, body))
+
+    def _read(self, answer: Answer) -> None:
         if answer.status != 200:
             return
         self.score = answer.body["score"]

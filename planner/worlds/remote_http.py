@@ -44,6 +44,8 @@ class Server:
         local = _is_loopback(_host(url))
         if rate is None:
             rate = 0 if local else PUBLIC_RATE
+        if not (rate == 0 or rate >= 1):
+            raise PlannerError(f"--rate must be 0, or at least 1, not {rate}")
         self.interval = 60 / rate if rate else 0.0
         self.last_sent = -self.interval
         self._timeout, self._first_wait, self._tries = timeout, first_wait, tries

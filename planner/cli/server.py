@@ -1,0 +1,34 @@
+"""The options of the commands that can work on a server."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from planner.errors import PlannerError
+from planner.worlds.remote_card import Card
+from planner.worlds.remote_http import PUBLIC_RATE, Server
+
+Url = Annotated[
+    str | None,
+    Option("--url", metavar="URL", help="Use this server's games. The key comes from ARC_API_KEY."),
+]
+Rate = Annotated[
+    float | None,
+    Option(
+        metavar="N",
+        help="Requests a minute to --url; 0 is no limit.",
+        show_default=f"{PUBLIC_RATE:.0f}; 0 on loopback",
+    ),
+]
+
+
+def open_server(url: str | None, rate: float | None, games_dir: Path | None) -> Server | None:
+    if url is not None and games_dir is not None:
+        raise PlannerError("give --games-dir or --url, not both")
+    return None if url is None else Server(url, rate)
+
+
+def card_line(card: Card) -> str:
+    total = "gave no figures" if card.score is None else f"scores {card.score:.2f}"
+    return f"scorecard {card.id} {total}"

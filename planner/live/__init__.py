@@ -1,0 +1,1 @@
+"""First-contact play, where every action counts, and the Agents-framework adapter."""

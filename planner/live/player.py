@@ -1,0 +1,114 @@
+"""The first-contact player: it sees one frame at a time, and answers with one action."""
+
+import numpy as np
+
+from planner.actions import RESET, Action, Observation, Status
+from planner.live.atlas import WaysBack
+from planner.live.explorer import Explorer
+from planner.live.hunches import Hunches
+from planner.live.leads import Leads
+from planner.live.policy import RandomPolicy
+from planner.live.scene import Bars, Scene
+from planner.live.shuffles import Shuffler
+from planner.live.walker import Walker
+
+LONG_BAR = 24
+
+
+class Player:
+    """A `Policy`. Learned models plan where they can, and the explorer does the rest."""
+
+    def __init__(self, seed: int = 0) -> None:
+        random = np.random.default_rng(seed)
+        self._bars, self._leads, self._ways_back = Bars(), Leads(), WaysBack()
+        self._hunches, self._walker = Hunches(random), Walker(random)
+        self._last_resort = RandomPolicy(seed)
+        self._action: Action | None = None
+        self._lost = False
+        self._level = -1
+
+    def choose(self, seen: Observation) -> Action:
+        if seen.levels != self._level:
+            self._begin_level(seen)
+        elif seen.status is Status.PLAYING:
+            self._take_in(seen)
+        elif self._action and not self._lost:
+            self._take_in_death(seen)
+        self._seen, self._lost = seen, False
+        self._action = self._decide(seen)
+        return self._action
+
+    def lose_track(self) -> None:
+        self._lost = True
+
+    def _decide(self, seen: Observation) -> Action:
+        if seen.status is Status.DEAD:
+            return RESET
+        self.by = "e"
+        if not self._explorer.travelling:
+            if action := self._shuffler.choose() or self._walker.choose():
+                self.by = "w"
+                return action
+            if self._walker.pokes:
+                self.by = "p"
+                self._walker.pokes -= 1
+                if action := self._explorer.poke():
+                    return action
+                self._walker.pokes = 0
+                if action := self._walker.choose():
+                    return action
+        return self._explorer.choose() or self._last_resort.choose(seen)
+
+    def _begin_level(self, seen: Observation) -> None:
+        if self._action:
+            self._leads.won_from(self._explorer.here.number)
+            self._walker.won(self._action)
+        self._level, self._first, self._most_spent = seen.levels, seen, LONG_BAR
+        self._bars.begin_level(seen.grid)
+        self._hunches.begin_level()
+        scene = Scene(seen, self._bars.mask)
+        self._explorer = Explorer(scene, self._hunches, self._leads, self._ways_back)
+        self._shuffler = Shuffler(scene)
+        self._walker.begin_level(scene)
+        self._history: list[tuple[Action, Observation]] = []
+
+    def _take_in(self, seen: Observation) -> None:
+        assert self._action is not None
+        if self._action == RESET or self._lost:
+            self._bars.restart()
+        elif self._bars.watch(seen.grid):
+            self._see_again()
+        scene = Scene(seen, self._bars.mask)
+        self._history.append((self._action, seen))
+        if self._action == RESET or self._lost:
+            self._shuffler.jumped(scene)
+            self._walker.jumped(scene)
+            self._explorer.jumped(
+                scene, {}, afresh=not self._bars.spent(seen.grid) or not self._lost
+            )
+        else:
+            self._shuffler.moved(self._action, scene)
+            self._walker.moved(self._action, scene)
+            self._explorer.moved(self._action, scene, self._walker.steering.settings())
+
+    def _take_in_death(self, seen: Observation) -> None:
+        assert self._action is not None
+        spent = self._bars.spent(seen.grid)
+        out_of_steps = seen.status is Status.DEAD and spent >= 0.95 * self._most_spent
+        self._most_spent = max(self._most_spent, spent)
+        self._walker.died(self._action, out_of_steps)
+        self._explorer.died(self._action, out_of_steps)
+
+    def _see_again(self) -> None:
+        """Redraw the level's graph with a mask that has grown."""
+        mask = self._bars.mask
+        scene = Scene(self._first, mask)
+        self._explorer = Explorer(scene, self._hunches, self._leads, self._ways_back)
+        for action, seen in self._history:
+            scene = Scene(seen, mask)
+            if action == RESET:
+                self._explorer.jumped(scene, {}, afresh=True)
+            else:
+                self._explorer.moved(action, scene, {})
+        self._shuffler.jumped(scene)
+        self._walker.steering.look(scene)

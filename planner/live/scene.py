@@ -1,0 +1,87 @@
+"""A frame as the player sees it: step bars blanked out, and split into objects."""
+
+from functools import cached_property
+
+import numpy as np
+
+from planner.actions import SIZE, Grid, Observation
+from planner.vision.counters import CounterMask, Mask
+from planner.vision.objects import Column, Objects, find_objects
+
+BLANK = 16
+"""The colour of a masked cell, and of everything beyond the screen."""
+RIM = 3
+"""So many lines along each edge are where step bars are expected."""
+WEIGHTS = np.random.default_rng(0).integers(1 << 46, size=SIZE * SIZE)
+
+
+class Scene:
+    def __init__(self, seen: Observation, mask: Mask) -> None:
+        self.grid: Grid = np.where(mask, np.int8(BLANK), seen.grid)
+        self.key = int(WEIGHTS @ self.grid.ravel())
+        """A sum over cells, so that the same change adds the same amount in any scene."""
+        self.animated = seen.frames > 1
+        self.available = seen.available
+        self._mask = mask
+
+    @cached_property
+    def things(self) -> Objects:
+        return find_objects(self.grid, self._mask)
+
+    @cached_property
+    def counts(self) -> Column:
+        """Cells of each colour."""
+        return np.bincount(self.grid.ravel(), minlength=BLANK + 1)
+
+
+class Bars:
+    """Finds the step bars while playing. What it has masked stays masked for the game."""
+
+    def __init__(self) -> None:
+        self.mask: Mask = np.zeros((SIZE, SIZE), np.bool_)
+
+    def begin_level(self, start: Grid) -> None:
+        self._counters = CounterMask(start)
+        self._start = self._last = start
+        self._steps = 0
+
+    def restart(self) -> None:
+        self._counters.restart()
+        self._last = self._start
+
+    def watch(self, grid: Grid) -> bool:
+        """Take in the next frame of an attempt. True if the mask grew."""
+        self._steps += 1
+        if self._steps > 128:
+            return False
+        self._counters.watch(grid)
+        found = _rim_ticks(grid != self._last) if not self.mask.any() else self.mask
+        if self._steps in (3, 4, 6, 9, 14, 24, 48, 128):
+            found = found | _along_rim(self._counters.cells())
+        self._last = grid
+        grew = bool((found & ~self.mask).any())
+        self.mask = self.mask | found
+        return grew
+
+    def spent(self, grid: Grid) -> int:
+        """How many cells of the bars differ from the level's first frame."""
+        return int(np.count_nonzero((grid != self._start) & self.mask))
+
+
+def _rim_ticks(changed: Mask) -> Mask:
+    """Proof of a bar takes several ticks, so one small change alone at an edge is taken on trust."""
+    ticks = np.zeros_like(changed)
+    for turns in range(4):
+        lines = np.rot90(changed, turns)
+        at = lines[:RIM].any(axis=0)
+        if 0 < at.sum() <= 4 and not lines[RIM, at].any():
+            np.rot90(ticks, turns)[:RIM][lines[:RIM].any(axis=1)] = True
+    return ticks
+
+
+def _along_rim(bars: Mask) -> Mask:
+    """Stretch bars near an edge to the whole line, which takes in the lives shown beside them."""
+    wide = bars.copy()
+    for turns in range(4):
+        np.rot90(wide, turns)[:RIM][np.rot90(bars, turns)[:RIM].sum(axis=1) > 2 * RIM] = True
+    return wide

@@ -1,0 +1,174 @@
+"""Meeting each game once, locally or on a server, and saving every action sent."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+
+from planner.actions import Action, Status, frame_hash
+from planner.errors import PlannerError
+from planner.findings import Access, Cost, Stop
+from planner.live.player import Player
+from planner.live.policy import Policy
+from planner.results.solution import (
+    VERSION,
+    Budget,
+    Kind,
+    Level,
+    Solution,
+    save_solution,
+    solution_path,
+)
+from planner.results.verify import scorecard_of, verify
+from planner.runs.folder import claim
+from planner.runs.submit import with_figures
+from planner.worlds.action_log import ActionLog
+from planner.worlds.remote import RemoteSession
+from planner.worlds.remote_card import Card
+from planner.worlds.source import Game
+from planner.worlds.toolkit import LocalSession, Session
+
+SAVE_EVERY = 30.0
+"""Seconds between saves while no level is cleared."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How to play each game."""
+
+    max_actions: int = 5000
+    seed: int = 0
+    """Seeds the policy."""
+    policy: Callable[[int], Policy] = Player
+
+
+def play_local(game: Game, out: Path, rules: Rules) -> Solution:
+    session = LocalSession(game)
+    play = _Play(session, ActionLog(), Solution.blank(game), out, rules)
+
+    def send(action: Action) -> bool:
+        play.log.add(action, session.step(action))
+        return True
+
+    play.run(send)
+    solution = play.solution().but(scorecard=scorecard_of(session))
+    if fault := verify(game, solution.but(unfinished=())).fault:
+        solution = solution.but(notes=[f"this play does not replay: {fault}"])
+    save_solution(out, solution)
+    return solution
+
+
+def play_remote(
+    card: Card,
+    game_ids: Sequence[str],
+    out: Path,
+    rules: Rules,
+    on_game: Callable[[Solution], None] = lambda _: None,
+) -> list[Solution]:
+    """Play on `card` and close it. Results are saved before that, and again with its figures."""
+    plays: dict[str, _Play] = {}
+    unopened = []
+    try:
+        with card:
+            for game_id in game_ids:
+                blank = Solution(game_id=game_id, planner_version=VERSION, levels=())
+                try:
+                    session = RemoteSession(card, game_id)
+                except PlannerError as error:
+                    unopened.append(blank.but(stop=Stop.FAILED, detail=str(error)))
+                    continue
+                play = plays[session.guid] = _Play(session, session.log, blank, out, rules)
+                play.run(session.send)
+                on_game(play.solution())
+                if play.stop is Stop.INTERRUPTED:
+                    break
+    finally:
+        solutions = [_save_scored(play, card, guid) for guid, play in plays.items()]
+    return solutions + unopened
+
+
+@contextmanager
+def claim_unplayed(out: Path, game_ids: Sequence[str]) -> Iterator[None]:
+    """Hold the folder. A play cannot be resumed or had again, so no result is ever replaced."""
+    with claim(out, Access.API, Kind.FIRST_CONTACT):
+        for path in (solution_path(out, game_id) for game_id in game_ids):
+            if path.exists():
+                raise PlannerError(f"{path} already holds a result: choose another --out")
+        yield
+
+
+class _Play:
+    def __init__(
+        self, session: Session, log: ActionLog, blank: Solution, out: Path, rules: Rules
+    ) -> None:
+        self.session, self.log, self.out, self.rules = session, log, out, rules
+        self.stop, self._detail, self._cost = Stop.RUNNING, "", Cost()
+        self._blank = blank.but(
+            access=Access.API,
+            kind=Kind.FIRST_CONTACT,
+            level_count=session.level_count,
+            first_frame=frame_hash(session.last.grid),
+            budget=Budget(steps=rules.max_actions, seed=rules.seed),
+        )
+
+    def run(self, send: Callable[[Action], bool]) -> None:
+        """Play to the end. `send` returns False if other actions had to follow that one."""
+        self._save()  # An unwritable folder should fail before any action is spent.
+        try:
+            self.stop = self._play(send)
+        except KeyboardInterrupt:
+            self.stop = Stop.INTERRUPTED
+        except PlannerError as error:
+            self.stop, self._detail = Stop.FAILED, str(error)
+        finally:
+            self._save()
+
+    def solution(self, counted: Sequence[int] = ()) -> Solution:
+        """`counted` are the scorecard's actions per level."""
+        *cleared, rest = self.log.levels(counted)
+        levels = [
+            Level(
+                actions=tuple(entry.action for entry in entries),
+                frames=tuple(takewhile(bool, (entry.frame for entry in entries))),
+            )
+            for entries in cleared
+        ]
+        self._cost.steps = len(self.log)
+        return self._blank.but(
+            levels=levels,
+            unfinished=[entry.action for entry in rest],
+            stop=self.stop,
+            detail=self._detail,
+            cost=self._cost,
+        )
+
+    def _play(self, send: Callable[[Action], bool]) -> Stop:
+        policy = self.rules.policy(self.rules.seed)
+        while (seen := self.session.last).status is not Status.WON:
+            if len(self.log) >= self.rules.max_actions:
+                return Stop.OUT_OF_STEPS
+            began = time.process_time()
+            action = policy.choose(seen)
+            self._cost.seconds += time.process_time() - began
+            if not send(action):
+                policy.lose_track()
+            self._cost.deaths += self.session.last.status is Status.DEAD
+            if self.session.last.levels > seen.levels or time.monotonic() > self._save_at:
+                self._save()
+        return Stop.WON
+
+    def _save(self) -> None:
+        save_solution(self.out, self.solution())
+        self._save_at = time.monotonic() + SAVE_EVERY
+
+
+def _save_scored(play: _Play, card: Card, guid: str) -> Solution:
+    counted = card.runs.get(guid, {}).get("level_actions", ())
+    solution = with_figures(play.solution(counted), card, guid)
+    if idle := sum(n - len(route) for n, route in zip(counted, solution.routes, strict=False)):
+        note = f"the scorecard also counts {idle} resets at a level's start, which cannot replay"
+        solution = solution.but(notes=[note])
+    save_solution(play.out, solution)
+    return solution

@@ -1,0 +1,112 @@
+"""Searching games on a server with api access, then replaying each best path as a new play."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from planner.errors import PlannerError
+from planner.findings import Access, Clear, Cost, Settings, Stop
+from planner.results.solution import (
+    VERSION,
+    Budget,
+    Level,
+    Solution,
+    load_clears,
+    load_solution,
+    save_solution,
+    solution_path,
+)
+from planner.runs.attempt import search
+from planner.runs.batch import Run, Watcher
+from planner.runs.folder import claim
+from planner.runs.submit import submit, with_figures
+from planner.worlds.api import ApiWorld
+from planner.worlds.remote import RemoteSession
+from planner.worlds.remote_card import Card, find_remote_games
+from planner.worlds.remote_http import Server
+
+
+def solve_remote(
+    names: Sequence[str], server: Server, out: Path, settings: Settings, watcher: Watcher
+) -> Run:
+    """One game after another, on one scorecard. Resumes from what `out` holds."""
+    settings = replace(settings, access=Access.API)
+    for name, amount in (("seconds", settings.seconds), ("steps", settings.steps)):
+        if amount is not None and not 0 < amount < math.inf:
+            raise PlannerError(f"--{name} must be a number above 0, not {amount}")
+    game_ids = find_remote_games(server, names)
+    run, searches = Run(), []
+    with claim(out, Access.API):
+        with _open_for_search(server) as card:
+            watcher.begin(len(game_ids))
+            for game_id in game_ids:
+                try:
+                    searches.append(_Search(card, game_id, out, settings, watcher))
+                    searches[-1].run()
+                    watcher.finish(game_id, searches[-1].solution)
+                except PlannerError as error:
+                    run.problems.append(f"{game_id}: {error}")
+                    watcher.problem(run.problems[-1])
+                    watcher.finish(game_id, None)
+                except KeyboardInterrupt:
+                    run.interrupted = True
+                    break
+        for each in searches:
+            run.solutions.append(with_figures(each.solution, card, each.guid))
+            save_solution(out, run.solutions[-1])
+    return run
+
+
+def _open_for_search(server: Server) -> Card:
+    card = Card(server, ["search"])
+    if card.competition:  # Such a server gives out one card, so this one is left open.
+        raise PlannerError(
+            "competition rules allow one play of a game, so it cannot be explored first: "
+            f"use planner play --url {server.url} --card {card.id}"
+        )
+    return card
+
+
+class _Search:
+    """A `Listener` that saves each level as the server confirms it."""
+
+    def __init__(
+        self, card: Card, game_id: str, out: Path, settings: Settings, watcher: Watcher
+    ) -> None:
+        self._card, self._out, self._settings, self._watcher = card, out, settings, watcher
+        path = solution_path(out, game_id)
+        blank = Solution(game_id=game_id, access=Access.API, levels=())
+        earlier = load_solution(path) if path.exists() else blank
+        if earlier.game_id != game_id:
+            raise PlannerError(f"{path} is for game {earlier.game_id}: choose another --out")
+        self._known = load_clears(path, earlier)
+        held, self.guid, fault = submit(card, earlier)
+        if fault:
+            raise PlannerError(f"{path} does not replay here ({fault}): choose another --out")
+        budget = Budget(seconds=settings.seconds, steps=settings.steps, seed=settings.seed)
+        self.solution = held.but(planner_version=VERSION, budget=budget, stop=Stop.INTERRUPTED)
+
+    def run(self) -> None:
+        try:
+            world = ApiWorld(lambda: RemoteSession(self._card, self.solution.game_id))
+            outcome = search(world, self._settings, self._known, self)
+            held, self.guid, fault = submit(self._card, self.solution)
+        except PlannerError as error:
+            self.solution = self.solution.but(stop=Stop.FAILED, detail=str(error))
+            raise
+        self.solution = held.but(
+            stop=Stop.NOT_REPEATABLE if fault else outcome.stop,
+            detail=fault or outcome.detail,
+            notes=outcome.notes,
+            cost=outcome.cost,
+        )
+        save_solution(self._out, self.solution)
+
+    def cleared(self, levels: Sequence[Clear]) -> None:
+        found = [Level(actions=clear.route, cost=clear.cost) for clear in levels]
+        self.solution = self.solution.but(levels=found)
+        save_solution(self._out, self.solution, levels)
+
+    def progress(self, level: int, cost: Cost) -> None:
+        self._watcher.update(self.solution, cost)
