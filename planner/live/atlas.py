@@ -53,9 +53,10 @@ class WaysBack:
 
     @staticmethod
     def _pair(action: Action, back: Action) -> tuple[Action | None, Action]:
-        if back == UNDO or action in OPPOSITES and back == OPPOSITES[action]:
-            return None, min(back, UNDO) if back == UNDO else Action(1)
-        return action, back
+        """Undo has one record whatever it takes back, and so have all the opposite keys."""
+        if back == UNDO:
+            return None, UNDO
+        return (None, Action(1)) if back == OPPOSITES.get(action) else (action, back)
 
 
 def spread(origin: Place, trail: Trail, limit: float) -> Iterator[tuple[int, list[Place]]]:

@@ -64,6 +64,35 @@ def find_moved(before: Scene, after: Scene, axis: int) -> list[tuple[Body, int]]
     return sorted(moved, key=lambda pair: (-len(pair[0].ys), pair[0].xs[0]))
 
 
+def find_again(bodies: list[Body], grid: Grid) -> list[Body]:
+    """The same bodies wherever they now stand, or none unless all are found."""
+    grid, found = grid.copy(), []
+    for body in sorted(bodies, key=lambda body: body.xs.min()):
+        dy, dx = _best_match(grid, body.ys, body.xs, body.colours)
+        moved = Body(body.ys + dy, body.xs + dx, body.colours, body.gains)
+        if not moved.shows_in(grid):
+            return []
+        grid[moved.ys, moved.xs] = BLANK
+        found.append((bodies.index(body), moved))
+    return [body for _, body in sorted(found, key=lambda pair: pair[0])]
+
+
+@njit(cache=True)
+def _best_match(grid: Grid, ys: Column, xs: Column, colours: Grid) -> tuple[int, int]:
+    """The leftmost of the offsets at which most cells match."""
+    best, fewest = (0, 0), len(ys) // 3 + 1
+    for dx in range(-xs.min(), SIZE - xs.max()):
+        for dy in range(-ys.min(), SIZE - ys.max()):
+            wrong = 0
+            for i in range(len(ys)):
+                wrong += grid[ys[i] + dy, xs[i] + dx] != colours[i]
+                if wrong >= fewest:
+                    break
+            if wrong < fewest:
+                best, fewest = (dy, dx), wrong
+    return best
+
+
 def _groups(ys: Column, xs: Column) -> Column:
     """Number cells by cluster, bridging the gaps left where something lies across a body."""
     grown = np.zeros((SIZE + 2, SIZE + 2), np.uint8)

@@ -7,13 +7,6 @@ from planner.live.hunches import SLOTS, Floats
 from planner.live.scene import Scene
 from planner.vision.objects import Column
 
-import os
-
-
-def P(n, d):
-    return float(os.environ.get(n, d))
-
-
 NOVELTY, GATHER_ALL = 0, 1
 GATHER, FEWER, MORE = (slice(2 + 16 * i, 18 + 16 * i) for i in range(3))
 """Per colour: how far apart its objects are, its cells, and its cells negated."""
@@ -25,7 +18,7 @@ LARGEST_GATHERED = 80
 class Leads:
     def __init__(self) -> None:
         self._faith = np.ones(MEASURES)
-        self._faith[[NOVELTY, GATHER_ALL]] = P("NF", 12), 5
+        self._faith[[NOVELTY, GATHER_ALL]] = 12, 5
         self._faith[GATHER] = [1.5] * 6 + [4] * 10
         self.begin_level()
 
@@ -56,7 +49,7 @@ class Leads:
         facts = (things.kind * 4099 + things.y * 64 + things.x) % SLOTS
         self._seen[facts] += 1
         rarest = self._seen[facts].min(initial=1 << 20)
-        values[NOVELTY] = P("NW", 0.4) * np.log2(rarest)
+        values[NOVELTY] = 0.4 * np.log2(rarest)
         if self._count == len(self._values):
             self._values = np.concatenate((self._values, self._values))
         self._values[self._count] = values

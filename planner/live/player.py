@@ -18,6 +18,9 @@ LONG_BAR = 24
 class Player:
     """A `Policy`. Learned models plan where they can, and the explorer does the rest."""
 
+    _explorer: Explorer
+    _shuffler: Shuffler
+
     def __init__(self, seed: int = 0) -> None:
         random = np.random.default_rng(seed)
         self._bars, self._leads, self._ways_back = Bars(), Leads(), WaysBack()
@@ -34,7 +37,7 @@ class Player:
             self._take_in(seen)
         elif self._action and not self._lost:
             self._take_in_death(seen)
-        self._seen, self._lost = seen, False
+        self._lost = False
         self._action = self._decide(seen)
         return self._action
 

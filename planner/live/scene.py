@@ -55,9 +55,12 @@ class Bars:
         if self._steps > 128:
             return False
         self._counters.watch(grid)
-        found = _rim_ticks(grid != self._last) if not self.mask.any() else self.mask
-        if self._steps in (3, 4, 6, 9, 14, 24, 48, 128):
-            found = found | _along_rim(self._counters.cells())
+        found = self.mask if self.mask.any() else _rim_ticks(grid != self._last)
+        if self._steps in (4, 9, 14, 24, 48, 128):
+            bars = self._counters.cells()
+            # After so few steps, anything that grows steadily looks like a bar.
+            inland = self._steps > 9 and not found.any()
+            found = found | _along_rim(bars) | (bars & inland)
         self._last = grid
         grew = bool((found & ~self.mask).any())
         self.mask = self.mask | found
@@ -69,7 +72,7 @@ class Bars:
 
 
 def _rim_ticks(changed: Mask) -> Mask:
-    """Proof of a bar takes several ticks, so one small change alone at an edge is taken on trust."""
+    """Proof of a bar takes several ticks, so a lone small change at an edge is taken on trust."""
     ticks = np.zeros_like(changed)
     for turns in range(4):
         lines = np.rot90(changed, turns)
@@ -80,8 +83,8 @@ def _rim_ticks(changed: Mask) -> Mask:
 
 
 def _along_rim(bars: Mask) -> Mask:
-    """Stretch bars near an edge to the whole line, which takes in the lives shown beside them."""
-    wide = bars.copy()
+    """The bars near an edge, each as a whole line, which takes in the lives shown beside it."""
+    wide = np.zeros_like(bars)
     for turns in range(4):
         np.rot90(wide, turns)[:RIM][np.rot90(bars, turns)[:RIM].sum(axis=1) > 2 * RIM] = True
     return wide

@@ -15,9 +15,11 @@ FIT = 6.0
 RARE_COLOUR = 160
 LARGEST_MARK = 9
 
+type Name = tuple[object, ...]
+
 
 class Sight(NamedTuple):
-    name: tuple[object, ...]
+    name: Name
     body: int
     offset: tuple[float, float]
     """How far the body is from it."""

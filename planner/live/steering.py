@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from planner.actions import SIZE, Action, Grid
-from planner.live.bodies import Body, find_moved
+from planner.live.bodies import Body, find_again, find_moved
 from planner.live.scene import Scene
 
 ARROWS = {1: (0, -1), 2: (0, 1), 3: (1, -1), 4: (1, 1)}
@@ -82,7 +82,8 @@ class Steering:
         found = find_moved(self.scene, after, axis) if after.key != self.scene.key else []
         found = [(body, step) for body, step in found if self._unruly[body.colour] < 2]
         still, as_predicted = list(self.bodies), bool(self.bodies)
-        moved, blamed = [], False
+        moved: list[tuple[int, Body]] = []
+        blamed = False
         for body, step in found[:MOST_BODIES]:
             old = self._earlier(body, axis, step, still)
             if old is not None:
@@ -108,12 +109,19 @@ class Steering:
         if not found and not as_predicted and self.bodies and not blamed:
             self._refused.add(self._line(here, key))
         self.bodies = [body for _, body in sorted(moved, key=lambda pair: pair[0])][:MOST_BODIES]
+        if not found:
+            self.bodies = (
+                self.bodies if self._all_show(after) else find_again(self.bodies, after.grid)
+            )
         self.look(after)
         return as_predicted
 
     def died(self, action: Action) -> None:
         if self.bodies and action.id in ARROWS:
             self._deadly.add((*self._spot(((0, 0),) * len(self.bodies), action.id), self._stock))
+
+    def _all_show(self, scene: Scene) -> bool:
+        return all(body.shows_in(scene.grid) for body in self.bodies)
 
     def _earlier(self, body: Body, axis: int, step: int, known: list[Body]) -> Body | None:
         """The known body that `body` was before its step."""

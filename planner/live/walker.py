@@ -1,12 +1,13 @@
 """Walks the steered bodies to the likeliest goal by the shortest predicted way."""
 
-from collections import Counter, deque
+from collections import defaultdict, deque
 
 import numpy as np
 
 from planner.actions import Action
+from planner.live.bodies import Body, find_again
 from planner.live.scene import Scene
-from planner.live.sights import FIT, Sight, find_sights
+from planner.live.sights import FIT, Name, Sight, find_sights
 from planner.live.steering import ARROWS, OWN, Pose, Steering
 
 MOST_POSES = 1500
@@ -18,15 +19,19 @@ class Walker:
         self.steering = Steering()
         self._random = random
         self._lucky: set[int] = set()
+        self._done: set[Name] = set()
+        """Sights reached since the scenery last changed."""
+        self._probed: list[int] = []
 
     def begin_level(self, scene: Scene) -> None:
         self.steering.begin_level()
-        self._tries: Counter[tuple[object, ...]] = Counter()
-        self._plans = self._steps = self._probes = 0
+        self._tries: defaultdict[Name, float] = defaultdict(float)
+        self._plans, self._steps = 0.0, 0
+        self._first_bodies: list[Body] = []
         self.jumped(scene)
 
     def jumped(self, scene: Scene) -> None:
-        self.steering.bodies = []
+        self.steering.bodies = find_again(self._first_bodies, scene.grid)
         self.steering.look(scene)
         self._route: deque[int] = deque()
         self._goal: Sight | None = None
@@ -39,7 +44,7 @@ class Walker:
         changed = before.grid != scene.grid
         self._steps += 1
         if self._steps % 400 == 0:
-            self._tries = Counter({name: n // 2 for name, n in self._tries.items()})
+            self._tries.update({name: n // 2 for name, n in self._tries.items()})
         if action.id not in ARROWS:
             if any(_near(changed, body.ys, body.xs) for body in steering.bodies):
                 steering.bodies = []  # The keys may now move something else.
@@ -49,6 +54,9 @@ class Walker:
             return
         had_bodies = bool(steering.bodies)
         as_predicted = steering.pressed(action.id, scene)
+        self._first_bodies = self._first_bodies or steering.bodies
+        if had_bodies and not steering.bodies:
+            self._probed = []
         self._plans -= 0.2 * as_predicted * bool(self._route) * (self._steps < 300)
         if self._route and self._goal:
             self._route.popleft()
@@ -99,9 +107,9 @@ class Walker:
         """Something other than a walk has changed the scene."""
         self.steering.scenery_changed()
         self._route.clear()
-        self._done: set[tuple[object, ...]] = set()
+        self._done = set()
         self._idle, self.pokes = False, 0
-        self._probed: list[int] = []
+        self._probed = []
 
     def _probe(self, keys: list[int]) -> Action | None:
         """Press each key once at most, to see what moves."""

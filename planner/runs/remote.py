@@ -76,7 +76,7 @@ class _Search:
     ) -> None:
         self._card, self._out, self._settings, self._watcher = card, out, settings, watcher
         path = solution_path(out, game_id)
-        blank = Solution(game_id=game_id, access=Access.API, levels=())
+        blank = Solution(game_id=game_id, access=Access.API, level_count=None, levels=())
         earlier = load_solution(path) if path.exists() else blank
         if earlier.game_id != game_id:
             raise PlannerError(f"{path} is for game {earlier.game_id}: choose another --out")
