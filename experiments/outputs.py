@@ -1,4 +1,4 @@
-"""Write the report and every export of a run, read each file back, and print the sizes.
+"""Write the report and every export of a run, read the exports back, and print the sizes.
 
 python experiments/outputs.py RUN_DIR OUT_DIR [--games-dir DIR]
 """

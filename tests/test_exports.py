@@ -89,6 +89,12 @@ def test_graphml_loads_in_networkx_with_its_route(run):
     assert (len(graph), graph.graph["states_explored"], graph.graph["node_limit"]) == (5, 40, 2000)
 
 
+def test_first_contact_has_no_graph_to_export(run, tmp_path):
+    save_first_contact(run)
+    [problem] = export(run, "graphml", tmp_path / "out").problems
+    assert "first-contact play keeps no graph" in problem
+
+
 @pytest.mark.parametrize("damage", [("{", "["), ('"route":[0,1,2]', '"route":[0,1,99]')])
 def test_a_damaged_sidecar_is_named(run, tmp_path, damage):
     sidecar = save_par(run, "lamp-v1", levels=1).with_name("search.json")

@@ -151,9 +151,17 @@ def test_a_global_generator_is_rewound_and_named_when_unseeded(write_game, seede
 
 def test_a_path_that_does_not_replay_drops_a_tier(write_game):
     world = SnapshotWorld(write_game())
+    world.enter([])
     assert world.confirm([FIRST]) and not world.notes
     assert not world.confirm([(*FIRST, RIGHT)])
     assert world.enter([]).tier is Tier.EVERY_FRAME and "did not replay" in world.notes[0]
+
+
+def test_a_path_found_after_other_routes_costs_no_tier(write_game):
+    world = SnapshotWorld(write_game())
+    world.enter([(LEFT, *FIRST)])
+    assert not world.confirm([FIRST, (RIGHT,)])
+    assert (world.tier, world.notes) == (Tier.FAST, [])
 
 
 def test_an_unknown_engine_gets_the_plain_path(write_game, monkeypatch):

@@ -1,5 +1,7 @@
 import gc
 import random
+import sys
+import tracemalloc
 import weakref
 from collections import OrderedDict, defaultdict, deque
 
@@ -120,6 +122,20 @@ def test_any_snapshot_comes_back_after_random_edits(seed):
             snapshot, expected = rng.choice(saved[-5:] if rng.random() < 0.8 else saved)
             (heap.switch if untouched else heap.load)(snapshot)
             assert picture() == expected
+
+
+@pytest.mark.parametrize("make", [lambda: np.zeros(5000), lambda: [[] for _ in range(100)]])
+def test_getsizeof_tells_roughly_what_a_snapshot_costs(make):
+    holder = [None]
+    heap = heap_of(holder)
+    tracemalloc.start()
+    kept = []
+    for _ in range(20):
+        holder[0] = make()
+        kept.append(heap.save())
+    used = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert used / 2 < sum(map(sys.getsizeof, kept)) < used * 2
 
 
 def test_what_only_dropped_snapshots_hold_is_freed(monkeypatch):

@@ -98,20 +98,16 @@ def test_only_levels_that_replay_are_reported(write_game):
 
 
 def test_a_game_that_does_not_repeat_is_reported_as_such(write_game, games_dir, tmp_path):
-    # Each new instance finds the marker one byte longer, and its goal harder to reach.
-    marker = tmp_path / "instances"
     write_game(
-        on_step=f"""
-        with open({str(marker)!r}, "ab") as file:
-            if not hasattr(self, "late"):
-                self.late = file.tell() > 0
-                file.write(b"x")
-        move *= not self.late
+        on_step="""
+        if not hasattr(self, "colour"):
+            self.colour = __import__("os").urandom(8)
+            goal.pixels = __import__("numpy").array([[byte % 16] for byte in self.colour])
         """
     )
-    run = planner.solve(out=tmp_path / "run", games_dir=games_dir, settings=QUICK)
-    assert not run.solutions[0].levels
-    assert run.solutions[0].stop in (Stop.NOT_REPEATABLE, Stop.EXHAUSTED)
+    (solution,) = planner.solve(out=tmp_path, games_dir=games_dir, settings=QUICK).solutions
+    print(solution)
+    assert solution.stop is Stop.NOT_REPEATABLE
 
 
 def test_record_keeps_the_exploration(cli, write_game, games_dir, tmp_path):

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
 
 from planner.cli.common import GamesDir, finish, say
 from planner.findings import EXCERPT_LIMIT
@@ -22,7 +23,8 @@ def export(
     games_dir: GamesDir = None,
 ) -> None:
     """Write a run's solutions in a format that other tools read."""
-    written = exports.export(run_dir, format, out, games_dir)
+    with Console(stderr=True).status("Exporting"):
+        written = exports.export(run_dir, format, out, games_dir)
     for file in written.files:
         say(str(file))
     if not (written.files or written.problems):

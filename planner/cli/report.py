@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
 
 from planner.cli.common import GamesDir, finish, say
 from planner.results.report import report as write_report
@@ -15,7 +16,8 @@ def report(
     games_dir: GamesDir = None,
 ) -> None:
     """Write one HTML file with a run's figures and a player for each solution."""
-    written = write_report(run_dir, out, games_dir)
+    with Console(stderr=True).status("Replaying the run"):
+        written = write_report(run_dir, out, games_dir)
     for file in written.files:
         say(f"Wrote {file} ({file.stat().st_size / 1e6:.2f} MB). Open it in a browser.")
     finish(written.problems)

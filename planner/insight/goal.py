@@ -24,13 +24,15 @@ MOST_LAPS = 5000
 class Tally:
     """What one call of a twin has found wanting, by flag."""
 
-    __slots__ = ("laps", "missed", "owed")
+    __slots__ = ("laps", "missed", "owed", "skipped")
 
     def __init__(self) -> None:
         self.owed: dict[Hashable, int] = {}
         """The sum over the conditions that spoiled the flag."""
         self.missed: dict[Hashable, int] = {}
         """The nearest of the conditions that would have set it."""
+        self.skipped = 0
+        """The gaps by which items missed being counted at all."""
         self.laps = 0
 
     def set(self, key: Hashable, cost: int) -> None:
@@ -51,13 +53,17 @@ class Tally:
         plain = gaps.truth(value, want)
         return plain and (self.owed.get(key) or self.missed.get(key) or plain)
 
+    def skip(self, cost: int) -> None:
+        self.skipped += cost % gaps.CONDITION
+
     def lap(self) -> None:
         self.laps += 1
         if self.laps > MOST_LAPS:
             raise TimeoutError
 
     def result(self, cost: int) -> int:
-        return self.owed.get(RESULT, 0) + min(cost, self.missed.get(RESULT, cost))
+        total = self.owed.get(RESULT, 0) + min(cost, self.missed.get(RESULT, cost))
+        return total and total + self.skipped
 
     def give_up(self, rest: int) -> int:
         unfinished = gaps.unpack(rest)[2] * 4 * (gaps.PART + gaps.UNMET)

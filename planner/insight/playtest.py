@@ -11,7 +11,7 @@ from planner.insight.clicks import sprite_clicks
 from planner.worlds.selfcheck import random_action
 from planner.worlds.simulator import Simulator
 
-WALKS, WALK_LENGTH = 5, 20
+WALK_LENGTHS = (16, 16, 16, 16, 36)
 FAN = 4
 """From a few states, this many actions are tried in every pair."""
 
@@ -38,7 +38,7 @@ class Playtest:
         self.rng = random.Random(0)
         stage.restart()
         self.first = self._sample(UNDO, stage.start)
-        self.walks = [self._walk() for _ in range(WALKS)]
+        self.walks = [self._walk(length) for length in WALK_LENGTHS]
         self.middles = [walk[len(walk) // 2] for walk in self.walks]
 
     def fans(self) -> Iterator[Sample]:
@@ -65,9 +65,9 @@ class Playtest:
     def _sample(self, action: Action, seen: Observation) -> Sample:
         return Sample(action, seen, self._read(), self._cost(), self.stage.save())
 
-    def _walk(self) -> list[Sample]:
+    def _walk(self, length: int) -> list[Sample]:
         walk = [self.first]
-        while len(walk) <= WALK_LENGTH and (sample := self._advance(walk[-1])):
+        while len(walk) <= length and (sample := self._advance(walk[-1])):
             walk.append(sample)
         return walk
 

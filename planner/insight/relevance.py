@@ -131,17 +131,23 @@ def _changes(slot: str, walk: Sequence[Sample]) -> list[tuple[Value, Value, Acti
 
 
 def _is_clock(slot: str, walks: Walks) -> bool:
-    """Whether all walks take the slot through much the same values, in the same order."""
+    """Whether all walks take the slot through the same values, in the same order."""
     ticks = [_changes(slot, walk) for walk in walks]
     earliest = {walks[0][0].slots.get(slot, ()): -1}
     for changes in ticks:
         for index, (_, new, _) in enumerate(changes):
             earliest[new] = min(index, earliest.get(new, index))
     every = [change for changes in ticks for change in changes]
-    forward = sum(earliest[new] >= earliest[old] for old, new, _ in every)
+    backward = sum(earliest[new] < earliest[old] for old, new, _ in every)
+    walks_through = Counter(value for walk in walks for value in _values(slot, walk))
+    shared = sum(walks_through[new] > 1 for _, new, _ in every)
+    # A budget may be refilled, but a sprite that comes round again is on patrol.
+    refills = 0 if slot.startswith(SPRITES) else len(every) // 10
     return (
-        CLOCK_VALUES <= max(len(_values(slot, walk)) for walk in walks) >= len(earliest) / 2
-        and forward >= 0.9 * len(every)
+        len(earliest) >= CLOCK_VALUES
+        and backward <= refills
+        and shared >= 0.6 * len(every)
+        and len(earliest) <= 2 * max(map(len, ticks))
         and len({action for _, _, action in every}) > 1
     )
 

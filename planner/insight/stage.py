@@ -51,6 +51,7 @@ class EngineStage:
             self._key = self.relevance.key()
         self.restart()
         self.start = self._keyed(stage.start)
+        self._first_facts = self._key.facts() if self._key else set()
 
     @property
     def steps(self) -> int:
@@ -67,6 +68,7 @@ class EngineStage:
     def restart(self) -> None:
         self._stage.restart()
         self._probe.clear()
+        self._keyed(self._stage.start)
 
     def save(self) -> object | None:
         return self._stage.save()
@@ -77,6 +79,8 @@ class EngineStage:
     def hint(self) -> Hint:
         covered = COVERAGE not in self._without
         features = self._probe.features() if covered else []
+        if self._key:
+            features += self._key.facts() - self._first_facts
         distances: tuple[float, ...] = ()
         if self.submit:
             self._probe.clear()

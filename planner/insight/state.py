@@ -67,24 +67,22 @@ def sprite_slot(sprite: Sprite) -> str:
     return SPRITES if is_random_name(sprite._name) else SPRITES + sprite._name
 
 
-def hash_sprites(sprites: Collection[Sprite]) -> int:
-    """Their order does not count, so two that look the same are interchangeable."""
-    return sum(
-        [
-            xxh3_64_intdigest(
-                s.pixels.tobytes(),
-                s._x
-                + (s._y << 14)
-                + (s.rotation << 28)
-                + (s._scale << 38)
-                + (s._interaction._value_ << 48)
-                + (s._mirror_lr << 52)
-                + (s._mirror_ud << 53),
-            )
-            for s in sprites
-            if s._interaction is not REMOVED
-        ]
-    )
+def hash_sprites(sprites: Collection[Sprite]) -> list[int]:
+    """Of the place and look of each, so that two that look the same are interchangeable."""
+    return [
+        xxh3_64_intdigest(
+            s.pixels.tobytes(),
+            s._x
+            + (s._y << 14)
+            + (s.rotation << 28)
+            + (s._scale << 38)
+            + (s._interaction._value_ << 48)
+            + (s._mirror_lr << 52)
+            + (s._mirror_ud << 53),
+        )
+        for s in sprites
+        if s._interaction is not REMOVED
+    ]
 
 
 def read_slots(game: ARCBaseGame) -> dict[str, tuple[bytes, ...]]:
@@ -94,7 +92,7 @@ def read_slots(game: ARCBaseGame) -> dict[str, tuple[bytes, ...]]:
         for name, value in zip(names, values, strict=True):
             slots[f"{path}.{name}"].append(pack(value))
     for sprite in game.current_level._sprites:
-        if hashed := hash_sprites([sprite]):
+        for hashed in hash_sprites([sprite]):
             slots[sprite_slot(sprite)].append(pack(hashed))
     return {slot: tuple(sorted(values)) for slot, values in slots.items()}
 
@@ -108,6 +106,8 @@ class StateKey:
             path, _, name = slot.rpartition(".")
             self._fields[path].append(name)
         self._ignored = {slot[1:] for slot in ignored if slot.startswith(SPRITES)}
+        self._sprites: list[int] = []
+        self._records: list[tuple[str, Collection[str], list[Any]]] = []
 
     def __call__(self, game: ARCBaseGame) -> int:
         sprites = game.current_level._sprites
@@ -115,11 +115,18 @@ class StateKey:
             sprites = [sprite for sprite in sprites if sprite_slot(sprite) != SPRITES]
         if self._ignored:
             sprites = [sprite for sprite in sprites if sprite._name not in self._ignored]
-        total = hash_sprites(sprites)
-        for path, _, values in _Walk(game, self._fields).records():
+        self._sprites = hash_sprites(sprites)
+        self._records = list(_Walk(game, self._fields).records())
+        total = sum(self._sprites)
+        for path, _, values in self._records:
             total += xxh3_64_intdigest(pack((path, values)))
         camera = game._camera
         return xxh3_64_intdigest(pack((total, camera._x, camera._y, game._score)))
+
+    def facts(self) -> set[int]:
+        """The parts of the state last hashed: each sprite, and each attribute of the game."""
+        _, _, values = self._records[0]
+        return {*self._sprites, *map(xxh3_64_intdigest, map(pack, values), range(len(values)))}
 
 
 def prefixes(slot: str) -> Iterator[str]:

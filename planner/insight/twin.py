@@ -62,6 +62,8 @@ class _Rewriter:
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         match node:
+            case ast.If(ast.UnaryOp(ast.Not(), ast.Name() as flag), [ast.Continue()], []):
+                return [ast.Expr(_call("_tally.skip", self.cost(flag, True))), node]
             case ast.If():
                 return self._branch(node)
             case ast.Return(None | ast.Constant()):

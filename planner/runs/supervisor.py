@@ -76,6 +76,7 @@ def _supervise(task: Task, command: Connection) -> End | Refusal:
     try:
         last = _relay(pid, reports, command, limits)
     finally:
+        os.kill(pid, signal.SIGKILL)  # Even if it has left the session.
         kill_members(os.getpid())
         reports.close()
         code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])

@@ -35,25 +35,27 @@ class SnapshotWorld:
         self._code, self._names = code, names
         self.notes: list[str] = []
         self.tier = Tier.FAST
-        self._checked = False
+        self._entered: set[tuple[Route, ...]] = set()
         if engine_version() not in KNOWN_VERSIONS:
             self.tier = Tier.PLAIN
             self._note(f"the fast engine does not know arcengine {engine_version()}")
 
     def enter(self, routes: Sequence[Route]) -> Simulator:
-        if not self._checked:
+        if not self._entered:
             self._check(routes)
-            self._checked = True
+        self._entered.add(tuple(routes))
         return Simulator(self.game, self.seed, routes, self.tier, self._code, self._names)
 
     def confirm(self, routes: Sequence[Route]) -> bool:
-        if _holds(LocalSession(self.game, self.seed), routes):
+        held = _count_held(LocalSession(self.game, self.seed), routes)
+        if held == len(routes):
             return True
         if uses_global_random(self.game):
             self._note("the game draws from a global random generator, so paths may not replay")
-        if self.tier is not Tier.REPLAY:
+        # A route found after other routes than these may fail through no fault of ours.
+        if tuple(routes[:held]) in self._entered and self.tier is not Tier.REPLAY:
             self.tier = TIERS[TIERS.index(self.tier) + 1]
-            self._note(f"a path to level {len(routes)} did not replay; using {self.tier.value}")
+            self._note(f"a path through level {held + 1} did not replay; using {self.tier.value}")
         return False
 
     def _check(self, routes: Sequence[Route]) -> None:
@@ -82,14 +84,14 @@ class SnapshotWorld:
             self.notes.append(line)
 
 
-def _holds(session: LocalSession, routes: Sequence[Route]) -> bool:
-    """Whether each route clears its level with its last action, and not before."""
-    for route in routes:
+def _count_held(session: LocalSession, routes: Sequence[Route]) -> int:
+    """How many routes in a row clear their level with their last action, and not before."""
+    for held, route in enumerate(routes):
         before = session.last.levels
         for action in route:
             if session.last.levels != before or session.last.status is not Status.PLAYING:
-                return False
+                return held
             session.step(action)
         if session.last.levels <= before or session.last.status in (Status.DEAD, Status.RAISED):
-            return False
-    return True
+            return held
+    return len(routes)

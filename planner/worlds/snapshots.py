@@ -42,6 +42,11 @@ class Snapshot(NamedTuple):
     young: Records
     sweep_at: int
     """With more young parts than this, it is time to drop those that nothing reaches."""
+    size: int = 0
+    """Roughly, the bytes that it does not share with the snapshot before it."""
+
+    def __sizeof__(self) -> int:
+        return self.size
 
 
 class Scanner:
@@ -92,26 +97,29 @@ class Heap:
         self._hot = Scanner([])
         self._young: tuple[Records, Scanner] = (), Scanner([])
         self._shared: dict[tuple[int, object], Record] = {}
+        self._size = 0
         self.start = self._last = Snapshot((), (), SWEEP_SLACK)
 
     def save(self) -> Snapshot:
         self._warm()
-        hot, young, sweep_at = self._last
+        hot, young, sweep_at, _ = self._last
         values: list[object] = []
+        self._size = 0
         hot = self._refresh(self._padded(hot), self._hot, values)
         if young:
             young = self._refresh(young, self._scanner(young), values)
         if values and (born := self._discover(values, young)):
             young += born
+            self._size += 2 * sum(map(_size, born))  # The objects themselves are kept alive too.
             if len(young) > sweep_at:
                 young = self._reachable(hot, young)
                 sweep_at = len(young) * 3 // 2 + SWEEP_SLACK
-        self._last = Snapshot(hot, young, sweep_at)
+        self._last = Snapshot(hot, young, sweep_at, self._size + 8 * (len(hot) + len(young)))
         return self._last
 
     def load(self, snapshot: Snapshot) -> None:
         self._warm()
-        hot, young, _ = self._last = snapshot
+        hot, young, _, _ = self._last = snapshot
         _write(_outdated(self._padded(hot), self._hot))
         if young:
             _write(_outdated(young, self._scanner(young)))
@@ -157,6 +165,7 @@ class Heap:
             key = id(part.owner), now[index]
             if (record := self._shared.get(key)) is None:
                 record = self._shared[key] = Record(part, now[index], part.kind.copy(part.target))
+                self._size += _size(record)
             fresh[index] = record
             values += compress(record.copy, map(is_not, record.copy, before))
             values += record.copy[len(before) :]
@@ -187,6 +196,11 @@ class Heap:
             layer = [unseen.pop(id(p.owner)) for p in parts if id(p.owner) in unseen]
             reached += layer
         return tuple(reached)
+
+
+def _size(record: Record) -> int:
+    data = len(record.copy[0]) if record.part.kind is BUFFER else 8 * len(record.copy)
+    return 250 + 2 * data
 
 
 def _owners(records: Iterable[Record]) -> set[int]:

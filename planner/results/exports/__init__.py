@@ -12,7 +12,7 @@ from planner.results.exports.footage import confirmed, film
 from planner.results.exports.gif import write_gif
 from planner.results.exports.graphml import is_sound, write_graphml
 from planner.results.exports.npz import write_npz
-from planner.results.solution import SIDECAR_FILE, Solution, load_clears, load_run
+from planner.results.solution import SIDECAR_FILE, Kind, Solution, load_clears, load_run
 from planner.worlds.catalog import Catalog, open_catalog
 
 
@@ -76,6 +76,8 @@ def _draft_play(catalog: Catalog, solution: Solution, format: str, folder: Path)
 
 
 def _draft_graphs(path: Path, solution: Solution, folder: Path) -> Iterator[Path]:
+    if solution.kind is Kind.FIRST_CONTACT:
+        raise PlannerError("a first-contact play keeps no graph; `planner solve` does")
     missing = []
     for level, clear in enumerate(load_clears(path, solution), 1):
         if is_sound(clear.graph):

@@ -106,8 +106,9 @@ function gameFacts({ cost, budget, notes }) {
   return html("section", { class: "panel" },
     html("h2", {}, "Exploration"),
     html("p", {},
-      `${counted(cost.steps, "step")}, ${counted(cost.states, "state")} and ` +
-      `${counted(cost.deaths, "death")} in ${duration(cost.seconds)}.`,
+      counted(cost.steps, "step"),
+      cost.states > 0 && `, ${counted(cost.states, "state")}`,
+      ` and ${counted(cost.deaths, "death")} in ${duration(cost.seconds)}.`,
       budget && ` Budget: ${budget}.`,
       ways.length > 0 && ` Backtracks: ${ways.join(", ")}.`),
     notes.map((note) => html("p", { class: "aside" }, note)));

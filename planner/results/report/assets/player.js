@@ -46,7 +46,8 @@ class Player {
   offer(name, label, count, noun) {
     const box = this.part(name);
     box.disabled = count === 0;
-    box.nextElementSibling.textContent = `${label} (${count ? counted(count, noun) : "none"})`;
+    const amount = count ? counted(count, noun) : "none stored";
+    box.nextElementSibling.textContent = `${label} (${amount})`;
   }
 
   seek(index) {
