@@ -59,8 +59,8 @@ class PlannerAgent:
         if frame.state is GameState.NOT_PLAYED or not frame.frame:
             return RESET
         grid = np.array(frame.frame[-1], dtype=np.int8)
-        available = tuple(frame.available_actions)
-        seen = Observation(grid, STATUSES[frame.state], frame.levels_completed, available)
+        status, available = STATUSES[frame.state], tuple(frame.available_actions)
+        seen = Observation(grid, status, frame.levels_completed, available, len(frame.frame))
         if not self._failures:
             return self.player.choose(seen)
         # The frame is stale. Ask for a new one; if that keeps failing, the attempt may be over.

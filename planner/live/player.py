@@ -12,8 +12,6 @@ from planner.live.scene import Bars, Scene
 from planner.live.shuffles import Shuffler
 from planner.live.walker import Walker
 
-LONG_BAR = 24
-
 
 class Player:
     """A `Policy`. Learned models plan where they can, and the explorer does the rest."""
@@ -66,7 +64,7 @@ class Player:
         if self._action:
             self._leads.won_from(self._explorer.here.number)
             self._walker.won(self._action)
-        self._level, self._first, self._most_spent = seen.levels, seen, LONG_BAR
+        self._level, self._first = seen.levels, seen
         self._bars.begin_level(seen.grid)
         self._hunches.begin_level()
         scene = Scene(seen, self._bars.mask)
@@ -96,9 +94,7 @@ class Player:
 
     def _take_in_death(self, seen: Observation) -> None:
         assert self._action is not None
-        spent = self._bars.spent(seen.grid)
-        out_of_steps = seen.status is Status.DEAD and spent >= 0.95 * self._most_spent
-        self._most_spent = max(self._most_spent, spent)
+        out_of_steps = seen.status is Status.DEAD and self._bars.ran_out(seen.grid)
         self._walker.died(self._action, out_of_steps)
         self._explorer.died(self._action, out_of_steps)
 

@@ -12,6 +12,8 @@ BLANK = 16
 """The colour of a masked cell, and of everything beyond the screen."""
 RIM = 3
 """So many lines along each edge are where step bars are expected."""
+LONG_BAR = 24
+LONGEST_TICK = 6
 WEIGHTS = np.random.default_rng(0).integers(1 << 46, size=SIZE * SIZE)
 
 
@@ -43,7 +45,7 @@ class Bars:
     def begin_level(self, start: Grid) -> None:
         self._counters = CounterMask(start)
         self._start = self._last = start
-        self._steps = 0
+        self._steps = self._most_spent = 0
 
     def restart(self) -> None:
         self._counters.restart()
@@ -66,6 +68,17 @@ class Bars:
         self.mask = self.mask | found
         return grew
 
+    def ran_out(self, grid: Grid) -> bool:
+        """Whether a death on `grid` came from the step budget. Call it once for each death."""
+        spent, longest = self.spent(grid), self._most_spent
+        self._most_spent = max(longest, spent)
+        if not spent:
+            return False
+        colour = np.bincount(self._start[(grid != self._start) & self.mask]).argmax()
+        left = np.count_nonzero(grid[self.mask] == colour)
+        # A bar may share its colour with what lies beside it. Then its end shows only by recurring.
+        return bool(left <= 0.1 * spent) or spent == longest >= LONG_BAR
+
     def spent(self, grid: Grid) -> int:
         """How many cells of the bars differ from the level's first frame."""
         return int(np.count_nonzero((grid != self._start) & self.mask))
@@ -77,7 +90,7 @@ def _rim_ticks(changed: Mask) -> Mask:
     for turns in range(4):
         lines = np.rot90(changed, turns)
         at = lines[:RIM].any(axis=0)
-        if 0 < at.sum() <= 4 and not lines[RIM, at].any():
+        if 0 < at.sum() <= LONGEST_TICK and not lines[RIM, at].any():
             np.rot90(ticks, turns)[:RIM][lines[:RIM].any(axis=1)] = True
     return ticks
 

@@ -55,6 +55,10 @@ class Shuffler:
         if not self._route and self._sources and self._plans < MOST_PLANS:
             self._plans += 1
             self._plan()
+            untried = [button for button in self._buttons if not self._presses[button]]
+            if untried and len(self._route) > 3 * len(untried):  # One may be a short cut.
+                self._route.clear()
+                return untried[0]
             if not self._route:
                 return max(self._buttons, key=self._lesson)
         return self._route[0][0] if self._route else None

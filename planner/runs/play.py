@@ -73,7 +73,9 @@ def play_remote(
     try:
         with card:
             for game_id in game_ids:
-                blank = Solution(game_id=game_id, planner_version=VERSION, level_count=None, levels=())
+                blank = Solution(
+                    game_id=game_id, planner_version=VERSION, level_count=None, levels=()
+                )
                 try:
                     session = RemoteSession(card, game_id)
                 except PlannerError as error:
