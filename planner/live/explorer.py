@@ -36,6 +36,7 @@ class Explorer:
         """What each action has been seen to add to a scene's key."""
         self._scene, self._traits = start, NO_TRAITS
         self._came: tuple[Place, Action] | None = None
+        self._last_death: tuple[Place, Action] | None = None
         self._plan: deque[tuple[Action, Place | None]] = deque()
         self.root = self.here = self._enter(start, {})[0]
         self.age = 0
@@ -83,11 +84,6 @@ class Explorer:
             self._hunches.learn(options.traits[options.actions.index(action)], 0.0)
         self.here.cross_off(action)
         self.here.exits.pop(action, None)
-
-    _last_death: tuple[Place, Action] | None = None
-
-    def forget_plan(self) -> None:
-        self._plan.clear()
 
     @property
     def travelling(self) -> bool:
@@ -182,10 +178,10 @@ class Explorer:
                 efforts = self._hunches.efforts(place.options)
                 place.effort = efforts.min()
                 efforts += LAG_COST * self._leads.drifts(place.options.traits[:, NAME])
-                index = efforts.argmin()
+                index = int(efforts.argmin())
                 while reached + efforts[index] < best.cost and self._foresee(place, index):
                     efforts[index] += 30
-                    index = efforts.argmin()
+                    index = int(efforts.argmin())
                 if reached + efforts[index] < best.cost:
                     way = [*first, *way_to(place, trail), (place.options.actions[index], None)]
                     best = Choice(reached + efforts[index], way)

@@ -31,7 +31,7 @@ class Leads:
         self._moved, self._moves = np.zeros((2, MEASURES))
         self._rigid = np.zeros(16)
         """Per colour, how often its objects moved and kept their cells, less how often not."""
-        self._pieces = np.zeros(16)
+        self._pieces: Floats = np.zeros(16)
         self._idle = np.zeros(MEASURES)
         """Actions spent on each lead since it last set a record."""
         self._seen = np.zeros(SLOTS, np.int32)
@@ -65,7 +65,7 @@ class Leads:
         change = self._values[target] - self._values[source]
         change[NOVELTY] = 0
         self._rigid += (change[GATHER] != 0) * np.where(change[FEWER] == 0, 1, -0.7)
-        pieces = (self._rigid > 0) * (self._faith[GATHER] > 2) * 1.0
+        pieces = ((self._rigid > 0) & (self._faith[GATHER] > 2)).astype(np.float64)
         if (pieces != self._pieces).any():
             self._pieces = pieces
             self._values[:, GATHER_ALL] = self._values[:, GATHER] @ pieces

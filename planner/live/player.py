@@ -45,20 +45,19 @@ class Player:
     def _decide(self, seen: Observation) -> Action:
         if seen.status is Status.DEAD:
             return RESET
-        self.by = "e"
-        if not self._explorer.travelling:
-            if action := self._shuffler.choose() or self._walker.choose():
-                self.by = "w"
-                return action
-            if self._walker.pokes:
-                self.by = "p"
-                self._walker.pokes -= 1
-                if action := self._explorer.poke():
-                    return action
-                self._walker.pokes = 0
-                if action := self._walker.choose():
-                    return action
-        return self._explorer.choose() or self._last_resort.choose(seen)
+        planned = None if self._explorer.travelling else self._follow_models()
+        return planned or self._explorer.choose() or self._last_resort.choose(seen)
+
+    def _follow_models(self) -> Action | None:
+        if action := self._shuffler.choose() or self._walker.choose():
+            return action
+        if not self._walker.pokes:
+            return None
+        self._walker.pokes -= 1  # A walk has ended, so see what the other actions do here.
+        if action := self._explorer.poke():
+            return action
+        self._walker.pokes = 0
+        return self._walker.choose()
 
     def _begin_level(self, seen: Observation) -> None:
         if self._action:

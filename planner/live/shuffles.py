@@ -5,7 +5,7 @@ from collections import Counter, deque
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.actions import Action
+from planner.actions import CLICK, Action
 from planner.live.scene import Scene
 from planner.vision.objects import Column
 
@@ -27,6 +27,9 @@ class Shuffler:
         self._buttons: dict[Action, None] = {}
         self._route: deque[tuple[Action, Column]] = deque()
         self._plans = 0
+        self._last: Action | None = None
+        self._wanted: list[int] = []
+        """The colours of the marked slots."""
 
     def jumped(self, scene: Scene) -> None:
         self._scene = scene
@@ -122,7 +125,7 @@ def _like(scene: Scene, button: Action) -> list[Action]:
     things = scene.things
     alike = things.area == things.area[things.labels[button.y, button.x]]
     others = zip(things.x[alike].tolist(), things.y[alike].tolist(), strict=True)
-    return [button, *(Action(button.id, x, y) for x, y in others if button.id == 6)]
+    return [button, *(Action(button.id, x, y) for x, y in others if button.id == CLICK)]
 
 
 def _marked_slots(scene: Scene, slots: Column) -> dict[int, int]:

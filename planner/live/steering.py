@@ -76,7 +76,7 @@ class Steering:
 
     def pressed(self, key: int, after: Scene) -> bool:
         """Learn from an arrow key. True if all went as predicted."""
-        axis, sign = ARROWS[key]
+        axis = ARROWS[key][0]
         here = ((0, 0),) * len(self.bodies)
         expected = self.predict(here, key)
         found = find_moved(self.scene, after, axis) if after.key != self.scene.key else []
@@ -86,17 +86,10 @@ class Steering:
         blamed = False
         for body, step in found[:MOST_BODIES]:
             old = self._earlier(body, axis, step, still)
+            as_predicted &= old is not None and expected[self.bodies.index(old)][axis] == step
             if old is not None:
                 still.remove(old)
-                body.gains = old.gains
-                as_predicted &= expected[self.bodies.index(old)][axis] == step
-                self._unruly[body.colour] += old.gains.get(axis, step * sign) * step * sign < 0
-            else:
-                as_predicted = False
-                body.gains = self._gains.setdefault((body.colour, len(moved)), {})
-            body.gains[axis] = step * sign
-            back = (-step, 0) if axis == 0 else (0, -step)
-            self._free |= body.swept(self.floor, back, axis, step)
+            self._learn_step(body, old, len(moved), key, step)
             moved.append((self.bodies.index(old) if old else MOST_BODIES, body))
         for body in still:
             index = self.bodies.index(body)
@@ -109,10 +102,8 @@ class Steering:
         if not found and not as_predicted and self.bodies and not blamed:
             self._refused.add(self._line(here, key))
         self.bodies = [body for _, body in sorted(moved, key=lambda pair: pair[0])][:MOST_BODIES]
-        if not found:
-            self.bodies = (
-                self.bodies if self._all_show(after) else find_again(self.bodies, after.grid)
-            )
+        if not found and not all(body.shows_in(after.grid) for body in self.bodies):
+            self.bodies = find_again(self.bodies, after.grid)
         self.look(after)
         return as_predicted
 
@@ -120,8 +111,17 @@ class Steering:
         if self.bodies and action.id in ARROWS:
             self._deadly.add((*self._spot(((0, 0),) * len(self.bodies), action.id), self._stock))
 
-    def _all_show(self, scene: Scene) -> bool:
-        return all(body.shows_in(scene.grid) for body in self.bodies)
+    def _learn_step(self, body: Body, old: Body | None, rank: int, key: int, step: int) -> None:
+        """Note its stride and what it crossed. One that changes direction is not being steered."""
+        axis, sign = ARROWS[key]
+        if old is None:
+            body.gains = self._gains.setdefault((body.colour, rank), {})
+        else:
+            body.gains = old.gains
+            self._unruly[body.colour] += old.gains.get(axis, step * sign) * step * sign < 0
+        body.gains[axis] = step * sign
+        back = (-step, 0) if axis == 0 else (0, -step)
+        self._free |= body.swept(self.floor, back, axis, step)
 
     def _earlier(self, body: Body, axis: int, step: int, known: list[Body]) -> Body | None:
         """The known body that `body` was before its step."""

@@ -12,6 +12,8 @@ from planner.live.steering import ARROWS, OWN, Pose, Steering
 
 MOST_POSES = 1500
 LEAST_MERIT = 0.12
+FORGIVE_EVERY = 400
+"""Actions after which the failed walks to each sight count half."""
 
 
 class Walker:
@@ -22,6 +24,9 @@ class Walker:
         self._done: set[Name] = set()
         """Sights reached since the scenery last changed."""
         self._probed: list[int] = []
+        self._idle = False
+        self.pokes = 0
+        """How many actions other than arrows are worth trying before the next walk."""
 
     def begin_level(self, scene: Scene) -> None:
         self.steering.begin_level()
@@ -40,38 +45,18 @@ class Walker:
 
     def moved(self, action: Action, scene: Scene) -> None:
         steering = self.steering
-        before, floor = steering.scene, steering.floor
-        changed = before.grid != scene.grid
+        changed = steering.scene.grid != scene.grid
         self._steps += 1
-        if self._steps % 400 == 0:
+        if self._steps % FORGIVE_EVERY == 0:
             self._tries.update({name: n // 2 for name, n in self._tries.items()})
-        if action.id not in ARROWS:
-            if any(_near(changed, body.ys, body.xs) for body in steering.bodies):
-                steering.bodies = []  # The keys may now move something else.
-            steering.look(scene)
-            if changed.any():
-                self._news()
+        if action.id in ARROWS:
+            self._pressed(action.id, scene, changed)
             return
-        had_bodies = bool(steering.bodies)
-        as_predicted = steering.pressed(action.id, scene)
-        self._first_bodies = self._first_bodies or steering.bodies
-        if had_bodies and not steering.bodies:
-            self._probed = []
-        self._plans -= 0.2 * as_predicted * bool(self._route) * (self._steps < 300)
-        if self._route and self._goal:
-            self._route.popleft()
-            if not as_predicted:
-                self._tries[self._goal.name] += 0.05 if self._route else 0.3
-                self._route.clear()
-            elif not self._route:
-                self._done.add(self._goal.name)
-                self._tries[self._goal.name] += 1
-                self.pokes = 8 if self._arrives and self._goal.appeal >= FIT else 1
-        elif steering.bodies and not had_bodies:
-            self._idle = False
-        if had_bodies and np.count_nonzero(changed & (floor != OWN) & (steering.floor != OWN)) > 2:
-            steering.scenery_changed()
-            self._done = {self._goal.name} if self._goal and not self._route else set()
+        if any(_near(changed, body.ys, body.xs) for body in steering.bodies):
+            steering.bodies = []  # The keys may now move something else.
+        steering.look(scene)
+        if changed.any():
+            self._news()
 
     def won(self, action: Action) -> None:
         if self._goal and len(self._route) <= 2 and action.id in ARROWS:
@@ -102,6 +87,33 @@ class Walker:
         if not self._route:
             self._idle, self.pokes = True, 8
         return Action(self._route[0]) if self._route else None
+
+    def _pressed(self, key: int, scene: Scene, changed: np.ndarray) -> None:
+        steering = self.steering
+        floor, had_bodies = steering.floor, bool(steering.bodies)
+        as_predicted = steering.pressed(key, scene)
+        self._first_bodies = self._first_bodies or steering.bodies
+        if had_bodies and not steering.bodies:
+            self._probed = []
+        # A model that predicts well earns more plans, early in a level.
+        self._plans -= 0.2 * as_predicted * bool(self._route) * (self._steps < 300)
+        if self._route and self._goal:
+            self._advance(self._goal, as_predicted)
+        elif steering.bodies and not had_bodies:
+            self._idle = False
+        if had_bodies and np.count_nonzero(changed & (floor != OWN) & (steering.floor != OWN)) > 2:
+            steering.scenery_changed()
+            self._done = {self._goal.name} if self._goal and not self._route else set()
+
+    def _advance(self, goal: Sight, as_predicted: bool) -> None:
+        self._route.popleft()
+        if not as_predicted:
+            self._tries[goal.name] += 0.05 if self._route else 0.3
+            self._route.clear()
+        elif not self._route:
+            self._done.add(goal.name)
+            self._tries[goal.name] += 1
+            self.pokes = 8 if self._arrives and goal.appeal >= FIT else 1
 
     def _news(self) -> None:
         """Something other than a walk has changed the scene."""
@@ -152,12 +164,8 @@ class Walker:
         gaps = []
         for sight in find_sights(steering, self._lucky):
             away = np.abs(offsets[:, sight.body] - sight.offset)
-            gaps.append(
-                (
-                    sight,
-                    away.max(axis=1) + 0.01 * np.maximum(away.min(axis=1) - sight.reach, 0) * 50,
-                )
-            )
+            aside = np.maximum(away.min(axis=1) - sight.reach, 0)
+            gaps.append((sight, away.max(axis=1) + aside / 2))
         bodies = steering.bodies
         if len(bodies) > 1 and bodies[0].colour == bodies[1].colour:
             places = offsets[:, :2] + steering.middles[:2]
