@@ -133,7 +133,7 @@ def test_each_signal_can_be_switched_off(enter):
     def signals(*without):
         _, stage = enter(SHAPES["flag and animation"], without)
         key, hint = stage.step(RIGHT).key, stage.hint()
-        return bool(hint.distances), bool(hint.features), key is not None
+        return bool(hint.distances), bool(hint.branches), key is not None
 
     assert signals() == (True, True, True)
     assert signals("goal-distance") == (False, True, True)

@@ -71,7 +71,7 @@ def test_a_new_branch_is_a_new_feature(stage):
     def features(action):
         stage.restart()
         stage.step(action)
-        return set(stage.hint().features)
+        return set(stage.hint().branches)
 
     assert features(LEFT) == features(RIGHT) < features(SWITCH)
 

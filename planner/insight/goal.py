@@ -82,7 +82,7 @@ class Twins:
         self._names = source.function_names
         self._module = module
         self._definitions = {
-            (node.name, min(part.lineno for part in [node, *node.decorator_list])): node
+            (node.name, min([node.lineno, *(part.lineno for part in node.decorator_list)])): node
             for node in source.functions
         }
         self._built: dict[tuple[CodeType, bool], Twin | None] = {}

@@ -1,5 +1,6 @@
 """One level under engine access."""
 
+import functools
 from collections.abc import Set
 from typing import NamedTuple
 
@@ -78,17 +79,17 @@ class EngineStage:
 
     def hint(self) -> Hint:
         covered = COVERAGE not in self._without
-        features = self._probe.features() if covered else []
-        if self._key:
-            features += self._key.facts() - self._first_facts
+        branches = self._probe.features() if covered else []
+        facts = self._key.facts() - self._first_facts if self._key else ()
+        clicks = self._clicks()
         distances: tuple[float, ...] = ()
         if self.submit:
             self._probe.clear()
             distances = _distances(self._cost_during(self.submit))
-            features += [~feature for feature in self._probe.features() if covered]
+            branches += [~branch for branch in self._probe.features() if covered]
         elif self._goal:
             distances = _distances(self._resting_cost())
-        return Hint(distances, tuple(features), self._clicks())
+        return Hint(distances, _shared(tuple(branches)), tuple(facts), _shared(clicks))
 
     def _keyed(self, seen: Observation) -> Observation:
         if self._key is None or seen.status is Status.RAISED:
@@ -129,6 +130,12 @@ class EngineStage:
         if EXACT_CLICKS in self._without or CLICK not in game._available_actions:
             return ()
         return tuple(clicks_on(game, marked(game.current_level._sprites)))
+
+
+@functools.lru_cache(maxsize=20_000)
+def _shared[T](value: T) -> T:
+    """Many states have equal hints, and one copy will do."""
+    return value
 
 
 def _distances(cost: int) -> tuple[float, ...]:

@@ -36,7 +36,7 @@ def pack(value: Any) -> bytes:
     return marshal.dumps(value, 2)  # Later versions also record which objects are shared.
 
 
-def attributes(thing: object) -> list[str]:
+def attributes(thing: Any) -> list[str]:
     return [*getattr(thing, "__dict__", ()), *slots_of(thing.__class__)]
 
 

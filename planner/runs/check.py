@@ -16,9 +16,9 @@ from planner.insight.world import EngineWorld
 from planner.runs.attempt import search
 from planner.worlds.catalog import find_game
 from planner.worlds.local import SnapshotWorld
-from planner.worlds.simulator import uses_global_random
 from planner.worlds.source import Game
 from planner.worlds.toolkit import LocalSession
+from planner.worlds.traits import uses_global_random
 
 SEARCH_SHARE = 0.7
 """Of the time, for finding paths. Proofs get the rest, and whatever the search leaves."""

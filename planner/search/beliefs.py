@@ -1,18 +1,24 @@
 """What the levels cleared so far say about the goal of the next."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from planner.actions import Grid
 from planner.vision.copies import copy_goals
-from planner.vision.goals import Goal, count_goals, place_goals
+from planner.vision.goals import Goal, count_goals, hole_goals, place_goals
 from planner.vision.scene import Scene
 
-FAMILIES = {"count-goals": count_goals, "place-goals": place_goals, "copy-goals": copy_goals}
+FAMILIES = {
+    "count-goals": count_goals,
+    "place-goals": place_goals,
+    "hole-goals": hole_goals,
+    "copy-goals": copy_goals,
+}
 CONFIRMED, REFUTED = 5.0, 0.3
 MOST_GOALS = 10
+COMMON = 0.2
 ALIKE = 0.97
 """Two distances that correlate so well are one guess."""
 
@@ -25,34 +31,36 @@ class Beliefs:
 
     def goals(self, scene: Scene) -> list[Goal]:
         """The likeliest guesses, each with its promise in the light of earlier levels."""
-        goals = [
-            goal._replace(promise=goal.promise * self._trust[goal.family, goal.colours])
-            for goal in self._guesses(scene)
-        ]
-        kept: list[Goal] = []
-        shapes: list[np.ndarray] = []
-        for goal in sorted(goals, key=lambda goal: -goal.promise):
-            values = _values(goal, scene.frames)
-            if values.std():
-                shape = (values - values.mean()) / values.std()
-                if all((shape * other).mean() < ALIKE for other in shapes):
-                    kept.append(goal)
-                    shapes.append(shape)
-            if len(kept) == MOST_GOALS:
-                break
-        return kept
+        kept: list[tuple[Goal, np.ndarray]] = []
+        for goal, values in sorted(self._weighed(scene), key=lambda pair: -pair[0].promise):
+            shape = (values - values.mean()) / values.std()
+            if len(kept) < MOST_GOALS and all((shape * other).mean() < ALIKE for _, other in kept):
+                kept.append((goal, shape))
+        return [goal for goal, _ in kept]
 
-    def learn(self, scene: Scene, last_frames: list[Grid]) -> None:
+    def learn(self, scene: Scene, last_frames: list[Grid]) -> Goal | None:
         """A guess is confirmed when the level ended about as near to it as any state came."""
+        confirmed = []
         for goal in self._guesses(scene) if self._learns else ():
             values = _values(goal, scene.frames)
             end = min(map(goal.distance, last_frames))
             name = goal.family, goal.colours
-            if end < goal.distance(scene.start) and (values < end).mean() <= 0.02:
+            if end < goal.distance(scene.start) and (values < end).mean() <= 0.04:
                 rarity = 1 - (values <= end).mean()
                 self._trust[name] = min(50.0, max(1.0, self._trust[name]) * CONFIRMED**rarity)
+                confirmed.append((self._trust[name] * goal.promise, goal))
             elif values.std():
                 self._trust[name] = max(0.1, self._trust[name] * REFUTED)
+        return max(confirmed, key=lambda pair: pair[0])[1] if confirmed else None
+
+    def _weighed(self, scene: Scene) -> Iterator[tuple[Goal, np.ndarray]]:
+        """A guess is doubtful when it was met without a clear, or many states are the nearest."""
+        for goal in self._guesses(scene):
+            values = _values(goal, scene.frames)
+            if values.std():
+                spent = values.min() == 0 or (values == values.min()).mean() > COMMON
+                trust = self._trust[goal.family, goal.colours] * (REFUTED if spent else 1)
+                yield goal._replace(promise=goal.promise * trust), values
 
     def _guesses(self, scene: Scene) -> list[Goal]:
         return [goal for find in self._families for goal in find(scene)]

@@ -1,8 +1,9 @@
 """Grows the state graph on demand. Strategies ask for a state's children, and it finds them."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
-from planner.actions import CLICK, SIZE, UNDO, Action
+from planner.actions import CLICK, SIZE, UNDO, Action, Route
 from planner.search.detours import Detours
 from planner.search.graph import CLEARED, ENDS, Node
 from planner.search.states import LOW_GAUGE, Cleared, States
@@ -27,6 +28,10 @@ class Explorer:
         self.way_back, self._ranker = way_back, ranker
         self.breadth = 0
         self.stop_at_clear = True
+        self.shows: dict[Action, set[int]] = defaultdict(set)
+        """The lengths of the animations after which nothing had changed."""
+        self.records: list[Node] = []
+        """States that some strategy found better than any before, for the others to take up."""
         self._detours = Detours(states.store) if foresee else None
         self._foreseen: list[tuple[Node, Action]] = []
 
@@ -38,18 +43,25 @@ class Explorer:
             node.edges.pop(action, None)
         self._detours, self._foreseen = None, []
 
-    def children(self, node: Node) -> list[Node]:
-        """The other states that one action leads to."""
-        if node.expanded < self.breadth:
+    def children(self, node: Node, only: Sequence[Action] | None = None) -> list[Node]:
+        """The other states that one action leads to: any candidate, or one of `only`."""
+        if only is None and node.expanded < self.breadth and self.states.claim(~node.key):
             self._expand(node)
-        self.meter.think(LOOKUP_WORK * (1 + len(node.edges)))
+        edges = node.edges if only is None else {move: self.try_out(node, move) for move in only}
+        self.meter.think(LOOKUP_WORK * (1 + len(edges)))
         children = []
-        for action, child in node.edges.items():
+        for action, child in edges.items():
             if child is not node and child not in ENDS:
                 children.append(child)
                 if child.depth > node.depth + 1:
                     self._shortcut(node, action, child)
         return children
+
+    def unseen_children(self, node: Node, seen: set[Node]) -> list[Node]:
+        """The children that are not in `seen`, to which they are added."""
+        fresh = [child for child in dict.fromkeys(self.children(node)) if child not in seen]
+        seen.update(fresh)
+        return fresh
 
     def follow(self, node: Node, action: Action) -> Node:
         """The state that one action leads to, tried now if it is not known."""
@@ -65,8 +77,25 @@ class Explorer:
         child = node.edges[action] = states.step(action)
         if child is CLEARED and self.stop_at_clear:
             raise Cleared(states.visit)
+        if child is node and states.frames > 1:
+            self.shows[action].add(states.frames)
         self.way_back.arrived(node)
         return child
+
+    def walk(self, node: Node, route: Route) -> list[Node]:
+        """The states along `route`, until an action does nothing or ends the attempt."""
+        way = [node]
+        for action in route:
+            if (node := self.follow(node, action)) in ENDS or node is way[-1]:
+                break
+            way.append(node)
+        return way[1:]
+
+    def show(self, node: Node, action: Action) -> int:
+        """How many frames an action plays for."""
+        node.edges.pop(action, None)
+        self.follow(node, action)
+        return self.states.frames
 
     def candidates(self, node: Node) -> Iterator[Action | Spot]:
         for kind in node.available:
@@ -119,9 +148,8 @@ class Explorer:
             child.edges, child.expanded = {}, -1
 
     def _save_budget(self, node: Node) -> None:
-        """Come here again by the shortest known way, so that the bar does not run out for nothing."""
+        """Come here again by the shortest known way, which leaves more of the step bar."""
         states = self.states
-        self.meter.step()
         states.restart()
         for action in node.path():
             source = states.at

@@ -1,143 +1,206 @@
-"""The search for one level's first clear: which strategies run, and what to do when they run dry."""
+"""The search for one level's first clear: when goals are guessed, and what if all runs dry."""
 
-import functools
+import math
+import os
 import random
+from collections.abc import Sequence
 
 import numpy as np
-import xxhash
 
-from planner.actions import CLICK, Route
+from planner.actions import CLICK, Grid, Route
 from planner.findings import Settings
-from planner.search import strategies
 from planner.search.aliases import deceiving_actions
+from planner.search.arms import Armoury
 from planner.search.beliefs import Beliefs
+from planner.search.crew import Claims, Crew
 from planner.search.explorer import WIDEST, Explorer
-from planner.search.graph import Node
+from planner.search.memory import Memory
 from planner.search.meter import Meter
 from planner.search.scheduler import Arm, Scheduler
 from planner.search.states import Cleared, States
+from planner.search.strategies import recall
 from planner.search.survey import survey
 from planner.search.wayback import ByActions, BySnapshot, WayBack
 from planner.vision.clicks import ClickRanker
 from planner.vision.counters import Mask
-from planner.vision.goals import Distance
+from planner.vision.goals import Goal
 from planner.vision.scene import Scene, read_scene
 from planner.worlds.protocol import Stage
 
-FIRST_REVIEW = 1500
+FIRST_REVIEW = 1000
 """The work after which goals are first guessed. They are guessed anew as the graph grows."""
-REVIEW_GROWTH = 5
+REVIEW_GROWTH = 6
 SAMPLE = 150
-SNAPSHOTS_PER_MB = 60
+RETRACE_WORK = 600
+CREW_AFTER = 3000
+"""The work that a graph gets from one core before others join in."""
+HELPER_TURN = 500
+KEPT_RECORDS = 50
+
+
+class Campaign:
+    """What the levels of one game share, and hand on to each other."""
+
+    def __init__(self, settings: Settings, meter: Meter) -> None:
+        self.settings, self.meter = settings, meter
+        self.chance = random.Random(settings.seed)
+        self.memory = Memory(settings.memory_mb // settings.cores)
+        self.beliefs = Beliefs(settings.without)
+        self.armoury = Armoury(settings.without)
 
 
 class LevelSearch:
-    def __init__(self, stage: Stage, meter: Meter, beliefs: Beliefs, settings: Settings) -> None:
-        self._stage, self._meter, self._beliefs, self._settings = stage, meter, beliefs, settings
-        self._chance = random.Random(settings.seed)
-        self.survey = survey(stage, settings.seed, meter)
-        self._ranker = ClickRanker(self.survey.mask, settings.seed)
+    """Close it when done, since it may have put other cores to work."""
+
+    def __init__(self, stage: Stage, campaign: Campaign) -> None:
+        self._stage, self._campaign = stage, campaign
+        self._meter, self._chance = campaign.meter, campaign.chance
+        seed = self._chance.getrandbits(32)
+        self.survey = survey(stage, seed, self._meter)
+        self._ranker = ClickRanker(self.survey.mask, seed)
+        self._crew: Crew | None = None
+        self._states_before = self._meter.cost.states
+        self.exhausted = False
+        self.winner = "a helper"
         self._begin(self.survey.mask, frozenset())
-        self.winner = ""
+
+    @property
+    def size(self) -> int:
+        return len(self.explorer.states.nodes)
 
     def work(self, amount: float) -> Route | None:
         """Search on for a while. `exhausted` is set when there is nothing left to try."""
         until = self._meter.work + amount
-        try:
-            while self._meter.work < until and not self.exhausted:
-                if self._meter.work - self._began >= self._review_at:
-                    self._review()
-                if not self._scheduler.run_slice():
-                    self._widen()
-        except Cleared as cleared:
-            self.winner = self._scheduler.current.name
-            return cleared.visit.route()
+        while self._meter.work < until and not self.exhausted:
+            try:
+                if route := self._lead_crew():
+                    self.close()
+                    self.explorer.walk(self.explorer.root, route)
+                    return route
+                if not self._run_slice():
+                    self._run_dry()
+            except Cleared as cleared:
+                arm = self._scheduler.current
+                self.winner = str(arm)
+                self._campaign.armoury.reward(arm, self._meter.work - self._began)
+                return cleared.visit.route()
         return None
 
-    def learn(self, route: Route) -> None:
-        """Let the beliefs hear how the level ended."""
+    def close(self) -> None:
+        if self._crew is not None:
+            self._crew.disband()
+        self._crew = self.explorer.states.claims = None
+
+    def learn(self, route: Route) -> Goal | None:
+        """Let the beliefs hear how the level ended. Returns the guess that fits best."""
         states, node = self.explorer.states, self.explorer.root
         for action in route[:-1]:
             node = node.edges.get(action, node)
         frames = [states.grid(node)] if len(node.tiles) else []
         if states.winning_frame is not None:
             frames.append(states.store.join(states.store.split(states.winning_frame)))
-        self._beliefs.learn(self._scene(), frames)
+        return self._campaign.beliefs.learn(self._scene(frames), frames)
+
+    def retrace(self, route: Route) -> None:
+        """Take a route that is already known, and look around as much as `learn` needs."""
+        self.explorer.stop_at_clear = False
+        self.explorer.walk(self.explorer.root, route)
+        self.work(RETRACE_WORK)
+
+    def forget(self) -> None:
+        """Free the graph, but for the ways to its latest records."""
+        self.close()
+        states = self.explorer.states
+        ways = [node.path() for node in self.explorer.records[-KEPT_RECORDS:]]
+        self._begin(states.mask, states.remembered)
+        self._scheduler.arms.append(Arm("recall", "", recall(self.explorer, ways), math.inf))
 
     def summary(self) -> str:
-        nodes = self.explorer.states.nodes
-        return f"{len(nodes):,} states seen, to depth {max(n.depth for n in nodes.values())}"
+        depth = max(node.depth for node in self.explorer.states.nodes.values())
+        return (
+            f"{self._meter.cost.states - self._states_before + 1:,} states seen, to depth {depth}"
+        )
 
     def _begin(self, mask: Mask, remembered: frozenset[int]) -> None:
         states = States(self._stage, mask, self._meter, remembered)
+        without = self._campaign.settings.without
         way_back: WayBack
         if states.root.visit.snapshot is None:
-            way_back = ByActions(states, "undo" not in self._settings.without)
+            way_back = ByActions(states, "undo" not in without)
         else:
-            way_back = BySnapshot(states, self._settings.memory_mb * SNAPSHOTS_PER_MB)
-        self.explorer = Explorer(
-            states, way_back, self._ranker, "detours" not in self._settings.without
-        )
-        self.exhausted = False
+            way_back = BySnapshot(states, self._campaign.memory)
+        self.explorer = Explorer(states, way_back, self._ranker, "detours" not in without)
         self._schedule()
 
     def _schedule(self) -> None:
-        explorer = self.explorer
+        explorer, armoury = self.explorer, self._campaign.armoury
         self._began, self._review_at = self._meter.work, FIRST_REVIEW
-        scheduler = self._scheduler = Scheduler(self._meter)
-        scheduler.add(Arm("breadth", strategies.breadth_first(explorer), 1.0, complete=True))
-        scheduler.add(Arm("novelty", strategies.descend(explorer, lambda node: 0, True), 1.5))
-        if isinstance(explorer.way_back, ByActions):
-            scheduler.add(Arm("roam", strategies.roam(explorer, self._chance), 6.0))
-        for index, _ in enumerate(explorer.root.hint.distances if explorer.root.hint else ()):
-            measure = functools.partial(_hinted, index)
-            weight = 6 / (1 + index)
-            scheduler.add(Arm(f"hint{index}", strategies.descend(explorer, measure), weight))
-            scheduler.add(Arm(f"hint{index} greedy", strategies.greedy(explorer, measure), weight))
-        self._lasting = list(scheduler.arms)
+        self._crew_at = self._meter.work + CREW_AFTER + self.size
+        self._scheduler = Scheduler(explorer, armoury.complete(explorer))
+        self._scheduler.arms += armoury.lasting(explorer, self._chance)
+        self._lasting = list(self._scheduler.arms)
+
+    def _run_slice(self) -> bool:
+        if self._meter.work - self._began >= self._review_at:
+            self._review()
+        return self._scheduler.run_slice()
 
     def _review(self) -> None:
         """Guess the goal from the states seen so far, and search toward the best guesses."""
         self._review_at *= REVIEW_GROWTH
-        explorer, scheduler = self.explorer, self._scheduler
-        scheduler.arms = [arm for arm in scheduler.arms if arm in self._lasting]
-        for arm in scheduler.arms:
+        arms = [arm for arm in self._scheduler.arms if arm in self._lasting]
+        for arm in arms:
             arm.charged = 0
         scene = self._scene()
-        goals = self._beliefs.goals(scene)
-        total = sum(goal.promise for goal in goals)
-        for goal in goals:
-            measure = functools.partial(self._measure, goal.distance)
-            name, weight = f"{goal.family}{list(goal.colours)}", 3 * goal.promise / total
-            scheduler.add(Arm(name, strategies.descend(explorer, measure), weight))
-            scheduler.add(Arm(name + " greedy", strategies.greedy(explorer, measure), weight))
-        for colour in scene.movers[:6]:
-            view = functools.partial(self._layer, colour)
-            scheduler.add(Arm(f"layer{colour}", strategies.distinct(explorer, view), 0.2))
+        goals = self._campaign.beliefs.goals(scene)
+        arms += self._campaign.armoury.guessing(self.explorer, scene, goals, self._chance)
+        self._scheduler.arms = arms
 
-    def _measure(self, distance: Distance, node: Node) -> float:
-        return distance(self.explorer.states.grid(node))
-
-    def _layer(self, colour: int, node: Node) -> int:
-        return xxhash.xxh3_64_intdigest((self.explorer.states.grid(node) == colour).data)
-
-    def _scene(self) -> Scene:
+    def _scene(self, also: Sequence[Grid] = ()) -> Scene:
         states = self.explorer.states
         nodes = list(states.nodes.values())
-        sample = self._chance.sample(nodes, min(SAMPLE, len(nodes)))
-        frames = np.array([states.grid(node) for node in sample])
+        # The first states were found without a guess, so no guess can have skewed them.
+        parts = nodes[:FIRST_REVIEW], nodes
+        sample = [node for part in parts for node in self._chance.choices(part, k=SAMPLE // 2)]
+        sample += self.explorer.records[-SAMPLE // 10 :]
+        frames = np.array([*also, *map(states.grid, sample)])
         return read_scene(self.survey.grid, states.mask, frames)
 
-    def _widen(self) -> None:
-        """The graph holds no clear. Doubt, in turn, the states, the moves and the mask."""
+    def _lead_crew(self) -> Route | None:
+        """Start helpers when it is time, and hear what they have found."""
+        helpers = self._campaign.settings.cores - 1
+        if self._crew is not None:
+            route = self._crew.listen()
+            if not (route or self._crew):
+                self._run_dry()
+            return route
+        forkable = hasattr(os, "fork") and isinstance(self.explorer.way_back, BySnapshot)
+        if helpers and forkable and self._meter.work >= self._crew_at:
+            self.explorer.states.claims = Claims()
+            self._crew = Crew(helpers, self._meter, self._help)
+        return None
+
+    def _help(self) -> Route | None:
+        until = self._meter.work + HELPER_TURN
+        try:
+            while self._meter.work < until:
+                if not self._run_slice():
+                    raise SystemExit
+        except Cleared as cleared:
+            return cleared.visit.route()
+        return None
+
+    def _run_dry(self) -> None:
+        """The graph holds no clear. Doubt in turn the helpers, states, moves and mask."""
+        if self._crew is not None:
+            self.close()
+            return self._schedule()
         explorer, states = self.explorer, self.explorer.states
         # Foreseen edges are gone once the search has widened, so a wrong edge is then an alias.
-        suspects = (
-            deceiving_actions(explorer, self._chance) if explorer.breadth == 1 else frozenset()
-        )
-        deceiving = suspects - states.remembered
-        if deceiving:
-            self._begin(states.mask, states.remembered | deceiving)
+        probing = explorer.breadth == 1 and "aliases" not in self._campaign.settings.without
+        suspects = deceiving_actions(explorer, self._chance) if probing else frozenset()
+        if suspects - states.remembered:
+            self._begin(states.mask, states.remembered | suspects)
         elif explorer.breadth < (WIDEST if CLICK in states.root.available else 1):
             explorer.widen()
             self._schedule()
@@ -145,7 +208,3 @@ class LevelSearch:
             self._begin(np.zeros_like(states.mask), states.remembered)
         else:
             self.exhausted = True
-
-
-def _hinted(index: int, node: Node) -> float:
-    return node.hint.distances[index] if node.hint else 0.0

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from planner.findings import Cost, Stop
+from planner.worlds.protocol import Stage
 
 REPORT_EVERY = 0.25
 
@@ -26,7 +27,7 @@ class Meter:
         self.cost = Cost()
         self.work = 0.0
         self._seconds, self._steps = seconds or math.inf, steps or math.inf
-        self._report = report
+        self.report = report
         self._began = self._reported = time.monotonic()
 
     def step(self) -> None:
@@ -36,6 +37,25 @@ class Meter:
         self.think(1.0)
         self.cost.steps += 1
 
+    def spend(self, steps: int) -> None:
+        """Count actions that were executed out of the search's sight."""
+        for _ in range(steps):
+            self.step()
+
+    def restart(self, stage: Stage) -> None:
+        """Without snapshots that takes a reset, or even a replay of the earlier levels."""
+        steps = stage.steps
+        stage.restart()
+        self.spend(stage.steps - steps)
+
+    def add(self, cost: Cost) -> None:
+        """Count what another process has spent."""
+        self.cost.steps += cost.steps
+        self.cost.states += cost.states
+        self.cost.deaths += cost.deaths
+        for way, count in cost.backtracks.items():
+            self.backtrack(way, count)
+
     def think(self, work: float) -> None:
         self.work += work
         now = time.monotonic()
@@ -44,10 +64,10 @@ class Meter:
             raise OutOfBudget(Stop.OUT_OF_TIME)
         if now - self._reported > REPORT_EVERY:
             self._reported = now
-            self._report()
+            self.report()
 
-    def backtrack(self, way: str) -> None:
-        self.cost.backtracks[way] = self.cost.backtracks.get(way, 0) + 1
+    def backtrack(self, way: str, count: int = 1) -> None:
+        self.cost.backtracks[way] = self.cost.backtracks.get(way, 0) + count
 
     def reading(self, since: Cost | None = None) -> Cost:
         """A copy of the cost so far, less an earlier reading."""

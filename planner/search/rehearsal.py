@@ -7,7 +7,8 @@ from planner.search.beliefs import Beliefs
 from planner.search.graph import Node, Visit
 from planner.search.novelty import Novelty
 from planner.vision.clicks import CLICKS, ClickRanker
-from planner.vision.scene import read_scene
+from planner.vision.motion import count_joins, picture, steps_along
+from planner.vision.scene import census, read_scene
 from planner.vision.tiles import TileStore
 
 
@@ -15,8 +16,16 @@ def rehearse() -> None:
     frames = np.zeros((20, SIZE, SIZE), np.int8)
     frames[:, :4, :2], frames[:, :4, 2:4] = 1, 2  # A picture,
     frames[:, 8:12, 8:12] = np.arange(20)[:, None, None] % 3 + 1  # and a canvas that changes.
+    frames[:, 20:25, 20:25], frames[:, 21:24, 21:24] = 5, 0  # An outline.
+    frames[::2, 22, 22] = 1
     start, mask = frames[0], np.zeros((SIZE, SIZE), np.bool_)
     Beliefs(frozenset()).goals(read_scene(start, mask, frames))
+
+    census(start)
+    steps_along(start, frames[1], 0)
+    cells = np.zeros((1, 5), np.int64)
+    picture(start, cells, 0, 0)
+    count_joins(start, 0, cells, 0, 0)
 
     ranker = ClickRanker(mask)
     ranker.spots(start)

@@ -1,35 +1,46 @@
 """Shortens a route that clears a level, by growing the graph where a shorter one is likely."""
 
 import itertools
+import random
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from planner.actions import Action, Route
 from planner.search.explorer import Explorer
 from planner.search.graph import CLEARED, ENDS, Node, shortest_route
+from planner.search.shuffles import learn_shuffles, shortest_shuffle
 
 type Effort = Iterator[None]
 
 LONGEST_CUT = 4
+MOST_PARTNERS = 4
+OPPOSITE_SAMPLE = 2000
 MOST_REPAIRS = 8
 
 
 class Shortener:
     """`route` has always been played from the level's start, and seen to clear it."""
 
-    def __init__(self, explorer: Explorer, route: Route) -> None:
+    def __init__(self, explorer: Explorer, route: Route, movers: Sequence[int] = ()) -> None:
+        """`movers` are the colours whose places seem to have decided the level."""
         explorer.stop_at_clear = False
         self._explorer, self._meter = explorer, explorer.meter
         self.root, self.route = explorer.root, route
+        self._movers = movers
         self.idle = 0.0
         """The work spent so far, halved by each success."""
         self.settled = False
         """Whether breadth-first search has ruled out anything shorter, over the candidate moves."""
         self._rounds = self._improve()
         self._levelling = self._by_levels()
+        self._cancelled: Route = ()
         self._misleading: set[Route] = set()
+
+    @property
+    def size(self) -> int:
+        return len(self._explorer.states.nodes)
 
     def work(self, amount: float) -> None:
         until, length = self._meter.work + amount, len(self.route)
@@ -40,11 +51,13 @@ class Shortener:
 
     def _improve(self) -> Effort:
         self._take_shortest()
+        yield from self._by_model()
         for size in (2**power for power in itertools.count(1)):
             length = 0
             while length != len(self.route) and not self.settled:
                 length = len(self.route)
                 yield from self._cut()
+                yield from self._cancel()
                 began = self._meter.work
                 yield from self._beam(size)
                 yield from self._around(size * length)
@@ -59,6 +72,12 @@ class Shortener:
             if self._meter.work >= until:
                 return
 
+    def _by_model(self) -> Effort:
+        if self._movers and (shuffles := learn_shuffles(self._explorer, random.Random(0))):
+            for route in shortest_shuffle(self._explorer, shuffles, self._movers, self.route):
+                self._offer(route)
+                yield
+
     def _cut(self) -> Effort:
         """Leave out a few actions in a row, and those that then do nothing."""
         index = 0
@@ -67,6 +86,35 @@ class Shortener:
             if not any(self._offer(self._follow(cut)) for cut in cuts):
                 index += 1
             yield
+
+    def _cancel(self) -> Effort:
+        """Leave out two actions of which one takes the other back, however far apart they are."""
+        if self._cancelled == self.route:
+            return
+        opposites = self._opposites()
+        first = 0
+        while first < len(route := self.route):
+            seconds = [
+                i for i in range(first + 1, len(route)) if (route[first], route[i]) in opposites
+            ]
+            # The first of each run stands for the others.
+            for second in [i for i in seconds if i - 1 not in seconds][:MOST_PARTNERS]:
+                cut = route[:first] + route[first + 1 : second] + route[second + 1 :]
+                if self._offer(self._follow(cut)):
+                    break
+                yield
+            else:
+                first += len(list(itertools.takewhile(route[first].__eq__, route[first:])))
+        self._cancelled = self.route
+
+    def _opposites(self) -> set[tuple[Action, Action]]:
+        nodes = itertools.islice(self._explorer.states.nodes.values(), OPPOSITE_SAMPLE)
+        return {
+            (node.action, action)
+            for node in nodes
+            for action, child in node.edges.items()
+            if child is node.parent
+        }
 
     def _beam(self, width: int) -> Effort:
         """Search by depth, keeping the states whose tiles come latest on the route."""
@@ -79,9 +127,7 @@ class Shortener:
         for _ in range(len(self.route) - 1):
             following = []
             for node in layer:
-                fresh = [child for child in self._explorer.children(node) if child not in seen]
-                seen.update(fresh)
-                following += fresh
+                following += self._explorer.unseen_children(node, seen)
                 yield
             following.sort(key=lambda node: lateness.take(node.tiles, mode="clip").sum())
             layer = following[:width]
@@ -92,11 +138,7 @@ class Shortener:
         seen = set(queue)
         while queue and count:
             count -= 1
-            fresh = [
-                child for child in self._explorer.children(queue.popleft()) if child not in seen
-            ]
-            seen.update(fresh)
-            queue += fresh
+            queue += self._explorer.unseen_children(queue.popleft(), seen)
             yield
 
     def _by_levels(self) -> Effort:
@@ -105,9 +147,7 @@ class Shortener:
         while layer and depth < len(self.route):
             following = []
             for node in layer:
-                fresh = [child for child in self._explorer.children(node) if child not in seen]
-                seen.update(fresh)
-                following += fresh
+                following += self._explorer.unseen_children(node, seen)
                 if CLEARED in node.edges.values():
                     self._take_shortest()
                 yield
@@ -147,7 +187,6 @@ class Shortener:
         if route is None or len(route) >= len(self.route) or route in self._misleading:
             return False
         states = self._explorer.states
-        self._meter.step()
         states.restart()
         for action in route:
             source = states.at

@@ -4,10 +4,11 @@ import numpy as np
 import xxhash
 
 from planner.actions import Action, Grid, Observation, Status
+from planner.search.crew import Claims
 from planner.search.graph import CLEARED, DEAD, RAISED, Node, Visit
 from planner.search.meter import Meter
 from planner.vision.counters import Mask
-from planner.vision.tiles import TileStore
+from planner.vision.tiles import Tiles, TileStore
 from planner.worlds.protocol import Hint, Stage
 
 LOW_GAUGE = 0.12
@@ -34,27 +35,36 @@ class States:
         self._bar = np.flatnonzero(mask)
         self._full = stage.start.grid.take(self._bar)
         self.refills = False
+        self.claims: Claims | None = None
+        self.frames = 0
+        """The length of the last step's animation."""
         self.winning_frame: Grid | None = None
-        stage.restart()
+        meter.restart(stage)
         tiles = self.store.split(stage.start.grid)
-        key = stage.start.key or xxhash.xxh3_64_intdigest(tiles.data)
+        key = self._key(stage.start, tiles, 0)
         self.root = Node(key, tiles, Visit(snapshot=stage.save()), hint=stage.hint())
         self.root.available = stage.start.available
         self.nodes = {key: self.root}
+        self.finds: list[Node] = []
+        """New states, until someone takes them."""
         self.at, self.visit = self.root, self.root.visit
 
     def grid(self, node: Node) -> Grid:
         return self.store.join(node.tiles)
 
+    def claim(self, key: int) -> bool:
+        """Whether no other process that works on this level has claimed `key`."""
+        return self.claims is None or self.claims.take(key)
+
     def restart(self) -> None:
-        self.stage.restart()
+        self.meter.restart(self.stage)
         self.at, self.visit = self.root, self.root.visit
 
     def step(self, action: Action) -> Node:
         """Take one action from where the stage stands. The caller decides whether it is an edge."""
         self.meter.step()
         seen = self.stage.step(action)
-        before = self.visit
+        before, self.frames = self.visit, seen.frames
         self.visit = Visit(before, action, before.length + 1)
         if seen.status is Status.DEAD:
             self.meter.cost.deaths += 1
@@ -66,35 +76,44 @@ class States:
         elif seen.levels < self.stage.start.levels:
             self.at = DEAD
         else:
-            if len(self._bar):
-                left = np.count_nonzero(seen.grid.take(self._bar) == self._full)
-                self.visit.gauge = left / len(self._bar)
-                self.refills |= self.visit.gauge > before.gauge > LOW_GAUGE
-            self.at = self._recognise(seen, action)
+            gauge = self.visit.gauge = self._gauge(seen.grid)
+            self.refills |= gauge > before.gauge > LOW_GAUGE
+            lost_life = self.refills and before.gauge == 0 and gauge > 0
+            self.at = DEAD if lost_life else self._recognise(seen, action)
         return self.at
+
+    def _gauge(self, grid: Grid) -> float:
+        if not len(self._bar):
+            return 1.0
+        return int(np.count_nonzero(grid.take(self._bar) == self._full)) / len(self._bar)
 
     def _recognise(self, seen: Observation, action: Action) -> Node:
         parent, visit = self.at, self.visit
         tiles = self.store.split(seen.grid)
         memory = parent.memory
-        key = seen.key or xxhash.xxh3_64_intdigest(tiles.data, memory)
-        if action.id in self.remembered and key != parent.key and seen.key is None:
+        key = self._key(seen, tiles, memory)
+        if action.id in self.remembered and key != parent.key:
             memory = parent.key
-            key = xxhash.xxh3_64_intdigest(tiles.data, memory)
+            key = self._key(seen, tiles, memory)
         known = self.nodes.get(key)
         # Where the bar can be refilled, the same picture with more of it left is a better state.
         if known is not None and not (self.refills and visit.gauge > known.visit.gauge):
             return known
-        self.meter.cost.states += known is None
+        self.meter.cost.states += known is None and self.claim(key)
         depth = parent.depth + 1
         node = Node(key, tiles, visit, parent, action, depth, memory, seen.available)
         self.nodes[key] = node
         node.hint = self._hint()
+        self.finds.append(node)
         return node
 
     def _hint(self) -> Hint | None:
         steps = self.stage.steps
         hint = self.stage.hint()
-        for _ in range(self.stage.steps - steps):  # It may have tried an action.
-            self.meter.step()
+        self.meter.spend(self.stage.steps - steps)  # It may have tried an action.
         return hint
+
+    def _key(self, seen: Observation, tiles: Tiles, memory: int) -> int:
+        """Of the masked frame rather than its tiles, whose numbers differ between processes."""
+        content = self.store.join(tiles).data if seen.key is None else seen.key.to_bytes(8)
+        return xxhash.xxh3_64_intdigest(content, memory)

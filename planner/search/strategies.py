@@ -1,34 +1,72 @@
 """Orders in which to grow the graph. Each is a generator that pauses after every state.
 
-It yields True when it has made progress by its own lights, and ends when it has nothing left.
+It yields a state that is a record by its own lights, or else None, and ends when it has nothing
+left.
 """
 
 import heapq
 import itertools
-import random
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 
+from planner.actions import Route
 from planner.search.explorer import Explorer
-from planner.search.graph import ENDS, Node
+from planner.search.graph import Node
 from planner.search.novelty import Novelty
 
-type Strategy = Iterator[bool]
+type Strategy = Iterator[Node | None]
 type Measure = Callable[[Node], float]
 
 RATING_WORK = 0.08
 """What it costs to rate a state, in steps."""
 
 
+class Rater:
+    """One strategy's view of a measure: the states it has met, and the lowest value so far."""
+
+    def __init__(self, explorer: Explorer, measure: Measure) -> None:
+        self._explorer, self._measure = explorer, measure
+        self._seen = {explorer.root}
+        self._heard = 0
+        self._record: Node | None = None
+        self.best = measure(explorer.root)
+
+    def rate(self, nodes: Iterable[Node]) -> list[tuple[float, Node]]:
+        """The values of those that are new to it, and of other strategies' latest records."""
+        records = self._explorer.records
+        rated = self._rate(records[self._heard :])
+        self._heard, self._record = len(records), None
+        return rated + self._rate(nodes)
+
+    def record(self) -> Node | None:
+        """The state that lowered the best value in the last call, unless it was only heard of."""
+        return self._record
+
+    def _rate(self, nodes: Iterable[Node]) -> list[tuple[float, Node]]:
+        rated = []
+        for node in nodes:
+            if node not in self._seen:
+                self._seen.add(node)
+                self._explorer.meter.think(RATING_WORK)
+                rated.append((value := self._measure(node), node))
+                if value < self.best:
+                    self.best, self._record = value, node
+        return rated
+
+
 def breadth_first(explorer: Explorer) -> Strategy:
     """Complete: it ends only when every candidate has been tried in every state."""
     queue, seen = deque([explorer.root]), {explorer.root}
     while queue:
-        for child in explorer.children(queue.popleft()):
-            if child not in seen:
-                seen.add(child)
-                queue.append(child)
-        yield False
+        queue += explorer.unseen_children(queue.popleft(), seen)
+        yield None
+
+
+def recall(explorer: Explorer, routes: Iterable[Route]) -> Strategy:
+    """Go again where a graph that had to be freed had its records."""
+    for route in routes:
+        explorer.records += explorer.walk(explorer.root, route)[-1:]
+        yield None
 
 
 def distinct(explorer: Explorer, view: Callable[[Node], Hashable]) -> Strategy:
@@ -37,76 +75,60 @@ def distinct(explorer: Explorer, view: Callable[[Node], Hashable]) -> Strategy:
     queue, seen = [(0, 0, explorer.root)], {explorer.root}
     alike: Counter[Hashable] = Counter()
     while queue:
-        for child in explorer.children(heapq.heappop(queue)[-1]):
-            if child not in seen:
-                seen.add(child)
-                explorer.meter.think(RATING_WORK)
-                look = view(child)
-                heapq.heappush(queue, (alike[look].bit_length(), next(order), child))
-                alike[look] += 1
-        yield False
+        for child in explorer.unseen_children(heapq.heappop(queue)[-1], seen):
+            explorer.meter.think(RATING_WORK)
+            look = view(child)
+            heapq.heappush(queue, (alike[look].bit_length(), next(order), child))
+            alike[look] += 1
+        yield None
+
+
+def colonise(explorer: Explorer, events: Callable[[Node], Collection[int]]) -> Strategy:
+    """Each event never seen before founds a search for novelty of its own. They take turns."""
+    novelty, order = Novelty(explorer.root, pairs=False), itertools.count(1)
+    queue, seen = [(0, 0, 0, 0, explorer.root)], {explorer.root}
+    known, sizes = set(events(explorer.root)), Counter[tuple[int, int]]()
+    while queue:
+        *_, home, node = heapq.heappop(queue)
+        for child in explorer.unseen_children(node, seen):
+            explorer.meter.think(2 * RATING_WORK)
+            number, happened = next(order), events(child)
+            colony = home if known.issuperset(happened) else number
+            known.update(happened)
+            rating = novelty.rate(child, node, colony)
+            sizes[colony, rating] += 1
+            heapq.heappush(queue, (rating, sizes[colony, rating], number, colony, child))
+        yield None
 
 
 def descend(explorer: Explorer, measure: Measure, pairs: bool = False) -> Strategy:
     """Best-first width search: the lowest measure first, among states that show something new."""
-    novelty, order = Novelty(explorer.root, pairs), itertools.count()
-    best = measure(explorer.root)
-    queue, seen = [(0, best, 0, 0, explorer.root)], {explorer.root}
+    rater, novelty, order = (
+        Rater(explorer, measure),
+        Novelty(explorer.root, pairs),
+        itertools.count(),
+    )
+    queue = [(0, rater.best, 0, 0, explorer.root)]
     while queue:
-        node, record = heapq.heappop(queue)[-1], best
-        for child in explorer.children(node):
-            if child not in seen:
-                seen.add(child)
-                explorer.meter.think(RATING_WORK)
-                value = measure(child)
-                best = min(best, value)
-                rating = novelty.rate(child, node, hash(value))
-                heapq.heappush(queue, (rating, value, child.depth, next(order), child))
-        yield best < record
+        node = heapq.heappop(queue)[-1]
+        for value, child in rater.rate(explorer.children(node)):
+            rating = novelty.rate(child, node, hash(value))
+            heapq.heappush(queue, (rating, value, child.depth, next(order), child))
+        yield rater.record()
 
 
 def greedy(explorer: Explorer, measure: Measure) -> Strategy:
     """The lowest measure first, with each value's turn growing rarer the more turns it has had."""
-    best = measure(explorer.root)
-    waiting, seen = {best: deque([explorer.root])}, {explorer.root}
-    turns: Counter[float] = Counter()
-    queue = [(0, best)]
+    rater, turns = Rater(explorer, measure), Counter[float]()
+    queue, waiting = [(0, rater.best)], {rater.best: deque([explorer.root])}
     while queue:
-        value, record = heapq.heappop(queue)[-1], best
+        value = heapq.heappop(queue)[-1]
         turns[value] += 1
-        for child in explorer.children(waiting[value][0]):
-            if child not in seen:
-                seen.add(child)
-                explorer.meter.think(RATING_WORK)
-                found = measure(child)
-                best = min(best, found)
-                if not waiting.setdefault(found, deque()):
-                    heapq.heappush(queue, (turns[found].bit_length() // 3, found))
-                waiting[found].append(child)
+        for found, child in rater.rate(explorer.children(waiting[value][0])):
+            if not waiting.setdefault(found, deque()):
+                heapq.heappush(queue, (turns[found].bit_length() // 3, found))
+            waiting[found].append(child)
         waiting[value].popleft()
         if waiting[value]:
             heapq.heappush(queue, (turns[value].bit_length() // 3, value))
-        yield best < record
-
-
-def roam(explorer: Explorer, chance: random.Random) -> Strategy:
-    """Try something untried wherever the game stands, so that little is spent on going back."""
-    untried: dict[Node, list] = {}
-    node = explorer.root
-    while True:
-        if node not in untried:
-            untried[node] = list(explorer.candidates(node))
-        moves = untried[node]
-        if moves:
-            following = explorer.try_out(node, moves.pop(int(len(moves) * chance.random() ** 2)))
-        else:
-            following = _nearest_open(node, untried) or explorer.root
-        explorer.meter.think(RATING_WORK)
-        node = explorer.root if following in ENDS else following
-        yield False
-
-
-def _nearest_open(start: Node, untried: dict[Node, list]) -> Node | None:
-    from planner.search.graph import nearest
-
-    return next((n for n in nearest([start], 2000) if n not in ENDS and untried.get(n, True)), None)
+        yield rater.record()

@@ -35,7 +35,7 @@ def survey(stage: Stage, seed: int = 0, meter: Meter | None = None) -> Survey:
     ranker = ClickRanker(np.zeros((SIZE, SIZE), np.bool_), seed)
     frames = 0
     for _ in range(MOST_PLAYS):
-        stage.restart()
+        meter.restart(stage)
         counters.restart()
         for grid in _play(stage, ranker, chance, meter):
             counters.watch(grid)
@@ -60,7 +60,7 @@ def _play(stage: Stage, ranker: ClickRanker, chance: random.Random, meter: Meter
             meter.cost.deaths += seen.status is Status.DEAD
             break
         if spot:
-            ranker.learn(spot, np.count_nonzero(seen.grid != before.grid) > 2)
+            ranker.learn(spot, int(np.count_nonzero(seen.grid != before.grid)) > 2)
         frames.append(seen.grid)
     return frames
 

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from planner.actions import UNDO, Action, Route
 from planner.search.graph import ENDS, Node, Visit
+from planner.search.memory import LANDMARK, Memory
 from planner.search.states import LOW_GAUGE, States
 
 WALK_HORIZON = 60
@@ -21,11 +22,10 @@ class WayBack(Protocol):
 
 
 class BySnapshot:
-    """Keeps the newest `limit` snapshots, and rebuilds older ones by replay."""
+    """Rebuilds by replay the snapshots that `memory` has dropped."""
 
-    def __init__(self, states: States, limit: int) -> None:
-        self._states, self._limit = states, limit
-        self._kept: deque[Visit] = deque()
+    def __init__(self, states: States, memory: Memory) -> None:
+        self._states, self._memory = states, memory
 
     def reach(self, node: Node) -> bool:
         states, visit = self._states, node.visit
@@ -43,22 +43,20 @@ class BySnapshot:
         if self._states.at.visit is visit:
             self._keep(visit)
 
-    def _rebuild(self, target: Visit) -> None:
-        lost, visit = [], target
+    def _rebuild(self, visit: Visit) -> None:
+        lost = []
         while visit.snapshot is None and visit.before is not None:
-            lost.append(visit.action)
+            lost.append(visit)
             visit = visit.before
         self._states.stage.load(visit.snapshot)
-        for action in reversed(lost):
+        for visit in reversed(lost):
             self._states.meter.step()
-            self._states.stage.step(action)
-        self._keep(target)
+            self._states.stage.step(visit.action)
+            if visit in lost[:2] or not visit.length % LANDMARK:  # Its siblings may be next.
+                self._keep(visit)
 
     def _keep(self, visit: Visit) -> None:
-        visit.snapshot = self._states.stage.save()
-        self._kept.append(visit)
-        if len(self._kept) > self._limit:
-            self._kept.popleft().snapshot = None
+        self._memory.keep(visit, self._states.stage.save())
 
 
 class ByActions:
@@ -75,9 +73,9 @@ class ByActions:
         states = self._states
         if states.at is node:
             return True
-        if states.at not in ENDS and states.visit.gauge > 2 * LOW_GAUGE:
-            if self._go_by(self._nearby(node), node):
-                return True
+        goes_on = states.at not in ENDS and states.visit.gauge > 2 * LOW_GAUGE
+        if goes_on and self._go_by(self._nearby(node), node):
+            return True
         states.meter.backtrack("reset")
         return any(self._replay(route, node) for route in (node.path(), node.visit.route()))
 
@@ -112,9 +110,7 @@ class ByActions:
 
     def _replay(self, route: Route, target: Node) -> bool:
         states = self._states
-        if states.visit is not states.root.visit:
-            states.meter.step()
-            states.restart()
+        states.restart()
         self._behind.clear()
         for action in route:
             self._take(action)

@@ -57,4 +57,4 @@ def _models(scene: Scene, height: int, width: int) -> list[Grid]:
 @njit(cache=True)
 def _differences(model: Grid, top: int, left: int, grid: Grid) -> int:
     height, width = model.shape
-    return np.count_nonzero(grid[top : top + height, left : left + width] != model)
+    return int(np.count_nonzero(grid[top : top + height, left : left + width] != model))

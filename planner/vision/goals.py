@@ -1,7 +1,7 @@
 """Guesses at a level's goal from its picture. Each guess is a distance: lower is nearer."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
+from planner.vision.counters import Mask
 from planner.vision.objects import Column
 from planner.vision.scene import COLOURS, Scene
 
@@ -16,9 +17,8 @@ type Distance = Callable[[Grid], float]
 
 LARGEST_TARGET = 160
 MOST_TARGETS = 64
-LARGEST_MOVER = 500
-"""A colour with more cells than this is ground that is uncovered, not a thing that moves."""
 FAR = 2 * SIZE
+MATCHES = "cover like colours", "gather like colours"
 
 
 class Goal(NamedTuple):
@@ -28,6 +28,12 @@ class Goal(NamedTuple):
     distance: Distance
     promise: float
     """How likely it seems from the picture alone."""
+    movers: tuple[int, ...] = ()
+    """The colours whose places decide the distance, for goals that are about places."""
+
+    @property
+    def name(self) -> str:
+        return " ".join([self.family, *map(str, self.colours)])
 
 
 def count_goals(scene: Scene) -> Iterator[Goal]:
@@ -48,9 +54,8 @@ def place_goals(scene: Scene) -> Iterator[Goal]:
     things = scene.objects
     marks = scene.steady & (things.area <= LARGEST_TARGET)
     fixed = np.where(scene.scenery, scene.start, -1).astype(np.int8)
-    loose = scene.frames[-1][scene.frames[-1] != fixed]
-    movers = [colour for colour in scene.movers if np.sum(loose == colour) <= LARGEST_MOVER]
-    matched = []
+    movers = scene.movers
+    matched: dict[int, tuple[Distance, Distance]] = {}
     for colour in np.unique(things.colour[marks]).tolist():
         chosen = marks & (things.colour == colour)
         if chosen.sum() > MOST_TARGETS:
@@ -62,13 +67,48 @@ def place_goals(scene: Scene) -> Iterator[Goal]:
         for mover in movers:
             promise = 1.0 if mover == colour else 0.2
             cover = functools.partial(_cover, fixed, mover, middles)
-            yield Goal("cover", (mover, colour), cover, promise)
+            yield Goal("cover", (mover, colour), cover, promise, (mover,))
             gather = functools.partial(_gather, fixed, mover, field)
-            yield Goal("gather", (mover, colour), gather, promise / 2)
+            yield Goal("gather", (mover, colour), gather, promise / 2, (mover,))
             if mover == colour:
-                matched.append(cover)
-    if matched:
-        yield Goal("match colours", (), lambda grid: sum(cover(grid) for cover in matched), 2.0)
+                matched[mover] = cover, gather
+    for mover in movers:
+        yield Goal("together", (mover,), functools.partial(_spread, fixed, mover), 0.2)
+    for family, alike, promise in zip(
+        MATCHES, zip(*matched.values(), strict=True), (2.0, 1.0), strict=False
+    ):
+        yield Goal(family, (), functools.partial(_total, alike), promise, tuple(matched))
+
+
+def hole_goals(scene: Scene) -> Iterator[Goal]:
+    """Fill each outline of one colour to the brim, and leave the outline in sight."""
+    things = scene.objects
+    boxes = np.stack((things.top, things.bottom, things.left, things.right), 1)
+    holes: dict[int, Mask] = {}
+    for index in np.flatnonzero(scene.steady & (things.area <= LARGEST_TARGET)):
+        top, bottom, left, right = boxes[index]
+        inside = np.s_[top + 1 : bottom, left + 1 : right]
+        empty = things.labels[inside] != index
+        if empty.size and empty.all() and things.area[index] >= 2 * sum(empty.shape):
+            holes.setdefault(things.colour[index], np.zeros_like(scene.changing))[inside] = True
+    for colour, hole in holes.items():
+        outline = scene.scenery & (scene.start == colour)
+        cells = np.flatnonzero(hole), np.flatnonzero(outline)
+        yield Goal("fill", (int(colour),), functools.partial(_unfilled, scene.start, *cells), 1.5)
+
+
+@njit(cache=True)
+def _unfilled(start: Grid, holes: Column, outlines: Column, grid: Grid) -> int:
+    first, now, wrong = start.ravel(), grid.ravel(), 0
+    for cell in holes:
+        wrong += now[cell] == first[cell]
+    for cell in outlines:
+        wrong += now[cell] != first[cell]
+    return wrong
+
+
+def _total(distances: Sequence[Distance], grid: Grid) -> float:
+    return sum([distance(grid) for distance in distances])
 
 
 @njit(cache=True)
@@ -102,6 +142,17 @@ def _gather(fixed: Grid, colour: int, field: NDArray[np.int64], grid: Grid) -> f
                 total += field[y, x]
                 count += 1
     return round(4 * total / count) / 4 if count else float(FAR)
+
+
+@njit(cache=True)
+def _spread(fixed: Grid, colour: int, grid: Grid) -> int:
+    """The height plus the width of the box around the cells of `colour`."""
+    top, bottom, left, right = SIZE, 0, SIZE, 0
+    for y in range(SIZE):
+        for x in range(SIZE):
+            if grid[y, x] == colour and fixed[y, x] != colour:
+                top, bottom, left, right = min(top, y), y, min(left, x), max(right, x)
+    return bottom - top + right - left if top < SIZE else FAR
 
 
 def _distances_to(boxes: Column) -> NDArray[np.int64]:

@@ -30,12 +30,15 @@ class Objects(NamedTuple):
     """A hash of colour and shape, the same wherever the object stands."""
 
 
-def find_objects(grid: Grid, ignore: NDArray[np.bool_] | None = None) -> Objects:
+def find_objects(
+    grid: Grid, ignore: NDArray[np.bool_] | None = None, corners: bool = False
+) -> Objects:
+    """With `corners`, cells that touch only at a corner are joined too."""
     colours = grid.view(np.uint8) + np.uint8(1)  # The library reads 0 as "no object".
     if ignore is not None:
         colours[ignore] = 0
     found, count = cc3d.connected_components(
-        colours, connectivity=4, return_N=True, out_dtype=np.uint16
+        colours, connectivity=8 if corners else 4, return_N=True, out_dtype=np.uint16
     )
     labels = found.view(np.int16) - np.int16(1)
     return Objects(labels, *_describe(grid, labels, count))

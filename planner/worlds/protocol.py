@@ -11,8 +11,10 @@ class Hint(NamedTuple):
 
     distances: tuple[float, ...] = ()
     """Estimates of how far the win is, lower being nearer. The same length throughout a level."""
-    features: tuple[int, ...] = ()
-    """Facts about the last step, such as branches taken. One never seen before is progress."""
+    branches: tuple[int, ...] = ()
+    """The branches that the last step took, each with how often. A new one is progress."""
+    facts: tuple[int, ...] = ()
+    """The parts of the game's own state that differ from the level's start."""
     clicks: tuple[Action, ...] = ()
     """Clicks that the game's code is likely to answer."""
 

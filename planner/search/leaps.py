@@ -1,0 +1,81 @@
+"""Learns what the arrows move, pictures it in every place, and walks only to the best places."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from planner.actions import SIZE, Action, Grid, Route
+from planner.search.explorer import Explorer
+from planner.search.graph import ENDS, Node
+from planner.search.sweeps import ARROWS, Rooms
+from planner.vision.goals import Distance
+from planner.vision.motion import count_joins, picture, steps_along
+from planner.vision.objects import Column
+from planner.vision.scene import Scene, census
+
+PLACES = 2
+"""How many places are visited for being near the goal, and how many for joining like colours."""
+MOST_PICTURES = 1200
+PICTURE_WORK = 0.03
+AXES = ARROWS[:2], ARROWS[2:]
+
+
+class Leaps(Rooms):
+    """A `Sweep` like `Rooms`, at the price of a few walks for each room."""
+
+    def __init__(self, explorer: Explorer, scene: Scene, distance: Distance) -> None:
+        super().__init__(explorer)
+        self._backdrop, self._distance = scene.backdrop(), distance
+
+    def _room(self, door: Node) -> Iterator[Node]:
+        self._walked.add(door)
+        yield door
+        for down, right in self._best_places(door):
+            legs = _presses(0, down), _presses(1, right)
+            for route in (legs[0] + legs[1], legs[1] + legs[0]):
+                way = self._explorer.walk(door, route)
+                yield from way
+                if len(way) == len(route):
+                    break
+
+    def _best_places(self, door: Node) -> list[tuple[int, int]]:
+        """Presses of down and of right, negative for up and left."""
+        grid = self._explorer.states.grid(door)
+        downs, rights = (self._steps(door, grid, axis) for axis in (0, 1))
+        ys, xs = np.nonzero(downs | rights)
+        if not len(ys):
+            return []
+        cells = np.stack((ys, xs, downs[ys, xs], rights[ys, xs], grid[ys, xs]), 1).astype(np.int64)
+        grid[ys, xs] = self._backdrop[ys, xs]
+        places = itertools.product(_reach(ys, cells[:, 2]), _reach(xs, cells[:, 3]))
+        nearest = sorted(places, key=lambda place: abs(place[0]) + abs(place[1]))[:MOST_PICTURES]
+        self._explorer.meter.think(len(nearest) * PICTURE_WORK)
+        floor = int(census(grid).argmax())
+        joining = sorted(nearest, key=lambda place: -count_joins(grid, floor, cells, *place))
+        best = sorted(nearest, key=lambda place: self._distance(picture(grid, cells, *place)))
+        return best[:PLACES] + joining[:PLACES]
+
+    def _steps(self, door: Node, grid: Grid, axis: int) -> Column:
+        for sign, arrow in zip((-1, 1), AXES[axis], strict=True):
+            child = self._explorer.try_out(door, arrow) if arrow.id in door.available else door
+            if child is not door and child not in ENDS:
+                self._explorer.meter.think(1)
+                if (steps := steps_along(grid, self._explorer.states.grid(child), axis)).any():
+                    return sign * steps
+        return np.zeros((SIZE, SIZE), np.int64)
+
+
+def _presses(axis: int, count: int) -> Route:
+    arrow: Action = AXES[axis][count > 0]
+    return (arrow,) * abs(count)
+
+
+def _reach(places: Column, steps: Column) -> range:
+    """The numbers of presses after which the middle of what moves is still in the frame."""
+    if not steps.any():
+        return range(1)
+    step = int(steps[np.flatnonzero(steps)[0]])
+    middle = places[steps == step].mean()
+    low, high = sorted((int(-middle / step), int((SIZE - 1 - middle) / step)))
+    return range(low, high + 1)
