@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+
+from planner.actions import CLICK, RESET, SIZE, Action, Observation, Status
+from planner.live.player import Player
+from planner.live.policy import RandomPolicy
+from planner.live.scene import Bars
+from planner.results.verify import verify
+from planner.runs.play import Rules, play_local
+
+BAR, FLOOR = 11, 5
+RING = [(y, 20) for y in (20, 26, 32)] + [(32, 26), (32, 32), (26, 32), (20, 32), (20, 26)]
+
+
+def blank():
+    return np.full((SIZE, SIZE), FLOOR, np.int8)
+
+
+def with_bar(spent):
+    grid = blank()
+    grid[-1, spent:] = BAR
+    return grid
+
+
+def room(me, goal):
+    grid = blank()
+    for (y, x), colour in (goal, 14), (me, 9):
+        grid[y : y + 4, x : x + 4] = colour
+    return grid
+
+
+def carousel(turns):
+    """Eight tokens in a ring, two buttons, and four marks of colour 8 round the first slot."""
+    grid = blank()
+    for (y, x), colour in zip(RING, np.roll([8, 9, 10, 11, 12, 13, 14, 15], turns), strict=True):
+        grid[y : y + 3, x : x + 3] = colour
+    grid[np.ix_([19, 23], [19, 23])] = 8
+    grid[50:55, 10:15], grid[50:55, 40:45] = 6, 7
+    return grid
+
+
+def playing(grid, *available):
+    return Observation(grid, Status.PLAYING, 0, available)
+
+
+@pytest.mark.parametrize(("spent", "ran_out"), [(3, False), (30, False), (SIZE, True)])
+def test_a_death_is_put_down_to_the_bar_only_when_it_is_empty(spent, ran_out):
+    bars = Bars()
+    bars.begin_level(with_bar(0))
+    assert bars.watch(with_bar(1))
+    assert bars.ran_out(with_bar(spent)) is ran_out
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_walks_to_a_goal_without_searching_the_room(seed):
+    moves = {1: (-4, 0), 2: (4, 0), 3: (0, -4), 4: (0, 4)}
+    player, me, goal, sent = Player(seed), (12, 12), (44, 48), 0
+    while me != goal and sent < 100:
+        me = tuple(np.add(me, moves[player.choose(playing(room(me, goal), *moves)).id]))
+        sent += 1
+    assert sent <= 17 + 4  # The shortest way, and two presses that may go the wrong way.
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_turns_a_token_to_its_marked_slot(seed):
+    player, turns, sent = Player(seed), 4, 0
+    while turns % 8 and sent < 100:
+        grid = carousel(turns)
+        action = player.choose(playing(grid, CLICK))
+        turns = 4 if action == RESET else turns + {6: 1, 7: -1}.get(grid[action.y, action.x], 0)
+        sent += 1
+    assert sent <= 25
+
+
+def test_each_object_is_clicked_before_any_is_clicked_twice():
+    grid, player = blank(), Player()
+    for i, colour in enumerate(range(8, 14)):
+        grid[10:14, 8 * i + 4 : 8 * i + 8] = colour
+    clicks = [player.choose(playing(grid, CLICK)) for _ in range(8)]
+    colours = [grid[click.y, click.x] for click in clicks]
+    assert sorted(colour for colour in colours if colour != FLOOR) == list(range(8, 14))
+
+
+def test_a_game_that_never_responds_is_never_reset():
+    player = Player()
+    sent = {player.choose(playing(blank(), 1, 2, 5)) for _ in range(50)}
+    assert sent == {Action(1), Action(2), Action(5)}
+
+
+def test_it_clears_more_bundled_levels_than_chance_and_each_play_replays(bundled, tmp_path):
+    cleared = dict.fromkeys((Player, RandomPolicy), 0)
+    for policy in cleared:
+        for game in bundled:
+            solution = play_local(game, tmp_path, Rules(150, policy=policy))
+            assert verify(game, solution).fault is None
+            cleared[policy] += len(solution.levels)
+    assert cleared[Player] > cleared[RandomPolicy]
