@@ -5,15 +5,11 @@ from dataclasses import dataclass, field
 import cc3d
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
 from planner.live.scene import BLANK, Scene
+from planner.vision.motion import steps_along
 from planner.vision.objects import Column
-
-LONGEST_STEP = 16
-LARGEST_COLOUR = 700
-"""A colour with more cells than this is scenery."""
 
 
 @dataclass(eq=False)
@@ -44,15 +40,10 @@ class Body:
 
 def find_moved(before: Scene, after: Scene, axis: int) -> list[tuple[Body, int]]:
     """Each body that moved along `axis`, as it stands in `after`, with the length of its step."""
-    colours = _moving_colours(before.grid, after.grid, before.counts)
-    if not colours.any():
-        return []
-    movable = np.where(colours[before.grid], before.grid + 1, 0).astype(np.uint8)
-    parts, count = cc3d.connected_components(movable, connectivity=8, return_N=True)
-    steps = _steps(parts.astype(np.int32), count, before.grid, after.grid, axis)
+    steps = steps_along(before.grid, after.grid, axis)
     moved = []
-    for step in set(steps.tolist()) - {0}:
-        ys, xs = np.nonzero(steps[parts] == step)
+    for step in set(steps[steps != 0].tolist()):
+        ys, xs = np.nonzero(steps == step)
         groups = _groups(ys, xs)
         for group in range(1, groups.max() + 1):
             y, x = ys[groups == group], xs[groups == group]
@@ -101,42 +92,6 @@ def _groups(ys: Column, xs: Column) -> Column:
             grown[ys + dy, xs + dx] = 1
     grown[ys + 1, xs + 1] = 1
     return np.asarray(cc3d.connected_components(grown, connectivity=8)[ys + 1, xs + 1])
-
-
-@njit(cache=True)
-def _moving_colours(before: Grid, after: Grid, counts: Column) -> NDArray[np.bool_]:
-    """Where two colours trade places, the rarer moved and the commoner is the floor."""
-    votes = np.zeros(BLANK + 1, np.int64)
-    for y in range(SIZE):
-        for x in range(SIZE):
-            old, new = before[y, x], after[y, x]
-            if old != new:
-                rarer, commoner = (old, new) if counts[old] < counts[new] else (new, old)
-                votes[rarer] += 2
-                votes[commoner] -= 1
-    return (votes > 0) & (counts <= LARGEST_COLOUR)
-
-
-@njit(cache=True)
-def _steps(parts: NDArray[np.int32], count: int, before: Grid, after: Grid, axis: int) -> Column:
-    """Per part, the shortest step after which most of it is found again, or 0."""
-    found = np.zeros((count + 1, 2 * LONGEST_STEP + 1), np.int64)  # Negative steps wrap round.
-    arrived = np.zeros_like(found)
-    for y, x in np.argwhere(parts):
-        for step in range(-LONGEST_STEP, LONGEST_STEP + 1):
-            row, column = y + step * (1 - axis), x + step * axis
-            if 0 <= row < SIZE and 0 <= column < SIZE and after[row, column] == before[y, x]:
-                found[parts[y, x], step] += 1
-                arrived[parts[y, x], step] += before[row, column] != before[y, x]
-    steps = np.zeros(count + 1, np.int64)
-    areas = np.bincount(parts.ravel())
-    for part in range(1, count + 1):
-        most = max(found[part, 0], int(0.6 * areas[part]))
-        for length in range(1, LONGEST_STEP + 1):
-            for step in (length, -length):
-                if arrived[part, step] and found[part, step] > most:
-                    steps[part], most = step, found[part, step]
-    return steps
 
 
 @njit(cache=True)
