@@ -30,6 +30,16 @@ class Stop(StrEnum):
     RUNNING = "running"
 
 
+MECHANISMS = (
+    *("detours", "aliases", "undo", "shortening"),
+    *("count-goals", "place-goals", "hole-goals", "copy-goals", "learned-goals"),
+    *("novelty", "events", "curiosity", "layers", "roam"),
+    *("width", "dives", "restarts", "sweeps", "animation", "leaps", "shuffles", "stamps"),
+    *("goal-distance", "coverage", "true-state", "facts", "exact-clicks"),
+)
+"""What `Settings.without` may name."""
+
+
 @dataclass(frozen=True)
 class Settings:
     """How to search one game. Whichever of `seconds` and `steps` ends first ends the search."""

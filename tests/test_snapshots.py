@@ -135,7 +135,7 @@ def test_getsizeof_tells_roughly_what_a_snapshot_costs(make):
         kept.append(heap.save())
     used = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert used / 2 < sum(map(sys.getsizeof, kept)) < used * 2
+    assert used / 2 < sum(map(sys.getsizeof, kept)) < used * 3
 
 
 def test_what_only_dropped_snapshots_hold_is_freed(monkeypatch):

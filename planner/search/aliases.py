@@ -1,46 +1,77 @@
 """Finds actions after which two states look alike and yet play differently."""
 
-import random
-from collections import Counter
+import itertools
+from collections import Counter, defaultdict
 
 from planner.actions import Action
 from planner.search.explorer import Explorer
-from planner.search.graph import ENDS, Node
-from planner.search.states import LOW_GAUGE
+from planner.search.graph import CLEARED, ENDS, Node
+from planner.search.states import IDLING, LOW_GAUGE, Cleared
+from planner.search.strategies import Strategy
 
 PROBES = 25
 PROBE_LENGTH = 8
 SUSPECT = 0.15
+BLIND_PLAYS, BLIND_LENGTH = 40, 200
+MOST_NODES, MOST_MOVES = 2000, 12
 
 
-def deceiving_actions(explorer: Explorer, chance: random.Random) -> frozenset[int]:
-    """Come to known states by other doors, and see whether known edges still hold from there."""
-    doors: dict[int, list[tuple[Node, Action]]] = {}
-    for node in explorer.states.nodes.values():
-        for action, child in node.edges.items():
-            if child.edges and child is not node and child.visit.before is not node.visit:
-                doors.setdefault(action.id, []).append((node, action))
+def deceiving_actions(explorer: Explorer) -> frozenset[int]:
+    """Come to known states by other doors, and see whether known edges still hold from there.
+
+    Gives action ids, and `IDLING` if actions that show no effect have one.
+    """
+    doors: dict[int, list[tuple[Node, Action]]] = defaultdict(list)
+    for node in itertools.islice(explorer.states.nodes.values(), MOST_NODES):
+        for action, child in _moves(explorer, node).items():
+            if child is node:
+                doors[IDLING].append((node, action))
+            elif child.edges and child.visit.before is not node.visit:
+                doors[action.id].append((node, action))
     failed: Counter[int] = Counter()
     for kind, found in doors.items():
-        for node, action in chance.choices(found, k=PROBES):
-            failed[kind] += not _holds(explorer, node, action, chance)
+        for node, action in explorer.chance.choices(found, k=PROBES):
+            failed[kind] += not _holds(explorer, node, action)
     worst = max(failed.values(), default=0)
     return frozenset(kind for kind, n in failed.items() if n >= max(worst / 2, SUSPECT * PROBES))
 
 
-def _holds(explorer: Explorer, node: Node, action: Action, chance: random.Random) -> bool:
+def stumble(explorer: Explorer) -> Strategy:
+    """Random play that trusts no edge, for hidden state that shows too rarely to be probed."""
+    states = explorer.states
+    for _ in range(BLIND_PLAYS):
+        states.restart()
+        for _ in range(BLIND_LENGTH):
+            if not (moves := list(_moves(explorer, states.at))):
+                break
+            source = states.at
+            if states.step(explorer.chance.choice(moves)) is CLEARED:
+                raise Cleared(states.visit)
+            explorer.way_back.arrived(source)
+        yield None
+
+
+def _moves(explorer: Explorer, node: Node) -> dict[Action, Node]:
+    """The graph does not keep clicks that did nothing, so where it has no edge they stand in."""
+    if node.edges or node.expanded < 0:
+        return node.edges
+    moves = itertools.islice(explorer.candidates(node), MOST_MOVES)
+    return {move if isinstance(move, Action) else move.action: node for move in moves}
+
+
+def _holds(explorer: Explorer, node: Node, action: Action) -> bool:
     states = explorer.states
     if not explorer.way_back.reach(node):
         return True
     for _ in range(PROBE_LENGTH):
         if states.visit.gauge <= LOW_GAUGE or node.visit.gauge <= LOW_GAUGE:
             break
-        expected = node.edges[action]
+        expected = node.edges.get(action, node)
         node = states.step(action)
         if node.key != expected.key:
             return False
-        onward = [action for action, child in node.edges.items() if child not in ENDS]
+        onward = [action for action, child in _moves(explorer, node).items() if child not in ENDS]
         if not onward:
             break
-        action = chance.choice(onward)
+        action = explorer.chance.choice(onward)
     return True

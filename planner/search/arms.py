@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -14,10 +13,12 @@ from planner.search import strategies, sweeps
 from planner.search.explorer import Explorer
 from planner.search.graph import Node
 from planner.search.leaps import Leaps
+from planner.search.restarts import restarts
 from planner.search.roam import roam
 from planner.search.scheduler import Arm
 from planner.search.shuffles import imagine, learn_shuffles
-from planner.search.strategies import Measure
+from planner.search.stamps import Stamps
+from planner.search.strategies import Measure, Rater, Strategy
 from planner.search.wayback import ByActions
 from planner.vision.goals import Distance, Goal
 from planner.vision.scene import Scene, census
@@ -26,6 +27,10 @@ HINT_SHARE, GOAL_SHARE, LAYER_SHARE = 4.0, 3.0, 0.2
 MODEL_SHARE, SHOW_SHARE = 4.0, 3.0
 MODELLED_GOALS = 4
 MOST_LAYERS = 6
+SIGHTS = 24
+"""So many new tiles are a new view."""
+DOUBT = 4.0
+"""The promise of there being a goal that was not guessed."""
 LONG_SHOW = 12
 """An animation this long that changes nothing may be a verdict on the state."""
 HARD_LEVEL = 4000
@@ -47,46 +52,51 @@ class Armoury:
     def complete(self, explorer: Explorer) -> Arm:
         return Arm("breadth", "", strategies.breadth_first(explorer), 0.6 * self._favour["breadth"])
 
-    def lasting(self, explorer: Explorer, chance: random.Random) -> list[Arm]:
+    def lasting(self, explorer: Explorer) -> list[Arm]:
         """The arms that need no guess at the goal."""
-        return self._chosen(_lasting(explorer, chance))
+        return self._chosen(_lasting(explorer))
 
-    def guessing(
-        self, explorer: Explorer, scene: Scene, goals: Sequence[Goal], chance: random.Random
-    ) -> list[Arm]:
+    def guessing(self, explorer: Explorer, scene: Scene, goals: Sequence[Goal]) -> list[Arm]:
         """The arms that rest on what the graph has shown so far."""
-        models = _modelled(explorer, scene, goals[:MODELLED_GOALS], chance)
-        return self._chosen(itertools.chain(_guessing(explorer, scene, goals), models))
+        models = _modelled(explorer, scene, goals[:MODELLED_GOALS])
+        return self._chosen(
+            itertools.chain(_guessing(explorer, scene, goals), models, _animated(explorer))
+        )
 
     def _chosen(self, arms: Iterator[Arm]) -> list[Arm]:
         chosen = [arm for arm in arms if arm.method not in self._without]
-        import os
-        import re  # SCRATCH
-
-        chosen = [a for a in chosen if re.search(os.environ.get("ARMS", ""), str(a))]  # SCRATCH
         for arm in chosen:
             arm.weight *= self._favour[arm.method]
         return chosen
 
 
-def _lasting(explorer: Explorer, chance: random.Random) -> Iterator[Arm]:
-    yield Arm("novelty", "", strategies.descend(explorer, lambda node: 0, pairs=True), 1.5)
+def _lasting(explorer: Explorer) -> Iterator[Arm]:
+    yield Arm("novelty", "", strategies.descend(Rater(explorer, lambda node: 0), pairs=True), 1.5)
     counts = functools.partial(_census, explorer)
-    yield Arm("events", "", strategies.colonise(explorer, counts), 1.5)
+    yield Arm("events", "", strategies.colonise(explorer, counts), 2.0)
+    curious = strategies.descend(Rater(explorer, lambda node: -node.sights // SIGHTS))
+    yield Arm("curiosity", "", _modest(curious), 1.0)
     if isinstance(explorer.way_back, ByActions):
-        yield Arm("roam", "", roam(explorer, chance), 6.0)
+        yield Arm("roam", "", roam(explorer), 6.0)
     if hint := explorer.root.hint:
         yield Arm("coverage", "", strategies.colonise(explorer, _branches), 2.0)
         for index in range(len(hint.distances)):
             measure, weight = functools.partial(_hinted, index), HINT_SHARE / len(hint.distances)
             yield from _toward(explorer, f"win check {index}", measure, weight)
-            facts = sweeps.settle(explorer, measure, functools.partial(sweeps.by_facts, explorer))
+            facts = sweeps.settle(
+                Rater(explorer, measure), functools.partial(sweeps.by_facts, explorer)
+            )
             yield Arm("facts", f"win check {index}", facts, weight)
+
+
+def _modest(strategy: Strategy) -> Strategy:
+    """For a measure by which nearly every state is a record."""
+    return (None for _ in strategy)
 
 
 def _guessing(explorer: Explorer, scene: Scene, goals: Sequence[Goal]) -> Iterator[Arm]:
     informed = explorer.root.hint and explorer.root.hint.distances
-    total = sum(goal.promise for goal in goals) * (3 if informed else 1)
+    total = (DOUBT + sum(goal.promise for goal in goals)) * (3 if informed else 1)
     for goal in goals:
         measure = functools.partial(_pictured, explorer, goal.distance)
         yield from _toward(explorer, goal.name, measure, GOAL_SHARE * goal.promise / total)
@@ -95,30 +105,43 @@ def _guessing(explorer: Explorer, scene: Scene, goals: Sequence[Goal]) -> Iterat
         yield Arm("layers", str(colour), strategies.distinct(explorer, view), LAYER_SHARE)
 
 
-def _modelled(
-    explorer: Explorer, scene: Scene, goals: Sequence[Goal], chance: random.Random
-) -> Iterator[Arm]:
-    shuffles, total = learn_shuffles(explorer, chance), sum(goal.promise for goal in goals)
+def _modelled(explorer: Explorer, scene: Scene, goals: Sequence[Goal]) -> Iterator[Arm]:
+    shuffles, total = learn_shuffles(explorer), DOUBT + sum(goal.promise for goal in goals)
     for goal in goals:
         weight = MODEL_SHARE * goal.promise / total
-        if shuffles and goal.movers:
+        if goal.copy:
+            yield Arm("stamps", goal.name, Stamps(explorer, goal.copy).paint(), 4 * weight)
+        elif shuffles and goal.movers:
             yield Arm("shuffles", goal.name, imagine(explorer, shuffles, goal), 4 * weight)
         elif sweeps.ARROWS[0].id in explorer.root.available:
             measure = functools.partial(_pictured, explorer, goal.distance)
-            leaps = Leaps(explorer, scene, goal.distance)
-            yield Arm("leaps", goal.name, sweeps.settle(explorer, measure, leaps), weight)
-    for action, lengths in explorer.shows.items():
-        if len(lengths) > 1 and max(lengths) >= LONG_SHOW:
-            shown = functools.cache(functools.partial(_shown, explorer, action))
-            for strategy in (strategies.descend, strategies.greedy):
-                yield Arm("animation", str(action), strategy(explorer, shown), SHOW_SHARE)
-            return
+            leap = functools.partial(_leap, scene, goal.distance)
+            yield Arm("leaps", goal.name, leap(Rater(explorer, measure)), weight / 2)
+            yield Arm("leaps", f"{goal.name}, anew", restarts(explorer, measure, leap), weight / 2)
+
+
+def _animated(explorer: Explorer) -> Iterator[Arm]:
+    shows = [action for action, lengths in explorer.shows.items() if _is_verdict(lengths)]
+    for action in shows[:1]:
+        shown = functools.cache(functools.partial(_shown, explorer, action))
+        yield Arm("animation", "", strategies.descend(Rater(explorer, shown)), SHOW_SHARE)
+        yield Arm("animation", "anew", restarts(explorer, shown, strategies.descend), SHOW_SHARE)
+
+
+def _is_verdict(lengths: set[int]) -> bool:
+    return len(lengths) > 1 and max(lengths) >= LONG_SHOW
 
 
 def _toward(explorer: Explorer, signal: str, measure: Measure, weight: float) -> Iterator[Arm]:
-    yield Arm("width", signal, strategies.descend(explorer, measure), weight, measure)
-    yield Arm("greedy", signal, strategies.greedy(explorer, measure), weight)
-    yield Arm("sweeps", signal, sweeps.settle(explorer, measure, sweeps.Rooms(explorer)), weight)
+    rater = functools.partial(Rater, explorer, measure)
+    yield Arm("width", signal, strategies.descend(rater()), weight, measure)
+    yield Arm("restarts", signal, restarts(explorer, measure, strategies.descend), weight * 0.6)
+    yield Arm("dives", signal, strategies.dive(rater()), weight * 0.7)
+    yield Arm("sweeps", signal, sweeps.settle(rater(), sweeps.Rooms(explorer)), weight * 0.7)
+
+
+def _leap(scene: Scene, distance: Distance, rater: Rater) -> Strategy:
+    return sweeps.settle(rater, Leaps(rater.explorer, scene, distance))
 
 
 def _hinted(index: int, node: Node) -> float:

@@ -1,5 +1,6 @@
 """Grows the state graph on demand. Strategies ask for a state's children, and it finds them."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -22,10 +23,15 @@ class Explorer:
     """Raises `Cleared` from any call that tries the action which clears the level."""
 
     def __init__(
-        self, states: States, way_back: WayBack, ranker: ClickRanker, foresee: bool
+        self,
+        states: States,
+        way_back: WayBack,
+        ranker: ClickRanker,
+        chance: random.Random,
+        foresee: bool,
     ) -> None:
         self.states, self.root, self.meter = states, states.root, states.meter
-        self.way_back, self._ranker = way_back, ranker
+        self.way_back, self._ranker, self.chance = way_back, ranker, chance
         self.breadth = 0
         self.stop_at_clear = True
         self.shows: dict[Action, set[int]] = defaultdict(set)
@@ -45,6 +51,8 @@ class Explorer:
 
     def children(self, node: Node, only: Sequence[Action] | None = None) -> list[Node]:
         """The other states that one action leads to: any candidate, or one of `only`."""
+        if self.states.refills and self.stop_at_clear and node.expanded < 0:
+            node = self.states.nodes[node.key]  # It may since have been reached with more bar left.
         if only is None and node.expanded < self.breadth and self.states.claim(~node.key):
             self._expand(node)
         edges = node.edges if only is None else {move: self.try_out(node, move) for move in only}

@@ -49,9 +49,13 @@ class Node:
     """With `parent` and `action`, the shortest way here that has been noticed."""
     memory: int = 0
     """A hash of past events that the frame does not show."""
+    idled: int = 0
+    """How many actions in a row have shown no effect, where that matters."""
     available: tuple[int, ...] = ()
     hint: Hint | None = None
     edges: dict[Action, "Node"] = field(default_factory=dict)
+    sights: int = 0
+    """The tiles that were first seen on the way here."""
     expanded: int = -1
     """The explorer's breadth when it last tried every candidate here."""
 

@@ -14,8 +14,7 @@ from planner.vision.motion import count_joins, picture, steps_along
 from planner.vision.objects import Column
 from planner.vision.scene import Scene, census
 
-PLACES = 2
-"""How many places are visited for being near the goal, and how many for joining like colours."""
+RUNNERS_UP = 4
 MOST_PICTURES = 1200
 PICTURE_WORK = 0.03
 AXES = ARROWS[:2], ARROWS[2:]
@@ -40,7 +39,10 @@ class Leaps(Rooms):
                     break
 
     def _best_places(self, door: Node) -> list[tuple[int, int]]:
-        """Presses of down and of right, negative for up and left."""
+        """Places near the goal, and places that join like colours.
+
+        Each is the presses of down and of right, negative for up and left.
+        """
         grid = self._explorer.states.grid(door)
         downs, rights = (self._steps(door, grid, axis) for axis in (0, 1))
         ys, xs = np.nonzero(downs | rights)
@@ -54,7 +56,10 @@ class Leaps(Rooms):
         floor = int(census(grid).argmax())
         joining = sorted(nearest, key=lambda place: -count_joins(grid, floor, cells, *place))
         best = sorted(nearest, key=lambda place: self._distance(picture(grid, cells, *place)))
-        return best[:PLACES] + joining[:PLACES]
+        return [ranked[i] for ranked in (best, joining) for i in (0, self._runner_up(len(best)))]
+
+    def _runner_up(self, places: int) -> int:
+        return self._explorer.chance.randint(1, RUNNERS_UP) % places
 
     def _steps(self, door: Node, grid: Grid, axis: int) -> Column:
         for sign, arrow in zip((-1, 1), AXES[axis], strict=True):

@@ -9,7 +9,7 @@ import numpy as np
 
 from planner.actions import CLICK, Grid, Route
 from planner.findings import Settings
-from planner.search.aliases import deceiving_actions
+from planner.search.aliases import deceiving_actions, stumble
 from planner.search.arms import Armoury
 from planner.search.beliefs import Beliefs
 from planner.search.crew import Claims, Crew
@@ -60,7 +60,7 @@ class LevelSearch:
         self._ranker = ClickRanker(self.survey.mask, seed)
         self._crew: Crew | None = None
         self._states_before = self._meter.cost.states
-        self.exhausted = False
+        self.exhausted = self._stumbled = False
         self.winner = "a helper"
         self._begin(self.survey.mask, frozenset())
 
@@ -97,8 +97,8 @@ class LevelSearch:
         for action in route[:-1]:
             node = node.edges.get(action, node)
         frames = [states.grid(node)] if len(node.tiles) else []
-        if states.winning_frame is not None:
-            frames.append(states.store.join(states.store.split(states.winning_frame)))
+        if states.ending is not None:
+            frames.append(states.store.join(states.store.split(states.ending.grid)))
         return self._campaign.beliefs.learn(self._scene(frames), frames)
 
     def retrace(self, route: Route) -> None:
@@ -129,15 +129,17 @@ class LevelSearch:
             way_back = ByActions(states, "undo" not in without)
         else:
             way_back = BySnapshot(states, self._campaign.memory)
-        self.explorer = Explorer(states, way_back, self._ranker, "detours" not in without)
+        self.explorer = Explorer(
+            states, way_back, self._ranker, self._chance, "detours" not in without
+        )
         self._schedule()
 
     def _schedule(self) -> None:
         explorer, armoury = self.explorer, self._campaign.armoury
-        self._began, self._review_at = self._meter.work, FIRST_REVIEW
+        self._began, self._review_at = self._meter.work, float(FIRST_REVIEW)
         self._crew_at = self._meter.work + CREW_AFTER + self.size
         self._scheduler = Scheduler(explorer, armoury.complete(explorer))
-        self._scheduler.arms += armoury.lasting(explorer, self._chance)
+        self._scheduler.arms += armoury.lasting(explorer)
         self._lasting = list(self._scheduler.arms)
 
     def _run_slice(self) -> bool:
@@ -153,7 +155,7 @@ class LevelSearch:
             arm.charged = 0
         scene = self._scene()
         goals = self._campaign.beliefs.goals(scene)
-        arms += self._campaign.armoury.guessing(self.explorer, scene, goals, self._chance)
+        arms += self._campaign.armoury.guessing(self.explorer, scene, goals)
         self._scheduler.arms = arms
 
     def _scene(self, also: Sequence[Grid] = ()) -> Scene:
@@ -198,7 +200,7 @@ class LevelSearch:
         explorer, states = self.explorer, self.explorer.states
         # Foreseen edges are gone once the search has widened, so a wrong edge is then an alias.
         probing = explorer.breadth == 1 and "aliases" not in self._campaign.settings.without
-        suspects = deceiving_actions(explorer, self._chance) if probing else frozenset()
+        suspects = deceiving_actions(explorer) if probing else frozenset()
         if suspects - states.remembered:
             self._begin(states.mask, states.remembered | suspects)
         elif explorer.breadth < (WIDEST if CLICK in states.root.available else 1):
@@ -206,5 +208,9 @@ class LevelSearch:
             self._schedule()
         elif states.mask.any():
             self._begin(np.zeros_like(states.mask), states.remembered)
+        elif not self._stumbled:
+            self._stumbled = True
+            self._scheduler = Scheduler(explorer, Arm("blind play", "", stumble(explorer)))
+            self._review_at = self._crew_at = math.inf
         else:
             self.exhausted = True

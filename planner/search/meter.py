@@ -30,6 +30,10 @@ class Meter:
         self.report = report
         self._began = self._reported = time.monotonic()
 
+    @property
+    def share_spent(self) -> float:
+        return max(self.cost.steps / self._steps, self.cost.seconds / self._seconds)
+
     def step(self) -> None:
         """Call before each action."""
         if self.cost.steps >= self._steps:

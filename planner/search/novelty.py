@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from planner.search.graph import Node
 from planner.vision.tiles import TILES, Tiles
 
-BITS = 1 << 25
+BITS = 1 << 24
 MOST_CHANGES = 12
 """Pairs are formed with at most this many of the tiles that an action changed."""
 NEW_TILE, NEW_PAIR, NOTHING_NEW = range(3)

@@ -1,7 +1,5 @@
 """A strategy for when going back costs actions: try what is untried wherever the game stands."""
 
-import random
-
 from planner.actions import Action
 from planner.search.explorer import Explorer
 from planner.search.graph import ENDS, Node, nearest
@@ -11,14 +9,16 @@ from planner.vision.clicks import Spot
 HORIZON = 2000
 
 
-def roam(explorer: Explorer, chance: random.Random) -> Strategy:
+def roam(explorer: Explorer) -> Strategy:
     untried: dict[Node, list[Action | Spot]] = {}
     node = explorer.root
     while True:
         if node not in untried:
             untried[node] = list(explorer.candidates(node))
         if moves := untried[node]:
-            node = explorer.try_out(node, moves.pop(int(len(moves) * chance.random() ** 2)))
+            node = explorer.try_out(
+                node, moves.pop(int(len(moves) * explorer.chance.random() ** 2))
+            )
         else:
             around = [near for near in nearest([node], HORIZON) if near not in ENDS]
             explorer.meter.think(len(around) * RATING_WORK / 4)

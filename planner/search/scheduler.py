@@ -8,6 +8,7 @@ from planner.search.strategies import Measure, Strategy
 
 SLICE = 150
 SHARED_MEASURES = 4
+REFILL_BOOST = 30
 FORGIVEN = 0.5
 """The share of its work that is no longer held against a strategy when it sets a record."""
 
@@ -36,7 +37,7 @@ class Scheduler:
 
     def run_slice(self) -> bool:
         """Run the arm that is furthest behind its share. False once the graph is exhausted."""
-        arm = self.current = min(self.arms, key=lambda arm: (arm.charged + SLICE) / arm.weight)
+        arm = self.current = min(self.arms, key=self._due)
         meter, record = self._explorer.meter, None
         began = meter.work
         self._share_finds()
@@ -52,6 +53,11 @@ class Scheduler:
             arm.charged *= FORGIVEN
             self._explorer.records.append(record)
         return True
+
+    def _due(self, arm: Arm) -> float:
+        # Any order but breadth first must redo each state that it then reaches with more bar left.
+        boost = REFILL_BOOST if arm is self._complete and self._explorer.states.refills else 1
+        return (arm.charged + SLICE) / (arm.weight * boost)
 
     def _share_finds(self) -> None:
         """A state that one strategy passed by may be a record by the measure of another."""

@@ -1,7 +1,6 @@
 """Shortens a route that clears a level, by growing the graph where a shorter one is likely."""
 
 import itertools
-import random
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -18,6 +17,8 @@ LONGEST_CUT = 4
 MOST_PARTNERS = 4
 OPPOSITE_SAMPLE = 2000
 MOST_REPAIRS = 8
+SECOND_LOOK = 2000
+"""The work by which a route that seems shortest falls behind the others."""
 
 
 class Shortener:
@@ -50,6 +51,7 @@ class Shortener:
         self.idle = (self.idle + amount) / (2 if len(self.route) < length else 1)
 
     def _improve(self) -> Effort:
+        self._play(self.route)
         self._take_shortest()
         yield from self._by_model()
         for size in (2**power for power in itertools.count(1)):
@@ -73,17 +75,17 @@ class Shortener:
                 return
 
     def _by_model(self) -> Effort:
-        if self._movers and (shuffles := learn_shuffles(self._explorer, random.Random(0))):
+        if self._movers and (shuffles := learn_shuffles(self._explorer)):
             for route in shortest_shuffle(self._explorer, shuffles, self._movers, self.route):
                 self._offer(route)
                 yield
 
-    def _cut(self) -> Effort:
-        """Leave out a few actions in a row, and those that then do nothing."""
+    def _cut(self, really: bool = False) -> Effort:
+        """Leave out a few actions in a row. `really` plays each cut, whatever the graph says."""
         index = 0
         while index < len(self.route) - 1:
             cuts = (self.route[:index] + self.route[index + n :] for n in range(1, LONGEST_CUT + 1))
-            if not any(self._offer(self._follow(cut)) for cut in cuts):
+            if not any(self._offer(cut if really else self._follow(cut)) for cut in cuts):
                 index += 1
             yield
 
@@ -142,6 +144,17 @@ class Shortener:
             yield
 
     def _by_levels(self) -> Effort:
+        """Breadth first, and then again without the search's shortcuts."""
+        yield from self._levels()
+        self.idle += SECOND_LOOK
+        self._explorer.widen()
+        yield from self._levels()
+        length = 0
+        while self._misleading and length != (length := len(self.route)):
+            yield from self._cut(really=True)
+        self.settled = True
+
+    def _levels(self) -> Effort:
         layer, seen = [self.root], {self.root}
         depth = 1
         while layer and depth < len(self.route):
@@ -152,7 +165,6 @@ class Shortener:
                     self._take_shortest()
                 yield
             layer, depth = following, depth + 1
-        self.settled = True
 
     def _nodes(self) -> list[Node]:
         nodes = [self.root]
@@ -186,6 +198,12 @@ class Shortener:
         """Take the route if it is shorter and really clears: the graph may have merged too much."""
         if route is None or len(route) >= len(self.route) or route in self._misleading:
             return False
+        if not (clears := self._play(route)):
+            self._misleading.add(route)
+        return clears
+
+    def _play(self, route: Route) -> bool:
+        """Play from the start, correct the edges on the way, and take the route if it clears."""
         states = self._explorer.states
         states.restart()
         for action in route:
@@ -196,6 +214,4 @@ class Shortener:
                 break
         if states.at is CLEARED:
             self.route = states.visit.route()
-        else:
-            self._misleading.add(route)
         return states.at is CLEARED

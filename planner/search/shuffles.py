@@ -1,9 +1,6 @@
 """Where each action shuffles the same cells in the same way, plans in that model, not the game."""
 
-import heapq
-import itertools
-import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,6 +8,7 @@ import numpy as np
 from planner.actions import SIZE, Action, Grid, Route
 from planner.search.explorer import Explorer
 from planner.search.graph import ENDS, Node
+from planner.search.ladder import Ladder
 from planner.search.strategies import Strategy
 from planner.vision.goals import Goal
 from planner.vision.objects import Column
@@ -26,12 +24,12 @@ MOST_PICTURES = 300_000
 UNIMPORTANT = -1
 
 
-def learn_shuffles(explorer: Explorer, chance: random.Random) -> Shuffles:
+def learn_shuffles(explorer: Explorer) -> Shuffles:
     """Nothing, unless most of the actions that have been tried often are shuffles."""
     states = explorer.states
     nodes = list(states.nodes.values())
     examples: dict[Action, list[tuple[Node, Node]]] = defaultdict(list)
-    for node in chance.sample(nodes, min(len(nodes), MOST_NODES)):
+    for node in explorer.chance.sample(nodes, min(len(nodes), MOST_NODES)):
         for action, child in node.edges.items():
             if child not in ENDS and len(examples[action]) < MOST_EXAMPLES:
                 examples[action].append((node, child))
@@ -67,11 +65,11 @@ def imagine(explorer: Explorer, shuffles: Shuffles, goal: Goal) -> Strategy:
     start = explorer.states.grid(explorer.root).ravel()
     cells, moves = _narrowed(shuffles)
     tokens = _tokens(start[cells], goal.movers)
-    picture, order, turns = start.copy(), itertools.count(1), Counter[float]()
+    picture, ladder = start.copy(), Ladder[tuple[Route, Grid]](explorer.chance)
     best, seen = goal.distance(start.reshape(SIZE, SIZE)), {tokens.tobytes()}
-    queue: list[tuple[int, float, int, Route, np.ndarray]] = [(0, best, 0, (), tokens)]
-    while queue and len(seen) < MOST_PICTURES:
-        *_, route, tokens = heapq.heappop(queue)
+    ladder.push(best, ((), tokens))
+    while ladder and len(seen) < MOST_PICTURES:
+        route, tokens = ladder.pop()[1]
         explorer.meter.think(len(moves) * PICTURE_WORK)
         record = None
         for action, sources in moves.items():
@@ -80,10 +78,7 @@ def imagine(explorer: Explorer, shuffles: Shuffles, goal: Goal) -> Strategy:
             seen.add(key)
             picture[cells] = moved
             value, longer = goal.distance(picture.reshape(SIZE, SIZE)), (*route, action)
-            turns[value] += 1
-            heapq.heappush(
-                queue, (turns[value].bit_length() // 4, value, next(order), longer, moved)
-            )
+            ladder.push(value, (longer, moved))
             if value < best:
                 best, record = value, [explorer.root, *explorer.walk(explorer.root, longer)][-1]
         yield record

@@ -18,9 +18,11 @@ from planner.worlds.protocol import World
 
 log = logging.getLogger(__name__)
 
-TURN = 4000
+TURN = 3000
 """The work that a search does between turns of shortening."""
-SHORTENING_SHARE = 0.25
+SHORTENING_SHARE = 0.2
+CLOSING_SHARE = 0.08
+"""The end of the budget goes to shortening, since a level cleared then could get none."""
 FIRST_SHORTENING = 400
 LAST_SHORTENING = 100_000
 """The most work per level spent on shortening once there is no level left to search."""
@@ -44,19 +46,19 @@ class Solver:
         self._campaign = Campaign(settings, self._meter)
         self._shorteners: dict[int, Shortener] = {}
         self._search: LevelSearch | None = None
+        self._stop: Stop | None = None
 
     def run(self) -> Outcome:
-        stop = None
         try:
             self._revisit()
-            stop = self._clear_levels()
+            self._stop = self._clear_levels()
             for _ in range(LAST_SHORTENING * len(self._shorteners) // TURN):
                 self._shorten(TURN)
         except OutOfBudget as spent:
-            stop = stop or spent.stop
+            self._stop = self._stop or spent.stop
         self._adopt()
         cost = self._meter.reading()
-        return Outcome(stop, self._why_left(stop), cost, tuple(self._world.notes))
+        return Outcome(self._stop, self._why_left(self._stop), cost, tuple(self._world.notes))
 
     def _revisit(self) -> None:
         """On a resumed game, learn from the last levels what their search had learned."""
@@ -68,7 +70,7 @@ class Solver:
 
     def _clear_levels(self) -> Stop:
         failures = 0
-        while failures < MOST_FAILED_REPLAYS:
+        while failures < MOST_FAILED_REPLAYS and not self._stop:
             self._search, before = None, self._meter.reading()
             stage = self._world.enter(self._routes())
             if stage.start.status is Status.WON:
@@ -81,17 +83,21 @@ class Solver:
                 self._accept(search, route, before)
             else:
                 failures += 1
-        return Stop.NOT_REPEATABLE
+        return self._stop or Stop.NOT_REPEATABLE
 
     def _find(self, search: LevelSearch) -> Route | None:
         with closing(search):
             while (route := search.work(TURN)) is None and not search.exhausted:
                 self._shorten(TURN * SHORTENING_SHARE)
+                while self._shorteners and self._meter.share_spent > 1 - CLOSING_SHARE:
+                    self._shorten(TURN * SHORTENING_SHARE)
                 self._make_room(search)
         return route
 
     def _accept(self, search: LevelSearch, route: Route, before: Cost) -> None:
         self._search = None
+        if (ending := search.explorer.states.ending) and ending.status is Status.WON:
+            self._stop = Stop.WON
         mask = tuple(np.flatnonzero(search.explorer.states.mask).tolist())
         graph = excerpt(search.explorer.root, route)
         cost, index = self._meter.reading(before), len(self._clears)

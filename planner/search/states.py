@@ -11,6 +11,9 @@ from planner.vision.counters import Mask
 from planner.vision.tiles import Tiles, TileStore
 from planner.worlds.protocol import Hint, Stage
 
+IDLING = 0
+"""Stands among action ids for any action that changes nothing in the frame."""
+MOST_IDLING = 3
 LOW_GAUGE = 0.12
 """With so little of the step bar left, what an action does may be the bar's doing."""
 
@@ -38,7 +41,8 @@ class States:
         self.claims: Claims | None = None
         self.frames = 0
         """The length of the last step's animation."""
-        self.winning_frame: Grid | None = None
+        self.ending: Observation | None = None
+        """What the last clear showed."""
         meter.restart(stage)
         tiles = self.store.split(stage.start.grid)
         key = self._key(stage.start, tiles, 0)
@@ -72,7 +76,7 @@ class States:
         elif seen.status is Status.RAISED:
             self.at = RAISED
         elif seen.levels > self.stage.start.levels or seen.status is Status.WON:
-            self.at, self.winning_frame = CLEARED, seen.grid
+            self.at, self.ending = CLEARED, seen
         elif seen.levels < self.stage.start.levels:
             self.at = DEAD
         else:
@@ -88,11 +92,15 @@ class States:
         return int(np.count_nonzero(grid.take(self._bar) == self._full)) / len(self._bar)
 
     def _recognise(self, seen: Observation, action: Action) -> Node:
-        parent, visit = self.at, self.visit
+        parent, visit, sights = self.at, self.visit, self.store.count
         tiles = self.store.split(seen.grid)
         memory = parent.memory
         key = self._key(seen, tiles, memory)
-        if action.id in self.remembered and key != parent.key:
+        idled = 0
+        if IDLING in self.remembered and np.array_equal(tiles, parent.tiles):
+            idled = min(parent.idled + 1, MOST_IDLING)
+            key += idled
+        elif action.id in self.remembered and key != parent.key:
             memory = parent.key
             key = self._key(seen, tiles, memory)
         known = self.nodes.get(key)
@@ -101,9 +109,9 @@ class States:
             return known
         self.meter.cost.states += known is None and self.claim(key)
         depth = parent.depth + 1
-        node = Node(key, tiles, visit, parent, action, depth, memory, seen.available)
+        node = Node(key, tiles, visit, parent, action, depth, memory, idled, seen.available)
+        node.hint, node.sights = self._hint(), parent.sights + self.store.count - sights
         self.nodes[key] = node
-        node.hint = self._hint()
         self.finds.append(node)
         return node
 

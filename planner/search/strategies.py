@@ -6,17 +6,20 @@ left.
 
 import heapq
 import itertools
+import math
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 
 from planner.actions import Route
 from planner.search.explorer import Explorer
 from planner.search.graph import Node
+from planner.search.ladder import Ladder
 from planner.search.novelty import Novelty
 
 type Strategy = Iterator[Node | None]
 type Measure = Callable[[Node], float]
 
+DIVE_PATIENCE = 4
 RATING_WORK = 0.08
 """What it costs to rate a state, in steps."""
 
@@ -24,18 +27,19 @@ RATING_WORK = 0.08
 class Rater:
     """One strategy's view of a measure: the states it has met, and the lowest value so far."""
 
-    def __init__(self, explorer: Explorer, measure: Measure) -> None:
-        self._explorer, self._measure = explorer, measure
-        self._seen = {explorer.root}
+    def __init__(self, explorer: Explorer, measure: Measure, start: Node | None = None) -> None:
+        """With a `start` of its own it does not hear of other strategies' records."""
+        self.explorer, self.start = explorer, start or explorer.root
+        self.best = measure(self.start)
+        self._measure, self._news = measure, [] if start else explorer.records
+        self._seen = {self.start}
         self._heard = 0
         self._record: Node | None = None
-        self.best = measure(explorer.root)
 
     def rate(self, nodes: Iterable[Node]) -> list[tuple[float, Node]]:
         """The values of those that are new to it, and of other strategies' latest records."""
-        records = self._explorer.records
-        rated = self._rate(records[self._heard :])
-        self._heard, self._record = len(records), None
+        rated = self._rate(self._news[self._heard :])
+        self._heard, self._record = len(self._news), None
         return rated + self._rate(nodes)
 
     def record(self) -> Node | None:
@@ -47,7 +51,7 @@ class Rater:
         for node in nodes:
             if node not in self._seen:
                 self._seen.add(node)
-                self._explorer.meter.think(RATING_WORK)
+                self.explorer.meter.think(RATING_WORK)
                 rated.append((value := self._measure(node), node))
                 if value < self.best:
                     self.best, self._record = value, node
@@ -101,14 +105,10 @@ def colonise(explorer: Explorer, events: Callable[[Node], Collection[int]]) -> S
         yield None
 
 
-def descend(explorer: Explorer, measure: Measure, pairs: bool = False) -> Strategy:
+def descend(rater: Rater, pairs: bool = False) -> Strategy:
     """Best-first width search: the lowest measure first, among states that show something new."""
-    rater, novelty, order = (
-        Rater(explorer, measure),
-        Novelty(explorer.root, pairs),
-        itertools.count(),
-    )
-    queue = [(0, rater.best, 0, 0, explorer.root)]
+    explorer, novelty, order = rater.explorer, Novelty(rater.start, pairs), itertools.count(1)
+    queue = [(0, rater.best, 0, 0, rater.start)]
     while queue:
         node = heapq.heappop(queue)[-1]
         for value, child in rater.rate(explorer.children(node)):
@@ -117,18 +117,23 @@ def descend(explorer: Explorer, measure: Measure, pairs: bool = False) -> Strate
         yield rater.record()
 
 
-def greedy(explorer: Explorer, measure: Measure) -> Strategy:
-    """The lowest measure first, with each value's turn growing rarer the more turns it has had."""
-    rater, turns = Rater(explorer, measure), Counter[float]()
-    queue, waiting = [(0, rater.best)], {rater.best: deque([explorer.root])}
-    while queue:
-        value = heapq.heappop(queue)[-1]
-        turns[value] += 1
-        for found, child in rater.rate(explorer.children(waiting[value][0])):
-            if not waiting.setdefault(found, deque()):
-                heapq.heappush(queue, (turns[found].bit_length() // 3, found))
-            waiting[found].append(child)
-        waiting[value].popleft()
-        if waiting[value]:
-            heapq.heappush(queue, (turns[value].bit_length() // 3, value))
-        yield rater.record()
+def dive(rater: Rater) -> Strategy:
+    """Local search: from a good state take a random step, then the best new ones while they pay."""
+    explorer, ladder = rater.explorer, Ladder[Node](rater.explorer.chance)
+    ladder.push(rater.best, rater.start)
+    while ladder:
+        first, base = ladder.pop()
+        node, lowest, idle = explorer.chance.choice([base, *explorer.children(base)]), math.inf, 0
+        if node is not base:
+            ladder.push(first, base)
+        while idle < DIVE_PATIENCE:
+            children = explorer.children(node)
+            rated = rater.rate(children)
+            yield rater.record()
+            for value, child in rated:
+                ladder.push(value, child)
+            explorer.chance.shuffle(rated)
+            if not (onward := [pair for pair in rated if pair[1] in children]):
+                break
+            value, node = min(onward, key=lambda pair: pair[0])
+            lowest, idle = (value, 0) if value < lowest else (lowest, idle + 1)

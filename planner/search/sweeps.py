@@ -4,15 +4,14 @@ A sweep visits every state that differs from a base in one part. The best state 
 next base. Unlike single steps, a sweep sees past the dips in a goal's distance.
 """
 
-import heapq
-import itertools
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterator
 
 from planner.actions import Action
 from planner.search.explorer import Explorer
 from planner.search.graph import ENDS, Node
-from planner.search.strategies import Measure, Rater, Strategy
+from planner.search.ladder import Ladder
+from planner.search.strategies import Rater, Strategy
 
 type Sweep = Callable[[Node], Iterator[Iterator[Node]]]
 """The states around a base, part by part."""
@@ -23,25 +22,21 @@ LONGEST_RUN = 24
 LARGEST_SWEEP = 4000
 
 
-def settle(explorer: Explorer, measure: Measure, sweep: Sweep) -> Strategy:
-    """Sweep from the best state there is. A value's turn grows rarer with each that it has had."""
-    rater, order, turns = Rater(explorer, measure), itertools.count(1), Counter[float]()
-    queue = [(0, rater.best, 0, 0, explorer.root)]
+def settle(rater: Rater, sweep: Sweep) -> Strategy:
+    """Sweep one more part from the best state there is, most of the time."""
+    ladder = Ladder[Node](rater.explorer.chance)
+    ladder.push(rater.best, rater.start)
     begun: dict[Node, Iterator[Iterator[Node]]] = {}
-    while queue:
-        had, value, *_, base = entry = heapq.heappop(queue)
-        if had == turns[value].bit_length() // 3:
-            parts = begun.setdefault(base, sweep(base))
-            if (part := next(parts, None)) is None:
-                del begun[base]
-                yield None
-                continue
-            turns[value] += 1
-            for node in part:
-                for found, fresh in rater.rate([node]):
-                    heapq.heappush(queue, (0, found, fresh.depth, next(order), fresh))
-                yield rater.record()
-        heapq.heappush(queue, (turns[value].bit_length() // 3, *entry[1:]))
+    while ladder:
+        value, base = ladder.pop()
+        parts = begun.pop(base, None) or sweep(base)
+        if (part := next(parts, None)) is not None:
+            begun[base] = parts
+            ladder.push(value, base, first=True)
+        for node in part or [base]:
+            for found, fresh in rater.rate([node]):
+                ladder.push(found, fresh)
+            yield rater.record()
 
 
 class Rooms:

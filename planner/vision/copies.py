@@ -8,7 +8,7 @@ from numba import njit
 from numpy.lib.stride_tricks import sliding_window_view
 
 from planner.actions import SIZE, Grid
-from planner.vision.goals import Goal
+from planner.vision.goals import Copy, Goal
 from planner.vision.objects import find_objects
 from planner.vision.scene import Scene
 
@@ -19,7 +19,8 @@ MOST_MODELS = 3
 def copy_goals(scene: Scene) -> Iterator[Goal]:
     for top, left, height, width in _canvases(scene):
         for model in _models(scene, height, width)[:MOST_MODELS]:
-            yield Goal("copy", (), functools.partial(_differences, model, top, left), 2.0)
+            copy = Copy(model, np.s_[top : top + height, left : left + width])
+            yield Goal("copy", (), functools.partial(_differences, model, top, left), 2.0, (), copy)
 
 
 def _canvases(scene: Scene) -> list[tuple[int, int, int, int]]:

@@ -21,6 +21,12 @@ FAR = 2 * SIZE
 MATCHES = "cover like colours", "gather like colours"
 
 
+class Copy(NamedTuple):
+    picture: Grid
+    canvas: tuple[slice, slice]
+    """The part of the frame that should come to look like `picture`."""
+
+
 class Goal(NamedTuple):
     family: str
     colours: tuple[int, ...]
@@ -30,6 +36,7 @@ class Goal(NamedTuple):
     """How likely it seems from the picture alone."""
     movers: tuple[int, ...] = ()
     """The colours whose places decide the distance, for goals that are about places."""
+    copy: Copy | None = None
 
     @property
     def name(self) -> str:
@@ -121,15 +128,19 @@ def _count(colour: int, sign: int, grid: Grid) -> int:
 
 @njit(cache=True)
 def _cover(fixed: Grid, colour: int, middles: Column, grid: Grid) -> int:
-    """The way from each mark to the nearest cell of `colour`. `middles` are twice (y, x)."""
-    nearest = np.full(len(middles), 2 * FAR)
+    """The way from each mark to the nearest cell of `colour`. `middles` are twice (y, x).
+
+    Of two ways that are equal, the one with more such cells around the mark is the shorter.
+    """
+    nearest, around = np.full(len(middles), 2 * FAR), 0
     for y in range(SIZE):
         for x in range(SIZE):
             if grid[y, x] == colour and fixed[y, x] != colour:
                 for i in range(len(middles)):
                     way = abs(2 * y - middles[i, 0]) + abs(2 * x - middles[i, 1])
                     nearest[i] = min(nearest[i], way)
-    return int(nearest.sum())
+                    around += way <= 4
+    return int(8 * nearest.sum() + 13 * len(middles) - around)
 
 
 @njit(cache=True)

@@ -1,0 +1,192 @@
+"""Frames drawn by hand, and small games for one mechanism each."""
+
+import numpy as np
+
+
+def frame(*boxes, ground=0):
+    """Each box is (colour, top, left, height, width)."""
+    grid = np.full((64, 64), ground, np.int8)
+    for colour, top, left, height, width in boxes:
+        grid[top : top + height, left : left + width] = colour
+    return grid
+
+
+NO_MASK = np.zeros((64, 64), bool)
+
+PAINTED = """
+import numpy as np
+from arcengine import ARCBaseGame, Camera, Level, Sprite
+
+
+class Toy(ARCBaseGame):
+    def __init__(self):
+        level = Level([Sprite(np.zeros((64, 64), np.int8))], grid_size=(64, 64))
+        super().__init__("toy", [level], Camera(), available_actions=ACTIONS)
+
+    def on_set_level(self, level):
+        self.state = START
+        self.draw()
+
+    def draw(self):
+        grid = self.current_level.get_sprites()[0].pixels
+        grid[:] = 0
+        draw(grid, self.state)
+
+    def step(self):
+        if self.action.id.value:
+            self.state = play(self.state, self.action.id.value, self.action.data)
+            self.draw()
+            if won(self.state):
+                self.next_level()
+        self.complete_action()
+"""
+"""A one-level game. Add ACTIONS, START, draw(grid, state), play(state, key, data), won(state)."""
+
+PIECES = (
+    PAINTED
+    + """
+ACTIONS, START = [1, 2, 3, 4, 5], (0, ((4, 4), (4, 28), (4, 52)))
+MARKS, COLOURS = ((56, 50), (40, 6), (52, 22)), (8, 9, 11)
+WAYS = {1: (-2, 0), 2: (2, 0), 3: (0, -2), 4: (0, 2)}
+
+def draw(grid, state):
+    for (y, x), (top, left), colour in zip(state[1], MARKS, COLOURS):
+        grid[top + 1, left + 1] = colour
+        grid[y : y + 3, x : x + 3] = colour
+    grid[63, state[0]] = 5
+
+def play(state, key, data):
+    held, places = state
+    if key == 5:
+        return (held + 1) % 3, places
+    moved = tuple(min(60, max(0, at + by)) for at, by in zip(places[held], WAYS[key]))
+    return held, (*places[:held], moved, *places[held + 1 :])
+
+def won(state):
+    return state[1] == MARKS
+"""
+)
+"""Three pieces to bring to their marks, one at a time: 961 places each."""
+
+RINGS = (
+    PAINTED
+    + """
+ACTIONS = [1, 2, 3, 4]
+START = tuple(11 if i in (0, 1, 2) else (8, 9, 14, 15, 12)[i * i % 7 % 5] for i in range(23))
+LOOPS, MARKED = (list(range(12)), [5, *range(12, 23)]), (8, 14, 20)
+
+def draw(grid, state):
+    for slot, colour in enumerate(state):
+        y, x = 8 + slot // 6 * 12, 4 + slot % 6 * 10
+        grid[y : y + 2, x : x + 2] = colour
+        grid[y - 2, x] = 11 * (slot in MARKED)
+
+def play(state, key, data):
+    loop, turned = LOOPS[key > 2], list(state)
+    for index, slot in enumerate(loop):
+        turned[slot] = state[loop[(index + (1 if key % 2 else -1)) % len(loop)]]
+    return tuple(turned)
+
+def won(state):
+    return all(state[slot] == 11 for slot in MARKED)
+"""
+)
+"""Two linked rings of tokens to turn until the three yellow ones are on their marks."""
+
+EASEL = (
+    PAINTED
+    + """
+COLOURS = (8, 9, 11, 12, 14)
+PATCHES = [np.s_[:6], np.s_[2:], np.s_[:, :6], np.s_[:, 2:], np.s_[:3, :3], np.s_[4:, 3:5]]
+ACTIONS, START = [1, 2, 5], (0, 0, ())
+
+def paint(strokes):
+    canvas = np.full((8, 8), 1)
+    for colour, patch in strokes:
+        canvas[PATCHES[patch]] = COLOURS[colour]
+    return canvas
+
+PICTURE = paint([(1, 1), (3, 2), (2, 0), (4, 5), (0, 4)])
+
+def draw(grid, state):
+    grid[4:12, 4:12], grid[30:38, 30:38] = PICTURE, paint(state[2])
+    grid[50, 10 + 2 * state[1]] = COLOURS[state[0]]
+
+def play(state, key, data):
+    colour, patch, strokes = state
+    if key == 5:
+        return colour, patch, (*strokes, (colour, patch))
+    return (colour + (key == 1)) % 5, (patch + (key == 2)) % 6, strokes
+
+def won(state):
+    return (paint(state[2]) == PICTURE).all()
+"""
+)
+"""A picture of five strokes to copy, each stroke one of 30."""
+
+SAFE = (
+    PAINTED
+    + """
+ACTIONS, START, CODE = [1, 2, 5], (0, (0,) * 7), (3, 5, 1, 4, 2, 5, 3)
+
+def draw(grid, state):
+    grid[30, 10:24:2], grid[32, 10 + 2 * state[0]] = np.add(state[1], 6), 5
+
+def step(self):
+    at, digits = self.state
+    key = self.action.id.value
+    if key == 5:
+        right = next((i for i in range(7) if digits[i] != CODE[i]), 7)
+        self.clock = getattr(self, "clock", 0) + 1
+        if self.clock < 12 + 2 * right:
+            return
+        self.clock = 0
+        if right == 7:
+            self.next_level()
+    elif key:
+        turned = (*digits[:at], (digits[at] + (key == 1)) % 6, *digits[at + 1 :])
+        self.state = (at + (key == 2)) % 7, turned
+        self.draw()
+    self.complete_action()
+
+Toy.step = step
+"""
+)
+"""Seven dials. Trying the handle takes longer for each dial in a row that is right."""
+
+NEEDLE = (
+    PAINTED
+    + """
+ACTIONS, START = [6], False
+
+def draw(grid, state):
+    grid[2:5, 2:5] = 9
+
+def play(state, key, data):
+    return (data["x"], data["y"]) == (41, 23)
+
+def won(state):
+    return state
+"""
+)
+"""One unmarked cell wins."""
+
+SLEEPER = (
+    PAINTED
+    + """
+ACTIONS, START = [KEY], -2
+
+def draw(grid, state):
+    grid[9, max(state, 0)] = 9
+
+def play(state, key, data):
+    return state + 1
+
+def won(state):
+    return state == 20
+"""
+)
+"""A walker who does not stir for the first two actions."""
+
+WIDE = PIECES.replace("state[1] == MARKS", "False")
+"""A billion states, and no win."""

@@ -1,0 +1,166 @@
+"""The whole search on the real engine, within budgets of steps."""
+
+from dataclasses import replace
+
+import drawing
+import psutil
+import pytest
+
+from planner.actions import Action
+from planner.findings import MECHANISMS, Access, Clear, Settings, Stop
+from planner.runs.attempt import attempt
+from planner.search import level, memory
+from planner.search.crew import Claims, Crew
+from planner.search.meter import Meter
+from planner.worlds.catalog import find_game
+from planner.worlds.local import SnapshotWorld
+from planner.worlds.toolkit import LocalSession
+
+
+class Heard:
+    routes = ()
+
+    def cleared(self, levels):
+        self.routes = [level.route for level in levels]
+
+    def progress(self, level, cost):
+        pass
+
+
+def search(game, steps, *without, known=(), **settings):
+    """The routes, which are checked on a fresh game, and the outcome."""
+    heard, chosen = Heard(), Settings(seconds=None, steps=steps, without=frozenset(without))
+    outcome = attempt(game, replace(chosen, **settings), known, heard)
+    assert SnapshotWorld(game).confirm(heard.routes)
+    assert set(without) <= set(MECHANISMS)
+    return heard.routes, outcome
+
+
+@pytest.fixture
+def toy(write_game):
+    return lambda source: write_game("toy-v1", source)
+
+
+@pytest.mark.parametrize("access", Access)
+@pytest.mark.parametrize("name", ["floe", "hush", "lamp", "maze", "push"])
+def test_every_access_wins_the_bundled_games_at_par(name, access):
+    game = find_game(name)
+    routes, outcome = search(game, 60_000, access=access)
+    assert outcome.stop is Stop.WON
+    if (name, access) != ("hush", Access.API):  # A walk may arrive with other hidden state.
+        assert tuple(map(len, routes)) == game.baselines
+
+
+@pytest.mark.parametrize(
+    ("source", "mechanism", "steps"),
+    [
+        (drawing.PIECES, "place-goals", 6000),
+        (drawing.RINGS, "shuffles", 1500),
+        (drawing.EASEL, "stamps", 2500),
+        (drawing.SAFE, "animation", 6000),
+    ],
+    ids=lambda value: value if len(str(value)) < 20 else "",
+)
+def test_a_mechanism_clears_what_the_others_cannot(toy, source, mechanism, steps):
+    assert search(toy(source), steps, "shortening")[0]
+    assert not search(toy(source), steps, "shortening", mechanism)[0]
+
+
+@pytest.mark.parametrize("kept", ["leaps", "sweeps", "width", "dives", "restarts"])
+def test_each_way_to_follow_a_goal_works_alone(toy, kept):
+    others = {"leaps", "sweeps", "width", "dives", "restarts", "novelty", "events", "curiosity"}
+    assert search(toy(drawing.PIECES), 20_000, "shortening", *others - {kept})[0]
+
+
+def test_a_guided_route_is_shortened_to_the_fewest_actions(toy):
+    (route,), _ = search(toy(drawing.PIECES), 20_000)
+    assert len(route) == (26 + 23) + (18 + 11) + (24 + 15) + 2
+
+
+def test_no_click_is_excluded_for_good(toy):
+    (route,), _ = search(toy(drawing.NEEDLE), 20_000)
+    assert [(click.x, click.y) for click in route] == [(41, 23)]
+
+
+@pytest.mark.parametrize("key", [4, 6])
+def test_an_action_that_shows_no_effect_may_have_one(toy, key):
+    (route,), _ = search(toy(drawing.SLEEPER.replace("KEY", str(key))), 5000)
+    assert len(route) == 22
+
+
+def test_a_level_that_cannot_be_won_is_exhausted_and_one_out_of_steps_is_not(write_game, toy):
+    walled = write_game(on_step="move = min(move, 1 - me.x)")
+    assert search(walled, 20_000)[1].stop is Stop.EXHAUSTED
+    _, outcome = search(toy(drawing.WIDE), 700)
+    assert (outcome.stop, outcome.cost.steps) == (Stop.OUT_OF_STEPS, 700)
+    assert "states seen, to depth" in outcome.detail
+
+
+def test_a_move_that_raises_is_a_dead_end(write_game):
+    game = write_game(on_step="assert move >= 0")
+    for access in Access:
+        assert list(map(len, search(game, 5000, access=access)[0])) == [2, 3, 4]
+
+
+def test_a_seed_repeats(toy):
+    def run(seed):
+        routes, outcome = search(toy(drawing.PIECES), 3000, "shortening", seed=seed)
+        return routes, outcome.cost.states
+
+    assert run(1) == run(1) != run(2)
+
+
+def test_a_resumed_search_keeps_the_known_levels():
+    game = find_game("maze")
+    first, _ = search(game, 20_000)
+    routes, _ = search(game, 20_000, known=[Clear(route) for route in first[:2]])
+    assert routes[:2] == first[:2] and len(routes) == 4
+
+
+def test_api_access_counts_every_action_that_it_sends(monkeypatch):
+    sent, step = [], LocalSession.step
+    monkeypatch.setattr(LocalSession, "step", lambda s, a: sent.append(a) or step(s, a))
+    monkeypatch.setattr("planner.worlds.api.ApiWorld.confirm", lambda *_: True)
+    settings = Settings(Access.API, None, 50_000)
+    outcome = attempt(find_game("push"), settings, [], Heard())
+    assert outcome.stop is Stop.WON
+    assert outcome.cost.steps == len(sent)
+    assert set(outcome.cost.backtracks) == {"undo", "walk", "reset"}
+
+
+def test_dropped_snapshots_are_rebuilt(monkeypatch):
+    routes, roomy = search(find_game("push"), 50_000)
+    monkeypatch.setattr(memory, "SNAPSHOT_SHARE", 0.00002)
+    same, tight = search(find_game("push"), 50_000)
+    assert list(map(len, same)) == list(map(len, routes))
+    assert tight.cost.steps > roomy.cost.steps
+
+
+def test_a_full_memory_frees_the_graph_and_the_search_goes_on(toy, monkeypatch):
+    sizes = []
+    monkeypatch.setattr(memory.Memory, "is_full", lambda _, n: sizes.append(n) or n > 2500)
+    _, outcome = search(toy(drawing.WIDE), 15_000)
+    assert outcome.stop is Stop.OUT_OF_STEPS
+    assert max(sizes) < 6500 < outcome.cost.states
+
+
+def test_helpers_share_a_level_and_are_gone_after_it(monkeypatch):
+    monkeypatch.setattr(level, "CREW_AFTER", 0)
+    children = set(psutil.Process().children())
+    assert search(find_game("push"), 100_000, cores=2)[1].stop is Stop.WON
+    assert set(psutil.Process().children()) <= children
+
+
+def test_a_helper_reports_its_cost_and_route_and_shares_its_claims():
+    meter, claims = Meter(), Claims()
+
+    def turn():
+        meter.spend(7)
+        return (Action(claims.take(5)),)
+
+    crew = Crew(1, meter, turn)
+    while not (route := crew.listen()):
+        assert crew
+    crew.disband()
+    assert (route, meter.cost.steps) == ((Action(1),), 7)
+    assert not claims.take(5) and claims.take(6)

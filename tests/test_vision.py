@@ -1,0 +1,119 @@
+import random
+
+import numpy as np
+import pytest
+from drawing import NO_MASK, frame
+
+from planner.search.ladder import Ladder
+from planner.search.shuffles import find_sources
+from planner.search.survey import survey
+from planner.vision.clicks import ClickRanker
+from planner.vision.copies import copy_goals
+from planner.vision.counters import CounterMask
+from planner.vision.goals import count_goals, hole_goals, place_goals
+from planner.vision.motion import steps_along
+from planner.vision.objects import find_objects
+from planner.vision.scene import read_scene
+from planner.vision.tiles import TileStore
+from planner.worlds.catalog import find_game
+from planner.worlds.local import SnapshotWorld
+
+
+def mask_after(frames):
+    counters = CounterMask(frames[0])
+    for grid in frames[1:]:
+        counters.watch(grid)
+    return counters.cells()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_bar_is_masked_wherever_it_lies_and_a_walker_is_not(seed):
+    chance = random.Random(seed)
+    row, length, turns = chance.randrange(30), chance.randrange(16, 60), chance.randrange(4)
+    frames = [frame((7, row, 2, 1, length - t), (9, 40, 2 * t, 2, 2)) for t in range(12)]
+    mask = mask_after([np.ascontiguousarray(np.rot90(grid, turns)) for grid in frames])
+    assert np.array_equal(np.rot90(mask, -turns), frame((1, row, 2, 1, length)) == 1)
+
+
+def test_a_line_that_goes_both_ways_is_no_counter():
+    assert not mask_after([frame((7, 5, 0, 1, n)) for n in (20, 19, 18, 17, 18, 19, 18, 17)]).any()
+
+
+@pytest.mark.parametrize(("name", "cells"), [("maze", 64), ("hush", 0)])
+def test_a_survey_finds_the_bar_of_a_real_game(name, cells):
+    assert survey(SnapshotWorld(find_game(name)).enter([])).mask.sum() == cells
+
+
+def test_tiles_give_back_any_frame_but_for_its_counters():
+    frames = np.random.default_rng(0).integers(16, size=(40, 64, 64), dtype=np.int8)
+    mask = frame((1, 3, 5, 1, 30)) == 1
+    store = TileStore(frames[0], mask)
+    for grid, tiles in zip(frames, [store.split(grid) for grid in frames], strict=True):
+        assert np.array_equal(store.join(tiles), np.where(mask, frames[0], grid))
+        assert np.array_equal(store.split(grid), tiles)
+
+
+def test_an_object_is_clicked_on_a_cell_of_its_own_and_keeps_its_kind():
+    grid = frame((3, 10, 10, 7, 7), (0, 11, 11, 5, 5), (3, 40, 30, 7, 7), (0, 41, 31, 5, 5))
+    things = find_objects(grid)
+    assert np.array_equal(things.labels[things.y, things.x], np.arange(5))
+    assert len(set(things.kind[things.colour == 3])) == 1
+
+
+def test_clicks_that_do_nothing_grow_rare_and_the_useful_one_leads():
+    grid = frame((9, 50, 50, 3, 3), *((2, 4, x, 1, 1) for x in range(0, 60, 2)))
+    ranker = ClickRanker(NO_MASK)
+    first = len(ranker.spots(grid))
+    for _ in range(30):
+        for spot in (spots := ranker.spots(grid)):
+            ranker.learn(spot, spot.action[1:] == (51, 51))
+    assert spots[0].action[1:] == (51, 51)
+    assert len(spots) * 10 < first
+
+
+def test_mirrored_things_have_steps_of_their_own():
+    before, after = (frame((9, 9, 10 + d, 3, 3), (8, 9, 50 - d, 3, 3)) for d in (0, 2))
+    steps = steps_along(before, after, axis=1)
+    assert np.array_equal(steps, (before == 9) * 2 - (before == 8) * 2)
+
+
+def goal_of(find, name, frames):
+    scene = read_scene(frames[0], NO_MASK, np.array(frames))
+    return next(goal for goal in find(scene) if goal.name == name)
+
+
+@pytest.mark.parametrize(
+    ("find", "name"),
+    [(place_goals, "cover 9 4"), (place_goals, "gather 9 4"), (hole_goals, "fill 4")],
+)
+def test_a_box_is_nearest_to_its_goal_inside_the_outline(find, name):
+    frames = [frame((4, 29, 39, 5, 5), (0, 30, 40, 3, 3), (9, 30, x, 3, 3)) for x in range(60)]
+    values = list(map(goal_of(find, name, frames).distance, frames))
+    assert values[40] == min(values) < values[20]
+
+
+def test_counts_and_copies_fall_toward_the_goal():
+    picture = (8, 4, 4, 6, 3), (9, 4, 7, 6, 3)
+    strokes = (1, 30, 30, 6, 6), (8, 30, 30, 6, 3), (9, 30, 33, 6, 3)
+    frames = [frame(*picture, *strokes[:count]) for count in (1, 2, 3)]
+    for find, name in ((copy_goals, "copy"), (count_goals, "fewer 1")):
+        assert list(map(goal_of(find, name, frames).distance, frames)) == [36, 18, 0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_shuffle_is_learned_from_examples_and_a_repaint_is_not(seed):
+    chance = np.random.default_rng(seed)
+    before = chance.integers(16, size=(20, 64, 64), dtype=np.int8)
+    sources = chance.permutation(64 * 64)
+    after = before.reshape(20, -1)[:, sources].reshape(before.shape)
+    assert np.array_equal(find_sources(before, after), sources)
+    assert find_sources(before, (before + 1) % 16) is None
+
+
+def test_a_ladder_favours_low_values_and_loses_nothing():
+    ladder = Ladder(random.Random(0))
+    for item in range(1000):
+        ladder.push(item % 5, item)
+    taken = [ladder.pop() for _ in range(1000)]
+    assert not ladder and sorted(item for _, item in taken) == list(range(1000))
+    assert 80 < [value for value, _ in taken[:200]].count(0) < 140
