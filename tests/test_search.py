@@ -47,8 +47,7 @@ def test_every_access_wins_the_bundled_games_at_par(name, access):
     game = find_game(name)
     routes, outcome = search(game, 60_000, access=access)
     assert outcome.stop is Stop.WON
-    if (name, access) != ("hush", Access.API):  # A walk may arrive with other hidden state.
-        assert tuple(map(len, routes)) == game.baselines
+    assert tuple(map(len, routes)) == game.baselines
 
 
 @pytest.mark.parametrize(

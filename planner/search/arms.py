@@ -27,8 +27,6 @@ HINT_SHARE, GOAL_SHARE, LAYER_SHARE = 4.0, 3.0, 0.2
 MODEL_SHARE, SHOW_SHARE = 4.0, 3.0
 MODELLED_GOALS = 4
 MOST_LAYERS = 6
-SIGHTS = 24
-"""So many new tiles are a new view."""
 DOUBT = 4.0
 """The promise of there being a goal that was not guessed."""
 LONG_SHOW = 12
@@ -74,8 +72,8 @@ def _lasting(explorer: Explorer) -> Iterator[Arm]:
     yield Arm("novelty", "", strategies.descend(Rater(explorer, lambda node: 0), pairs=True), 1.5)
     counts = functools.partial(_census, explorer)
     yield Arm("events", "", strategies.colonise(explorer, counts), 2.0)
-    curious = strategies.descend(Rater(explorer, lambda node: -node.sights // SIGHTS))
-    yield Arm("curiosity", "", _modest(curious), 1.0)
+    curious = strategies.descend(Rater(explorer, lambda node: -node.views))
+    yield Arm("curiosity", "", curious, 0.8)
     if isinstance(explorer.way_back, ByActions):
         yield Arm("roam", "", roam(explorer), 6.0)
     if hint := explorer.root.hint:
@@ -87,11 +85,6 @@ def _lasting(explorer: Explorer) -> Iterator[Arm]:
                 Rater(explorer, measure), functools.partial(sweeps.by_facts, explorer)
             )
             yield Arm("facts", f"win check {index}", facts, weight)
-
-
-def _modest(strategy: Strategy) -> Strategy:
-    """For a measure by which nearly every state is a record."""
-    return (None for _ in strategy)
 
 
 def _guessing(explorer: Explorer, scene: Scene, goals: Sequence[Goal]) -> Iterator[Arm]:

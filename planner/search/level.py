@@ -17,12 +17,11 @@ from planner.search.explorer import WIDEST, Explorer
 from planner.search.memory import Memory
 from planner.search.meter import Meter
 from planner.search.scheduler import Arm, Scheduler
-from planner.search.states import Cleared, States
+from planner.search.states import IDLING, Cleared, Lens, States
 from planner.search.strategies import recall
 from planner.search.survey import survey
 from planner.search.wayback import ByActions, BySnapshot, WayBack
 from planner.vision.clicks import ClickRanker
-from planner.vision.counters import Mask
 from planner.vision.goals import Goal
 from planner.vision.scene import Scene, read_scene
 from planner.worlds.protocol import Stage
@@ -62,7 +61,7 @@ class LevelSearch:
         self._states_before = self._meter.cost.states
         self.exhausted = self._stumbled = False
         self.winner = "a helper"
-        self._begin(self.survey.mask, frozenset())
+        self._begin(Lens(self.survey.mask))
 
     @property
     def size(self) -> int:
@@ -110,9 +109,8 @@ class LevelSearch:
     def forget(self) -> None:
         """Free the graph, but for the ways to its latest records."""
         self.close()
-        states = self.explorer.states
         ways = [node.path() for node in self.explorer.records[-KEPT_RECORDS:]]
-        self._begin(states.mask, states.remembered)
+        self._begin(self.explorer.states.lens)
         self._scheduler.arms.append(Arm("recall", "", recall(self.explorer, ways), math.inf))
 
     def summary(self) -> str:
@@ -121,8 +119,8 @@ class LevelSearch:
             f"{self._meter.cost.states - self._states_before + 1:,} states seen, to depth {depth}"
         )
 
-    def _begin(self, mask: Mask, remembered: frozenset[int]) -> None:
-        states = States(self._stage, mask, self._meter, remembered)
+    def _begin(self, lens: Lens) -> None:
+        states = States(self._stage, lens, self._meter)
         without = self._campaign.settings.without
         way_back: WayBack
         if states.root.visit.snapshot is None:
@@ -166,7 +164,7 @@ class LevelSearch:
         sample = [node for part in parts for node in self._chance.choices(part, k=SAMPLE // 2)]
         sample += self.explorer.records[-SAMPLE // 10 :]
         frames = np.array([*also, *map(states.grid, sample)])
-        return read_scene(self.survey.grid, states.mask, frames)
+        return read_scene(self.survey.grid, states.lens.mask, frames)
 
     def _lead_crew(self) -> Route | None:
         """Start helpers when it is time, and hear what they have found."""
@@ -197,17 +195,17 @@ class LevelSearch:
         if self._crew is not None:
             self.close()
             return self._schedule()
-        explorer, states = self.explorer, self.explorer.states
+        explorer, lens = self.explorer, self.explorer.states.lens
         # Foreseen edges are gone once the search has widened, so a wrong edge is then an alias.
         probing = explorer.breadth == 1 and "aliases" not in self._campaign.settings.without
         suspects = deceiving_actions(explorer) if probing else frozenset()
-        if suspects - states.remembered:
-            self._begin(states.mask, states.remembered | suspects)
-        elif explorer.breadth < (WIDEST if CLICK in states.root.available else 1):
+        if suspects - lens.remembered:
+            self._begin(lens._replace(remembered=lens.remembered | suspects))
+        elif explorer.breadth < (WIDEST if CLICK in explorer.root.available else 1):
             explorer.widen()
             self._schedule()
-        elif states.mask.any():
-            self._begin(np.zeros_like(states.mask), states.remembered)
+        elif lens.mask.any() or IDLING not in lens.remembered:
+            self._begin(Lens(np.zeros_like(lens.mask), lens.remembered | {IDLING}))
         elif not self._stumbled:
             self._stumbled = True
             self._scheduler = Scheduler(explorer, Arm("blind play", "", stumble(explorer)))

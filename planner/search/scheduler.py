@@ -11,6 +11,8 @@ SHARED_MEASURES = 4
 REFILL_BOOST = 30
 FORGIVEN = 0.5
 """The share of its work that is no longer held against a strategy when it sets a record."""
+WEARINESS = 8
+"""After so many records one counts half: some measures can be improved without end."""
 
 
 @dataclass(eq=False)
@@ -22,6 +24,7 @@ class Arm:
     measure: Measure | None = None
     """What it minimises, where that is cheap enough to read off the states that others find."""
     charged: float = 0.0
+    records: int = 0
 
     def __str__(self) -> str:
         return f"{self.method} {self.signal}".strip()
@@ -50,7 +53,8 @@ class Scheduler:
             return arm is not self._complete
         arm.charged += meter.work - began
         if record:
-            arm.charged *= FORGIVEN
+            arm.charged *= 1 - FORGIVEN / (1 + arm.records / WEARINESS)
+            arm.records += 1
             self._explorer.records.append(record)
         return True
 

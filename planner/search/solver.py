@@ -98,7 +98,7 @@ class Solver:
         self._search = None
         if (ending := search.explorer.states.ending) and ending.status is Status.WON:
             self._stop = Stop.WON
-        mask = tuple(np.flatnonzero(search.explorer.states.mask).tolist())
+        mask = tuple(np.flatnonzero(search.explorer.states.lens.mask).tolist())
         graph = excerpt(search.explorer.root, route)
         cost, index = self._meter.reading(before), len(self._clears)
         log.debug(

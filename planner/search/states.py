@@ -1,5 +1,7 @@
 """Decides which state a frame shows, and keeps the graph's edges up to date."""
 
+from typing import NamedTuple
+
 import numpy as np
 import xxhash
 
@@ -13,7 +15,9 @@ from planner.worlds.protocol import Hint, Stage
 
 IDLING = 0
 """Stands among action ids for any action that changes nothing in the frame."""
-MOST_IDLING = 3
+MOST_IDLING = 8
+VIEW = 20
+"""So many new tiles at once are a new view."""
 LOW_GAUGE = 0.12
 """With so little of the step bar left, what an action does may be the bar's doing."""
 
@@ -25,15 +29,20 @@ class Cleared(Exception):
         self.visit = visit
 
 
+class Lens(NamedTuple):
+    """What is taken out of a frame, and added to it, to make a state."""
+
+    mask: Mask
+    remembered: frozenset[int] = frozenset()
+    """Action ids whose effect on hidden state depends on where they were taken."""
+
+
 class States:
     """Steps the stage, and knows where it stands: at the state `at`, by the way of `visit`."""
 
-    def __init__(
-        self, stage: Stage, mask: Mask, meter: Meter, remembered: frozenset[int] = frozenset()
-    ) -> None:
-        self.stage, self.mask, self.meter = stage, mask, meter
-        self.remembered = remembered
-        """Action ids whose effect on hidden state depends on where they were taken."""
+    def __init__(self, stage: Stage, lens: Lens, meter: Meter) -> None:
+        self.stage, self.lens, self.meter = stage, lens, meter
+        mask = lens.mask
         self.store = TileStore(stage.start.grid, mask)
         self._bar = np.flatnonzero(mask)
         self._full = stage.start.grid.take(self._bar)
@@ -92,15 +101,15 @@ class States:
         return int(np.count_nonzero(grid.take(self._bar) == self._full)) / len(self._bar)
 
     def _recognise(self, seen: Observation, action: Action) -> Node:
-        parent, visit, sights = self.at, self.visit, self.store.count
+        parent, visit, known_tiles = self.at, self.visit, self.store.count
         tiles = self.store.split(seen.grid)
         memory = parent.memory
         key = self._key(seen, tiles, memory)
         idled = 0
-        if IDLING in self.remembered and np.array_equal(tiles, parent.tiles):
+        if IDLING in self.lens.remembered and np.array_equal(tiles, parent.tiles):
             idled = min(parent.idled + 1, MOST_IDLING)
-            key += idled
-        elif action.id in self.remembered and key != parent.key:
+            key += idled * 8 + action.id
+        elif action.id in self.lens.remembered and key != parent.key:
             memory = parent.key
             key = self._key(seen, tiles, memory)
         known = self.nodes.get(key)
@@ -110,7 +119,10 @@ class States:
         self.meter.cost.states += known is None and self.claim(key)
         depth = parent.depth + 1
         node = Node(key, tiles, visit, parent, action, depth, memory, idled, seen.available)
-        node.hint, node.sights = self._hint(), parent.sights + self.store.count - sights
+        node.hint, node.views = (
+            self._hint(),
+            parent.views + (self.store.count - known_tiles >= VIEW),
+        )
         self.nodes[key] = node
         self.finds.append(node)
         return node

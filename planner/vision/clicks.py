@@ -25,6 +25,7 @@ GROUND_AREA = 48
 """An object this large is also ground: where on it a click lands may matter."""
 GROUND_STRIDE = 6
 GROUND_REACH = 5
+MOST_PATCHES = 4
 KIND_PATIENCE = 10
 """Useless clicks on a kind of object before its other instances are passed over."""
 
@@ -51,11 +52,11 @@ class ClickRanker:
         """The clicks to try on `grid`, best first. `before` is the frame one action earlier."""
         things = find_objects(grid, self._mask)
         shift_x, shift_y = self._random.integers(GROUND_STRIDE, size=2).tolist()
-        on_things = _on_things(
-            things.x, things.y, things.kind, grid, grid if before is None else before
-        )
+        before = grid if before is None else before
+        on_things = _on_things(things.x, things.y, things.kind, grid, before)
+        beside = _beside_changes(grid, before, things.labels, len(things.area))
         on_ground = _on_ground(grid, things.labels, things.area, shift_x, shift_y)
-        return self._chosen(np.concatenate((on_things, on_ground)), len(on_ground))
+        return self._chosen(np.concatenate((on_things, beside, on_ground)), len(on_ground))
 
     def hinted(self, clicks: Sequence[Action]) -> list[Spot]:
         """The same pruning for clicks that were suggested by other means."""
@@ -93,6 +94,29 @@ def _on_things(xs: Column, ys: Column, kinds: Column, grid: Grid, before: Grid) 
         fresh = before[ys[i], xs[i]] != grid[ys[i], xs[i]]
         rows[i] = cell, _slot(kinds[i], -1 - fresh), _slot(kinds[i], cell)
     return rows
+
+
+@njit(cache=True)
+def _beside_changes(grid: Grid, before: Grid, labels: NDArray[np.int16], things: int) -> Column:
+    """The same for the cells next to each small patch that has just changed."""
+    low, high = np.full((things, 2), SIZE), np.full((things, 2), -1)
+    for y in range(SIZE):
+        for x in range(SIZE):
+            i = int(labels[y, x])
+            if i >= 0 and grid[y, x] != before[y, x]:
+                low[i, 0], low[i, 1] = min(low[i, 0], y), min(low[i, 1], x)
+                high[i, 0], high[i, 1] = y, max(high[i, 1], x)
+    rows, count = np.empty((4 * MOST_PATCHES, 3), np.int64), 0
+    for i in np.flatnonzero(high[:, 0] >= 0)[:MOST_PATCHES]:
+        bottom, right, size = high[i, 0], high[i, 1], high[i, 0] - low[i, 0] + 1
+        if size == right - low[i, 1] + 1:  # Only a square can be a cell of the game's grid.
+            for dy, dx in ((-size, 0), (size, 0), (0, -size), (0, size)):
+                y, x = bottom + dy, right + dx
+                if min(y, x) >= 0 and max(y, x) < SIZE and labels[y, x] != i:
+                    slot = _slot(grid[bottom, right] * 16 + grid[y, x], -7)
+                    rows[count] = y * SIZE + x, slot, _slot(slot, dy * SIZE + dx)
+                    count += 1
+    return rows[:count]
 
 
 @njit(cache=True)
