@@ -9,11 +9,12 @@ The ways take turns, and all but the search play the same random actions.
 import argparse
 import copy
 import random
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from statistics import fmean, geometric_mean
-from time import perf_counter
+from timeit import timeit
 
 import numpy as np
 from deep_levels import starting_at
@@ -45,11 +46,8 @@ class Blind(Simulator):
 
 
 def timed[T](call: Callable[[T], object], items: Sequence[T]) -> float:
-    """Mean seconds a call."""
-    began = perf_counter()
-    for item in items:
-        call(item)
-    return (perf_counter() - began) / len(items)
+    """Mean seconds a call. `timeit` holds off the collector, so none pays for another's litter."""
+    return timeit(lambda: deque(map(call, items), maxlen=0), number=1) / len(items)
 
 
 def time_toolkit(game: Game, routes: list[Route], actions: list[Action]) -> tuple[float, float]:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from planner.actions import Action, Route
 from planner.search.explorer import Explorer
 from planner.search.graph import CLEARED, ENDS, Node, shortest_route
 from planner.search.shuffles import learn_shuffles, shortest_shuffle
+from planner.search.strategies import Measure
+from planner.vision.goals import Goal
 
 type Effort = Iterator[None]
 
@@ -24,12 +26,12 @@ SECOND_LOOK = 2000
 class Shortener:
     """`route` has always been played from the level's start, and seen to clear it."""
 
-    def __init__(self, explorer: Explorer, route: Route, movers: Sequence[int] = ()) -> None:
-        """`movers` are the colours whose places seem to have decided the level."""
+    def __init__(self, explorer: Explorer, route: Route, goal: Goal | None) -> None:
+        """`goal` is what seems to have decided the level."""
         explorer.stop_at_clear = False
         self._explorer, self._meter = explorer, explorer.meter
         self.root, self.route = explorer.root, route
-        self._movers = movers
+        self._goal = goal
         self.idle = 0.0
         """The work spent so far, halved by each success."""
         self.settled = False
@@ -55,17 +57,16 @@ class Shortener:
         self._take_shortest()
         yield from self._by_model()
         for size in (2**power for power in itertools.count(1)):
-            length = 0
-            while length != len(self.route) and not self.settled:
-                length = len(self.route)
-                yield from self._cut()
-                yield from self._cancel()
-                began = self._meter.work
-                yield from self._beam(size)
-                yield from self._around(size * length)
-                yield from self._until(self._levelling, self._meter.work - began)
-                self._take_shortest()
-                yield
+            yield from self._cancel()
+            yield from self._cut(min(size // 2, LONGEST_CUT))
+            began = self._meter.work
+            yield from self._beam(size, self._lateness())
+            if self._goal or self.root.hint:
+                yield from self._beam(size // 2, self._distance)
+            yield from self._around(size * len(self.route) // 2)
+            yield from self._until(self._levelling, (self._meter.work - began) / 2)
+            self._take_shortest()
+            yield
 
     def _until(self, effort: Effort, amount: float) -> Effort:
         until = self._meter.work + amount
@@ -75,16 +76,17 @@ class Shortener:
                 return
 
     def _by_model(self) -> Effort:
-        if self._movers and (shuffles := learn_shuffles(self._explorer)):
-            for route in shortest_shuffle(self._explorer, shuffles, self._movers, self.route):
+        movers = self._goal.movers if self._goal else ()
+        if movers and (shuffles := learn_shuffles(self._explorer)):
+            for route in shortest_shuffle(self._explorer, shuffles, movers, self.route):
                 self._offer(route)
                 yield
 
-    def _cut(self, really: bool = False) -> Effort:
+    def _cut(self, longest: int, really: bool = False) -> Effort:
         """Leave out a few actions in a row. `really` plays each cut, whatever the graph says."""
         index = 0
         while index < len(self.route) - 1:
-            cuts = (self.route[:index] + self.route[index + n :] for n in range(1, LONGEST_CUT + 1))
+            cuts = (self.route[:index] + self.route[index + n :] for n in range(1, longest + 1))
             if not any(self._offer(cut if really else self._follow(cut)) for cut in cuts):
                 index += 1
             yield
@@ -118,21 +120,30 @@ class Shortener:
             if child is node.parent
         }
 
-    def _beam(self, width: int) -> Effort:
-        """Search by depth, keeping the states whose tiles come latest on the route."""
-        nodes = self._nodes()
-        lateness = np.full(self._explorer.states.store.count + 1, -1.0)
-        for index, node in enumerate(nodes):
-            lateness[node.tiles] = index
-        lateness = np.sqrt(len(nodes) - 1 - lateness)
-        layer, seen = [nodes[0]], {nodes[0]}
+    def _beam(self, width: int, measure: Measure) -> Effort:
+        """Search by depth, keeping the states with the lowest measure."""
+        layer, seen = [self.root], {self.root}
         for _ in range(len(self.route) - 1):
             following = []
             for node in layer:
                 following += self._explorer.unseen_children(node, seen)
                 yield
-            following.sort(key=lambda node: lateness.take(node.tiles, mode="clip").sum())
-            layer = following[:width]
+            layer = sorted(following, key=measure)[:width]
+        self._take_shortest()
+
+    def _lateness(self) -> Measure:
+        """Low for states whose tiles come late on the route."""
+        nodes = self._nodes()
+        latest = np.full(self._explorer.states.store.count + 1, -1.0)
+        for index, node in enumerate(nodes):
+            latest[node.tiles] = index
+        costs = np.sqrt(len(nodes) - 1 - latest)
+        return lambda node: costs.take(node.tiles, mode="clip").sum()
+
+    def _distance(self, node: Node) -> float:
+        if node.hint and node.hint.distances:
+            return node.hint.distances[-1]
+        return self._goal.distance(self._explorer.states.grid(node)) if self._goal else 0
 
     def _around(self, count: int) -> Effort:
         """Expand the states nearest to the route."""
@@ -151,7 +162,7 @@ class Shortener:
         yield from self._levels()
         length = 0
         while self._misleading and length != (length := len(self.route)):
-            yield from self._cut(really=True)
+            yield from self._cut(LONGEST_CUT, really=True)
         self.settled = True
 
     def _levels(self) -> Effort:

@@ -112,7 +112,7 @@ class Solver:
         self._listener.cleared(self._clears)
         goal = search.learn(route)
         if "shortening" not in self._settings.without:
-            self._shorteners[index] = Shortener(search.explorer, route, goal.movers if goal else ())
+            self._shorteners[index] = Shortener(search.explorer, route, goal)
             self._shorteners[index].work(FIRST_SHORTENING)
             self._adopt()
 
