@@ -33,8 +33,8 @@ class Stop(StrEnum):
 MECHANISMS = (
     *("detours", "aliases", "undo", "shortening"),
     *("count-goals", "place-goals", "hole-goals", "copy-goals", "learned-goals"),
-    *("novelty", "events", "curiosity", "layers", "roam"),
-    *("width", "dives", "restarts", "sweeps", "animation", "leaps", "shuffles", "stamps"),
+    *("novelty", "events", "roam"),
+    *("width", "restarts", "sweeps", "animation", "leaps", "shuffles", "stamps"),
     *("goal-distance", "coverage", "true-state", "facts", "exact-clicks"),
 )
 """What `Settings.without` may name."""

@@ -65,9 +65,9 @@ def test_a_mechanism_clears_what_the_others_cannot(toy, source, mechanism, steps
     assert not search(toy(source), steps, "shortening", mechanism)[0]
 
 
-@pytest.mark.parametrize("kept", ["leaps", "sweeps", "width", "dives", "restarts"])
+@pytest.mark.parametrize("kept", ["leaps", "sweeps", "width", "restarts"])
 def test_each_way_to_follow_a_goal_works_alone(toy, kept):
-    others = {"leaps", "sweeps", "width", "dives", "restarts", "novelty", "events", "curiosity"}
+    others = {"leaps", "sweeps", "width", "restarts", "novelty", "events"}
     assert search(toy(drawing.PIECES), 20_000, "shortening", *others - {kept})[0]
 
 

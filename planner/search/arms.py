@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import xxhash
 
 from planner.actions import Action
 from planner.search import strategies, sweeps
@@ -23,10 +22,9 @@ from planner.search.wayback import ByActions
 from planner.vision.goals import Distance, Goal
 from planner.vision.scene import Scene, census
 
-HINT_SHARE, GOAL_SHARE, LAYER_SHARE = 4.0, 3.0, 0.2
+HINT_SHARE, GOAL_SHARE = 4.5, 3.5
 MODEL_SHARE, SHOW_SHARE = 4.0, 3.0
 MODELLED_GOALS = 4
-MOST_LAYERS = 6
 DOUBT = 4.0
 """The promise of there being a goal that was not guessed."""
 LONG_SHOW = 12
@@ -58,7 +56,7 @@ class Armoury:
         """The arms that rest on what the graph has shown so far."""
         models = _modelled(explorer, scene, goals[:MODELLED_GOALS])
         return self._chosen(
-            itertools.chain(_guessing(explorer, scene, goals), models, _animated(explorer))
+            itertools.chain(_guessing(explorer, goals), models, _animated(explorer))
         )
 
     def _chosen(self, arms: Iterator[Arm]) -> list[Arm]:
@@ -72,8 +70,6 @@ def _lasting(explorer: Explorer) -> Iterator[Arm]:
     yield Arm("novelty", "", strategies.descend(Rater(explorer, lambda node: 0), pairs=True), 1.5)
     counts = functools.partial(_census, explorer)
     yield Arm("events", "", strategies.colonise(explorer, counts), 2.0)
-    curious = strategies.descend(Rater(explorer, lambda node: -node.views))
-    yield Arm("curiosity", "", curious, 0.8)
     if isinstance(explorer.way_back, ByActions):
         yield Arm("roam", "", roam(explorer), 6.0)
     if hint := explorer.root.hint:
@@ -87,15 +83,12 @@ def _lasting(explorer: Explorer) -> Iterator[Arm]:
             yield Arm("facts", f"win check {index}", facts, weight)
 
 
-def _guessing(explorer: Explorer, scene: Scene, goals: Sequence[Goal]) -> Iterator[Arm]:
+def _guessing(explorer: Explorer, goals: Sequence[Goal]) -> Iterator[Arm]:
     informed = explorer.root.hint and explorer.root.hint.distances
     total = (DOUBT + sum(goal.promise for goal in goals)) * (3 if informed else 1)
     for goal in goals:
         measure = functools.partial(_pictured, explorer, goal.distance)
         yield from _toward(explorer, goal.name, measure, GOAL_SHARE * goal.promise / total)
-    for colour in scene.movers[:MOST_LAYERS]:
-        view = functools.partial(_layer, explorer, colour)
-        yield Arm("layers", str(colour), strategies.distinct(explorer, view), LAYER_SHARE)
 
 
 def _modelled(explorer: Explorer, scene: Scene, goals: Sequence[Goal]) -> Iterator[Arm]:
@@ -127,9 +120,8 @@ def _is_verdict(lengths: set[int]) -> bool:
 
 def _toward(explorer: Explorer, signal: str, measure: Measure, weight: float) -> Iterator[Arm]:
     rater = functools.partial(Rater, explorer, measure)
-    yield Arm("width", signal, strategies.descend(rater()), weight, measure)
+    yield Arm("width", signal, strategies.descend(rater()), weight * 1.2, measure)
     yield Arm("restarts", signal, restarts(explorer, measure, strategies.descend), weight * 0.6)
-    yield Arm("dives", signal, strategies.dive(rater()), weight * 0.7)
     yield Arm("sweeps", signal, sweeps.settle(rater(), sweeps.Rooms(explorer)), weight * 0.7)
 
 
@@ -156,7 +148,3 @@ def _pictured(explorer: Explorer, distance: Distance, node: Node) -> float:
 def _census(explorer: Explorer, node: Node) -> Sequence[int]:
     facts: list[int] = (census(explorer.states.grid(node)) * 16 + np.arange(16)).tolist()
     return facts
-
-
-def _layer(explorer: Explorer, colour: int, node: Node) -> int:
-    return xxhash.xxh3_64_intdigest((explorer.states.grid(node) == colour).data)

@@ -54,8 +54,6 @@ class Node:
     available: tuple[int, ...] = ()
     hint: Hint | None = None
     edges: dict[Action, "Node"] = field(default_factory=dict)
-    views: int = 0
-    """How often on the way here much of the frame was new, as when it scrolls."""
     expanded: int = -1
     """The explorer's breadth when it last tried every candidate here."""
 

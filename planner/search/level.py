@@ -98,7 +98,7 @@ class LevelSearch:
         frames = [states.grid(node)] if len(node.tiles) else []
         if states.ending is not None:
             frames.append(states.store.join(states.store.split(states.ending.grid)))
-        return self._campaign.beliefs.learn(self._scene(frames), frames)
+        return self._campaign.beliefs.learn(self._scene(frames), frames) if frames else None
 
     def retrace(self, route: Route) -> None:
         """Take a route that is already known, and look around as much as `learn` needs."""

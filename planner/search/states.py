@@ -16,8 +16,6 @@ from planner.worlds.protocol import Hint, Stage
 IDLING = 0
 """Stands among action ids for any action that changes nothing in the frame."""
 MOST_IDLING = 8
-VIEW = 20
-"""So many new tiles at once are a new view."""
 LOW_GAUGE = 0.12
 """With so little of the step bar left, what an action does may be the bar's doing."""
 
@@ -42,9 +40,8 @@ class States:
 
     def __init__(self, stage: Stage, lens: Lens, meter: Meter) -> None:
         self.stage, self.lens, self.meter = stage, lens, meter
-        mask = lens.mask
-        self.store = TileStore(stage.start.grid, mask)
-        self._bar = np.flatnonzero(mask)
+        self.store = TileStore(stage.start.grid, lens.mask)
+        self._bar = np.flatnonzero(lens.mask)
         self._full = stage.start.grid.take(self._bar)
         self.refills = False
         self.claims: Claims | None = None
@@ -101,17 +98,9 @@ class States:
         return int(np.count_nonzero(grid.take(self._bar) == self._full)) / len(self._bar)
 
     def _recognise(self, seen: Observation, action: Action) -> Node:
-        parent, visit, known_tiles = self.at, self.visit, self.store.count
+        parent, visit = self.at, self.visit
         tiles = self.store.split(seen.grid)
-        memory = parent.memory
-        key = self._key(seen, tiles, memory)
-        idled = 0
-        if IDLING in self.lens.remembered and np.array_equal(tiles, parent.tiles):
-            idled = min(parent.idled + 1, MOST_IDLING)
-            key += idled * 8 + action.id
-        elif action.id in self.lens.remembered and key != parent.key:
-            memory = parent.key
-            key = self._key(seen, tiles, memory)
+        key, memory, idled = self._identity(seen, tiles, action)
         known = self.nodes.get(key)
         # Where the bar can be refilled, the same picture with more of it left is a better state.
         if known is not None and not (self.refills and visit.gauge > known.visit.gauge):
@@ -119,13 +108,21 @@ class States:
         self.meter.cost.states += known is None and self.claim(key)
         depth = parent.depth + 1
         node = Node(key, tiles, visit, parent, action, depth, memory, idled, seen.available)
-        node.hint, node.views = (
-            self._hint(),
-            parent.views + (self.store.count - known_tiles >= VIEW),
-        )
+        node.hint = self._hint()
         self.nodes[key] = node
         self.finds.append(node)
         return node
+
+    def _identity(self, seen: Observation, tiles: Tiles, action: Action) -> tuple[int, int, int]:
+        """The key of the state after `action`, and the `memory` and `idled` that went into it."""
+        parent, remembered = self.at, self.lens.remembered
+        key = self._key(seen, tiles, parent.memory)
+        if IDLING in remembered and np.array_equal(tiles, parent.tiles):
+            idled = min(parent.idled + 1, MOST_IDLING)
+            return key + idled * 8 + action.id, parent.memory, idled
+        if action.id in remembered and key != parent.key:
+            return self._key(seen, tiles, parent.key), parent.key, 0
+        return key, parent.memory, 0
 
     def _hint(self) -> Hint | None:
         steps = self.stage.steps

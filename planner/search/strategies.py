@@ -6,20 +6,17 @@ left.
 
 import heapq
 import itertools
-import math
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from planner.actions import Route
 from planner.search.explorer import Explorer
 from planner.search.graph import Node
-from planner.search.ladder import Ladder
 from planner.search.novelty import Novelty
 
 type Strategy = Iterator[Node | None]
 type Measure = Callable[[Node], float]
 
-DIVE_PATIENCE = 4
 RATING_WORK = 0.08
 """What it costs to rate a state, in steps."""
 
@@ -73,20 +70,6 @@ def recall(explorer: Explorer, routes: Iterable[Route]) -> Strategy:
         yield None
 
 
-def distinct(explorer: Explorer, view: Callable[[Node], Hashable]) -> Strategy:
-    """Breadth first, but states that are alike in `view` wait until all others have had a turn."""
-    order = itertools.count()
-    queue, seen = [(0, 0, explorer.root)], {explorer.root}
-    alike: Counter[Hashable] = Counter()
-    while queue:
-        for child in explorer.unseen_children(heapq.heappop(queue)[-1], seen):
-            explorer.meter.think(RATING_WORK)
-            look = view(child)
-            heapq.heappush(queue, (alike[look].bit_length(), next(order), child))
-            alike[look] += 1
-        yield None
-
-
 def colonise(explorer: Explorer, events: Callable[[Node], Collection[int]]) -> Strategy:
     """Each event never seen before founds a search for novelty of its own. They take turns."""
     novelty, order = Novelty(explorer.root, pairs=False), itertools.count(1)
@@ -115,25 +98,3 @@ def descend(rater: Rater, pairs: bool = False) -> Strategy:
             rating = novelty.rate(child, node, hash(value))
             heapq.heappush(queue, (rating, value, child.depth, next(order), child))
         yield rater.record()
-
-
-def dive(rater: Rater) -> Strategy:
-    """Local search: from a good state take a random step, then the best new ones while they pay."""
-    explorer, ladder = rater.explorer, Ladder[Node](rater.explorer.chance)
-    ladder.push(rater.best, rater.start)
-    while ladder:
-        first, base = ladder.pop()
-        node, lowest, idle = explorer.chance.choice([base, *explorer.children(base)]), math.inf, 0
-        if node is not base:
-            ladder.push(first, base)
-        while idle < DIVE_PATIENCE:
-            children = explorer.children(node)
-            rated = rater.rate(children)
-            yield rater.record()
-            for value, child in rated:
-                ladder.push(value, child)
-            explorer.chance.shuffle(rated)
-            if not (onward := [pair for pair in rated if pair[1] in children]):
-                break
-            value, node = min(onward, key=lambda pair: pair[0])
-            lowest, idle = (value, 0) if value < lowest else (lowest, idle + 1)

@@ -82,11 +82,11 @@ class Rooms:
 
 
 def by_facts(explorer: Explorer, base: Node) -> Iterator[Iterator[Node]]:
-    yield _by_facts(explorer, base)
-
-
-def _by_facts(explorer: Explorer, base: Node) -> Iterator[Node]:
     """A `Sweep` for engine access: breadth first, on only from states that bring a new fact."""
+    yield _with_new_facts(explorer, base)
+
+
+def _with_new_facts(explorer: Explorer, base: Node) -> Iterator[Node]:
     known = set(base.hint.facts if base.hint else ())
     queue, size = deque([base]), 0
     while queue and size < LARGEST_SWEEP:
