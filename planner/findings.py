@@ -33,7 +33,7 @@ class Stop(StrEnum):
 MECHANISMS = (
     *("detours", "aliases", "undo", "shortening"),
     *("count-goals", "place-goals", "hole-goals", "copy-goals", "learned-goals"),
-    *("novelty", "events", "roam"),
+    *("novelty", "events", "reach", "roam"),
     *("width", "restarts", "sweeps", "animation", "leaps", "shuffles", "stamps"),
     *("goal-distance", "coverage", "true-state", "facts", "exact-clicks"),
 )

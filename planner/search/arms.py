@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from planner.actions import Action
+from planner.actions import CLICK, Action
 from planner.search import strategies, sweeps
 from planner.search.explorer import Explorer
 from planner.search.graph import Node
 from planner.search.leaps import Leaps
+from planner.search.reach import within_reach
 from planner.search.restarts import restarts
 from planner.search.roam import roam
 from planner.search.scheduler import Arm
@@ -70,6 +71,8 @@ def _lasting(explorer: Explorer) -> Iterator[Arm]:
     yield Arm("novelty", "", strategies.descend(Rater(explorer, lambda node: 0), pairs=True), 1.5)
     counts = functools.partial(_census, explorer)
     yield Arm("events", "", strategies.colonise(explorer, counts), 2.0)
+    if CLICK in (keys := explorer.root.available) and sweeps.ARROWS[-1].id in keys:
+        yield Arm("reach", "", within_reach(explorer), 1.2)
     if isinstance(explorer.way_back, ByActions):
         yield Arm("roam", "", roam(explorer), 6.0)
     if hint := explorer.root.hint:

@@ -65,9 +65,11 @@ class Explorer:
                     self._shortcut(node, action, child)
         return children
 
-    def unseen_children(self, node: Node, seen: set[Node]) -> list[Node]:
+    def unseen_children(
+        self, node: Node, seen: set[Node], only: Sequence[Action] | None = None
+    ) -> list[Node]:
         """The children that are not in `seen`, to which they are added."""
-        fresh = [child for child in dict.fromkeys(self.children(node)) if child not in seen]
+        fresh = [child for child in dict.fromkeys(self.children(node, only)) if child not in seen]
         seen.update(fresh)
         return fresh
 

@@ -60,9 +60,7 @@ class Shortener:
             yield from self._cancel()
             yield from self._cut(min(size // 2, LONGEST_CUT))
             began = self._meter.work
-            yield from self._beam(size, self._lateness())
-            if self._goal or self.root.hint:
-                yield from self._beam(size // 2, self._distance)
+            yield from self._beams(size)
             yield from self._around(size * len(self.route) // 2)
             yield from self._until(self._levelling, (self._meter.work - began) / 2)
             self._take_shortest()
@@ -120,13 +118,24 @@ class Shortener:
             if child is node.parent
         }
 
-    def _beam(self, width: int, measure: Measure) -> Effort:
-        """Search by depth, keeping the states with the lowest measure."""
+    def _beams(self, width: int) -> Effort:
+        measures = [self._lateness(), *[self._distance] * bool(self._goal or self.root.hint)]
+        for measure in measures:
+            yield from self._beam(2 * width, measure, own_actions=True)
+        for measure in measures:
+            yield from self._beam(width // 2, measure)
+
+    def _beam(self, width: int, measure: Measure, own_actions: bool = False) -> Effort:
+        """Search by depth, keeping the states with the lowest measure.
+
+        The route's `own_actions` are few, and hold the very clicks that another look may miss.
+        """
+        only = list(dict.fromkeys(self.route)) if own_actions else None
         layer, seen = [self.root], {self.root}
         for _ in range(len(self.route) - 1):
             following = []
             for node in layer:
-                following += self._explorer.unseen_children(node, seen)
+                following += self._explorer.unseen_children(node, seen, only)
                 yield
             layer = sorted(following, key=measure)[:width]
         self._take_shortest()
