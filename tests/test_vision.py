@@ -9,7 +9,7 @@ from planner.search.shuffles import find_sources
 from planner.search.survey import survey
 from planner.vision.clicks import ClickRanker
 from planner.vision.copies import copy_goals
-from planner.vision.counters import CounterMask
+from planner.vision.counters import CounterMask, MaskPoll
 from planner.vision.goals import count_goals, hole_goals, place_goals
 from planner.vision.motion import steps_along
 from planner.vision.objects import find_objects
@@ -33,6 +33,14 @@ def test_a_bar_is_masked_wherever_it_lies_and_a_walker_is_not(seed):
     frames = [frame((7, row, 2, 1, length - t), (9, 40, 2 * t, 2, 2)) for t in range(12)]
     mask = mask_after([np.ascontiguousarray(np.rot90(grid, turns)) for grid in frames])
     assert np.array_equal(np.rot90(mask, -turns), frame((1, row, 2, 1, length)) == 1)
+
+
+def test_a_survey_that_misses_the_bar_or_imagines_one_is_outvoted():
+    start, poll = frame((7, 63, 0, 1, 64)), MaskPoll()
+    bar = start == 7
+    for found in (bar, NO_MASK, bar | (frame((1, 9, 9, 1, 9)) == 1), bar):
+        assert np.array_equal(poll.vote(start, found), bar)
+    assert not poll.vote(frame(), NO_MASK).any()  # A level without the bar.
 
 
 def test_a_line_that_goes_both_ways_is_no_counter():

@@ -22,6 +22,7 @@ from planner.search.strategies import recall
 from planner.search.survey import survey
 from planner.search.wayback import ByActions, BySnapshot, WayBack
 from planner.vision.clicks import ClickRanker
+from planner.vision.counters import MaskPoll
 from planner.vision.goals import Goal
 from planner.vision.scene import Scene, read_scene
 from planner.worlds.protocol import Stage
@@ -31,6 +32,8 @@ FIRST_REVIEW = 1000
 REVIEW_GROWTH = 6
 SAMPLE = 150
 RETRACE_WORK = 600
+SECOND_LOOK = 5000
+"""The work after which a level that still stands is surveyed again, twice."""
 CREW_AFTER = 3000
 """The work that a graph gets from one core before others join in."""
 HELPER_TURN = 500
@@ -44,6 +47,7 @@ class Campaign:
         self.settings, self.meter = settings, meter
         self.chance = random.Random(settings.seed)
         self.memory = Memory(settings.memory_mb // settings.cores)
+        self.masks = MaskPoll()
         self.beliefs = Beliefs(settings.without)
         self.armoury = Armoury(settings.without)
 
@@ -56,12 +60,14 @@ class LevelSearch:
         self._meter, self._chance = campaign.meter, campaign.chance
         seed = self._chance.getrandbits(32)
         self.survey = survey(stage, seed, self._meter)
-        self._ranker = ClickRanker(self.survey.mask, seed)
+        mask = campaign.masks.vote(self.survey.grid, self.survey.mask)
+        self._ranker = ClickRanker(mask, seed)
+        self._second_look_at = self._meter.work + SECOND_LOOK
         self._crew: Crew | None = None
         self._states_before = self._meter.cost.states
         self.exhausted = self._stumbled = False
         self.winner = "a helper"
-        self._begin(Lens(self.survey.mask))
+        self._begin(Lens(mask))
 
     @property
     def size(self) -> int:
@@ -76,6 +82,8 @@ class LevelSearch:
                     self.close()
                     self.explorer.walk(self.explorer.root, route)
                     return route
+                if self._meter.work >= self._second_look_at:
+                    self._look_again()
                 if not self._run_slice():
                     self._run_dry()
             except Cleared as cleared:
@@ -156,6 +164,18 @@ class LevelSearch:
         arms += self._campaign.armoury.guessing(self.explorer, scene, goals)
         self._scheduler.arms = arms
 
+    def _look_again(self) -> None:
+        """A wrong mask may be what makes the level hard."""
+        self._second_look_at = math.inf
+        for _ in range(2):
+            found = survey(self._stage, self._chance.getrandbits(32), self._meter)
+            mask = self._campaign.masks.vote(found.grid, found.mask)
+        self.explorer.states.restart()
+        if not np.array_equal(mask, (lens := self.explorer.states.lens).mask):
+            self.close()
+            self._ranker = ClickRanker(mask, self._chance.getrandbits(32))
+            self._begin(lens._replace(mask=mask))
+
     def _scene(self, also: Sequence[Grid] = ()) -> Scene:
         states = self.explorer.states
         nodes = list(states.nodes.values())
@@ -205,6 +225,7 @@ class LevelSearch:
             explorer.widen()
             self._schedule()
         elif lens.mask.any() or IDLING not in lens.remembered:
+            self._second_look_at = math.inf
             self._begin(Lens(np.zeros_like(lens.mask), lens.remembered | {IDLING}))
         elif not self._stumbled:
             self._stumbled = True

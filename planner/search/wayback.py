@@ -71,6 +71,8 @@ class ByActions:
 
     def reach(self, node: Node) -> bool:
         states = self._states
+        if states.visit is states.root.visit:  # Any reset has cut off what undo could reach.
+            self._behind.clear()
         if states.at is node:
             return True
         goes_on = states.at not in ENDS and states.visit.gauge > 2 * LOW_GAUGE

@@ -20,6 +20,8 @@ MIN_LENGTH = 8
 MAX_THICKNESS = 4
 MAX_GAP = 3
 """The widest gap between the pips of a dotted bar."""
+EMPTY_VOTE = 0.4
+"""Missing a bar is likelier than imagining one."""
 REFILL = 10
 """So many cells of one line turning back at once may be a refill."""
 
@@ -63,6 +65,24 @@ class CounterMask:
         rows = _bars(self._start, plays, self._wavered[0])
         columns = _bars(self._start.T, plays.transpose(0, 2, 1), self._wavered[1].T)
         return np.ascontiguousarray(rows | columns.T)
+
+
+class MaskPoll:
+    """One look at a level may miss a bar or imagine one, so all looks at a game vote."""
+
+    def __init__(self) -> None:
+        self._votes: list[tuple[Grid, Mask]] = []
+
+    def vote(self, start: Grid, mask: Mask) -> Mask:
+        """The mask most often found, of those whose cells looked as they do in `start`."""
+        self._votes.append((start, mask))
+        fitting = [cells for grid, cells in self._votes if (grid == start)[cells].all()]
+
+        def support(cells: Mask) -> float:
+            same = sum(np.array_equal(cells, other) for other in fitting)
+            return same if cells.any() else same * EMPTY_VOTE
+
+        return max(fitting, key=support)
 
 
 def _bars(start: Grid, plays: Times, wavered: Times) -> Mask:
