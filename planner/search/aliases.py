@@ -42,9 +42,11 @@ def stumble(explorer: Explorer) -> Strategy:
     for _ in range(BLIND_PLAYS):
         states.restart()
         for _ in range(BLIND_LENGTH):
-            if not (moves := list(_moves(explorer, states.at))):
+            if (source := states.at) in ENDS:
                 break
-            source = states.at
+            known = source.expanded >= 0 and source.edges
+            if not (moves := list(known or _candidates(explorer, source))):
+                break
             if states.step(explorer.chance.choice(moves)) is CLEARED:
                 raise Cleared(states.visit)
             explorer.way_back.arrived(source)
@@ -55,8 +57,12 @@ def _moves(explorer: Explorer, node: Node) -> dict[Action, Node]:
     """The graph does not keep clicks that did nothing, so where it has no edge they stand in."""
     if node.edges or node.expanded < 0:
         return node.edges
+    return dict.fromkeys(_candidates(explorer, node), node)
+
+
+def _candidates(explorer: Explorer, node: Node) -> list[Action]:
     moves = itertools.islice(explorer.candidates(node), MOST_MOVES)
-    return {move if isinstance(move, Action) else move.action: node for move in moves}
+    return [move if isinstance(move, Action) else move.action for move in moves]
 
 
 def _holds(explorer: Explorer, node: Node, action: Action) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from planner.actions import CLICK, Action
 from planner.search import strategies, sweeps
+from planner.search.aliases import stumble
 from planner.search.explorer import Explorer
 from planner.search.graph import Node
 from planner.search.leaps import Leaps
@@ -75,6 +76,8 @@ def _lasting(explorer: Explorer) -> Iterator[Arm]:
         yield Arm("reach", "", within_reach(explorer), 1.2)
     if isinstance(explorer.way_back, ByActions):
         yield Arm("roam", "", roam(explorer), 6.0)
+        if explorer.states.lens.remembered:  # Ways back are unsure, and blind play needs none.
+            yield Arm("aliases", "blind play", stumble(explorer), 6.0)
     if hint := explorer.root.hint:
         yield Arm("coverage", "", strategies.colonise(explorer, _branches), 2.0)
         for index in range(len(hint.distances)):
