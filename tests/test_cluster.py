@@ -1,6 +1,7 @@
 """`--scheduler`, on a real scheduler and two workers."""
 
 import shutil
+from threading import Lock
 
 import pytest
 import unruly
@@ -30,11 +31,11 @@ def test_a_killed_worker_changes_no_solution(cluster, write_game, games_dir, tmp
     for game_id in ("aaaa-v1", "bbbb-v1"):
         write_game(game_id, on_step=unruly.IS_ENDLESS)
     local = planner.solve(out=tmp_path / "local", games_dir=games_dir, settings=STEPS, jobs=2)
-    orphans = []
+    orphans, once = [], Lock()
 
     class Saboteur(planner.Watcher):
         def update(self, solution, spent):
-            if solution.levels and not orphans:
+            if solution.levels and once.acquire(blocking=False):
                 victim = next(worker for worker in workers if worker.children())
                 orphans.extend(descendants([victim]))
                 shutil.rmtree(games_dir)  # The game that starts again cannot come from this disk.
