@@ -69,6 +69,26 @@ def finish(self):
     self.win()
     self.complete_action()
 """,
+    "guard clauses": """
+def step(self):
+    if self.won:
+        return self.fade()
+    self.walk()
+    if self.me.x == self.goal.x:
+        return self.celebrate()
+    self.complete_action()
+
+def celebrate(self):
+    if self.won:
+        return
+    self.won = True
+
+def fade(self):
+    if not self.won:
+        return
+    self.next_level()
+    self.complete_action()
+""",
 }
 
 SUBMITTED = """

@@ -45,11 +45,12 @@ def find_checks(source: Source) -> list[Check]:
             continue
         seen.add(trigger)
         conditions, causes = _sort_out(source, trigger, mentions)
-        function = stand_alone(source, method, trigger, conditions)
+        delayed = [] if conditions or causes else _delayed_by(source, trigger, mentions)
+        function = None if delayed else stand_alone(source, method, trigger, conditions)
         if function:
             checks.setdefault(ast.dump(function), Check(function, source.owner(method)))
-        elif not causes:
-            causes = [source.statement(use) for use in mentions[method.name]]
+        if not (conditions or causes):
+            causes = delayed or [source.statement(use) for use in mentions[method.name]]
         if not (function and _is_decisive(source, function)):
             trail.extend((cause, depth + 1) for cause in causes)
     return list(checks.values())
@@ -70,6 +71,17 @@ def _sort_out(
         elif not reads_action(condition.test) and not flags & _attributes(condition.test):
             conditions.append(condition)
     return conditions, causes
+
+
+def _delayed_by(source: Source, trigger: ast.stmt, mentions: Mentions) -> list[ast.stmt]:
+    """What sets the flag without which the method returns before it comes to `trigger`."""
+    block = getattr(source.parents[trigger], "body", [])
+    for statement in block[: block.index(trigger)] if trigger in block else ():
+        match statement:
+            case ast.If(ast.UnaryOp(ast.Not(), flag), [ast.Return()], []):
+                if setters := _setters(source, Condition(flag, True), mentions):
+                    return setters
+    return []
 
 
 def _attributes(test: ast.expr) -> set[str]:

@@ -90,11 +90,17 @@ def _lasting(explorer: Explorer) -> Iterator[Arm]:
 
 
 def _guessing(explorer: Explorer, goals: Sequence[Goal]) -> Iterator[Arm]:
-    informed = explorer.root.hint and explorer.root.hint.distances
-    total = (DOUBT + sum(goal.promise for goal in goals)) * (3 if informed else 1)
+    total = (DOUBT + sum(goal.promise for goal in goals)) * (3 if _informed(explorer) else 1)
     for goal in goals:
         measure = functools.partial(_pictured, explorer, goal.distance)
         yield from _toward(explorer, goal.name, measure, GOAL_SHARE * goal.promise / total)
+
+
+def _informed(explorer: Explorer) -> bool:
+    """Whether the game's own win check tells any states apart, so that guesses matter less."""
+    start = explorer.root.hint
+    nodes = explorer.states.nodes.values() if start else ()
+    return any(node.hint and start and node.hint.distances != start.distances for node in nodes)
 
 
 def _modelled(explorer: Explorer, scene: Scene, goals: Sequence[Goal]) -> Iterator[Arm]:
