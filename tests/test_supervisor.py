@@ -47,6 +47,13 @@ def test_sys_exit_is_named(write_game, games_dir, tmp_path, access):
     assert "the game called sys.exit(3)" in " ".join([solution.detail, *solution.notes])
 
 
+def test_a_worker_makes_no_full_collection_outside_the_search(write_game, games_dir, tmp_path):
+    write_game(on_step=unruly.DIES_IN_A_FULL_COLLECTION)
+    for _ in ("solve", "verify what was saved"):
+        run = planner.solve(out=tmp_path, games_dir=games_dir, settings=Settings(steps=500))
+        assert run.solutions[0].stop is Stop.WON
+
+
 @pytest.fixture
 def stuck(write_game, games_dir, tmp_path):
     """Start `solve`, and wait until it has saved level 1 and is at work on level 2."""

@@ -32,6 +32,12 @@ IS_ENDLESS = on_level_two(
     goal.pixels = __import__("numpy").array([[self.count >> 4 * i & 15] for i in range(8)])
     """
 )
+DIES_IN_A_FULL_COLLECTION = """
+    import gc, os
+    if not hasattr(gc, "hoard"):
+        gc.callbacks.append(lambda _, info: info["generation"] == 2 and os._exit(7))
+        gc.hoard = [[] for _ in range(1_000_000)]
+"""
 PRINTS = "print('chatter'); __import__('os').write(2, b'chatter')"
 
 

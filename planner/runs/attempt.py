@@ -21,6 +21,11 @@ def warm_up() -> None:
     rehearse()
 
 
+def collect_rarely() -> None:
+    """Nearly all that a search makes is kept, and a full collection of it takes seconds."""
+    gc.set_threshold(50_000, 50, 100)
+
+
 def attempt(game: Game, settings: Settings, known: Sequence[Clear], listener: Listener) -> Outcome:
     """`known` are the levels to resume after."""
     return search(open_world(game, settings), settings, known, listener)
@@ -28,7 +33,7 @@ def attempt(game: Game, settings: Settings, known: Sequence[Clear], listener: Li
 
 def search(world: World, settings: Settings, known: Sequence[Clear], listener: Listener) -> Outcome:
     thresholds = gc.get_threshold()
-    gc.set_threshold(50_000, 50, 100)  # Nearly all that a search makes is kept.
+    collect_rarely()
     try:
         return Solver(world, settings, known, listener).run()
     finally:

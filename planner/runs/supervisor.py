@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection, Pipe, wait
 from typing import NoReturn
 
 from planner.findings import Outcome, Settings, Stop
-from planner.runs.attempt import warm_up
+from planner.runs.attempt import collect_rarely, warm_up
 from planner.runs.messages import End, Refusal, Task
 from planner.runs.processes import cause_of_death, kill_members, memory_mb
 from planner.runs.worker import Worker
@@ -111,6 +111,7 @@ def _work(task: Task, outbox: Connection) -> NoReturn:
     try:
         os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # Which leads nowhere.
         os.register_at_fork(after_in_child=outbox.close)  # So that our death closes the pipe.
+        collect_rarely()  # After the search too, where freeing its graph would look like a hang.
         worker = Worker(task, outbox.send)
         sys.exit = worker.exit
         signal.signal(signal.SIGUSR1, lambda *_: setattr(worker, "interrupted", True))
