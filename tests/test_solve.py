@@ -63,6 +63,15 @@ def test_bad_games_get_a_line_each_and_the_others_go_on(cli, write_game, games_d
     assert torn.read_text() == '{"levels": ['
 
 
+def test_a_won_game_stays_won_on_any_budget(write_game, games_dir, tmp_path):
+    write_game()
+    (first,), (again,) = (
+        planner.solve(out=tmp_path, games_dir=games_dir, settings=Settings(steps=steps)).solutions
+        for steps in (500, 1)
+    )
+    assert (again.stop, again.routes, again.cost) == (Stop.WON, first.routes, first.cost)
+
+
 def test_resume_keeps_what_replays_and_sets_aside_what_does_not(write_game, games_dir, tmp_path):
     detour = [RIGHT, LEFT, RIGHT, RIGHT]
     save_solution(tmp_path, solution_for(write_game("good-v1"), [RIGHT] * 2))

@@ -17,6 +17,7 @@ class Verdict:
     """The levels that held, with the frame hashes and the scorecard of this replay."""
     fault: str | None = None
     """The first thing that did not hold."""
+    won: bool = False
 
 
 class _Diverged(Exception):
@@ -48,7 +49,7 @@ def verify(game: Game, solution: Solution, record: Path | None = None) -> Verdic
         level_count=session.level_count,
         scorecard=scorecard,
     )
-    return Verdict(replayed, fault)
+    return Verdict(replayed, fault, won=not fault and session.last.status is Status.WON)
 
 
 def source_mismatch(game: Game, solution: Solution) -> str | None:

@@ -79,6 +79,8 @@ class Worker:
         if verdict.fault and earlier.levels and (mismatch := source_mismatch(game, earlier)):
             raise PlannerError(f"{mismatch}, and it no longer replays: choose another --out")
         self._accept(verdict, self.task.known)
+        if verdict.won:
+            return Outcome(Stop.WON)
         if settings.seconds is not None:
             left = settings.seconds - (time.monotonic() - started)
             settings = replace(settings, seconds=max(0.001, left))
