@@ -64,7 +64,11 @@ def stuck(write_game, games_dir, tmp_path):
         write_game()
         arguments = ["solve", "--games-dir", games_dir, "--out", tmp_path, "--jobs", "1"]
         command = psutil.Popen(
-            [sys.executable, "-m", "planner", *arguments], stdout=subprocess.PIPE, text=True
+            [sys.executable, "-m", "planner", *arguments],
+            stdout=subprocess.PIPE,
+            text=True,
+            # Tests run as a shell's background job would hand down an ignored Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         started.append(command)
         path = tmp_path / "busy-v1/solution.json"
