@@ -35,6 +35,7 @@ MECHANISMS = (
     *("count-goals", "place-goals", "hole-goals", "copy-goals", "learned-goals"),
     *("novelty", "events", "reach", "roam"),
     *("width", "restarts", "sweeps", "animation", "leaps", "shuffles", "stamps"),
+    *("toggles", "marks", "blind", "encore"),
     *("goal-distance", "coverage", "true-state", "facts", "exact-clicks"),
 )
 """What `Settings.without` may name."""

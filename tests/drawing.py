@@ -190,3 +190,62 @@ def won(state):
 
 WIDE = PIECES.replace("state[1] == MARKS", "False")
 """A billion states, and no win."""
+
+LIGHTS = (
+    """
+ACTIONS = [6]
+
+def flipped(lit, x, y):
+    cross = {(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
+    return lit ^ {(x, y) for x, y in cross if 0 <= x < 8 and 0 <= y < 8}
+
+lit = frozenset()
+for tile in range(0, 64, 5):
+    lit = flipped(lit, tile % 8, tile // 8)
+START = lit, None
+
+def play(state, action, data):
+    tile = data["x"] // 8, data["y"] // 8
+    return flipped(state[0], *tile), tile
+
+def draw(grid, state):
+    for x, y in state[0]:
+        grid[8 * y : 8 * y + 8, 8 * x : 8 * x + 8] = 11
+    if state[1]:
+        x, y = (8 * v + 4 for v in state[1])
+        grid[y, x - 2 : x + 3] = grid[y - 2 : y + 3, x] = 12
+
+def won(state):
+    return not state[0]
+"""
+    + PAINTED
+)
+"""Each click flips a cross of tiles and leaves a mark. All tiles must go dark."""
+
+TOWER = (
+    """
+ACTIONS = [1, 2, 3, 5]
+START = ((3, 2, 1), (), ()), 0, 0
+
+def play(state, action, data):
+    pegs, chosen, hand = list(state[0]), *state[1:]
+    if action != 5:
+        chosen = action - 1
+    elif not hand and pegs[chosen]:
+        pegs[chosen], hand = pegs[chosen][:-1], pegs[chosen][-1]
+    elif hand and hand < min(pegs[chosen], default=4):
+        pegs[chosen], hand = (*pegs[chosen], hand), 0
+    return tuple(pegs), chosen, hand
+
+def draw(grid, state):
+    for index, peg in enumerate(state[0]):
+        for height, disc in enumerate(peg):
+            grid[48 - 6 * height : 54 - 6 * height, 20 * index : 20 * index + 5 * disc] = disc
+    grid[:6, 20 * state[1] : 20 * state[1] + 5 * state[2]] = state[2]
+
+def won(state):
+    return len(state[0][2]) == 3
+"""
+    + PAINTED
+)
+"""The Tower of Hanoi. Keys 1 to 3 choose a peg unseen, and key 5 lifts or drops a disc."""

@@ -1,17 +1,21 @@
 """The whole search on the real engine, within budgets of steps."""
 
+import random
 from dataclasses import replace
+from functools import reduce
+from operator import xor
 
 import drawing
 import psutil
 import pytest
 
 from planner.actions import Action
-from planner.findings import MECHANISMS, Access, Clear, Settings, Stop
+from planner.findings import MECHANISMS, Access, Clear, Cost, Settings, Stop
 from planner.runs.attempt import attempt
 from planner.search import level, memory
 from planner.search.crew import Claims, Crew
 from planner.search.meter import Meter
+from planner.search.toggles import combination
 from planner.worlds.catalog import find_game
 from planner.worlds.local import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
@@ -63,6 +67,8 @@ def test_every_access_wins_a_game_with_hidden_state(access):
         (drawing.RINGS, "shuffles", 1500),
         (drawing.EASEL, "stamps", 2500),
         (drawing.SAFE, "animation", 6000),
+        (drawing.LIGHTS, "toggles", 2000),
+        (drawing.LIGHTS, "marks", 2000),
     ],
     ids=lambda value: value if len(str(value)) < 20 else "",
 )
@@ -93,9 +99,33 @@ def test_an_action_that_shows_no_effect_may_have_one(toy, key):
     assert len(route) == 22
 
 
+def test_blind_play_clears_a_hidden_choice_and_its_loops_are_cut(toy):
+    (route,), _ = search(toy(drawing.TOWER), 40_000)
+    (raw,), _ = search(toy(drawing.TOWER), 40_000, "shortening")
+    assert len(route) < 40 < len(raw)
+
+
+def test_the_last_route_is_tried_on_the_next_level(toy):
+    twice = toy(drawing.PIECES.replace("[level]", "[level, level.clone()]"))
+    route = search(twice, 6000, "shortening")[0][0]
+    known = [Clear(route, Cost())]
+    assert search(twice, 1500, known=known)[0] == [route, route]
+    assert not search(twice, 1500, "encore", known=known)[0]
+
+
+def test_toggles_are_combined_into_any_sum_of_them():
+    chance = random.Random(0)
+    for _ in range(200):
+        vectors = [chance.getrandbits(10) for _ in range(chance.randint(1, 12))]
+        target = reduce(xor, chance.sample(vectors, chance.randint(1, len(vectors))))
+        chosen = combination(vectors, target)
+        assert reduce(xor, (v for i, v in enumerate(vectors) if chosen >> i & 1), 0) == target
+        assert combination(vectors, target | 1 << 10) == 0
+
+
 def test_a_level_that_cannot_be_won_is_exhausted_and_one_out_of_steps_is_not(write_game, toy):
     walled = write_game(on_step="move = min(move, 1 - me.x)")
-    assert search(walled, 20_000)[1].stop is Stop.EXHAUSTED
+    assert search(walled, 40_000)[1].stop is Stop.EXHAUSTED
     _, outcome = search(toy(drawing.WIDE), 700)
     assert (outcome.stop, outcome.cost.steps) == (Stop.OUT_OF_STEPS, 700)
     assert "states seen, to depth" in outcome.detail

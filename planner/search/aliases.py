@@ -5,14 +5,12 @@ from collections import Counter, defaultdict
 
 from planner.actions import Action
 from planner.search.explorer import Explorer
-from planner.search.graph import CLEARED, ENDS, Node
-from planner.search.states import IDLING, LOW_GAUGE, Cleared
-from planner.search.strategies import Strategy
+from planner.search.graph import ENDS, Node
+from planner.search.states import IDLING, LOW_GAUGE
 
 PROBES = 25
 PROBE_LENGTH = 8
 SUSPECT = 0.15
-BLIND_PLAYS, BLIND_LENGTH = 40, 200
 MOST_NODES, MOST_MOVES = 2000, 12
 
 
@@ -36,31 +34,14 @@ def deceiving_actions(explorer: Explorer) -> frozenset[int]:
     return frozenset(kind for kind, n in failed.items() if n >= max(worst / 2, SUSPECT * PROBES))
 
 
-def stumble(explorer: Explorer) -> Strategy:
-    """Random play that trusts no edge, for hidden state that shows too rarely to be probed."""
-    states = explorer.states
-    for _ in range(BLIND_PLAYS):
-        states.restart()
-        for _ in range(BLIND_LENGTH):
-            if (source := states.at) in ENDS:
-                break
-            known = source.expanded >= 0 and source.edges
-            if not (moves := list(known or _candidates(explorer, source))):
-                break
-            if states.step(explorer.chance.choice(moves)) is CLEARED:
-                raise Cleared(states.visit)
-            explorer.way_back.arrived(source)
-        yield None
-
-
 def _moves(explorer: Explorer, node: Node) -> dict[Action, Node]:
     """The graph does not keep clicks that did nothing, so where it has no edge they stand in."""
     if node.edges or node.expanded < 0:
         return node.edges
-    return dict.fromkeys(_candidates(explorer, node), node)
+    return dict.fromkeys(likely_moves(explorer, node), node)
 
 
-def _candidates(explorer: Explorer, node: Node) -> list[Action]:
+def likely_moves(explorer: Explorer, node: Node) -> list[Action]:
     moves = itertools.islice(explorer.candidates(node), MOST_MOVES)
     return [move if isinstance(move, Action) else move.action for move in moves]
 

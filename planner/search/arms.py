@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from planner.actions import CLICK, Action
+from planner.actions import CLICK, Action, Route
 from planner.search import strategies, sweeps
-from planner.search.aliases import stumble
+from planner.search.blind import encore, stumble
 from planner.search.explorer import Explorer
 from planner.search.graph import Node
 from planner.search.leaps import Leaps
+from planner.search.marks import Unmarked
 from planner.search.reach import within_reach
 from planner.search.restarts import restarts
 from planner.search.roam import roam
@@ -20,12 +21,13 @@ from planner.search.scheduler import Arm
 from planner.search.shuffles import imagine, learn_shuffles
 from planner.search.stamps import Stamps
 from planner.search.strategies import Measure, Rater, Strategy
+from planner.search.toggles import flip
 from planner.search.wayback import ByActions
 from planner.vision.goals import Distance, Goal
 from planner.vision.scene import Scene, census
 
 HINT_SHARE, GOAL_SHARE = 4.5, 3.5
-MODEL_SHARE, SHOW_SHARE = 4.0, 3.0
+MODEL_SHARE, SHOW_SHARE, BLIND_SHARE = 4.0, 3.0, 8.0
 MODELLED_GOALS = 4
 DOUBT = 4.0
 """The promise of there being a goal that was not guessed."""
@@ -54,6 +56,13 @@ class Armoury:
         """The arms that need no guess at the goal."""
         return self._chosen(_lasting(explorer))
 
+    def blind(self, explorer: Explorer, last: Route, ran_dry: bool) -> list[Arm]:
+        """The arms that need no graph. Random play is for frames that seem to hide something."""
+        arms = [Arm("encore", "", encore(explorer, last), BLIND_SHARE)] if last else []
+        if ran_dry or isinstance(explorer.states.stage, Unmarked):
+            arms.append(Arm("blind", "", stumble(explorer), BLIND_SHARE if ran_dry else 1.0))
+        return self._chosen(iter(arms))
+
     def guessing(self, explorer: Explorer, scene: Scene, goals: Sequence[Goal]) -> list[Arm]:
         """The arms that rest on what the graph has shown so far."""
         models = _modelled(explorer, scene, goals[:MODELLED_GOALS])
@@ -76,8 +85,8 @@ def _lasting(explorer: Explorer) -> Iterator[Arm]:
         yield Arm("reach", "", within_reach(explorer), 1.2)
     if isinstance(explorer.way_back, ByActions):
         yield Arm("roam", "", roam(explorer), 6.0)
-        if explorer.states.lens.remembered:  # Ways back are unsure, and blind play needs none.
-            yield Arm("aliases", "blind play", stumble(explorer), 6.0)
+    if CLICK in keys:
+        yield Arm("toggles", "", flip(explorer), MODEL_SHARE)
     if hint := explorer.root.hint:
         yield Arm("coverage", "", strategies.colonise(explorer, _branches), 2.0)
         for index in range(len(hint.distances)):

@@ -9,11 +9,13 @@ import numpy as np
 
 from planner.actions import CLICK, Grid, Route
 from planner.findings import Settings
-from planner.search.aliases import deceiving_actions, stumble
+from planner.search.aliases import deceiving_actions
 from planner.search.arms import Armoury
 from planner.search.beliefs import Beliefs
+from planner.search.blind import stumble
 from planner.search.crew import Claims, Crew
 from planner.search.explorer import WIDEST, Explorer
+from planner.search.marks import Unmarked, find_inks
 from planner.search.memory import Memory
 from planner.search.meter import Meter
 from planner.search.scheduler import Arm, Scheduler
@@ -38,6 +40,8 @@ CREW_AFTER = 3000
 """The work that a graph gets from one core before others join in."""
 HELPER_TURN = 500
 KEPT_RECORDS = 50
+LAST_TRY = 8000
+"""The steps of random play before a level is called exhausted."""
 
 
 class Campaign:
@@ -50,14 +54,24 @@ class Campaign:
         self.masks = MaskPoll()
         self.beliefs = Beliefs(settings.without)
         self.armoury = Armoury(settings.without)
+        self.last_route: Route = ()
+        self._inks: set[int] = set()
+
+    def unmark(self, stage: Stage) -> Stage:
+        """Inks are kept, since a later level starts with the mark of the last click on it."""
+        if not self._inks and "marks" not in self.settings.without:
+            self._inks = find_inks(stage, self.meter)
+        return Unmarked(stage, self._inks) if self._inks else stage
 
 
 class LevelSearch:
     """Close it when done, since it may have put other cores to work."""
 
     def __init__(self, stage: Stage, campaign: Campaign) -> None:
-        self._stage, self._campaign = stage, campaign
+        self._marked, self._campaign = stage, campaign
         self._meter, self._chance = campaign.meter, campaign.chance
+        self._stage = stage = campaign.unmark(stage)
+        self._ran_dry = False
         seed = self._chance.getrandbits(32)
         self.survey = survey(stage, seed, self._meter)
         mask = campaign.masks.vote(self.survey.grid, self.survey.mask)
@@ -146,6 +160,7 @@ class LevelSearch:
         self._crew_at = self._meter.work + CREW_AFTER + self.size
         self._scheduler = Scheduler(explorer, armoury.complete(explorer))
         self._scheduler.arms += armoury.lasting(explorer)
+        self._scheduler.arms += armoury.blind(explorer, self._campaign.last_route, self._ran_dry)
         self._lasting = list(self._scheduler.arms)
 
     def _run_slice(self) -> bool:
@@ -216,10 +231,14 @@ class LevelSearch:
             self.close()
             return self._schedule()
         explorer, lens = self.explorer, self.explorer.states.lens
+        self._ran_dry |= explorer.breadth > 0
         # Foreseen edges are gone once the search has widened, so a wrong edge is then an alias.
         probing = explorer.breadth == 1 and "aliases" not in self._campaign.settings.without
         suspects = deceiving_actions(explorer) if probing else frozenset()
-        if suspects - lens.remembered:
+        if self._ran_dry and self._stage is not self._marked:
+            self._stage = self._marked
+            self._begin(lens)
+        elif suspects - lens.remembered:
             self._begin(lens._replace(remembered=lens.remembered | suspects))
         elif explorer.breadth < (WIDEST if CLICK in explorer.root.available else 1):
             explorer.widen()
@@ -229,7 +248,7 @@ class LevelSearch:
             self._begin(Lens(np.zeros_like(lens.mask), lens.remembered | {IDLING}))
         elif not self._stumbled:
             self._stumbled = True
-            self._scheduler = Scheduler(explorer, Arm("blind play", "", stumble(explorer)))
+            self._scheduler = Scheduler(explorer, Arm("blind", "", stumble(explorer, LAST_TRY)))
             self._review_at = self._crew_at = math.inf
         else:
             self.exhausted = True

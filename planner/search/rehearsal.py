@@ -5,6 +5,7 @@ import numpy as np
 from planner.actions import SIZE
 from planner.search.beliefs import Beliefs
 from planner.search.graph import Node, Visit
+from planner.search.marks import wiped
 from planner.search.novelty import Novelty
 from planner.vision.clicks import CLICKS, ClickRanker
 from planner.vision.motion import count_joins, picture, steps_along
@@ -22,6 +23,7 @@ def rehearse() -> None:
     Beliefs(frozenset()).goals(read_scene(start, mask, frames))
 
     census(start)
+    wiped(start, np.ones(16, np.bool_))
     steps_along(start, frames[1], 0)
     cells = np.zeros((1, 5), np.int64)
     picture(start, cells, 0, 0)

@@ -39,6 +39,8 @@ class Shortener:
         self._rounds = self._improve()
         self._levelling = self._by_levels()
         self._cancelled: Route = ()
+        self._looks: list[bytes] = []
+        """The frame before each action of `route`."""
         self._misleading: set[Route] = set()
 
     @property
@@ -55,6 +57,7 @@ class Shortener:
     def _improve(self) -> Effort:
         self._play(self.route)
         self._take_shortest()
+        yield from self._unloop()
         yield from self._by_model()
         for size in (2**power for power in itertools.count(1)):
             yield from self._cancel()
@@ -72,6 +75,17 @@ class Shortener:
             yield
             if self._meter.work >= until:
                 return
+
+    def _unloop(self) -> Effort:
+        """Leave out what lies between two like frames. Only blind play leaves such loops."""
+        first = 0
+        while first < len(looks := self._looks):
+            again = [i for i in range(first + 1, len(looks)) if looks[i] == looks[first]]
+            for last in again[::-1][:MOST_PARTNERS]:
+                if self._offer(self.route[:first] + self.route[last:]):
+                    break
+            first += 1
+            yield
 
     def _by_model(self) -> Effort:
         movers = self._goal.movers if self._goal else ()
@@ -226,12 +240,14 @@ class Shortener:
         """Play from the start, correct the edges on the way, and take the route if it clears."""
         states = self._explorer.states
         states.restart()
+        looks = []
         for action in route:
             source = states.at
+            looks.append(source.tiles.tobytes())
             source.edges[action] = states.step(action)
             self._explorer.way_back.arrived(source)
             if states.at in ENDS:
                 break
         if states.at is CLEARED:
-            self.route = states.visit.route()
+            self.route, self._looks = states.visit.route(), looks
         return states.at is CLEARED

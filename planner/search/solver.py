@@ -76,6 +76,7 @@ class Solver:
             if stage.start.status is Status.WON:
                 return Stop.WON
             self._meter.spend(stage.steps)
+            self._campaign.last_route = self._clears[-1].route if self._clears else ()
             search = self._search = LevelSearch(stage, self._campaign)
             if (route := self._find(search)) is None:
                 return Stop.EXHAUSTED

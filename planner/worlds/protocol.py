@@ -26,8 +26,10 @@ class Stage(Protocol):
     """
 
     start: Observation
-    steps: int
-    """Actions executed, those that reached the level and resets included."""
+
+    @property
+    def steps(self) -> int:
+        """Actions executed, those that reached the level and resets included."""
 
     def step(self, action: Action) -> Observation: ...
 
