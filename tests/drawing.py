@@ -68,6 +68,17 @@ def won(state):
 )
 """Three pieces to bring to their marks, one at a time: 961 places each."""
 
+PICKED = PIECES.replace("4, 5]", "4, 6]").replace(
+    """    if key == 5:
+        return (held + 1) % 3, places
+""",
+    """    if key == 6:
+        under = [0 <= data["y"] - y < 3 and 0 <= data["x"] - x < 3 for y, x in places]
+        return (under.index(True) if any(under) else held), places
+""",
+)
+"""The same, but a piece is picked by a click on it."""
+
 RINGS = (
     PAINTED
     + """

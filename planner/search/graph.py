@@ -17,7 +17,7 @@ PATH_WORK = 0.015
 """What it costs to pass a state in search of a path, in steps."""
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Visit:
     """One real arrival at a state. Unlike a path through the graph, it is sure to replay."""
 
@@ -36,7 +36,7 @@ class Visit:
         return tuple(reversed(actions))
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Node:
     """All the frames that look alike once counters are masked."""
 

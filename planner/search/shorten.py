@@ -9,12 +9,17 @@ import numpy as np
 from planner.actions import Action, Route
 from planner.search.explorer import Explorer
 from planner.search.graph import CLEARED, ENDS, Node, shortest_route
+from planner.search.shadows import Shadows
 from planner.search.shuffles import learn_shuffles, shortest_shuffle
 from planner.search.strategies import Measure
 from planner.vision.goals import Goal
 
 type Effort = Iterator[None]
 
+LEAD = 4
+HASTES = (0.0, 0.7)
+MOST_OWN_ACTIONS = 10
+"""With more kinds of action than this, a route's clicks follow things that move."""
 LONGEST_CUT = 4
 MOST_PARTNERS = 4
 OPPOSITE_SAMPLE = 2000
@@ -62,6 +67,7 @@ class Shortener:
         for size in (2**power for power in itertools.count(1)):
             yield from self._cancel()
             yield from self._cut(min(size // 2, LONGEST_CUT))
+            yield from self._shadow(size)
             began = self._meter.work
             yield from self._beams(size)
             yield from self._around(size * len(self.route) // 2)
@@ -93,6 +99,16 @@ class Shortener:
             for route in shortest_shuffle(self._explorer, shuffles, movers, self.route):
                 self._offer(route)
                 yield
+
+    def _shadow(self, size: int) -> Effort:
+        length = 0
+        while length != (length := len(self.route)):
+            for haste in HASTES:
+                shadows = Shadows(self._explorer, self.route, self._nodes(), haste)
+                for route in shadows.follow(LEAD + size, size // 2):
+                    self._offer(route)
+                    yield
+                self._take_shortest()
 
     def _cut(self, longest: int, really: bool = False) -> Effort:
         """Leave out a few actions in a row. `really` plays each cut, whatever the graph says."""
@@ -134,8 +150,9 @@ class Shortener:
 
     def _beams(self, width: int) -> Effort:
         measures = [self._lateness(), *[self._distance] * bool(self._goal or self.root.hint)]
-        for measure in measures:
-            yield from self._beam(2 * width, measure, own_actions=True)
+        if len(set(self.route)) <= MOST_OWN_ACTIONS:
+            for measure in measures:
+                yield from self._beam(2 * width, measure, own_actions=True)
         for measure in measures:
             yield from self._beam(width // 2, measure)
 

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 TURN = 3000
 """The work that a search does between turns of shortening."""
 SHORTENING_SHARE = 0.25
-CLOSING_SHARE = 0.08
+CLOSING_SHARE = 0.12
 """The end of the budget goes to shortening, since a level cleared then could get none."""
 FIRST_SHORTENING = 400
 LAST_SHORTENING = 100_000
