@@ -52,6 +52,11 @@ class Shortener:
     def size(self) -> int:
         return len(self._explorer.states.nodes)
 
+    @property
+    def futility(self) -> float:
+        """Long routes deserve more work: they have more to lose, and each try costs more."""
+        return self.idle / len(self.route) ** 2
+
     def work(self, amount: float) -> None:
         until, length = self._meter.work + amount, len(self.route)
         for _ in self._rounds:

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import math
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -20,10 +21,14 @@ log = logging.getLogger(__name__)
 
 TURN = 3000
 """The work that a search does between turns of shortening."""
-SHORTENING_SHARE = 0.25
+SHORTENING_SHARE = 0.35
 CLOSING_SHARE = 0.12
 """The end of the budget goes to shortening, since a level cleared then could get none."""
+PATIENCE, CLOSING_PATIENCE = 2, 30
+"""A route is set aside when it has had this much fruitless work, times its length squared."""
 FIRST_SHORTENING = 400
+ADOPTION = 10_000
+"""The work between two adoptions of shorter routes, since each replays the whole game."""
 LAST_SHORTENING = 100_000
 """The most work per level spent on shortening once there is no level left to search."""
 MOST_FAILED_REPLAYS = 4
@@ -47,6 +52,7 @@ class Solver:
         self._shorteners: dict[int, Shortener] = {}
         self._search: LevelSearch | None = None
         self._stop: Stop | None = None
+        self._adopted = 0.0
 
     def run(self) -> Outcome:
         try:
@@ -89,11 +95,14 @@ class Solver:
     def _find(self, search: LevelSearch) -> Route | None:
         with closing(search):
             while (route := search.work(TURN)) is None and not search.exhausted:
-                self._shorten(TURN * SHORTENING_SHARE)
-                while self._shorteners and self._meter.share_spent > 1 - CLOSING_SHARE:
-                    self._shorten(TURN * SHORTENING_SHARE)
+                self._shorten(TURN * SHORTENING_SHARE, PATIENCE)
+                while self._is_closing() and self._shorten(TURN / 4, CLOSING_PATIENCE):
+                    pass
                 self._make_room(search)
         return route
+
+    def _is_closing(self) -> bool:
+        return self._meter.share_spent > 1 - CLOSING_SHARE
 
     def _accept(self, search: LevelSearch, route: Route, before: Cost) -> None:
         self._search = None
@@ -117,33 +126,44 @@ class Solver:
             self._shorteners[index].work(FIRST_SHORTENING)
             self._adopt()
 
-    def _shorten(self, amount: float) -> None:
-        """Work on the route that has had the least attention for its length."""
-        if self._shorteners:
-            min(self._shorteners.values(), key=lambda s: s.idle / len(s.route) ** 2).work(amount)
+    def _shorten(self, amount: float, patience: float = math.inf) -> bool:
+        """Work on the route that has had the least attention for its length, if any deserves it."""
+        hopeful = [s for s in self._shorteners.values() if not s.settled and s.futility < patience]
+        if hopeful:
+            min(hopeful, key=lambda shortener: shortener.futility).work(amount)
+        if self._meter.work >= self._adopted + ADOPTION:
             self._adopt()
+        return bool(hopeful)
 
     def _adopt(self) -> None:
         """Take shorter routes, unless a later level depends on how an earlier one was cleared."""
-        for index, shortener in list(self._shorteners.items()):
-            holds = True
-            if len(shortener.route) < len(self._clears[index].route):
-                routes = self._routes()
-                routes[index] = shortener.route
-                if holds := self._world.confirm(routes):
-                    graph = excerpt(shortener.root, shortener.route)
-                    clear = replace(self._clears[index], route=routes[index], graph=graph)
-                    self._clears[index] = clear
-                    self._listener.cleared(self._clears)
-            if shortener.settled or not holds:
-                del self._shorteners[index]
+        self._adopted = self._meter.work
+        routes = self._routes()
+        shorter = [i for i, s in self._shorteners.items() if len(s.route) < len(routes[i])]
+        if shorter and not self._take(shorter):
+            for index in shorter:
+                if not self._take([index]):
+                    del self._shorteners[index]
+        self._shorteners = {i: s for i, s in self._shorteners.items() if not s.settled}
+
+    def _take(self, indices: Sequence[int]) -> bool:
+        """Put the shorteners' routes in place of these levels', if the whole game then replays."""
+        clears = list(self._clears)
+        for index in indices:
+            root, route = self._shorteners[index].root, self._shorteners[index].route
+            clears[index] = replace(clears[index], route=route, graph=excerpt(root, route))
+        if holds := self._world.confirm([clear.route for clear in clears]):
+            self._clears = clears
+            self._listener.cleared(clears)
+        return holds
 
     def _make_room(self, search: LevelSearch) -> None:
         """When memory is full, the largest graph goes."""
         sizes = {index: shortener.size for index, shortener in self._shorteners.items()}
         if self._campaign.memory.is_full(search.size + sum(sizes.values())):
             if sizes and max(sizes.values()) > search.size:
-                del self._shorteners[max(sizes, key=sizes.__getitem__)]
+                self._adopt()
+                self._shorteners.pop(max(sizes, key=sizes.__getitem__), None)
             else:
                 search.forget()
             gc.collect()
