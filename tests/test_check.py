@@ -42,6 +42,14 @@ def test_a_level_that_is_one_action_over_its_budget_has_no_win(write_game):
     assert verdicts(found) == ["shortest", "shortest", "no win exists"]
 
 
+def test_a_game_that_hangs_keeps_its_earlier_verdicts(write_game, monkeypatch):
+    check(write_game("warm-v1"), seconds=30)  # Compiling must not count against the short grace.
+    monkeypatch.setattr("planner.runs.check.GRACE", 0)
+    found = check(write_game(on_step="while self.level_index == 2 and me.x == 3: pass"), seconds=8)
+    assert verdicts(found) == ["winnable", "winnable", "unknown"]
+    assert "hangs" in found.levels[2].detail
+
+
 def test_a_shortcut_is_flagged(write_game):
     found = check(write_game(on_step=SHORTCUT, baseline_actions=[2, 3, 4]), seconds=30)
     assert [level.shortcut for level in found.levels] == [False, False, True]

@@ -13,6 +13,7 @@ from planner.findings import Access, Clear, Cost, Settings
 from planner.insight.crashes import Crash, Suspects, WatchedWorld
 from planner.insight.proof import Moves, Prover, Unproved
 from planner.insight.world import EngineWorld
+from planner.runs.alarm import Overrun, alarm
 from planner.runs.attempt import search
 from planner.worlds.catalog import find_game
 from planner.worlds.local import SnapshotWorld
@@ -22,6 +23,8 @@ from planner.worlds.traits import uses_global_random
 
 SEARCH_SHARE = 0.7
 """Of the time, for finding paths. Proofs get the rest, and whatever the search leaves."""
+GRACE = 60.0
+"""The seconds past the budget after which a game is taken to hang. Compiling may need half."""
 SHORTCUT = {"par": 2, "human": 3}
 """A path is suspect if the baseline is at least this many times as long."""
 
@@ -80,8 +83,12 @@ class _Checker:
 
     def run(self, seconds: float) -> GameCheck:
         deadline = time.monotonic() + seconds
-        while self._advance(deadline):
-            pass
+        try:
+            with alarm(seconds + GRACE):
+                while self._advance(deadline):
+                    pass
+        except Overrun:
+            self._give_up()
         for index, level in enumerate(self._levels[: len(self._routes) + 1]):
             level.crashes = self._suspects.confirm(self._game, self._seed, self._routes[:index])
             if level.path and level.baseline:
@@ -110,6 +117,16 @@ class _Checker:
             else:
                 return self._prove_no_win(index, deadline) and index + 1 < len(self._levels)
         return False
+
+    def _give_up(self) -> None:
+        for level, route in zip(self._levels, self._routes, strict=False):
+            if level.path is None:
+                level.verdict, level.path = Verdict.WINNABLE, route
+        for level in self._levels[len(self._routes) :][:1]:
+            level.verdict, level.detail = (
+                Verdict.UNKNOWN,
+                "the game hangs, or its steps are too slow",
+            )
 
     def _prove_shortest(self, index: int, deadline: float) -> None:
         level, routes = self._levels[index], self._routes
