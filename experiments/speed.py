@@ -42,7 +42,8 @@ class Unheard:
 
 class Blind(Simulator):
     def _render(self) -> np.ndarray:
-        return np.zeros((1, 1), np.int8)
+        """Where drawing runs logic, it counts as logic."""
+        return super()._render() if self._every_frame else np.zeros((1, 1), np.int8)
 
 
 def timed[T](call: Callable[[T], object], items: Sequence[T]) -> float:

@@ -131,6 +131,15 @@ def test_a_level_that_cannot_be_won_is_exhausted_and_one_out_of_steps_is_not(wri
     assert "states seen, to depth" in outcome.detail
 
 
+def test_a_way_back_never_becomes_a_states_parent(toy):
+    stage = SnapshotWorld(toy(drawing.PIECES)).enter([])
+    explorer = level.LevelSearch(stage, level.Campaign(Settings(), Meter())).explorer
+    first, second = explorer.walk(explorer.root, (Action(2), Action(2)))
+    first.depth = 9  # As when its short way proves not to replay.
+    assert first in explorer.children(second)
+    assert first.parent is explorer.root
+
+
 def test_a_move_that_raises_is_a_dead_end(write_game):
     game = write_game(on_step="assert move >= 0")
     for access in Access:

@@ -153,6 +153,8 @@ class Explorer:
     def _shortcut(self, node: Node, action: Action, child: Node) -> None:
         if self.states.refills:
             return  # The shorter way may leave less of the bar.
+        if node.descends_from(child):
+            return  # A corrected depth can make a way back look short. Parents must not loop.
         child.parent, child.action, child.depth = node, action, node.depth + 1
         if child.visit.gauge <= LOW_GAUGE:
             child.edges, child.expanded = {}, -1

@@ -64,6 +64,12 @@ class Node:
             node = node.parent
         return tuple(reversed(actions))
 
+    def descends_from(self, other: "Node") -> bool:
+        node: Node | None = self
+        while node is not None and node is not other:
+            node = node.parent
+        return node is other
+
 
 def _end() -> Node:
     return Node(0, np.zeros(0, np.int32), Visit())
