@@ -24,7 +24,7 @@ from planner.results.verify import verify
 from planner.runs.attempt import warm_up
 from planner.search.meter import Meter, OutOfBudget
 from planner.vision.objects import find_objects
-from planner.worlds.local import SnapshotWorld
+from planner.worlds.simulator.world import SnapshotWorld
 
 
 def take(stage, action, meter):

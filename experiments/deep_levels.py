@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from planner.worlds.source import Game
+from planner.worlds.catalog.source import Game
 
 JUMP = """
 

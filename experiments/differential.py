@@ -13,11 +13,11 @@ from pathlib import Path
 
 from deep_levels import starting_at
 
-from planner.worlds.catalog import open_catalog
-from planner.worlds.local import SnapshotWorld
-from planner.worlds.selfcheck import first_difference, take_walk
-from planner.worlds.simulator import Simulator
-from planner.worlds.source import Game
+from planner.worlds.catalog.lookup import open_catalog
+from planner.worlds.catalog.source import Game
+from planner.worlds.simulator.selfcheck import first_difference, take_walk
+from planner.worlds.simulator.stage import Simulator
+from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from planner.results.solution import Solution
 from planner.runs.play import Rules, play_local, play_remote
-from planner.worlds.catalog import open_catalog
-from planner.worlds.remote_card import Card
-from planner.worlds.remote_http import Server
+from planner.worlds.catalog.lookup import open_catalog
+from planner.worlds.remote.card import Card
+from planner.worlds.remote.client import Server
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from loopback import at_random, faulty_proxy, real_server

@@ -16,8 +16,8 @@ from planner.live.policy import RandomPolicy
 from planner.results.solution import Solution, load_solution, solution_path
 from planner.results.verify import verify
 from planner.runs.play import Rules, play_local
-from planner.worlds.catalog import open_catalog
-from planner.worlds.source import Game
+from planner.worlds.catalog.lookup import open_catalog
+from planner.worlds.catalog.source import Game
 
 POLICIES = {"player": Player, "random": RandomPolicy}
 CUT_OFF = 5

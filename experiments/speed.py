@@ -23,11 +23,11 @@ from planner.actions import CLICK, Action, Route
 from planner.findings import Clear, Cost, Settings
 from planner.results.solution import load_run
 from planner.runs.attempt import search
-from planner.worlds.catalog import open_catalog
-from planner.worlds.local import SnapshotWorld
-from planner.worlds.selfcheck import take_walk
-from planner.worlds.simulator import Simulator
-from planner.worlds.source import Game
+from planner.worlds.catalog.lookup import open_catalog
+from planner.worlds.catalog.source import Game
+from planner.worlds.simulator.selfcheck import take_walk
+from planner.worlds.simulator.stage import Simulator
+from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import GAME_ACTIONS, LocalSession
 
 WAYS = ("deepcopy + step", "env.step", "restore + step", "logic alone", "full search")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from planner.findings import Access, Settings
 from planner.runs.attempt import attempt, warm_up
-from planner.worlds.catalog import open_catalog
+from planner.worlds.catalog.lookup import open_catalog
 
 
 class Lengths:

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import planner
-from planner.worlds.catalog import BUNDLED, bundled_games
+from planner.worlds.catalog.lookup import BUNDLED, bundled_games
 
 FAULTS = {
     "hangs": "sum(range(10**18))",

@@ -11,8 +11,8 @@ from planner.results.report import report
 from planner.results.solution import Solution, load_solution
 from planner.runs.batch import Run, Watcher, solve
 from planner.runs.check import GameCheck, check
-from planner.worlds.catalog import list_games
-from planner.worlds.source import Game
+from planner.worlds.catalog.lookup import list_games
+from planner.worlds.catalog.source import Game
 
 __all__ = [
     "Access",

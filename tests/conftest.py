@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from planner.worlds.catalog import bundled_games, open_catalog
+from planner.worlds.catalog.lookup import bundled_games, open_catalog
 
 CORRIDOR = """
 from arcengine import ARCBaseGame, Camera, Level, Sprite

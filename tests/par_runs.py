@@ -6,7 +6,7 @@ from planner.actions import RESET, Action
 from planner.findings import Access, Clear, Cost, GraphExcerpt, Stop
 from planner.results.solution import Kind, Level, Solution, save_solution
 from planner.results.verify import verify
-from planner.worlds.catalog import find_game
+from planner.worlds.catalog.lookup import find_game
 
 BOTTOM_ROW = tuple(range(63 * 64, 64 * 64))
 

@@ -8,7 +8,7 @@ import pytest
 from planner import check
 from planner.actions import CLICK, RESET, Action
 from planner.insight.proof import Moves, Prover, Unproved
-from planner.worlds.simulator import Simulator
+from planner.worlds.simulator.stage import Simulator
 
 LEFT, RIGHT = Action(3), Action(4)
 WALL = "if self.level_index == 1 and me.x == 1: move = min(move, 0)"

@@ -12,7 +12,7 @@ from PIL import Image, ImageSequence
 from planner import PlannerError, export
 from planner.actions import Action
 from planner.results.exports import gif
-from planner.worlds.catalog import find_game
+from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
 
 

@@ -6,9 +6,9 @@ import arcengine
 import numpy as np
 import pytest
 
-from planner.worlds.fast.camera import Camera
-from planner.worlds.fast.level import Level
-from planner.worlds.fast.sprite import Sprite
+from planner.worlds.simulator.fast.camera import Camera
+from planner.worlds.simulator.fast.level import Level
+from planner.worlds.simulator.fast.sprite import Sprite
 
 
 def scene(seed, sprite_class):

@@ -5,8 +5,8 @@ from pars import PAR_ROUTES, clicks, keys
 from planner.actions import RESET, Status
 from planner.results.solution import Level, Solution
 from planner.results.verify import verify
-from planner.worlds.catalog import BUNDLED, find_game
-from planner.worlds.local import SnapshotWorld
+from planner.worlds.catalog.lookup import BUNDLED, find_game
+from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession, arc_agi
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from planner.actions import CLICK, Action, Status
 from planner.insight.world import EngineWorld
-from planner.worlds.selfcheck import take_walk
+from planner.worlds.simulator.selfcheck import take_walk
 
 LEFT, RIGHT, SWITCH = Action(3), Action(4), Action(5)
 

@@ -9,7 +9,7 @@ from loopback import faulty_proxy, on_commands, real_server
 from planner.actions import Action
 from planner.live.agent import MOST_FAILURES, PlannerAgent
 from planner.runs.play import Rules, play_local
-from planner.worlds.catalog import BUNDLED
+from planner.worlds.catalog.lookup import BUNDLED
 from planner.worlds.toolkit import arc_agi
 
 

@@ -10,8 +10,8 @@ from planner.live.policy import RandomPolicy
 from planner.results.solution import Kind, load_solution, solution_path
 from planner.results.verify import verify
 from planner.runs.play import Rules, play_local, play_remote
-from planner.worlds.remote_card import Card
-from planner.worlds.remote_http import Server
+from planner.worlds.remote.card import Card
+from planner.worlds.remote.client import Server
 
 LOSE_AT_LEFT_EDGE = "if me.x + move < 0: self.lose()"
 

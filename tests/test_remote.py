@@ -5,9 +5,9 @@ from loopback import FAULTS, at_random, faulty_proxy, on_commands, real_server
 
 from planner.actions import RESET, Action, Status, frame_hash
 from planner.errors import PlannerError
-from planner.worlds.remote import RemoteSession
-from planner.worlds.remote_card import Card, find_remote_games
-from planner.worlds.remote_http import PUBLIC_RATE, Server
+from planner.worlds.remote.card import Card, find_remote_games
+from planner.worlds.remote.client import PUBLIC_RATE, Server
+from planner.worlds.remote.session import RemoteSession
 from planner.worlds.toolkit import LocalSession
 
 LEFT, RIGHT = Action(3), Action(4)

@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from planner import report
 from planner.findings import Stop
 from planner.results.report import reel
-from planner.worlds.catalog import find_game
+from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
 
 CELL_COLOURS = """() => {

@@ -16,8 +16,8 @@ from planner.search import level, memory
 from planner.search.crew import Claims, Crew
 from planner.search.meter import Meter
 from planner.search.toggles import combination
-from planner.worlds.catalog import find_game
-from planner.worlds.local import SnapshotWorld
+from planner.worlds.catalog.lookup import find_game
+from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
 
 

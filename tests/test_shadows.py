@@ -12,7 +12,7 @@ from planner.search.meter import Meter
 from planner.search.shadows import Shadows
 from planner.vision.likeness import aim, displacement
 from planner.vision.objects import find_objects
-from planner.worlds.local import SnapshotWorld
+from planner.worlds.simulator.world import SnapshotWorld
 
 UP, DOWN, LEFT, RIGHT = map(Action, (1, 2, 3, 4))
 

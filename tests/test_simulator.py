@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from planner.actions import RESET, Action, Status
-from planner.worlds import local
-from planner.worlds.local import SnapshotWorld
-from planner.worlds.selfcheck import first_difference, take_walk
-from planner.worlds.simulator import Simulator, Tier
+from planner.worlds.simulator import world as local
+from planner.worlds.simulator.selfcheck import first_difference, take_walk
+from planner.worlds.simulator.stage import Simulator, Tier
+from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
 
 LEFT, RIGHT = Action(3), Action(4)

@@ -8,8 +8,8 @@ from collections import OrderedDict, defaultdict, deque
 import numpy as np
 import pytest
 
-from planner.worlds import snapshots
-from planner.worlds.snapshots import Heap
+from planner.worlds.simulator import snapshots
+from planner.worlds.simulator.snapshots import Heap
 
 
 class Box:

@@ -15,8 +15,8 @@ from planner.vision.motion import steps_along
 from planner.vision.objects import find_objects
 from planner.vision.scene import read_scene
 from planner.vision.tiles import TileStore
-from planner.worlds.catalog import find_game
-from planner.worlds.local import SnapshotWorld
+from planner.worlds.catalog.lookup import find_game
+from planner.worlds.simulator.world import SnapshotWorld
 
 
 def mask_after(frames):

@@ -2,8 +2,8 @@
 
 from planner.cli.common import GamesDir, finish
 from planner.results.tables import Cell, Table, as_text
-from planner.worlds.catalog import BUNDLED, open_catalog
-from planner.worlds.source import Game
+from planner.worlds.catalog.lookup import BUNDLED, open_catalog
+from planner.worlds.catalog.source import Game
 
 
 def games(games_dir: GamesDir = None) -> None:

@@ -15,9 +15,9 @@ from planner.results.exports.sheet import draw_sheet
 from planner.results.solution import Solution, load_run
 from planner.search.survey import Survey, survey
 from planner.vision.counters import Mask
-from planner.worlds.catalog import open_catalog
-from planner.worlds.local import SnapshotWorld
-from planner.worlds.source import Game
+from planner.worlds.catalog.lookup import open_catalog
+from planner.worlds.catalog.source import Game
+from planner.worlds.simulator.world import SnapshotWorld
 
 LISTED_CLICKS = 5
 

@@ -13,8 +13,8 @@ from planner.findings import Stop
 from planner.results.solution import Solution
 from planner.results.tables import Cell, Table, as_text
 from planner.runs.play import Rules, claim_unplayed, play_local, play_remote
-from planner.worlds.catalog import open_catalog
-from planner.worlds.remote_card import Card, find_remote_games
+from planner.worlds.catalog.lookup import open_catalog
+from planner.worlds.remote.card import Card, find_remote_games
 
 DEFAULT_OUT = Path("runs", "play")
 

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from planner.errors import PlannerError
-from planner.worlds.remote_card import Card
-from planner.worlds.remote_http import PUBLIC_RATE, Server
+from planner.worlds.remote.card import Card
+from planner.worlds.remote.client import PUBLIC_RATE, Server
 
 Url = Annotated[
     str | None,

@@ -6,7 +6,7 @@ import numpy as np
 from arcengine import ARCBaseGame, Sprite
 
 from planner.actions import CLICK, SIZE, Action
-from planner.worlds.fast.sprite import image
+from planner.worlds.simulator.fast.sprite import image
 
 CLICKABLE = frozenset({"sys_click", "sys_place"})
 

@@ -5,8 +5,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from planner.actions import Action, Observation, Route, Status
+from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import Hint, Stage, World
-from planner.worlds.source import Game
 from planner.worlds.toolkit import LocalSession
 
 MOST_REPLAYS = 8

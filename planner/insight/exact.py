@@ -11,7 +11,7 @@ from arcengine import ARCBaseGame, Level
 from xxhash import xxh3_128_digest
 
 from planner.insight.state import ATOMS, attributes, globals_of, is_random_name, pack
-from planner.worlds.walk import ENGINE_MODULES
+from planner.worlds.simulator.walk import ENGINE_MODULES
 
 UNREAD = frozenset({"_action", "_action_count", "_clean_levels"})
 """The last action is overwritten before the game runs again; its count is hashed separately."""

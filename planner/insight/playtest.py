@@ -8,8 +8,8 @@ import numpy as np
 
 from planner.actions import CLICK, UNDO, Action, Observation, Status
 from planner.insight.clicks import sprite_clicks
-from planner.worlds.selfcheck import random_action
-from planner.worlds.simulator import Simulator
+from planner.worlds.simulator.selfcheck import random_action
+from planner.worlds.simulator.stage import Simulator
 
 WALK_LENGTHS = (16, 16, 16, 16, 36)
 FAN = 4

@@ -11,7 +11,7 @@ from arcengine import ARCBaseGame
 from planner.actions import CLICK, RESET, SIZE, Action, Route, Status
 from planner.insight.clicks import clicks_on
 from planner.insight.exact import Opaque, exact_state
-from planner.worlds.simulator import Simulator
+from planner.worlds.simulator.stage import Simulator
 
 EVERY_CLICK = [Action(CLICK, x, y) for y in range(SIZE) for x in range(SIZE)]
 MOST_STATES = 300_000

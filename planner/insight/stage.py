@@ -16,7 +16,7 @@ from planner.insight.slices import Source
 from planner.insight.state import StateKey, draws_itself, read_slots
 from planner.insight.submit import find_submit
 from planner.worlds.protocol import Hint
-from planner.worlds.simulator import Simulator
+from planner.worlds.simulator.stage import Simulator
 
 SIGNALS = GOAL_DISTANCE, COVERAGE, TRUE_STATE, EXACT_CLICKS = (
     "goal-distance",

@@ -15,7 +15,7 @@ import numpy as np
 from arcengine import ARCBaseGame, InteractionMode, Sprite
 from xxhash import xxh3_64_intdigest
 
-from planner.worlds.kinds import slots_of
+from planner.worlds.simulator.kinds import slots_of
 
 SPRITES = "#"
 ENGINE_FIELDS = frozenset(ARCBaseGame.__annotations__)

@@ -9,9 +9,9 @@ from planner.insight.coverage import PROBE, instrument
 from planner.insight.guards import find_checks
 from planner.insight.slices import Source
 from planner.insight.stage import Analysis, EngineStage
-from planner.worlds.local import SnapshotWorld
+from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import Stage
-from planner.worlds.source import Game
+from planner.worlds.simulator.world import SnapshotWorld
 
 
 class EngineWorld:

@@ -9,7 +9,7 @@ from arcengine import FrameData, GameAction, GameState
 
 from planner.actions import CLICK, RESET, Action, Observation
 from planner.live.player import Player
-from planner.worlds.remote import glance
+from planner.worlds.remote.session import glance
 from planner.worlds.toolkit import GAME_ACTIONS, STATUSES
 
 MOST_FAILURES = 10

@@ -8,7 +8,7 @@ from pathlib import Path
 from planner.errors import PlannerError
 from planner.results.solution import Solution, load_solution, solution_paths
 from planner.results.verify import Verdict, source_mismatch, verify
-from planner.worlds.catalog import Catalog, UnknownGame, open_catalog
+from planner.worlds.catalog.lookup import Catalog, UnknownGame, open_catalog
 
 
 @dataclass(frozen=True)

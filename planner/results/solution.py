@@ -12,8 +12,8 @@ from planner.actions import CLICK, SIZE, UNDO, Action, Route
 from planner.errors import PlannerError
 from planner.files import read_json, validate, write_atomically
 from planner.findings import Access, Clear, Cost, Stop
-from planner.worlds.catalog import GameId, source_hash
-from planner.worlds.source import Game
+from planner.worlds.catalog.lookup import GameId, source_hash
+from planner.worlds.catalog.source import Game
 
 FORMAT = 1
 SOLUTION_FILE = "solution.json"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from planner.actions import RESET, Action, Status, frame_hash
 from planner.results.solution import Level, Scorecard, Solution
-from planner.worlds.catalog import source_hash
-from planner.worlds.source import Game
+from planner.worlds.catalog.lookup import source_hash
+from planner.worlds.catalog.source import Game
 from planner.worlds.toolkit import LocalSession
 
 

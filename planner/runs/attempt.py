@@ -8,10 +8,10 @@ from planner.findings import Access, Clear, Listener, Outcome, Settings
 from planner.insight.world import EngineWorld
 from planner.search.rehearsal import rehearse
 from planner.search.solver import Solver
-from planner.worlds import local
 from planner.worlds.api import ApiWorld
+from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import World
-from planner.worlds.source import Game
+from planner.worlds.simulator import world as local
 from planner.worlds.toolkit import LocalSession
 
 

@@ -17,7 +17,7 @@ from planner.runs.ledger import Ledger
 from planner.runs.messages import Message, Task
 from planner.runs.selection import select_games
 from planner.runs.slots import LocalWorkers
-from planner.worlds.source import Game
+from planner.worlds.catalog.source import Game
 
 
 @dataclass

@@ -15,11 +15,11 @@ from planner.insight.proof import Moves, Prover, Unproved
 from planner.insight.world import EngineWorld
 from planner.runs.alarm import Overrun, alarm
 from planner.runs.attempt import search
-from planner.worlds.catalog import find_game
-from planner.worlds.local import SnapshotWorld
-from planner.worlds.source import Game
+from planner.worlds.catalog.lookup import find_game
+from planner.worlds.catalog.source import Game
+from planner.worlds.simulator.traits import uses_global_random
+from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
-from planner.worlds.traits import uses_global_random
 
 SEARCH_SHARE = 0.7
 """Of the time, for finding paths. Proofs get the rest, and whatever the search leaves."""

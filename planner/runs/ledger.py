@@ -17,7 +17,7 @@ from planner.results.solution import (
     solution_path,
 )
 from planner.runs.messages import End, Message, Progress, Proof, Refusal, Task
-from planner.worlds.source import Game
+from planner.worlds.catalog.source import Game
 
 PROVEN_FIELDS = ("levels", "scorecard", "first_frame", "level_count")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from planner.findings import Clear, Cost, Outcome, Settings
 from planner.results.solution import Solution
-from planner.worlds.source import Game
+from planner.worlds.catalog.source import Game
 
 
 @dataclass(frozen=True)

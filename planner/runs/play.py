@@ -24,10 +24,10 @@ from planner.results.solution import (
 from planner.results.verify import scorecard_of, verify
 from planner.runs.folder import claim
 from planner.runs.submit import with_figures
-from planner.worlds.action_log import ActionLog
-from planner.worlds.remote import RemoteSession
-from planner.worlds.remote_card import Card
-from planner.worlds.source import Game
+from planner.worlds.catalog.source import Game
+from planner.worlds.remote.action_log import ActionLog
+from planner.worlds.remote.card import Card
+from planner.worlds.remote.session import RemoteSession
 from planner.worlds.toolkit import LocalSession, Session
 
 SAVE_EVERY = 30.0

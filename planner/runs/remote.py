@@ -22,9 +22,9 @@ from planner.runs.batch import Run, Watcher
 from planner.runs.folder import claim
 from planner.runs.submit import submit, with_figures
 from planner.worlds.api import ApiWorld
-from planner.worlds.remote import RemoteSession
-from planner.worlds.remote_card import Card, find_remote_games
-from planner.worlds.remote_http import Server
+from planner.worlds.remote.card import Card, find_remote_games
+from planner.worlds.remote.client import Server
+from planner.worlds.remote.session import RemoteSession
 
 
 def solve_remote(

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from planner.errors import PlannerError
-from planner.worlds.catalog import bundled_games, open_catalog
-from planner.worlds.download import find_or_download
-from planner.worlds.source import Game
+from planner.worlds.catalog.download import find_or_download
+from planner.worlds.catalog.lookup import bundled_games, open_catalog
+from planner.worlds.catalog.source import Game
 
 
 def select_games(

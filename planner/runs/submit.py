@@ -8,9 +8,9 @@ from planner.actions import RESET, Action, Status, frame_hash
 from planner.errors import PlannerError
 from planner.results.replay import Replay
 from planner.results.solution import Kind, Level, Scorecard, Solution, load_solution, solution_paths
-from planner.worlds.remote import RemoteSession
-from planner.worlds.remote_card import Card, find_remote_games
-from planner.worlds.remote_http import Server
+from planner.worlds.remote.card import Card, find_remote_games
+from planner.worlds.remote.client import Server
+from planner.worlds.remote.session import RemoteSession
 
 
 class Submission(NamedTuple):

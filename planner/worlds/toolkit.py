@@ -13,7 +13,7 @@ from arcengine import FrameDataRaw, GameAction, GameState
 
 from planner.actions import CLICK, RESET, Action, Grid, Observation, Status
 from planner.errors import PlannerError, one_line
-from planner.worlds.source import Game, instantiate
+from planner.worlds.catalog.source import Game, instantiate
 
 
 @contextmanager

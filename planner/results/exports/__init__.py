@@ -13,7 +13,7 @@ from planner.results.exports.gif import write_gif
 from planner.results.exports.graphml import is_sound, write_graphml
 from planner.results.exports.npz import write_npz
 from planner.results.solution import SIDECAR_FILE, Kind, Solution, load_clears, load_run
-from planner.worlds.catalog import Catalog, open_catalog
+from planner.worlds.catalog.lookup import Catalog, open_catalog
 
 
 class ExportFormat(StrEnum):

@@ -10,7 +10,7 @@ from planner.actions import Action, Grid, Route, Status, frame_hash
 from planner.errors import PlannerError
 from planner.results.solution import Level, Solution
 from planner.results.verify import source_mismatch, verify
-from planner.worlds.source import Game
+from planner.worlds.catalog.source import Game
 from planner.worlds.toolkit import LocalSession
 
 

@@ -15,7 +15,7 @@ from planner.results.exports.palette import COLOURS
 from planner.results.report.content import Entry
 from planner.results.report.reel import fit
 from planner.results.solution import load_run
-from planner.worlds.catalog import open_catalog
+from planner.worlds.catalog.lookup import open_catalog
 
 REELS_LIMIT = 4_500_000
 """Bytes of packed frames in one report, before base64 adds a third."""

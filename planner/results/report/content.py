@@ -17,8 +17,8 @@ from planner.results.report.branches import lay_out
 from planner.results.report.reel import Reel
 from planner.results.solution import Budget, Kind, Solution, load_clears
 from planner.results.verify import source_mismatch, verify
-from planner.worlds.catalog import Catalog
-from planner.worlds.source import Game
+from planner.worlds.catalog.lookup import Catalog
+from planner.worlds.catalog.source import Game
 
 CLICK_LIMIT = 200
 """The most click candidates drawn on a frame."""

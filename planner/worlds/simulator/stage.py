@@ -14,12 +14,12 @@ from arcengine.base_game import MAX_FRAME_PER_ACTION
 
 from planner.actions import CLICK, RESET, Action, Observation, Route, Status
 from planner.errors import PlannerError, one_line
-from planner.worlds.fast.engine import fast_names
+from planner.worlds.catalog.source import Game, instantiate
 from planner.worlds.protocol import Hint
-from planner.worlds.snapshots import Heap, Snapshot
-from planner.worlds.source import Game, instantiate
+from planner.worlds.simulator.fast.engine import fast_names
+from planner.worlds.simulator.snapshots import Heap, Snapshot
+from planner.worlds.simulator.traits import drawing_has_effects, module_of, uses_global_random
 from planner.worlds.toolkit import GAME_ACTIONS, environment
-from planner.worlds.traits import drawing_has_effects, module_of, uses_global_random
 
 GAME_OVER, WIN = GameState.GAME_OVER, GameState.WIN
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from planner.actions import Route, Status
 from planner.errors import PlannerError
-from planner.worlds.fast.engine import KNOWN_VERSIONS, engine_version
-from planner.worlds.fast.engine import warm_up as warm_up
-from planner.worlds.selfcheck import Walk, first_difference, take_walk
-from planner.worlds.simulator import Simulator, Tier
-from planner.worlds.source import Game
+from planner.worlds.catalog.source import Game
+from planner.worlds.simulator.fast.engine import KNOWN_VERSIONS, engine_version
+from planner.worlds.simulator.fast.engine import warm_up as warm_up
+from planner.worlds.simulator.selfcheck import Walk, first_difference, take_walk
+from planner.worlds.simulator.stage import Simulator, Tier
+from planner.worlds.simulator.traits import uses_global_random
 from planner.worlds.toolkit import LocalSession
-from planner.worlds.traits import uses_global_random
 
 CHECK_FRAMES = 160
 """The length of the self-check: frames and actions of the unmodified game."""

@@ -8,9 +8,9 @@ from arcengine import GameState
 
 from planner.actions import CLICK, RESET, SIZE, Action, Observation, Status
 from planner.errors import PlannerError
-from planner.worlds.action_log import ActionLog
-from planner.worlds.remote_card import Card, Tally
-from planner.worlds.remote_http import Answer, Unanswered
+from planner.worlds.remote.action_log import ActionLog
+from planner.worlds.remote.card import Card, Tally
+from planner.worlds.remote.client import Answer, Unanswered
 from planner.worlds.toolkit import STATUSES
 
 

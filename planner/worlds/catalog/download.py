@@ -6,8 +6,8 @@ import re
 import requests
 
 from planner.errors import PlannerError
-from planner.worlds.catalog import DOWNLOADS, UnknownGame, open_catalog
-from planner.worlds.source import Game
+from planner.worlds.catalog.lookup import DOWNLOADS, UnknownGame, open_catalog
+from planner.worlds.catalog.source import Game
 from planner.worlds.toolkit import ErrorLog, arc_agi, environment
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from arcengine import ARCBaseGame
 
 from planner.actions import CLICK, SIZE, Action, Observation, Route, Status
+from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import Stage
-from planner.worlds.source import Game
 from planner.worlds.toolkit import LocalSession
 
 

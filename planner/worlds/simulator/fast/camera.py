@@ -6,8 +6,8 @@ import arcengine
 import numpy as np
 
 from planner.actions import SIZE
-from planner.worlds.fast.kernel import HEADER, enlarge, paint
-from planner.worlds.fast.sprite import INT8, VISIBLE, image
+from planner.worlds.simulator.fast.kernel import HEADER, enlarge, paint
+from planner.worlds.simulator.fast.sprite import INT8, VISIBLE, image
 
 _pack = HEADER.pack
 _INT32 = np.dtype(np.int32)

@@ -20,10 +20,10 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from pydantic import BaseModel
 
-from planner.worlds import kinds
-from planner.worlds.kinds import Kind
+from planner.worlds.simulator import kinds
+from planner.worlds.simulator.kinds import Kind
 
-ENGINE_MODULES = ("arcengine", "planner.worlds.fast")
+ENGINE_MODULES = ("arcengine", "planner.worlds.simulator.fast")
 CONTAINERS: dict[type | tuple[type, ...], Kind] = {
     list: kinds.LIST,
     dict: kinds.DICT,

@@ -13,9 +13,9 @@ from pydantic import BaseModel, NonNegativeInt, StringConstraints
 
 from planner.errors import PlannerError, one_line
 from planner.files import read_json, validate
-from planner.worlds.source import Game
+from planner.worlds.catalog.source import Game
 
-BUNDLED = Path(__file__).parent.parent / "games"
+BUNDLED = Path(__file__).parents[2] / "games"
 DOWNLOADS = Path("environment_files")
 METADATA_LIMIT_MB = 1
 

@@ -2,7 +2,7 @@
 
 import arcengine
 
-from planner.worlds.fast.sprite import COLLIDABLE, PIXEL_PERFECT, image
+from planner.worlds.simulator.fast.sprite import COLLIDABLE, PIXEL_PERFECT, image
 
 
 class Level(arcengine.Level):

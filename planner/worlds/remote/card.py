@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from planner.errors import PlannerError
-from planner.worlds.catalog import short_id
-from planner.worlds.remote_http import Answer, Server
+from planner.worlds.catalog.lookup import short_id
+from planner.worlds.remote.client import Answer, Server
 
 IDLE_SECONDS = 300.0
 """A third of the time after which a server closes an idle card."""

@@ -15,8 +15,8 @@ from itertools import chain, compress, count
 from operator import call, is_not, itemgetter, ne
 from typing import Any, NamedTuple
 
-from planner.worlds.kinds import BUFFER, Copy, fenced, joint_mark, marks
-from planner.worlds.walk import Part, Walker
+from planner.worlds.simulator.kinds import BUFFER, Copy, fenced, joint_mark, marks
+from planner.worlds.simulator.walk import Part, Walker
 
 SWEEP_SLACK = 12
 SHARED_RECORDS = 20_000

@@ -8,7 +8,7 @@ from typing import Any
 
 from arcengine import ARCBaseGame
 
-from planner.worlds.source import Game
+from planner.worlds.catalog.source import Game
 
 GLOBAL_RANDOM = re.compile(
     rb"\brandom\.(?!default_rng)[a-z]\w*\(|\bfrom (numpy\.)?random import|\bimport random as"

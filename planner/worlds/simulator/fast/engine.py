@@ -6,9 +6,9 @@ from importlib.metadata import version
 from types import ModuleType
 from typing import Any
 
-from planner.worlds.fast.camera import Camera
-from planner.worlds.fast.level import Level
-from planner.worlds.fast.sprite import Sprite
+from planner.worlds.simulator.fast.camera import Camera
+from planner.worlds.simulator.fast.level import Level
+from planner.worlds.simulator.fast.sprite import Sprite
 
 KNOWN_VERSIONS = ("0.9.3",)
 """The arcengine releases whose behaviour the fast classes copy."""

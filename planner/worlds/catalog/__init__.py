@@ -1,0 +1,1 @@
+"""Games on disk: finding, downloading and loading them."""

@@ -1,0 +1,1 @@
+"""Games on a server, and their scorecards."""

@@ -1,0 +1,1 @@
+"""A local game, stepped without the toolkit and rewound by snapshots."""
