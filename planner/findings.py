@@ -1,12 +1,12 @@
 """What a search is given and what it reports, as plain values that pickle."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
-from planner.actions import Action, Route
+from planner.actions import Action, Grid, Route
 
 
 class Access(StrEnum):
@@ -59,6 +59,14 @@ class Settings:
     """A folder for a toolkit recording of the exploration (api access)."""
     without: frozenset[str] = frozenset()
     """Mechanisms switched off, to measure their worth."""
+    level: int | None = None
+    """Spend the budget on this level alone, from 1: clear it, shorten it, and stop."""
+    prefix: Route = ()
+    """A hint: opening actions for the first level that is searched."""
+    heuristic: Callable[[Grid], float] | None = None
+    """The user's own distance from a frame to the goal. Lower is nearer."""
+    shorten_only: bool = False
+    """Spend the budget on the known routes, and search no new level."""
 
 
 @dataclass
@@ -100,6 +108,24 @@ class Clear:
     clicks: tuple[Action, ...] = ()
     """Click candidates on the level's first frame, best first."""
     graph: GraphExcerpt = GraphExcerpt()
+    variables: tuple[str, ...] = ()
+    """What was seen to change in the level, by name."""
+    goal_parts: tuple[str, ...] = ()
+    """The parts of the goal that the search steered by, by name."""
+
+
+@dataclass(frozen=True)
+class Unsolved:
+    """How far the search came in the level that it did not clear."""
+
+    best: Clear
+    """As for a cleared level, but the route ends at the state that seemed nearest to the goal."""
+    unmet: tuple[str, ...] = ()
+    """Those of `best.goal_parts` that do not hold there."""
+    frontier: tuple[Route, ...] = ()
+    """The ways to the states from which a resumed search goes on."""
+    closed: tuple[int, ...] = ()
+    """The keys of the states that were expanded, which a resumed search passes over."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +136,7 @@ class Outcome:
     cost: Cost = field(default_factory=Cost)
     notes: tuple[str, ...] = ()
     """Things the user should know, such as a fallback to replay."""
+    unsolved: Unsolved | None = None
 
 
 class Listener(Protocol):

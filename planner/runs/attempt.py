@@ -4,7 +4,7 @@ import functools
 import gc
 from collections.abc import Sequence
 
-from planner.findings import Access, Clear, Listener, Outcome, Settings
+from planner.findings import Access, Clear, Listener, Outcome, Settings, Unsolved
 from planner.insight.world import EngineWorld
 from planner.search.rehearsal import rehearse
 from planner.search.solver import Solver
@@ -26,16 +26,28 @@ def collect_rarely() -> None:
     gc.set_threshold(50_000, 50, 100)
 
 
-def attempt(game: Game, settings: Settings, known: Sequence[Clear], listener: Listener) -> Outcome:
-    """`known` are the levels to resume after."""
-    return search(open_world(game, settings), settings, known, listener)
+def attempt(
+    game: Game,
+    settings: Settings,
+    known: Sequence[Clear],
+    listener: Listener,
+    unsolved: Unsolved | None = None,
+) -> Outcome:
+    """`known` are the levels to resume after, and `unsolved` is what was found in the next."""
+    return search(open_world(game, settings), settings, known, listener, unsolved)
 
 
-def search(world: World, settings: Settings, known: Sequence[Clear], listener: Listener) -> Outcome:
+def search(
+    world: World,
+    settings: Settings,
+    known: Sequence[Clear],
+    listener: Listener,
+    unsolved: Unsolved | None = None,
+) -> Outcome:
     thresholds = gc.get_threshold()
     collect_rarely()
     try:
-        return Solver(world, settings, known, listener).run()
+        return Solver(world, settings, known, listener, unsolved).run()
     finally:
         gc.set_threshold(*thresholds)
 

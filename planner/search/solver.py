@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from planner.actions import Route, Status
-from planner.findings import Clear, Cost, Listener, Outcome, Settings, Stop
+from planner.findings import Clear, Cost, Listener, Outcome, Settings, Stop, Unsolved
 from planner.search.graph import excerpt
 from planner.search.level import Campaign, LevelSearch
 from planner.search.meter import Meter, OutOfBudget
@@ -43,8 +43,14 @@ REASONS = {
 
 class Solver:
     def __init__(
-        self, world: World, settings: Settings, known: Sequence[Clear], listener: Listener
+        self,
+        world: World,
+        settings: Settings,
+        known: Sequence[Clear],
+        listener: Listener,
+        unsolved: Unsolved | None = None,
     ) -> None:
+        self._unsolved = unsolved
         self._world, self._settings, self._listener = world, settings, listener
         self._clears = list(known)
         self._meter = Meter(settings.seconds, settings.steps, self._report)
