@@ -25,6 +25,7 @@ class Format(StrEnum):
 SCORED = {
     Kind.REPLAYED: "Replayed: the shortest route found, after exploring for free",
     Kind.FIRST_CONTACT: "First contact: every action sent counts",
+    Kind.IMPORTED: "Imported: every action of the recording counts",
 }
 STOPS = {
     Stop.WON: "won",

@@ -1,4 +1,4 @@
-"""The solution file, RUN/<full game id>/solution.json, and the sidecar next to it."""
+"""The solution file, RUN/<full game id>/solution.json, and the sidecars next to it."""
 
 import importlib.metadata
 from collections.abc import Sequence
@@ -11,13 +11,14 @@ from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidat
 from planner.actions import CLICK, SIZE, UNDO, Action, Route
 from planner.errors import PlannerError
 from planner.files import read_json, validate, write_atomically
-from planner.findings import Access, Clear, Cost, Stop
+from planner.findings import Access, Clear, Cost, Stop, Unsolved
 from planner.worlds.catalog.lookup import GameId, source_hash
 from planner.worlds.catalog.source import Game
 
 FORMAT = 1
 SOLUTION_FILE = "solution.json"
 SIDECAR_FILE = "search.json"
+UNSOLVED_FILE = "unsolved.json"
 SOLUTION_LIMIT_MB = 16
 SIDECAR_LIMIT_MB = 64
 VERSION = importlib.metadata.version("arc-planner")
@@ -53,6 +54,8 @@ class Kind(StrEnum):
     """The shortest known route, played after exploring for free."""
     FIRST_CONTACT = "first-contact"
     """Every action sent to a game met for the first time."""
+    IMPORTED = "imported"
+    """Every action of someone else's play, read from a recording."""
 
 
 class Record(BaseModel):
@@ -63,12 +66,21 @@ class Record(BaseModel):
         return self.model_validate({**dict(self), **changes})
 
 
+class Moment(Record):
+    """A point in the work on one game, counted from its start and over all resumes."""
+
+    steps: int
+    seconds: float
+
+
 class Level(Record):
     actions: tuple[StoredAction, ...] = Field(min_length=1)
     """The last one clears the level. A level reset is id 0."""
     frames: tuple[str, ...] = ()
     """The `frame_hash` after each action."""
     cost: Cost | None = None
+    cleared_at: Moment | None = None
+    """When the level was first cleared, by any route."""
 
 
 class Scorecard(Record):
@@ -99,6 +111,8 @@ class Solution(Record):
 
     format: Literal[1] = 1
     game_id: GameId
+    play: int = Field(1, ge=1)
+    """Tells apart several imported plays of one game."""
     seed: int = 0
     """The game's seed."""
     access: Access = Access.FRAMES
@@ -124,7 +138,9 @@ class Solution(Record):
     first_frame: str | None = None
     levels: tuple[Level, ...]
     unfinished: tuple[StoredAction, ...] = ()
-    """First contact only: the actions sent after the last clear."""
+    """The actions sent after the last clear, in a first-contact or imported play."""
+    intents: tuple[str, ...] = ()
+    """First contact only: why each action was sent, through `levels` and then `unfinished`."""
 
     @classmethod
     def blank(cls, game: Game, **fields: Any) -> Self:
@@ -141,6 +157,11 @@ class Solution(Record):
         )
 
     @property
+    def name(self) -> str:
+        """Unique in a run: names the game's folder and its exports."""
+        return self.game_id if self.play == 1 else f"{self.game_id}.play-{self.play}"
+
+    @property
     def routes(self) -> list[Route]:
         return [level.actions for level in self.levels]
 
@@ -149,8 +170,14 @@ class _Sidecar(BaseModel):
     levels: list[Clear]
 
 
-def solution_path(run_dir: Path, game_id: str) -> Path:
-    return run_dir / game_id / SOLUTION_FILE
+class _UnsolvedSidecar(BaseModel):
+    level: int
+    source_hash: str | None
+    found: Unsolved
+
+
+def solution_path(run_dir: Path, name: str) -> Path:
+    return run_dir / name / SOLUTION_FILE
 
 
 def solution_paths(path: Path) -> list[Path]:
@@ -189,7 +216,7 @@ def load_run(path: Path) -> tuple[dict[Path, Solution], list[str]]:
 
 def save_solution(run_dir: Path, solution: Solution, clears: Sequence[Clear] = ()) -> Path:
     """Write the solution atomically, and the sidecar if there are `clears`."""
-    path = solution_path(run_dir, solution.game_id)
+    path = solution_path(run_dir, solution.name)
     if clears:
         sidecar = _Sidecar(levels=list(clears)).model_dump_json(fallback=int, warnings=False)
         write_atomically(path.with_name(SIDECAR_FILE), sidecar)
@@ -214,3 +241,25 @@ def load_clears(path: Path, solution: Solution) -> list[Clear]:
         else Clear(level.actions, level.cost or Cost())
         for index, level in enumerate(solution.levels)
     ]
+
+
+def save_unsolved(run_dir: Path, solution: Solution, found: Unsolved) -> None:
+    """Keep what was found in the level after the solution's last."""
+    level = len(solution.levels) + 1
+    sidecar = _UnsolvedSidecar(level=level, source_hash=solution.source_hash, found=found)
+    path = solution_path(run_dir, solution.name).with_name(UNSOLVED_FILE)
+    write_atomically(path, sidecar.model_dump_json(fallback=int, warnings=False))
+
+
+def load_unsolved(path: Path, solution: Solution) -> Unsolved | None:
+    """What was found in the level after the last of the solution at `path`.
+
+    None where that file is missing, damaged, or about another level or other code.
+    """
+    sidecar = path.with_name(UNSOLVED_FILE)
+    try:
+        kept = validate(_UnsolvedSidecar, read_json(sidecar, SIDECAR_LIMIT_MB), sidecar)
+    except PlannerError:
+        return None
+    current = (kept.level, kept.source_hash) == (len(solution.levels) + 1, solution.source_hash)
+    return kept.found if current else None

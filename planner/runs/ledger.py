@@ -14,6 +14,7 @@ from planner.results.solution import (
     load_clears,
     load_solution,
     save_solution,
+    save_unsolved,
     solution_path,
 )
 from planner.runs.messages import End, Message, Progress, Proof, Refusal, Task
@@ -72,6 +73,8 @@ class Ledger:
         )
         if self.verified or not self._resumed:
             self._save()
+        if outcome.unsolved:
+            save_unsolved(self.run_dir, self.solution, outcome.unsolved)
 
     def _save(self, clears: tuple[Clear, ...] = (), **changes: object) -> None:
         self.solution = self.solution.but(cost=_sum(self.task.earlier.cost, self.spent), **changes)
