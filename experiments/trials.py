@@ -1,0 +1,147 @@
+"""The trials of one configuration, for run.py. It uses only what every release has."""
+
+import json
+import multiprocessing
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+
+@dataclass(frozen=True)
+class Config:
+    """Written as `name=value` words."""
+
+    command: str = "solve"
+    """Or `play`, for which `steps` are the most actions."""
+    access: str = "frames"
+    steps: str = ""
+    seconds: str = ""
+    seed: str = "0"
+    without: str = ""
+    """Names, joined by commas."""
+    diagnose: str = ""
+    """If set, an uncleared level is tried again from ever nearer the end of its known route."""
+    checkout: str = str(Path(__file__).parents[1])
+    label: str = ""
+    """Keeps apart the results of two versions of one checkout."""
+
+
+ORDER = json.loads(sys.argv[1])
+CONFIG = Config(**dict(word.split("=") for word in ORDER["config"].split()))
+sys.path.insert(0, CONFIG.checkout)
+
+from planner import Access, Action, Cost, Settings, list_games  # noqa: E402
+from planner.findings import Clear  # noqa: E402
+from planner.results.solution import Level, Solution  # noqa: E402
+from planner.results.verify import verify  # noqa: E402
+from planner.runs.attempt import attempt, open_world, warm_up  # noqa: E402
+from planner.runs.play import Rules, play_local  # noqa: E402
+from planner.worlds.toolkit import LocalSession  # noqa: E402
+
+GAMES = {game.id.split("-")[0]: game for game in list_games(Path(ORDER["games"]))}
+SETTINGS = Settings(
+    Access(CONFIG.access),
+    float(CONFIG.seconds) if CONFIG.seconds else None,
+    int(CONFIG.steps) if CONFIG.steps else None,
+    int(CONFIG.seed),
+    without=frozenset(CONFIG.without.split(",")) - {""},
+)
+TAILS = (64, 32, 16, 8, 4, 2)
+
+
+class Enough(BaseException):
+    """The level that was asked for is cleared."""
+
+
+class Listener:
+    def __init__(self, last_level: int | None) -> None:
+        self.routes, self.cost, self._last_level = [], Cost(), last_level
+
+    def cleared(self, levels) -> None:
+        self.routes = [clear.route for clear in levels]
+        if len(levels) == self._last_level:
+            self.cost = levels[-1].cost
+            raise Enough
+
+    def progress(self, level, cost) -> None:
+        self.cost = cost
+
+
+def known_routes(name: str) -> list[tuple[Action, ...]]:
+    session, routes = LocalSession(GAMES[name]), [[]]
+    for item in json.loads(Path(ORDER["routes"], f"{name}.json").read_bytes()):
+        routes[-1].append(Action(*item) if isinstance(item, list) else Action(item))
+        if session.step(routes[-1][-1]).levels == len(routes):
+            routes.append([])
+    return [tuple(route) for route in routes[:-1]]
+
+
+def solve(game, before, level, settings=SETTINGS) -> tuple[Solution, Cost]:
+    """What holds on a fresh game, and what it cost to find."""
+    listener = Listener(level)
+    with suppress(Enough):
+        listener.cost = attempt(game, settings, [*map(Clear, before)], listener).cost
+    claim = Solution.blank(game, levels=[Level(actions=route) for route in listener.routes])
+    return verify(game, claim).solution, listener.cost
+
+
+def diagnosis(game, before, route) -> dict:
+    """How many actions from the end of `route` the search finishes, and the clicks that it had."""
+    from planner.search.diagnosis import offered_clicks
+
+    def finishes(tail: int) -> bool:
+        settings = replace(SETTINGS, prefix=route[:-tail])
+        return len(solve(game, before, len(before) + 1, settings)[0].levels) > len(before)
+
+    offered = offered_clicks(open_world(game, SETTINGS).enter(before), route)
+    tail = next((tail for tail in TAILS if tail < len(route) and finishes(tail)), 0)
+    return {"tail": f"{tail} of {len(route)}", "offered": f"{sum(offered)}/{len(offered)} clicks"}
+
+
+def trial(task: str) -> dict:
+    name, _, number = task.partition(":")
+    game, level = GAMES[name], int(number) if number else None
+    known = known_routes(name) if level else []
+    before, began = known[: level - 1] if level else [], time.process_time()
+    if CONFIG.command == "play":
+        with TemporaryDirectory() as folder:
+            solution = play_local(game, Path(folder), Rules(SETTINGS.steps, SETTINGS.seed))
+        cost = solution.cost
+    else:
+        solution, cost = solve(game, before, level)
+    row = {
+        "config": ORDER["config"],
+        "task": task,
+        "lengths": [len(route) for route in solution.routes[len(before) :]],
+        "won": len(solution.levels) == solution.level_count,
+        "score": solution.scorecard.score if solution.scorecard and not level else 0.0,
+        "steps": cost.steps,
+        "seconds": round(time.process_time() - began, 2),
+    }
+    if CONFIG.diagnose and level and not row["lengths"] and level <= len(known):
+        row |= diagnosis(game, before, known[level - 1])
+    return row
+
+
+def expanded(task: str) -> list[str]:
+    name = task.removesuffix(":*")
+    if name == task:
+        return [task]
+    count = min(len(known_routes(name)) + 1, LocalSession(GAMES[name]).level_count)
+    return [f"{name}:{level}" for level in range(1, count + 1)]
+
+
+def main() -> None:
+    tasks = [each for task in ORDER["tasks"] or GAMES for each in expanded(task)]
+    warm_up()
+    with multiprocessing.get_context("fork").Pool(ORDER["jobs"], maxtasksperchild=1) as pool:
+        for row in pool.imap_unordered(trial, [t for t in tasks if t not in ORDER["done"]]):
+            with open(ORDER["out"], "a") as out:
+                print(json.dumps(row), file=out)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Guesses at what a level wants, one file for each kind."""

@@ -1,0 +1,1 @@
+"""What actions do, learned from transitions, one file for each kind of effect."""

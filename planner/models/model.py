@@ -1,0 +1,35 @@
+"""What every action model is to the drivers."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from planner.actions import Action, Grid, Route
+from planner.vision.goals import Goal
+
+
+class Transition(NamedTuple):
+    """Frames have their counters masked: those cells keep the look of the level's start."""
+
+    before: Grid
+    action: Action
+    after: Grid | None
+    """None if the attempt was lost."""
+
+
+class Model(Protocol):
+    """One model serves a whole game, so that what a level teaches is a guess in the next."""
+
+    def begin_level(self, start: Grid, available: tuple[int, ...]) -> None: ...
+
+    def learn(self, transition: Transition) -> None:
+        """Transitions come in any order, from anywhere in the level."""
+
+    def predict(self, grid: Grid, action: Action) -> Grid | None:
+        """The next frame, or None if the model does not know."""
+
+    def plans(self, grid: Grid, goal: Goal) -> Iterator[Route | None]:
+        """Routes from `grid` worth playing: toward the goal, or to settle what it is unsure of.
+
+        It pauses with None after about a millisecond of thought, and ends at once if the model
+        does not fit the level. What a route shows is given to `learn` before it goes on.
+        """

@@ -1,0 +1,1 @@
+"""Search algorithms on any `Task`. They know nothing of games."""
