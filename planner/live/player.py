@@ -27,6 +27,8 @@ class Player:
         self._action: Action | None = None
         self._lost = False
         self._level = -1
+        self.intent = "explore"
+        """Why the last action was chosen: "explore", or "plan: " and the name of a goal."""
 
     def choose(self, seen: Observation) -> Action:
         if seen.levels != self._level:
@@ -43,6 +45,7 @@ class Player:
         self._lost = True
 
     def _decide(self, seen: Observation) -> Action:
+        self.intent = "explore"
         if seen.status is Status.DEAD:
             return RESET
         planned = None if self._explorer.travelling else self._follow_models()
@@ -50,6 +53,7 @@ class Player:
 
     def _follow_models(self) -> Action | None:
         if action := self._shuffler.choose() or self._walker.choose():
+            self.intent = "plan: reach a mark"
             return action
         if not self._walker.pokes:
             return None
