@@ -1,16 +1,18 @@
 """Every goal, model and search, under its `--without` name. Both drivers read this table."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
+from planner.goals.copies import copy_goals
+from planner.goals.counts import count_goals
+from planner.goals.goal import GoalKind
+from planner.goals.holes import hole_goals
+from planner.goals.places import place_goals
 from planner.models.model import Model
 from planner.planning.beam import widening_beam
 from planner.planning.best_first_width import best_first_width
 from planner.planning.task import Search
-from planner.vision.copies import copy_goals
-from planner.vision.goals import Goal, count_goals, hole_goals, place_goals
-from planner.vision.scene import Scene
 
-GOALS: dict[str, Callable[[Scene], Iterable[Goal]]] = {
+GOALS: dict[str, GoalKind] = {
     "count-goals": count_goals,
     "place-goals": place_goals,
     "hole-goals": hole_goals,

@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 from drawing import NO_MASK, frame
 
+from planner.goals.copies import copy_goals
+from planner.goals.counts import count_goals
+from planner.goals.holes import hole_goals
+from planner.goals.places import place_goals
 from planner.search.ladder import Ladder
 from planner.search.shuffles import find_sources
 from planner.search.survey import survey
 from planner.vision.clicks import ClickRanker
-from planner.vision.copies import copy_goals
 from planner.vision.counters import CounterMask, MaskPoll
-from planner.vision.goals import count_goals, hole_goals, place_goals
 from planner.vision.motion import steps_along
 from planner.vision.objects import find_objects
 from planner.vision.scene import read_scene
@@ -87,7 +89,7 @@ def test_mirrored_things_have_steps_of_their_own():
 
 def goal_of(find, name, frames):
     scene = read_scene(frames[0], NO_MASK, np.array(frames))
-    return next(goal for goal in find(scene) if goal.name == name)
+    return next(goal for goal in find(scene) if goal.name.startswith(name))
 
 
 @pytest.mark.parametrize(

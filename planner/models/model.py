@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from planner.actions import Action, Grid, Route
-from planner.vision.goals import Goal
+from planner.goals.goal import Goal
 
 
 class Transition(NamedTuple):

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from planner.actions import CLICK, Action, Route
+from planner.goals.goal import Distance, Goal
 from planner.search import strategies, sweeps
 from planner.search.blind import encore, stumble
 from planner.search.explorer import Explorer
@@ -23,7 +24,6 @@ from planner.search.stamps import Stamps
 from planner.search.strategies import Measure, Rater, Strategy
 from planner.search.toggles import flip
 from planner.search.wayback import ByActions
-from planner.vision.goals import Distance, Goal
 from planner.vision.scene import Scene, census
 
 HINT_SHARE, GOAL_SHARE = 4.5, 3.5

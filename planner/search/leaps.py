@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from planner.actions import SIZE, Action, Grid, Route
+from planner.goals.goal import Distance
 from planner.search.explorer import Explorer
 from planner.search.graph import ENDS, Node
 from planner.search.sweeps import ARROWS, Rooms
-from planner.vision.goals import Distance
 from planner.vision.motion import count_joins, picture, steps_along
 from planner.vision.objects import Column
 from planner.vision.scene import Scene, census

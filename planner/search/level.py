@@ -9,9 +9,11 @@ import numpy as np
 
 from planner.actions import CLICK, Grid, Route
 from planner.findings import Settings
+from planner.goals.goal import Goal
+from planner.goals.learner import GoalLearner
+from planner.parts import GOALS
 from planner.search.aliases import deceiving_actions
 from planner.search.arms import Armoury
-from planner.search.beliefs import Beliefs
 from planner.search.blind import stumble
 from planner.search.crew import Claims, Crew
 from planner.search.explorer import WIDEST, Explorer
@@ -25,7 +27,6 @@ from planner.search.survey import survey
 from planner.search.wayback import ByActions, BySnapshot, WayBack
 from planner.vision.clicks import ClickRanker
 from planner.vision.counters import MaskPoll
-from planner.vision.goals import Goal
 from planner.vision.scene import Scene, read_scene
 from planner.worlds.protocol import Stage
 
@@ -52,7 +53,7 @@ class Campaign:
         self.chance = random.Random(settings.seed)
         self.memory = Memory(settings.memory_mb // settings.cores)
         self.masks = MaskPoll()
-        self.beliefs = Beliefs(settings.without)
+        self.beliefs = GoalLearner(GOALS, settings.without)
         self.armoury = Armoury(settings.without)
         self.last_route: Route = ()
         self._inks: set[int] = set()

@@ -3,7 +3,8 @@
 import numpy as np
 
 from planner.actions import SIZE
-from planner.search.beliefs import Beliefs
+from planner.goals.learner import GoalLearner
+from planner.parts import GOALS
 from planner.search.graph import Node, Visit
 from planner.search.marks import wiped
 from planner.search.novelty import Novelty
@@ -20,7 +21,7 @@ def rehearse() -> None:
     frames[:, 20:25, 20:25], frames[:, 21:24, 21:24] = 5, 0  # An outline.
     frames[::2, 22, 22] = 1
     start, mask = frames[0], np.zeros((SIZE, SIZE), np.bool_)
-    Beliefs(frozenset()).goals(read_scene(start, mask, frames))
+    GoalLearner(GOALS).goals(read_scene(start, mask, frames))
 
     census(start)
     wiped(start, np.ones(16, np.bool_))

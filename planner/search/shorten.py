@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from planner.actions import Action, Route
+from planner.goals.goal import Goal
 from planner.search.explorer import Explorer
 from planner.search.graph import CLEARED, ENDS, Node, shortest_route
 from planner.search.shadows import Shadows
 from planner.search.shuffles import learn_shuffles, shortest_shuffle
 from planner.search.strategies import Measure
-from planner.vision.goals import Goal
 
 type Effort = Iterator[None]
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from planner.actions import SIZE, Action, Grid, Route
+from planner.goals.goal import Goal
 from planner.search.explorer import Explorer
 from planner.search.graph import ENDS, Node
 from planner.search.ladder import Ladder
 from planner.search.strategies import Strategy
-from planner.vision.goals import Goal
 from planner.vision.objects import Column
 from planner.vision.scene import Frames
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from planner.actions import Action, Grid, Route
+from planner.goals.goal import Copy
 from planner.search.explorer import Explorer
 from planner.search.graph import ENDS, Node
 from planner.search.strategies import RATING_WORK, Strategy
 from planner.vision.counters import Mask
-from planner.vision.goals import Copy
 
 type Stroke = tuple[bytes, Action]
 """An action, and the setting in which it is taken."""

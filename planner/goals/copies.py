@@ -8,7 +8,7 @@ from numba import njit
 from numpy.lib.stride_tricks import sliding_window_view
 
 from planner.actions import SIZE, Grid
-from planner.vision.goals import Copy, Goal
+from planner.goals.goal import Copy, Goal
 from planner.vision.objects import find_objects
 from planner.vision.scene import Scene
 
@@ -18,9 +18,12 @@ MOST_MODELS = 3
 
 def copy_goals(scene: Scene) -> Iterator[Goal]:
     for top, left, height, width in _canvases(scene):
-        for model in _models(scene, height, width)[:MOST_MODELS]:
+        for y, x in _models(scene, height, width)[:MOST_MODELS]:
+            model = scene.start[y : y + height, x : x + width].copy()
             copy = Copy(model, np.s_[top : top + height, left : left + width])
-            yield Goal("copy", (), functools.partial(_differences, model, top, left), 2.0, (), copy)
+            yield Goal(
+                f"copy {x},{y}", functools.partial(_differences, model, top, left), 2.0, copy=copy
+            )
 
 
 def _canvases(scene: Scene) -> list[tuple[int, int, int, int]]:
@@ -40,17 +43,17 @@ def _canvases(scene: Scene) -> list[tuple[int, int, int, int]]:
     ]
 
 
-def _models(scene: Scene, height: int, width: int) -> list[Grid]:
-    """Unchanging pictures of that size, in several colours, that stand out all the way round."""
+def _models(scene: Scene, height: int, width: int) -> list[tuple[int, int]]:
+    """Where unchanging pictures of that size, in several colours, stand out all the way round."""
     padded = np.pad(scene.start, 1, constant_values=-1)
     across = sliding_window_view(padded[1:, 1:-1] != padded[:-1, 1:-1], width, axis=1).all(axis=2)
     down = sliding_window_view(padded[1:-1, 1:] != padded[1:-1, :-1], height, axis=0).all(axis=2)
     rows, columns = SIZE - height + 1, SIZE - width + 1
     framed = across[:rows] & across[height:] & down[:, :columns] & down[:, width:]
-    boxes = (np.s_[y : y + height, x : x + width] for y, x in np.argwhere(framed))
+    boxes = {(y, x): np.s_[y : y + height, x : x + width] for y, x in np.argwhere(framed).tolist()}
     return [
-        scene.start[box].copy()
-        for box in boxes
+        corner
+        for corner, box in boxes.items()
         if not scene.changing[box].any() and np.ptp(scene.start[box])
     ]
 

@@ -1,21 +1,14 @@
 """What the levels cleared so far say about the goal of the next."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from planner.actions import Grid
-from planner.vision.copies import copy_goals
-from planner.vision.goals import Goal, count_goals, hole_goals, place_goals
+from planner.goals.goal import Goal, GoalKind
 from planner.vision.scene import Scene
 
-FAMILIES = {
-    "count-goals": count_goals,
-    "place-goals": place_goals,
-    "hole-goals": hole_goals,
-    "copy-goals": copy_goals,
-}
 CONFIRMED, REFUTED = 5.0, 0.3
 MOST_GOALS = 10
 COMMON = 0.2
@@ -23,11 +16,13 @@ ALIKE = 0.97
 """Two distances that correlate so well are one guess."""
 
 
-class Beliefs:
-    def __init__(self, without: frozenset[str]) -> None:
-        self._families = [find for name, find in FAMILIES.items() if name not in without]
+class GoalLearner:
+    def __init__(
+        self, kinds: Mapping[str, GoalKind], without: frozenset[str] = frozenset()
+    ) -> None:
+        self._kinds = [find for name, find in kinds.items() if name not in without]
         self._learns = "learned-goals" not in without
-        self._trust: dict[tuple[str, tuple[int, ...]], float] = defaultdict(lambda: 1.0)
+        self._trust: dict[str, float] = defaultdict(lambda: 1.0)
 
     def goals(self, scene: Scene) -> list[Goal]:
         """The likeliest guesses, each with its promise in the light of earlier levels."""
@@ -44,7 +39,7 @@ class Beliefs:
         for goal in self._guesses(scene) if self._learns else ():
             values = _values(goal, scene.frames)
             end = min(map(goal.distance, last_frames))
-            name = goal.family, goal.colours
+            name = goal.name
             if end < goal.distance(scene.start) and (values < end).mean() <= 0.04:
                 rarity = 1 - (values <= end).mean()
                 self._trust[name] = min(50.0, max(1.0, self._trust[name]) * CONFIRMED**rarity)
@@ -59,11 +54,11 @@ class Beliefs:
             values = _values(goal, scene.frames)
             if values.std():
                 spent = values.min() == 0 or (values == values.min()).mean() > COMMON
-                trust = self._trust[goal.family, goal.colours] * (REFUTED if spent else 1)
+                trust = self._trust[goal.name] * (REFUTED if spent else 1)
                 yield goal._replace(promise=goal.promise * trust), values
 
     def _guesses(self, scene: Scene) -> list[Goal]:
-        return [goal for find in self._families for goal in find(scene)]
+        return [goal for find in self._kinds for goal in find(scene)]
 
 
 def _values(goal: Goal, frames: Iterable[Grid]) -> np.ndarray:

@@ -1,0 +1,37 @@
+"""Get rid of a colour, or spread it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from numba import njit
+
+from planner.actions import Grid
+from planner.goals.goal import Goal
+from planner.vision.scene import COLOURS, Scene
+
+LEAST_PROMISE = 0.2
+SPREADING = 0.4
+"""Games ask less often to spread a colour than to collect it."""
+
+
+def count_goals(scene: Scene) -> Iterator[Goal]:
+    for colour in range(COLOURS):
+        counts = np.count_nonzero(scene.frames == colour, axis=(1, 2))
+        if counts.min() == counts.max():
+            continue
+        promise = LEAST_PROMISE + (counts.max() - counts.min()) / counts.max()
+        first = np.count_nonzero(scene.start == colour)
+        if counts.min() < first:
+            yield Goal(f"fewer {colour}", partial(_count, colour, True), promise)
+        if counts.max() > first:
+            yield Goal(f"more {colour}", partial(_count, colour, False), promise * SPREADING)
+
+
+@njit(cache=True)
+def _count(colour: int, alike: bool, grid: Grid) -> int:
+    """The cells of that colour, or else those of all the others."""
+    count = 0
+    for cell in grid.ravel():
+        count += cell == colour
+    return count if alike else grid.size - count

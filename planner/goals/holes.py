@@ -1,0 +1,40 @@
+"""Fill each outline of one colour to the brim, and leave the outline in sight."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from numba import njit
+
+from planner.actions import Grid
+from planner.goals.goal import Goal
+from planner.goals.places import LARGEST_MARK
+from planner.vision.counters import Mask
+from planner.vision.objects import Column
+from planner.vision.scene import Scene
+
+
+def hole_goals(scene: Scene) -> Iterator[Goal]:
+    things = scene.objects
+    boxes = np.stack((things.top, things.bottom, things.left, things.right), 1)
+    holes: dict[int, Mask] = {}
+    for index in np.flatnonzero(scene.steady & (things.area <= LARGEST_MARK)):
+        top, bottom, left, right = boxes[index]
+        inside = np.s_[top + 1 : bottom, left + 1 : right]
+        empty = things.labels[inside] != index
+        if empty.size and empty.all() and things.area[index] >= 2 * sum(empty.shape):
+            holes.setdefault(things.colour[index], np.zeros_like(scene.changing))[inside] = True
+    for colour, hole in holes.items():
+        outline = scene.scenery & (scene.start == colour)
+        cells = np.flatnonzero(hole), np.flatnonzero(outline)
+        yield Goal(f"fill {colour}", partial(_unfilled, scene.start, *cells), 1.5)
+
+
+@njit(cache=True)
+def _unfilled(start: Grid, holes: Column, outlines: Column, grid: Grid) -> int:
+    first, now, wrong = start.ravel(), grid.ravel(), 0
+    for cell in holes:
+        wrong += now[cell] == first[cell]
+    for cell in outlines:
+        wrong += now[cell] != first[cell]
+    return wrong
