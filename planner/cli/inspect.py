@@ -18,6 +18,7 @@ from planner.vision.counters import Mask
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.simulator.world import SnapshotWorld
+from planner.worlds.supervision import supervised
 
 LISTED_CLICKS = 5
 
@@ -42,6 +43,14 @@ def inspect(
         raise PlannerError(f"cannot write a picture to {out}: the name must end in .png")
     game = open_catalog(games_dir).find(name)
     solution = _solution_in(run, game) if run else Solution.blank(game)
+    for line in supervised(lambda: _draw(game, solution, level, seed, out)):
+        say(line)
+
+
+def _draw(
+    game: Game, solution: Solution, level: int | None, seed: int, out: Path | None
+) -> list[str]:
+    """Write the picture, and return the lines to print."""
     routes = _routes_to(level, game, solution)
     world = SnapshotWorld(game, solution.seed)
     stage = world.enter(routes)
@@ -52,8 +61,7 @@ def inspect(
     with trying_to(f"write {out}"):
         out.parent.mkdir(parents=True, exist_ok=True)
         draw_sheet(title, seen.grid, seen.mask, seen.objects, seen.clicks).save(out)
-    for line in [title, *_summary(seen, stage.start.available), *world.notes, f"Wrote {out}"]:
-        say(line)
+    return [title, *_summary(seen, stage.start.available), *world.notes, f"Wrote {out}"]
 
 
 def _solution_in(run: Path, game: Game) -> Solution:

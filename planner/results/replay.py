@@ -1,7 +1,5 @@
 """Checking solution files against the games on disk."""
 
-import io
-from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +7,7 @@ from planner.errors import PlannerError
 from planner.results.solution import Solution, load_solution, solution_paths
 from planner.results.verify import Verdict, source_mismatch, verify
 from planner.worlds.catalog.lookup import Catalog, UnknownGame, open_catalog
+from planner.worlds.supervision import supervised
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,6 @@ def _replay(solution: Solution, catalog: Catalog) -> Verdict:
         raise PlannerError(mismatch)
     described = solution.but(baselines=game.baselines, baseline_kind=game.baseline_kind)
     try:
-        with redirect_stdout(io.StringIO()):
-            return verify(game, described)
-    except SystemExit as error:
-        raise PlannerError(f"{game.source} called sys.exit({error.code!r})") from error
+        return supervised(lambda: verify(game, described))
+    except PlannerError as error:
+        raise PlannerError(f"{game.id}: {error}") from error

@@ -9,7 +9,7 @@ from queue import LifoQueue
 
 from planner.findings import Outcome, Stop
 from planner.runs.messages import End, Message, Refusal, Task
-from planner.runs.processes import cause_of_death, kill_members
+from planner.worlds.processes import cause_of_death, kill_members
 
 THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
 WORKER_ENVIRONMENT = {

@@ -16,8 +16,8 @@ from typing import NoReturn
 from planner.findings import Outcome, Settings, Stop
 from planner.runs.attempt import collect_rarely, warm_up
 from planner.runs.messages import End, Refusal, Task
-from planner.runs.processes import cause_of_death, kill_members, memory_mb
 from planner.runs.worker import Worker
+from planner.worlds.processes import cause_of_death, kill_members, members, memory_mb, out_of_memory
 
 TICK = 0.05
 GRACE = 3.0
@@ -42,10 +42,9 @@ class Limits:
     def broken(self) -> Outcome | None:
         now = time.monotonic()
         silent = now - self.heard
-        self.peak_mb = max(self.peak_mb, memory_mb(os.getpid(), exact_above=self._cap_mb))
+        self.peak_mb = max(self.peak_mb, memory_mb(members(os.getpid()), self._cap_mb))
         if self.peak_mb > self._cap_mb:
-            used = f"{self.peak_mb:,} MB, past the cap of {self._cap_mb:,} MB (--memory)"
-            return Outcome(Stop.FAILED, f"out of memory: killed at {used}")
+            return Outcome(Stop.FAILED, f"{out_of_memory(self.peak_mb, self._cap_mb)} (--memory)")
         if now > self._interrupted + GRACE:
             return Outcome(Stop.INTERRUPTED)
         if silent > SILENCE or (now > self._deadline and silent > GRACE):

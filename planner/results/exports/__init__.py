@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +15,7 @@ from planner.results.exports.graphml import is_sound, write_graphml
 from planner.results.exports.npz import write_npz
 from planner.results.solution import SIDECAR_FILE, Kind, Solution, load_clears, load_run
 from planner.worlds.catalog.lookup import Catalog, open_catalog
+from planner.worlds.supervision import supervised
 
 
 class ExportFormat(StrEnum):
@@ -52,6 +54,7 @@ def export(
                         drafts = _draft_graphs(path, solution, Path(folder))
                     else:
                         drafts = _draft_play(catalog, solution, format, Path(folder))
+                        drafts = iter(supervised(partial(list, drafts)))
                     for draft in drafts:
                         written.files.append(draft.replace(out / draft.name))
                 except PlannerError as error:

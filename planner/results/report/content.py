@@ -19,6 +19,7 @@ from planner.results.solution import Budget, Kind, Solution, load_clears
 from planner.results.verify import source_mismatch, verify
 from planner.worlds.catalog.lookup import Catalog
 from planner.worlds.catalog.source import Game
+from planner.worlds.supervision import supervised
 
 CLICK_LIMIT = 200
 """The most click candidates drawn on a frame."""
@@ -39,7 +40,7 @@ class Entry:
         """Replay the game. If it is missing or broken, the stored figures stand alone."""
         entry = cls(solution, load_clears(path, solution))
         try:
-            entry._replay(catalog.find(solution.game_id))
+            entry = supervised(lambda: entry._replay(catalog.find(solution.game_id)))
         except PlannerError as error:
             entry.problem = f"not replayed, so its figures are as stored: {error}"
         return entry
@@ -57,7 +58,7 @@ class Entry:
             "levels": [self._level(level) for level in result.levels],
         }
 
-    def _replay(self, game: Game) -> None:
+    def _replay(self, game: Game) -> Self:
         stored, verdict = self.solution, verify(game, self.solution)
         for take in film(game, verdict.solution):
             self.reels.append(Reel.of(take))
@@ -66,12 +67,13 @@ class Entry:
             cause = source_mismatch(game, stored) or verdict.fault
             self.problem = f"only what replays is shown: {cause}"
         elif stored.kind is Kind.FIRST_CONTACT and stored.scorecard:
-            return  # A server may have counted more actions than a replay holds.
+            return self  # A server may have counted more actions than a replay holds.
         self.solution = verdict.solution.but(
             title=stored.title or game.title,
             baselines=game.baselines,
             baseline_kind=game.baseline_kind,
         )
+        return self
 
     def _level(self, result: LevelResult) -> dict[str, Any]:
         index, cleared = result.level - 1, result.actions is not None

@@ -13,6 +13,9 @@ from arcengine import ARCBaseGame
 
 from planner.errors import PlannerError, one_line
 
+MODULE_PREFIX = "arc_agi_3."
+"""The toolkit names a game's module so, with the id after it."""
+
 
 @dataclass(frozen=True)
 class Game:
@@ -42,7 +45,7 @@ def instantiate(
 
     `code` stands in for the compiled source, and `names` are extra globals for it.
     """
-    module = {"__name__": f"arc_agi_3.{game.id}", "__builtins__": builtins, **(names or {})}
+    module = {"__name__": MODULE_PREFIX + game.id, "__builtins__": builtins, **(names or {})}
     source = game.read()
     try:
         exec(code or _compile(source, str(game.source)), module)

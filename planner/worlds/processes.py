@@ -30,16 +30,19 @@ def kill_members(session: int) -> None:
         time.sleep(0.005)
 
 
-def memory_mb(session: int, exact_above: int) -> int:
-    """Resident memory of the members.
+def memory_mb(processes: list[psutil.Process], exact_above: int) -> int:
+    """Resident memory of the processes together.
 
     The quick sum counts a page once for each process that shares it. The exact one is slow.
     """
-    processes = members(session)
     quick = sum(_resident(process, exact=False) for process in processes) // MB
     if quick <= exact_above or len(processes) == 1:
         return quick
     return sum(_resident(process, exact=True) for process in processes) // MB
+
+
+def out_of_memory(used_mb: int, cap_mb: int) -> str:
+    return f"out of memory: killed at {used_mb:,} MB, past the cap of {cap_mb:,} MB"
 
 
 def cause_of_death(exit_code: int) -> str:
