@@ -21,11 +21,16 @@ def trying_to(what: str) -> Iterator[None]:
         raise PlannerError(f"cannot {what}: {error.strerror or one_line(error)}") from error
 
 
-def read_json(path: Path, limit_mb: int) -> Any:
+def read_bytes(path: Path, limit_mb: int) -> bytes:
     with trying_to(f"read {path}"), path.open("rb") as file:
         data = file.read(limit_mb * 2**20 + 1)
     if len(data) > limit_mb * 2**20:
         raise PlannerError(f"{path} is larger than the limit of {limit_mb} MB")
+    return data
+
+
+def read_json(path: Path, limit_mb: int) -> Any:
+    data = read_bytes(path, limit_mb)
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:
@@ -44,13 +49,21 @@ def validate[M: BaseModel](model: type[M], data: Any, path: Path) -> M:
         raise PlannerError(f"{path} is damaged at {where}: {cause}") from error
 
 
-def write_atomically(path: Path, text: str) -> None:
-    """Readers see the old file or the new one, whenever the writer is killed."""
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write. Readers see the old file or the whole new one, however the writer ends."""
     draft = path.with_name(f".{path.name}.tmp")
     with trying_to(f"write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        try:
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")

@@ -1,5 +1,6 @@
 """The `planner` command. Each subcommand is one function in a module of its own."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -47,7 +48,14 @@ def _options(
 
 def main() -> None:
     try:
-        app(prog_name="planner")
+        try:
+            app(prog_name="planner")
+        finally:
+            sys.stdout.flush()
     except PlannerError as error:
         complain(str(error))
+        sys.exit(1)
+    except OSError as error:  # Most often stdout, on a full disk or a closed pipe.
+        complain(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again.
         sys.exit(1)

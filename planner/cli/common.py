@@ -11,12 +11,15 @@ from planner.results.tables import plain
 
 GameNames = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[GAME]...", help="Game ids, with or without the version."),
+    typer.Argument(
+        metavar="[GAME]...", help="Game ids, with or without the version, or .py files."
+    ),
 ]
 GamesDir = Annotated[
     Path | None,
-    typer.Option(metavar="DIR", help="Look for games in this folder only, and never go online."),
+    typer.Option(metavar="DIR", help="Look only in this folder or .py file, and never go online."),
 ]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
 
 
 def say(line: str = "") -> None:

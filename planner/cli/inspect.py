@@ -9,7 +9,7 @@ import typer
 from planner.actions import CLICK, Route
 from planner.cli.common import GamesDir, say
 from planner.errors import PlannerError
-from planner.files import trying_to
+from planner.files import replacing
 from planner.results.exports.footage import confirmed
 from planner.results.exports.sheet import draw_sheet
 from planner.results.solution import Solution, load_run
@@ -24,7 +24,7 @@ LISTED_CLICKS = 5
 
 
 def inspect(
-    name: Annotated[str, typer.Argument(metavar="GAME", help="A game id.")],
+    name: Annotated[str, typer.Argument(metavar="GAME", help="A game id, or a .py file.")],
     games_dir: GamesDir = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.png", help="Default: GAME-level-N.png.")
@@ -58,9 +58,8 @@ def _draw(
 
     title = f"{game.id}, level {len(routes) + 1}"
     out = out or Path(f"{game.id}-level-{len(routes) + 1}.png")
-    with trying_to(f"write {out}"):
-        out.parent.mkdir(parents=True, exist_ok=True)
-        draw_sheet(title, seen.grid, seen.mask, seen.objects, seen.clicks).save(out)
+    with replacing(out) as draft:
+        draw_sheet(title, seen.grid, seen.mask, seen.objects, seen.clicks).save(draft, "PNG")
     return [title, *_summary(seen, stage.start.available), *world.notes, f"Wrote {out}"]
 
 

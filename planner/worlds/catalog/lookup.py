@@ -13,6 +13,7 @@ from pydantic import BaseModel, NonNegativeInt, StringConstraints
 
 from planner.errors import PlannerError, one_line
 from planner.files import read_json, validate
+from planner.worlds.catalog.loose import looks_like_a_game, loose_game
 from planner.worlds.catalog.source import Game
 
 BUNDLED = Path(__file__).parents[2] / "games"
@@ -47,7 +48,7 @@ class Catalog:
     games: list[Game] = field(default_factory=list)
     """Every version, oldest first."""
     broken: dict[Path, str] = field(default_factory=dict)
-    """What is wrong with each metadata.json that gave no game."""
+    """What is wrong with each metadata.json or loose file that gave no game."""
 
     def newest(self) -> list[Game]:
         """One version of each game, in order of id."""
@@ -55,13 +56,20 @@ class Catalog:
         return [by_name[name] for name in sorted(by_name)]
 
     def find(self, name: str) -> Game:
-        """The game with this full id, or the newest with this short one, in any letter case."""
+        """The game with this full id, or the newest with this short one, in any letter case.
+
+        The path of a .py file names the game in it, wherever it is.
+        """
         typed = name.strip().casefold()
+        if typed.endswith(".py"):
+            return game_at(Path(name.strip()))
         for game in reversed(self.games):
             if typed in (game.id.casefold(), short_id(game.id)):
                 return game
         for path, problem in self.broken.items():
-            if short_id(typed) in (short_id(folder.name) for folder in path.parents[:2]):
+            if short_id(typed) in (
+                short_id(p.name) for p in [path.with_suffix(""), *path.parents[:2]]
+            ):
                 raise PlannerError(problem)
         raise UnknownGame(self._explain_missing(name.strip()))
 
@@ -79,9 +87,24 @@ def open_catalog(games_dir: Path | str | None = None) -> Catalog:
     """The games in `games_dir`, or else the bundled and the downloaded ones."""
     if games_dir is None:
         return scan([BUNDLED, DOWNLOADS] if DOWNLOADS.is_dir() else [BUNDLED])
-    if not Path(games_dir).is_dir():
+    place = Path(games_dir)
+    if place.suffix.casefold() == ".py" and not place.is_dir():
+        return Catalog((place,), [game_at(place)])
+    if not place.is_dir():
         raise PlannerError(f"no folder of games at {games_dir}")
-    return scan([Path(games_dir)])
+    catalog = scan([place])
+    _add_loose_games(catalog, place)
+    return catalog
+
+
+def game_at(path: Path) -> Game:
+    """The game in a .py file, with the metadata beside it if that is this game's."""
+    beside = path.with_name("metadata.json")
+    if beside.is_file():
+        game = _game(validate(Metadata, read_json(beside, METADATA_LIMIT_MB), beside), path.parent)
+        if game.source == path.absolute():
+            return game
+    return loose_game(path)
 
 
 def find_game(name: str, games_dir: Path | None = None) -> Game:
@@ -125,6 +148,18 @@ def source_hash(game: Game) -> str:
         raise PlannerError(f"{game.source} does not load: {one_line(error)}") from error
     lines = filter(None, map(str.rstrip, text.splitlines()))
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+
+def _add_loose_games(catalog: Catalog, folder: Path) -> None:
+    """Those in the folder itself. They count as older than any with metadata."""
+    described = {game.source for game in catalog.games}
+    files = [p for p in sorted(folder.glob("*.py")) if p.absolute() not in described]
+    for path in files:
+        if looks_like_a_game(path) and not catalog.broken.get(folder / "metadata.json"):
+            try:
+                catalog.games.insert(0, loose_game(path))
+            except PlannerError as error:
+                catalog.broken[path] = str(error)
 
 
 def _game(metadata: Metadata, folder: Path) -> Game:
