@@ -39,6 +39,12 @@ def view_of_hidden_array():
     return np.rot90(np.zeros((3, 4), np.int8))[1:]
 
 
+def half_used_gauss():
+    rng = random.Random(1)
+    rng.gauss()
+    return rng
+
+
 CHANGES = {
     "list": (lambda: [1], lambda x: x.append(2), list),
     "equal value": (lambda: [1], lambda x: x.__setitem__(0, True), repr),
@@ -58,6 +64,17 @@ CHANGES = {
     "view": (view_of_hidden_array, lambda x: x.fill(1), np.ndarray.tolist),
     "objects": (lambda: np.array([[], None], object), lambda x: x[0].append(1), repr),
     "Random": (lambda: random.Random(1), lambda x: x.random(), lambda x: x.getstate()),
+    "gauss": (half_used_gauss, lambda x: x.gauss(), lambda x: x.getstate()),
+    "RandomState": (
+        lambda: np.random.RandomState(1),
+        lambda x: x.normal(),
+        lambda x: x.get_state()[2:],
+    ),
+    "transposed": (
+        lambda: np.zeros((2, 3, 4), np.int8).transpose(1, 0, 2).copy("K"),
+        lambda x: x.__setitem__((2, 0, 3), 1),
+        np.ndarray.tolist,
+    ),
     "Generator": (
         lambda: np.random.default_rng(1),
         lambda x: x.random(),
@@ -81,7 +98,7 @@ def test_a_change_is_undone_and_redone_in_place(name, young):
     assert before != after
     heap.load(first)
     assert holder[0] is item and read(item) == before
-    heap.switch(second)
+    heap.load(second)
     assert read(item) == after
 
 
@@ -93,7 +110,8 @@ def test_class_attributes_are_state():
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_any_snapshot_comes_back_after_random_edits(seed):
+def test_any_snapshot_comes_back_after_random_edits(seed, monkeypatch):
+    monkeypatch.setattr(snapshots, "SWEEP_SLACK", 12)
     rng = random.Random(seed)
     root = [[] for _ in range(4)]
 
@@ -115,12 +133,11 @@ def test_any_snapshot_comes_back_after_random_edits(seed):
                 target.pop(rng.randrange(len(target)))
             else:
                 target.append(rng.choice([[], [[]], rng.randrange(3), rng.choice(lists())]))
-        untouched = rng.random() < 0.6
-        if untouched:
+        if rng.random() < 0.6:
             saved.append((heap.save(), picture()))
         if rng.random() < 0.5:
             snapshot, expected = rng.choice(saved[-5:] if rng.random() < 0.8 else saved)
-            (heap.switch if untouched else heap.load)(snapshot)
+            heap.load(snapshot)
             assert picture() == expected
 
 
@@ -140,6 +157,7 @@ def test_getsizeof_tells_roughly_what_a_snapshot_costs(make):
 
 def test_what_only_dropped_snapshots_hold_is_freed(monkeypatch):
     monkeypatch.setattr(snapshots, "SHARED_RECORDS", 10)
+    monkeypatch.setattr(snapshots, "SWEEP_SLACK", 12)
     holder = [None]
     heap = heap_of(holder)
     made = []

@@ -102,7 +102,7 @@ class EngineStage:
     def _resting_cost(self) -> int:
         here = self._stage.save()
         cost = self._goal.cost()
-        self._stage._at = None  # Measuring is no step, but may have changed the game like one.
+        self._stage.touch()
         self._stage.load(here)
         return cost
 

@@ -1,61 +1,33 @@
-"""The kinds of mutable object in a game: how to see that one changed, copy it and write it back.
+"""The kinds of mutable object in a game: where its contents are, and how to copy and write them."""
 
-A *mark* is a value that differs whenever an object's contents do. Most marks are the addresses
-of what the object holds, which is stricter than `==` and is read for many objects in one call.
-Whoever keeps a mark also keeps a copy, so no address in it can be reused.
-"""
-
-import ctypes
 import functools
 import gc
 import pickle
 import random
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from types import CellType, MemberDescriptorType
 from typing import Any
 
 import numpy as np
 
+from planner.worlds.simulator import marks
+from planner.worlds.simulator.native import HEAD
+
 type Copy = tuple[Any, ...]
 
 _UNSET = object()
-_FENCE = (object(),)
-_ITEMS, _POINTER = tuple.__basicsize__, tuple.__itemsize__
-
-
-def addresses(held: Copy) -> bytes:
-    return ctypes.string_at(id(held) + _ITEMS, len(held) * _POINTER)
-
-
-_FENCE_ADDRESS = addresses(_FENCE)
-
-
-def fenced(probes: Sequence[object]) -> Copy:
-    """`probes` with a fence after each, so that their contents cannot run together."""
-    row: list[object] = [_FENCE] * (2 * len(probes))
-    row[::2] = probes
-    return tuple(row)
-
-
-def joint_mark(row: Copy) -> bytes:
-    """One mark for everything in a fenced row."""
-    return addresses(tuple(gc.get_referents(*row)))
-
-
-def marks(row: Copy) -> list[bytes]:
-    """A mark for each probe of a fenced row."""
-    return joint_mark(row).split(_FENCE_ADDRESS)[:-1]
 
 
 @dataclass(frozen=True, slots=True)
 class Kind:
+    layout: int
     copy: Callable[[Any], Copy]
     write: Callable[[Any, Copy], object]
-    extra: Callable[[Any], object] | None = None
-    """The rest of the mark, where the addresses do not tell everything."""
+    size: Callable[[Any], int] | None = None
+    """The bytes that hold the contents, where the layout does not tell."""
 
 
 def _copy_dict(target: dict[Any, Any]) -> Copy:
@@ -121,17 +93,14 @@ def slots_of(cls: Any) -> tuple[str, ...]:
     )
 
 
-def _copy_slots(target: Any) -> Copy:
-    return tuple([getattr(target, name, _UNSET) for name in slots_of(target.__class__)])
-
-
 def _write_slots(target: Any, copy: Copy) -> None:
     for name, value in zip(slots_of(target.__class__), copy, strict=True):
+        if getattr(target, name, _UNSET) is value:
+            continue
         if value is not _UNSET:
             object.__setattr__(target, name, value)
         else:
-            with suppress(AttributeError):
-                object.__delattr__(target, name)
+            object.__delattr__(target, name)
 
 
 def _copy_class(target: type) -> Copy:
@@ -146,8 +115,8 @@ def _write_class(target: type, copy: Copy) -> None:
             setattr(target, name, value)
 
 
-def _write_buffer(target: memoryview, copy: Copy) -> None:
-    target[:] = copy[0]
+def _write_buffer(target: np.ndarray, copy: Copy) -> None:
+    target.ravel("K").view(np.uint8).data[:] = copy[0]
 
 
 def _write_objects(target: np.ndarray, copy: Copy) -> None:
@@ -155,13 +124,13 @@ def _write_objects(target: np.ndarray, copy: Copy) -> None:
         target[index] = value
 
 
-def _generator_state(target: Any) -> bytes:
+def _copy_generator(target: Any) -> Copy:
     """Pickled, because the states hold arrays and long tuples."""
     if isinstance(target, random.Random):
-        return pickle.dumps(target.getstate())
+        return (pickle.dumps(target.getstate()),)
     if isinstance(target, np.random.RandomState):
-        return pickle.dumps(target.get_state())
-    return pickle.dumps(target.state)
+        return (pickle.dumps(target.get_state()),)
+    return (pickle.dumps(target.state),)
 
 
 def _write_generator(target: Any, copy: Copy) -> None:
@@ -174,15 +143,35 @@ def _write_generator(target: Any, copy: Copy) -> None:
         target.state = state
 
 
-LIST = Kind(tuple, _write_list)
-SET = Kind(tuple, _write_set)
-DEQUE = Kind(tuple, _write_deque)
-CELL = Kind(_copy_cell, _write_cell)
-SLOTS = Kind(_copy_slots, _write_slots)
-CLASS = Kind(_copy_class, _write_class)
-ATTRIBUTES = Kind(_copy_attributes, _write_attributes)
-DICT = Kind(_copy_dict, _write_dict, tuple)  # The collector passes over string keys.
-BYTES = Kind(tuple, _write_list, bytes)
-BUFFER = Kind(lambda view: (view.tobytes(),), _write_buffer, memoryview.tobytes)
-OBJECT_ARRAY = Kind(lambda a: tuple(a.flat), _write_objects, lambda a: addresses(tuple(a.flat)))
-GENERATOR = Kind(lambda rng: (_generator_state(rng),), _write_generator, _generator_state)
+def _fields_size(target: object) -> int:
+    return type(target).__basicsize__ - HEAD
+
+
+_array_size = attrgetter("nbytes")
+
+LIST = Kind(marks.IN_LIST, tuple, _write_list)
+SET = Kind(marks.IN_ITERATION, tuple, _write_set)
+DEQUE = Kind(marks.IN_ITERATION, tuple, _write_deque)
+BYTES = Kind(marks.IN_ITERATION, tuple, _write_list)
+CELL = Kind(marks.IN_FIELDS, _copy_cell, _write_cell, _fields_size)
+CLASS = Kind(marks.IN_DICT, _copy_class, _write_class)
+ATTRIBUTES = Kind(marks.IN_DICT, _copy_attributes, _write_attributes)
+DICT = Kind(marks.IN_DICT, _copy_dict, _write_dict)
+ORDERED_DICT = Kind(marks.IN_ORDERED_DICT, _copy_dict, _write_dict)
+BUFFER = Kind(
+    marks.IN_ARRAY, lambda array: (array.ravel("K").tobytes(),), _write_buffer, _array_size
+)
+OBJECT_ARRAY = Kind(marks.IN_ARRAY, lambda array: tuple(array.flat), _write_objects, _array_size)
+GENERATOR = Kind(marks.IN_FIELDS, _copy_generator, _write_generator, _fields_size)
+
+
+def slots_kind(cls: Any) -> Kind:
+    read_all = attrgetter(*slots_of(cls), "__class__")  # Two names or more give a tuple.
+
+    def copy(target: object) -> Copy:
+        try:
+            return read_all(target)[:-1]  # type: ignore[no-any-return]
+        except AttributeError:
+            return tuple([getattr(target, name, _UNSET) for name in slots_of(cls)])
+
+    return Kind(marks.IN_FIELDS, copy, _write_slots, _fields_size)

@@ -10,8 +10,11 @@ from arcengine import ARCBaseGame
 
 from planner.actions import CLICK, SIZE, Action, Observation, Route, Status
 from planner.worlds.catalog.source import Game
-from planner.worlds.protocol import Stage
+from planner.worlds.simulator.stage import UNDRAWN, Simulator
 from planner.worlds.toolkit import LocalSession
+
+LOOKS = 0.8
+"""The share of steps that are drawn. The others show whether the game needs its drawing."""
 
 
 class Walk(NamedTuple):
@@ -47,7 +50,7 @@ def take_walk(
     return walk
 
 
-def first_difference(stage: Stage, walk: Walk, rng: random.Random) -> int | None:
+def first_difference(stage: Simulator, walk: Walk, rng: random.Random) -> int | None:
     """Follow `walk`, straying and rewinding on the way. The first index that differs."""
     if not _same(stage.start, walk.seen[0], stage.start):
         return 0
@@ -60,11 +63,11 @@ def first_difference(stage: Stage, walk: Walk, rng: random.Random) -> int | None
             recent = sorted(saved)[-2:]
             far = rng.choice(list(saved))
             stage.load(saved[far])
-            if far < len(walk.actions) and not _follows(stage, walk, far):
+            if far < len(walk.actions) and not _follows(stage, walk, far, look=True):
                 return far + 1
             done = rng.choice(recent)
             stage.load(saved[done])
-        if not _follows(stage, walk, done):
+        if not _follows(stage, walk, done, look=rng.random() < LOOKS):
             return done + 1
         done += 1
         if rng.random() < 0.7:
@@ -76,7 +79,7 @@ def _sprites(session: LocalSession) -> int:
     return len(cast(ARCBaseGame, session.env._game).current_level.get_sprites())
 
 
-def _stray(stage: Stage, seen: Observation, rng: random.Random) -> None:
+def _stray(stage: Simulator, seen: Observation, rng: random.Random) -> None:
     for _ in range(rng.randrange(3)):
         seen = stage.step(random_action(seen, rng))
         if not _goes_on(seen, stage.start):
@@ -85,8 +88,11 @@ def _stray(stage: Stage, seen: Observation, rng: random.Random) -> None:
             stage.save()
 
 
-def _follows(stage: Stage, walk: Walk, index: int) -> bool:
-    return _same(stage.step(walk.actions[index]), walk.seen[index + 1], stage.start)
+def _follows(stage: Simulator, walk: Walk, index: int, look: bool) -> bool:
+    seen, expected = stage.step(walk.actions[index], draw=False), walk.seen[index + 1]
+    if look or expected.status is Status.RAISED:  # It may be the drawing that raises.
+        seen = stage.drawn(seen)
+    return _same(seen, expected, stage.start)
 
 
 def _goes_on(seen: Observation, start: Observation) -> bool:
@@ -100,4 +106,6 @@ def _same(ours: Observation, theirs: Observation, start: Observation) -> bool:
         if theirs.status is Status.DEAD:
             return not _goes_on(ours, start)
         return ours.levels > start.levels
-    return ours[1:5] == theirs[1:5] and np.array_equal(ours.grid, theirs.grid)
+    return ours[1:5] == theirs[1:5] and (
+        ours.grid is UNDRAWN or np.array_equal(ours.grid, theirs.grid)
+    )

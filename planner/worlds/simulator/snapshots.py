@@ -1,87 +1,73 @@
 """Snapshots that are written back into the very objects they were taken from.
 
 Identities survive, so closures, `id()` keys and aliases stay right, where `deepcopy` breaks them.
-The parts of a game fall into three groups:
 
-- *cold* parts were there at the start and have never changed. One comparison covers them all.
-- *hot* parts were there at the start and have changed at some time. Every snapshot lists them.
-- *young* parts were made later, and belong to the snapshots that can reach them.
-
-Only what differs is copied or written, and snapshots share the records of everything else.
+The parts that one save meets for the first time form a *generation*, which keeps their contents at
+birth. A snapshot is a list of generations, and a *record* for each part that has changed since.
+One compiled scan finds what was written, and only that is copied or written back.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from itertools import chain, compress, count
-from operator import call, is_not, itemgetter, ne
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import chain, compress
+from operator import is_not
 
-from planner.worlds.simulator.kinds import BUFFER, Copy, fenced, joint_mark, marks
+from planner.worlds.simulator import marks
+from planner.worlds.simulator.kinds import BUFFER, Copy, Kind
 from planner.worlds.simulator.walk import Part, Walker
 
-SWEEP_SLACK = 12
+SWEEP_SLACK = 256
+"""Parts that nothing reaches any more cost a few nanoseconds a scan, and far more to find."""
 SHARED_RECORDS = 20_000
 """How many recent records are kept, to be used again when a part returns to the same contents."""
+OVERHEAD = 200
+"""Roughly, the bytes that it takes to keep one part or record, without its contents."""
 
 
-class Record(NamedTuple):
+class Generation:
+    __slots__ = ("copies", "marks", "parts", "table")
+
+    def __init__(self, parts: list[Part], copies: list[Copy]) -> None:
+        self.parts, self.copies = parts, copies
+        rows: list[int] = []
+        for kind, _, probe, _ in parts:
+            rows += kind.layout, id(probe), kind.size(probe) if kind.size else 0, 0, 0
+        self.table = marks.new_table(rows)
+        self.marks = self.table[:, marks.EXPECTED].copy()
+
+    def owners(self) -> list[int]:
+        return [id(owner) for _, _, _, owner in self.parts]
+
+    def size(self) -> int:
+        """The objects themselves are kept alive, as well as their copies."""
+        sizes = [_size(part[0], copy) for part, copy in zip(self.parts, self.copies, strict=True)]
+        return 2 * (OVERHEAD + sum(sizes))
+
+
+type Place = tuple[Generation, int]
+"""Names a part by its row."""
+
+
+@dataclass(slots=True, eq=False)
+class Record:
     """The contents of one part at one time."""
 
-    part: Part
-    mark: object
+    place: Place
+    mark: int
     copy: Copy
 
 
-type Records = tuple[Record, ...]
-
-_PART, _MARK = itemgetter(0), itemgetter(1)
-
-
-class Snapshot(NamedTuple):
-    hot: Records
-    """In order of warming. Parts that warmed later were as at the start."""
-    young: Records
-    sweep_at: int
-    """With more young parts than this, it is time to drop those that nothing reaches."""
+@dataclass(slots=True, eq=False)
+class Snapshot:
+    generations: tuple[Generation, ...]
+    records: tuple[Record, ...]
+    room: int
+    """How many more parts may be born before those that nothing reaches are dropped."""
     size: int = 0
     """Roughly, the bytes that it does not share with the snapshot before it."""
 
     def __sizeof__(self) -> int:
         return self.size
-
-
-class Scanner:
-    """Reads the marks of a fixed list of parts."""
-
-    def __init__(self, parts: Iterable[Part]) -> None:
-        parts = list(parts)
-        self._row = fenced([part.probe for part in parts])
-        self._extras = [(i, p.kind.extra, p.probe) for i, p in enumerate(parts) if p.kind.extra]
-
-    def read(self) -> list[Any]:
-        found: list[Any] = marks(self._row)
-        for index, extra, probe in self._extras:
-            found[index] = found[index], extra(probe)
-        return found
-
-
-class Cold:
-    """Parts that are expected to stay as they are."""
-
-    def __init__(self, records: Sequence[Record]) -> None:
-        self.records = records
-        parts = [part for part, _, _ in records if part.kind is not BUFFER]
-        self._buffers = [part.probe for part, _, _ in records if part.kind is BUFFER]
-        self._row = fenced([part.probe for part in parts])
-        self._extras = [part.kind.extra for part in parts if part.kind.extra]
-        self._probes = [part.probe for part in parts if part.kind.extra]
-        self._expected = self._read()
-
-    def changed(self) -> bool:
-        return self._read() != self._expected
-
-    def _read(self) -> tuple[object, ...]:
-        extras = list(map(call, self._extras, self._probes))
-        return joint_mark(self._row), b"".join(self._buffers), extras
 
 
 class Heap:
@@ -90,127 +76,103 @@ class Heap:
     def __init__(self, roots: Iterable[object], module: str, skipped: Collection[object]) -> None:
         self._walker = Walker(module)
         self._skipped = list(skipped)  # Held, so that their addresses stay theirs.
-        self._old = set(map(id, skipped))
-        self._cold = Cold(self._discover(roots, ()))
-        self._old |= _owners(self._cold.records)
-        self._hot_at_start: Records = ()
-        self._hot = Scanner([])
-        self._young: tuple[Records, Scanner] = (), Scanner([])
-        self._shared: dict[tuple[int, object], Record] = {}
-        self._size = 0
-        self.start = self._last = Snapshot((), (), SWEEP_SLACK)
+        first = Generation(*self._walker.walk(roots, set(map(id, skipped))))
+        self._old = {*map(id, skipped), *first.owners()}
+        self._known, self._known_in = set(self._old), {first}
+        """The owners of the parts in some generations."""
+        self._shared: dict[tuple[Place, int], Record] = {}
+        self.start = self._last = Snapshot((first,), (), SWEEP_SLACK)
+        # The tables expect the last snapshot that was saved or loaded.
+        self._tables = [first.table]
+        self._records: dict[Place, Record] = {}
 
     def save(self) -> Snapshot:
-        self._warm()
-        hot, young, sweep_at, _ = self._last
+        last, size = self._last, 0
         values: list[object] = []
-        self._size = 0
-        hot = self._refresh(self._padded(hot), self._hot, values)
-        if young:
-            young = self._refresh(young, self._scanner(young), values)
-        if values and (born := self._discover(values, young)):
-            young += born
-            self._size += 2 * sum(map(_size, born))  # The objects themselves are kept alive too.
-            if len(young) > sweep_at:
-                young = self._reachable(hot, young)
-                sweep_at = len(young) * 3 // 2 + SWEEP_SLACK
-        self._last = Snapshot(hot, young, sweep_at, self._size + 8 * (len(hot) + len(young)))
+        written = list(marks.unexpected(self._tables))
+        if not written:
+            return last
+        for number, row, mark in written:
+            size += self._note((last.generations[number], row), mark, values)
+        generations, room = last.generations, last.room
+        parts, copies = self._walker.walk(values, self._owners(generations))
+        if parts:
+            generations += (Generation(parts, copies),)
+            self._tables.append(generations[-1].table)
+            size += generations[-1].size() + 8 * len(generations)
+            room -= len(parts)
+        if room < 0:
+            generations, room = self._sweep(generations)
+        records = tuple(self._records.values())
+        self._last = Snapshot(generations, records, room, size + OVERHEAD + 8 * len(records))
         return self._last
 
     def load(self, snapshot: Snapshot) -> None:
-        self._warm()
-        hot, young, _, _ = self._last = snapshot
-        _write(_outdated(self._padded(hot), self._hot))
-        if young:
-            _write(_outdated(young, self._scanner(young)))
+        if snapshot is not self._last:
+            self._expect(snapshot)
+        generations, records = snapshot.generations, self._records
+        for number, row, _ in marks.unexpected(self._tables):
+            generation = generations[number]
+            kind, target, _, _ = generation.parts[row]
+            record = records.get((generation, row))
+            kind.write(target, record.copy if record else generation.copies[row])
 
-    def switch(self, snapshot: Snapshot) -> None:
-        """A quicker `load`, for when nothing has run since the last `save` or `load`."""
+    def _expect(self, snapshot: Snapshot) -> None:
         last, self._last = self._last, snapshot
-        hot = self._padded(snapshot.hot)
-        _write(compress(hot, map(is_not, hot, self._padded(last.hot))))
-        if snapshot.young is not last.young:
-            standing = set(map(id, last.young))
-            _write([record for record in snapshot.young if id(record) not in standing])
+        if snapshot.generations is not last.generations:
+            self._tables = [generation.table for generation in snapshot.generations]
+        before, after = set(last.records), set(snapshot.records)
+        for record in before - after:
+            self._forget(record.place)
+        for record in after - before:
+            generation, row = record.place
+            self._records[record.place] = record
+            marks.expect(generation.table, row, record.mark)
 
-    def _padded(self, hot: Records) -> Records:
-        return hot + self._hot_at_start[len(hot) :]
+    def _forget(self, place: Place) -> None:
+        """Expect a part to be as it was at birth."""
+        generation, row = place
+        del self._records[place]
+        marks.expect(generation.table, row, generation.marks[row])
 
-    def _scanner(self, young: Records) -> Scanner:
-        if young is not self._young[0]:
-            self._young = young, Scanner(map(_PART, young))
-        return self._young[1]
+    def _note(self, place: Place, mark: int, values: list[object]) -> int:
+        """Record a part, and add what is new in it to `values`. Gives the bytes that this took."""
+        generation, row = place
+        kind, target, _, _ = generation.parts[row]
+        earlier, size = self._records.get(place), 0
+        before = earlier.copy if earlier else generation.copies[row]
+        if (record := self._shared.get((place, mark))) is None:
+            if len(self._shared) > SHARED_RECORDS:
+                self._shared.clear()
+            record = self._shared[place, mark] = Record(place, mark, kind.copy(target))
+            size = _size(kind, record.copy)
+        self._records[place] = record
+        marks.expect(generation.table, row, mark)
+        values += compress(record.copy, map(is_not, record.copy, before))
+        values += record.copy[len(before) :]
+        return size
 
-    def _warm(self) -> None:
-        """Move the cold parts that have changed to the hot ones."""
-        if self._cold.changed():
-            records = self._cold.records
-            warmed = tuple(_outdated(records, Scanner(map(_PART, records))))
-            self._hot_at_start += warmed
-            self._hot = Scanner(map(_PART, self._hot_at_start))
-            gone = set(map(id, warmed))
-            self._cold = Cold([record for record in records if id(record) not in gone])
+    def _owners(self, generations: tuple[Generation, ...]) -> set[int]:
+        wanted = set(generations)
+        for generation in self._known_in - wanted:
+            self._known.difference_update(generation.owners())
+        for generation in wanted - self._known_in:
+            self._known.update(generation.owners())
+        self._known_in = wanted
+        return self._known
 
-    def _refresh(self, records: Records, scanner: Scanner, values: list[object]) -> Records:
-        """`records` brought up to date. What they hold now and did not before goes in `values`."""
-        now = scanner.read()
-        changed = list(compress(count(), map(ne, now, map(_MARK, records))))
-        if not changed:
-            return records
-        if len(self._shared) > SHARED_RECORDS:
-            self._shared.clear()
-        fresh = list(records)
-        for index in changed:
-            part, _, before = records[index]
-            key = id(part.owner), now[index]
-            if (record := self._shared.get(key)) is None:
-                record = self._shared[key] = Record(part, now[index], part.kind.copy(part.target))
-                self._size += _size(record)
-            fresh[index] = record
-            values += compress(record.copy, map(is_not, record.copy, before))
-            values += record.copy[len(before) :]
-        return tuple(fresh)
-
-    def _discover(self, values: Iterable[object], young: Records) -> Records:
-        """Records of the parts behind `values` that are neither old nor in `young`."""
-        parts = self._walker.parts(values, self._old)
-        if not parts:
-            return ()
-        known = _owners(young)
-        found: list[Part] = []
-        copies: list[Copy] = []
-        while layer := {id(p.owner): p for p in parts if id(p.owner) not in known}:
-            known.update(layer)
-            found += layer.values()
-            inner = [part.kind.copy(part.target) for part in layer.values()]
-            copies += inner
-            parts = self._walker.parts(chain.from_iterable(inner), self._old)
-        return tuple(map(Record, found, Scanner(found).read(), copies))
-
-    def _reachable(self, hot: Records, young: Records) -> Records:
-        unseen = {id(record.part.owner): record for record in young}
-        reached: list[Record] = []
-        layer: Sequence[Record] = hot
-        while layer:
-            parts = self._walker.parts(chain.from_iterable(r.copy for r in layer), self._old)
-            layer = [unseen.pop(id(p.owner)) for p in parts if id(p.owner) in unseen]
-            reached += layer
-        return tuple(reached)
+    def _sweep(self, generations: tuple[Generation, ...]) -> tuple[tuple[Generation, ...], int]:
+        """The generations that are still reached, and the room until the next sweep."""
+        first = generations[0]
+        held = [record.copy for place, record in self._records.items() if place[0] is first]
+        parts, _ = self._walker.walk(chain(*held), self._old)
+        reached = {id(owner) for _, _, _, owner in parts}
+        kept = (first, *[g for g in generations[1:] if not reached.isdisjoint(g.owners())])
+        for place in [place for place in self._records if place[0] not in kept]:
+            self._forget(place)
+        self._tables = [generation.table for generation in kept]
+        return kept, SWEEP_SLACK + 2 * len(parts)
 
 
-def _size(record: Record) -> int:
-    data = len(record.copy[0]) if record.part.kind is BUFFER else 8 * len(record.copy)
-    return 250 + 2 * data
-
-
-def _owners(records: Iterable[Record]) -> set[int]:
-    return {id(part.owner) for part, _, _ in records}
-
-
-def _outdated(records: Sequence[Record], scanner: Scanner) -> Iterable[Record]:
-    return compress(records, map(ne, scanner.read(), map(_MARK, records)))
-
-
-def _write(records: Iterable[Record]) -> None:
-    for part, _, copy in records:
-        part.kind.write(part.target, copy)
+def _size(kind: Kind, copy: Copy) -> int:
+    return OVERHEAD + (len(copy[0]) if kind is BUFFER else 8 * len(copy))

@@ -12,7 +12,7 @@ import numpy as np
 from arcengine import ActionInput, ARCBaseGame, GameState, Level
 from arcengine.base_game import MAX_FRAME_PER_ACTION
 
-from planner.actions import CLICK, RESET, Action, Observation, Route, Status
+from planner.actions import CLICK, RESET, Action, Grid, Observation, Route, Status
 from planner.errors import PlannerError, one_line
 from planner.worlds.catalog.source import Game, instantiate
 from planner.worlds.protocol import Hint
@@ -22,6 +22,11 @@ from planner.worlds.simulator.traits import drawing_has_effects, module_of, uses
 from planner.worlds.toolkit import GAME_ACTIONS, environment
 
 GAME_OVER, WIN = GameState.GAME_OVER, GameState.WIN
+UNDRAWN: Grid = np.empty((0, 0), np.int8)
+"""Stands for a frame that nobody has asked for yet."""
+
+type Frame = np.ndarray
+"""As the game gave it: of any type, and perhaps to be overwritten."""
 
 
 class Tier(Enum):
@@ -61,20 +66,35 @@ class Simulator:
         self._heap = None if tier is Tier.REPLAY else self._track()
         self._at = self._heap.start if self._heap else None  # Where the game is known to stand.
 
-    def step(self, action: Action) -> Observation:
+    def step(self, action: Action, draw: bool = True) -> Observation:
+        """Without `draw`, the grid may be `UNDRAWN`. Pass the result to `drawn` to see it."""
         self.steps += 1
         self._at = None
         game = self.game
         try:
             frame, frames = self._perform(action, stop_at_clear=True)
-            grid = np.array(frame, dtype=np.int8, order="C")
+            grid = UNDRAWN if frame is None and not draw else self._grid(frame)
         except (Exception, SystemExit):
-            return self.start._replace(status=Status.RAISED, frames=0)
+            return self._raised()
         available = tuple(game._available_actions)
         if game._state is GAME_OVER:  # Even together with a clear: nothing but RESET follows.
             return Observation(grid, Status.DEAD, self.start.levels, available, frames)
         status = Status.WON if game._state is WIN else Status.PLAYING
         return Observation(grid, status, game._score, available, frames)
+
+    def drawn(self, seen: Observation) -> Observation:
+        """`seen` with its grid. The game must stand where the step that gave `seen` left it."""
+        if seen.grid is not UNDRAWN:
+            return seen
+        self._at = None
+        try:
+            return Observation(self._grid(None), *seen[1:])
+        except (Exception, SystemExit):
+            return self._raised()
+
+    def touch(self) -> None:
+        """Say that game code has run outside a step, and may have changed the game."""
+        self._at = None
 
     def restart(self) -> None:
         if self._heap is None:
@@ -89,10 +109,8 @@ class Simulator:
 
     def load(self, snapshot: object) -> None:
         assert self._heap is not None and isinstance(snapshot, Snapshot)
-        if self._at is None or self._shares_random:  # Others draw from it between our steps.
+        if self._at is not snapshot or self._shares_random:  # Others draw from it between steps.
             self._heap.load(snapshot)
-        elif self._at is not snapshot:
-            self._heap.switch(snapshot)
         self._at = snapshot
 
     def hint(self) -> Hint | None:
@@ -105,7 +123,7 @@ class Simulator:
         try:
             for action in chain([RESET], *self._routes):
                 frame, frames = self._perform(action, stop_at_clear=False)
-            grid = np.array(frame, dtype=np.int8, order="C")
+            grid = self._grid(frame)
         except (Exception, SystemExit) as error:
             where = f"level {len(self._routes) + 1}"
             raise PlannerError(
@@ -115,8 +133,8 @@ class Simulator:
         status = {GAME_OVER: Status.DEAD, WIN: Status.WON}.get(game._state, Status.PLAYING)
         self.start = Observation(grid, status, game._score, tuple(game._available_actions), frames)
 
-    def _perform(self, action: Action, stop_at_clear: bool) -> tuple[np.ndarray, int]:
-        """The engine's `perform_action`, giving the last frame and the number of frames."""
+    def _perform(self, action: Action, stop_at_clear: bool) -> tuple[Frame | None, int]:
+        """The engine's `perform_action`: the last frame if it had to be drawn, and the count."""
         game = self.game
         if not action.id:
             with environment("ONLY_RESET_LEVELS", "false"):
@@ -125,6 +143,7 @@ class Simulator:
             raise ValueError("a finished game hears only RESET")
         if not self._fast:
             return self._delegate(action)
+        frame = None
         game._full_reset = False
         game._set_action(_action_input(action))
         for frames in range(1, MAX_FRAME_PER_ACTION + 2):
@@ -135,14 +154,20 @@ class Simulator:
             if self._every_frame:
                 frame = self._render()
             if stop_at_clear if game._next_level else game._action_complete:
-                return frame if self._every_frame else self._render(), frames
+                return frame, frames
         raise ValueError("Action took too many frames")
 
-    def _delegate(self, action: Action) -> tuple[np.ndarray, int]:
+    def _delegate(self, action: Action) -> tuple[Frame, int]:
         frames = self.game.perform_action(_action_input(action), raw=True).frame
         return np.asarray(frames[-1]), len(frames)
 
-    def _render(self) -> np.ndarray:
+    def _raised(self) -> Observation:
+        return self.start._replace(status=Status.RAISED, frames=0)
+
+    def _grid(self, frame: Frame | None) -> Grid:
+        return np.array(self._render() if frame is None else frame, dtype=np.int8, order="C")
+
+    def _render(self) -> Frame:
         game = self.game
         return game._camera.render(game._levels[game._current_level_index].get_sprites())
 

@@ -4,9 +4,10 @@ import functools
 import gc
 import random
 import sys
-from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections import OrderedDict, deque
+from collections.abc import Callable, Iterable, Set
 from enum import Enum
+from itertools import chain
 from types import (
     BuiltinMethodType,
     CellType,
@@ -15,41 +16,39 @@ from types import (
     MethodType,
     SimpleNamespace,
 )
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 from pydantic import BaseModel
 
 from planner.worlds.simulator import kinds
-from planner.worlds.simulator.kinds import Kind
+from planner.worlds.simulator.kinds import Copy, Kind
 
 ENGINE_MODULES = ("arcengine", "planner.worlds.simulator.fast")
 CONTAINERS: dict[type | tuple[type, ...], Kind] = {
     list: kinds.LIST,
+    OrderedDict: kinds.ORDERED_DICT,
     dict: kinds.DICT,
     set: kinds.SET,
     deque: kinds.DEQUE,
     CellType: kinds.CELL,
-    (random.Random, np.random.RandomState, np.random.BitGenerator): kinds.GENERATOR,
+    (random.Random, np.random.BitGenerator): kinds.GENERATOR,
 }
 WRAPPERS = (
     *(tuple, frozenset, MethodType, BuiltinMethodType, MappingProxyType, functools.partial),
     *(staticmethod, classmethod, property),
 )
 """These never change, but may hold something that does."""
+SHORT = 4
+"""A tuple this short is quicker to read again than to remember."""
 
 
-class Part(NamedTuple):
-    """One mutable thing: a list, say, or the attributes of an object, or an array's memory."""
+type Part = tuple[Kind, Any, object, object]
+"""One mutable thing: a list, say, or the attributes of an object, or an array's memory.
 
-    owner: object
-    """Its address names the part."""
-    kind: Kind
-    target: Any
-    """What the kind copies and writes."""
-    probe: Any
-    """What gives the mark."""
-
+Its kind, the *target* that the kind copies and writes, the *probe* that gives the mark, and the
+*owner* that the walk met.
+"""
 
 type Opener = Callable[[Any, list[Part], list[Any]], None]
 """Adds an object's parts to the first list, and what else it leads to to the second."""
@@ -63,28 +62,30 @@ class Walker:
         self._openers: dict[type, Opener | None] = {}
         self._constants: set[type] = {kinds.Names}
 
-    def parts(self, values: Iterable[Any], known: Collection[int]) -> list[Part]:
-        """The nearest parts in or behind `values`, without those of the objects in `known`."""
-        found: list[Part] = []
+    def walk(self, values: Iterable[Any], known: Set[int]) -> tuple[list[Part], list[Copy]]:
+        """The parts in and behind `values`, and their contents. Stops at the objects in `known`."""
+        parts: list[Part] = []
+        copies: list[Copy] = []
         constants, openers = self._constants, self._openers
         seen: set[int] = set()
         while layer := [value for value in values if type(value) not in constants]:
             behind: list[Any] = []
             for value in layer:
-                key, cls = id(value), type(value)
-                if key in known or key in seen:
-                    continue
-                seen.add(key)
-                if cls is tuple:
+                cls = type(value)
+                if cls is tuple and len(value) <= SHORT:
                     behind += value
-                elif cls is list:
-                    found.append(Part(value, kinds.LIST, value, value))
-                elif opener := openers.get(cls) or openers.setdefault(cls, self._opener(cls)):
-                    opener(value, found, behind)
-                else:
-                    constants.add(cls)
-            values = behind
-        return found
+                elif (key := id(value)) not in known and key not in seen:
+                    seen.add(key)
+                    if cls is list:
+                        parts.append((kinds.LIST, value, value, value))
+                    elif opener := openers.get(cls) or openers.setdefault(cls, self._opener(cls)):
+                        opener(value, parts, behind)
+                    else:
+                        constants.add(cls)
+            inner = [kind.copy(target) for kind, target, _, _ in parts[len(copies) :]]
+            copies += inner
+            values = chain(behind, *inner)
+        return parts, copies
 
     def _opener(self, cls: type[Any]) -> Opener | None:
         if issubclass(cls, type):
@@ -95,15 +96,19 @@ class Walker:
             return _open_array
         if issubclass(cls, np.random.Generator):
             return lambda rng, _, pending: pending.append(rng.bit_generator)
+        if issubclass(cls, np.random.RandomState):
+            return _open_random_state
         if issubclass(cls, WRAPPERS):
             return lambda wrapper, _, pending: pending.extend(gc.get_referents(wrapper))
         if issubclass(cls, Enum | BaseModel | random.SystemRandom):
             return None
         kind = next((kind for base, kind in CONTAINERS.items() if issubclass(cls, base)), None)
         ours = cls.__module__ == self._module or cls.__module__.startswith(ENGINE_MODULES)
-        has_attributes = (ours or cls is SimpleNamespace) and cls.__dictoffset__ != 0
+        has_attributes = (
+            ours or cls in (SimpleNamespace, random.Random)
+        ) and cls.__dictoffset__ != 0
         if kind is None and ours and kinds.slots_of(cast(Any, cls)):
-            kind = kinds.SLOTS
+            kind = kinds.slots_kind(cls)
         if kind is None and not has_attributes:
             return None
         return functools.partial(_open_instance, kind, has_attributes)
@@ -111,7 +116,7 @@ class Walker:
     def _open_class(self, cls: type, found: list[Part], _: list[Any]) -> None:
         if cls.__module__ == self._module and not issubclass(cls, Enum):
             (attributes,) = gc.get_referents(vars(cls))
-            found.append(Part(cls, kinds.CLASS, cls, attributes))
+            found.append((kinds.CLASS, cls, attributes, cls))
 
     def _open_function(self, function: FunctionType, _: list[Part], pending: list[Any]) -> None:
         if function.__module__ == self._module:
@@ -125,9 +130,9 @@ def _open_instance(
 ) -> None:
     if has_attributes:
         attributes = _plain_attributes(item)
-        found.append(Part(attributes if kind else item, kinds.ATTRIBUTES, attributes, attributes))
+        found.append((kinds.ATTRIBUTES, attributes, attributes, item))
     if kind:
-        found.append(Part(item, kind, item, item))
+        found.append((kind, item, item, item))
 
 
 def _holders(item: object) -> int:
@@ -149,11 +154,22 @@ def _plain_attributes(item: object) -> dict[str, Any]:
 
 def _open_array(array: Any, found: list[Part], pending: list[Any]) -> None:
     if isinstance(array, bytearray):
-        found.append(Part(array, kinds.BYTES, array, array))
+        found.append((kinds.BYTES, array, array, array))
     elif isinstance(array.base, np.ndarray):  # A view: the memory is its base's.
         pending.append(array.base)
+    elif not _is_dense(array):
+        return
     elif array.dtype.hasobject:
-        found.append(Part(array, kinds.OBJECT_ARRAY, array, array))
+        found.append((kinds.OBJECT_ARRAY, array, array, array))
     elif array.flags.writeable and array.size:
-        memory = array.ravel("K").view(np.uint8).data
-        found.append(Part(array, kinds.BUFFER, memory, memory))
+        found.append((kinds.BUFFER, array, array, array))
+
+
+def _is_dense(array: np.ndarray) -> bool:
+    """Whether the memory is one block, as it is in any array that owns it."""
+    return array.base is None or array.flags.forc
+
+
+def _open_random_state(state: Any, found: list[Part], pending: list[Any]) -> None:
+    found.append((kinds.GENERATOR, state, state, state))
+    pending.append(state._bit_generator)

@@ -8,9 +8,9 @@ from typing import Any
 from planner.actions import Route, Status
 from planner.errors import PlannerError
 from planner.worlds.catalog.source import Game
-from planner.worlds.simulator.fast.engine import KNOWN_VERSIONS, engine_version
-from planner.worlds.simulator.fast.engine import warm_up as warm_up
+from planner.worlds.simulator.fast.engine import KNOWN_VERSIONS, compile_kernels, engine_version
 from planner.worlds.simulator.selfcheck import Walk, first_difference, take_walk
+from planner.worlds.simulator.snapshots import Heap
 from planner.worlds.simulator.stage import Simulator, Tier
 from planner.worlds.simulator.traits import uses_global_random
 from planner.worlds.toolkit import LocalSession
@@ -19,6 +19,12 @@ CHECK_FRAMES = 160
 """The length of the self-check: frames and actions of the unmodified game."""
 
 TIERS = list(Tier)
+
+
+def warm_up() -> None:
+    """Compile the kernels, or load them from Numba's cache."""
+    compile_kernels()
+    Heap([[]], __name__, ()).save()
 
 
 class SnapshotWorld:

@@ -1,54 +1,52 @@
-"""A camera that draws with the compiled kernel."""
-
-import struct
+"""A camera that draws with the compiled kernels."""
 
 import arcengine
 import numpy as np
 
 from planner.actions import SIZE
-from planner.worlds.simulator.fast.kernel import HEADER, enlarge, paint
+from planner.worlds.simulator.fast.drawing import enlarge, paint
+from planner.worlds.simulator.fast.poses import WORDS
 from planner.worlds.simulator.fast.sprite import INT8, VISIBLE, image
 
-_pack = HEADER.pack
-_INT32 = np.dtype(np.int32)
+WHOLE = (SIZE, SIZE)
 
 
 class Camera(arcengine.Camera):
     def _raw_render(self, sprites: list[arcengine.Sprite]) -> np.ndarray:
-        headers, images = [], []
-        try:
-            for s in sprites:
-                if s._interaction not in VISIBLE:
-                    continue
-                pixels = s.pixels
-                if pixels.dtype is INT8 and s._scale > 0:
-                    rows, columns = pixels.shape
-                    turn, ud, lr = s.rotation % 360, s._mirror_ud, s._mirror_lr
-                    header = _pack(s._x, s._y, s._layer, turn, s._scale, ud, lr, rows, columns)
-                else:
-                    pixels = image(s).astype(INT8)
-                    header = _pack(s._x, s._y, s._layer, 0, 1, 0, 0, *pixels.shape)
-                headers.append(header)
-                images.append(pixels.tobytes())
-        except struct.error:  # A position or layer that is no 32-bit integer.
-            return super()._raw_render(sprites)
         view = np.empty((self._height, self._width), INT8)
-        paint(
-            view,
-            np.frombuffer(b"".join(headers), _INT32),
-            np.frombuffer(b"".join(images), INT8),
-            int(self._x),
-            int(self._y),
-            int(self._background),
-        )
-        return view
+        if type(sprites) is list and (
+            self._paint(view, sprites) or self._paint(view, _shrunk(sprites))
+        ):
+            return view
+        return super()._raw_render(sprites)
 
     def render(self, sprites: list[arcengine.Sprite]) -> np.ndarray:
         frame = self._raw_render(sprites)
         if frame.shape != (self._height, self._width) or frame.dtype is not INT8:
             return super().render(sprites)
-        view, frame = np.ascontiguousarray(frame), np.empty((SIZE, SIZE), INT8)
-        enlarge(frame, view, int(self._letter_box))
+        if frame.shape != WHOLE:
+            view, frame = np.ascontiguousarray(frame), np.empty(WHOLE, INT8)
+            enlarge(frame, view, int(self._letter_box))
+        else:
+            frame = frame.copy()  # A game's own `_raw_render` may have kept it.
         for interface in self._interfaces:
             frame = interface.render_interface(frame)
         return frame
+
+    def _paint(self, view: np.ndarray, sprites: list[arcengine.Sprite]) -> bool:
+        return paint(view, id(sprites), WORDS, int(self._x), int(self._y), int(self._background))
+
+
+def _shrunk(sprites: list[arcengine.Sprite]) -> list[arcengine.Sprite]:
+    """The visible sprites, with plain stand-ins for those that the kernel cannot scale or read."""
+    return [
+        s if s._scale > 0 and s.pixels.dtype is INT8 else _stand_in(s)
+        for s in sprites
+        if s._interaction in VISIBLE
+    ]
+
+
+def _stand_in(sprite: arcengine.Sprite) -> arcengine.Sprite:
+    twin = arcengine.Sprite(image(sprite), "")
+    twin._x, twin._y, twin._layer = sprite._x, sprite._y, sprite._layer
+    return twin

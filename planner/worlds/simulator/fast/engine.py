@@ -25,9 +25,11 @@ def fast_names() -> dict[str, Any]:
     return {"__builtins__": {**vars(builtins), "__import__": _import}}
 
 
-def warm_up() -> None:
-    """Compile the kernels, or load them from Numba's cache."""
-    Camera().render([Sprite([[0]])])
+def compile_kernels() -> None:
+    one, other = Sprite([[0]]), Sprite([[0]])
+    Camera(width=1).render([one])
+    Level([one]).get_sprite_at(0, 0)
+    one.collides_with(other)
 
 
 def _import(name: str, *arguments: Any, **options: Any) -> ModuleType:

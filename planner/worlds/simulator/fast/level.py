@@ -1,8 +1,12 @@
 """A level whose look-ups read sprites directly."""
 
 import arcengine
+import numpy as np
 
-from planner.worlds.simulator.fast.sprite import COLLIDABLE, PIXEL_PERFECT, image
+from planner.worlds.simulator.fast.contacts import NOT_PLAIN, find_at
+from planner.worlds.simulator.fast.poses import FAR, WORDS
+
+INTEGERS = (int, np.integer)
 
 
 class Level(arcengine.Level):
@@ -20,21 +24,15 @@ class Level(arcengine.Level):
         if ordered is None or len(ordered) != len(self._sprites):
             ordered = sorted(self._sprites, key=lambda sprite: sprite._layer, reverse=True)
             self._sorted_sprites, self._need_sort = ordered, False
-        for sprite in ordered:
-            if (
-                x >= sprite._x
-                and y >= sprite._y
-                and (tag is None or tag in sprite._tags)
-                and (ignore_collidable or sprite._interaction in COLLIDABLE)
-                and x < sprite._x + sprite.width
-                and y < sprite._y + sprite.height
-                and (
-                    sprite._blocking is not PIXEL_PERFECT
-                    or image(sprite)[y - sprite._y, x - sprite._x] != -1
-                )
-            ):
-                return sprite
-        return None
+        index = NOT_PLAIN
+        if isinstance(x, INTEGERS) and isinstance(y, INTEGERS) and abs(x) < FAR > abs(y):
+            point, anything = (int(x), int(y)), bool(ignore_collidable)
+            index = find_at(id(ordered), 0, WORDS, *point, anything)
+            while index >= 0 and tag is not None and tag not in ordered[index]._tags:
+                index = find_at(id(ordered), index + 1, WORDS, *point, anything)
+        if index == NOT_PLAIN:
+            return super().get_sprite_at(x, y, tag, ignore_collidable)
+        return ordered[index] if index >= 0 else None
 
     def clone(self) -> arcengine.Level:
         twin = super().clone()

@@ -4,12 +4,14 @@ import functools
 
 import arcengine
 import numpy as np
-from arcengine import BlockingMode, InteractionMode
+from arcengine import InteractionMode
+
+from planner.worlds.simulator.fast.contacts import NOT_PLAIN, collide
+from planner.worlds.simulator.fast.poses import WORDS
 
 TANGIBLE, INTANGIBLE = InteractionMode.TANGIBLE, InteractionMode.INTANGIBLE
 VISIBLE = (TANGIBLE, INTANGIBLE)
 COLLIDABLE = (TANGIBLE, InteractionMode.INVISIBLE)
-NOT_BLOCKED, PIXEL_PERFECT = BlockingMode.NOT_BLOCKED, BlockingMode.PIXEL_PERFECT
 INT8 = np.dtype(np.int8)
 
 
@@ -76,25 +78,8 @@ class Sprite(arcengine.Sprite):
         return image(self).copy()
 
     def collides_with(self, other: arcengine.Sprite, ignoreMode: bool = False) -> bool:
-        if self is other:
-            return False
-        if not ignoreMode and (
-            self._interaction not in COLLIDABLE
-            or other._interaction not in COLLIDABLE
-            or self._blocking is NOT_BLOCKED
-            or other._blocking is NOT_BLOCKED
-        ):
-            return False
-        dx, dy = other._x - self._x, other._y - self._y
-        if dx >= self.width or dy >= self.height or -dx >= other.width or -dy >= other.height:
-            return False
-        if self._blocking is not PIXEL_PERFECT and other._blocking is not PIXEL_PERFECT:
-            return True
-        mine = image(self)[max(0, dy) :, max(0, dx) :]
-        theirs = image(other)[max(0, -dy) :, max(0, -dx) :]
-        mine = mine[: theirs.shape[0], : theirs.shape[1]]
-        theirs = theirs[: mine.shape[0], : mine.shape[1]]
-        return b"\1" in ((mine != -1) & (theirs != -1)).tobytes()
+        answer = collide(id(self), id(other), WORDS, bool(ignoreMode))
+        return super().collides_with(other, ignoreMode) if answer == NOT_PLAIN else answer == 1
 
     def color_remap(self, old_color: int | None, new_color: int) -> arcengine.Sprite:
         plain = type(new_color) is int and (old_color is None or type(old_color) is int)
