@@ -1,16 +1,21 @@
 """A search and planning agent for ARC-AGI-3."""
 
-from planner.actions import Action
+from planner.actions import Action, Observation, Status
 from planner.errors import PlannerError
 from planner.findings import Access, Cost, Settings, Stop
 from planner.results.compare import Comparison, compare
 from planner.results.difference import Difference, compare_runs
+from planner.results.efficiency import Efficiency, waste
 from planner.results.exports import Written, export
 from planner.results.replay import Replay, replay
 from planner.results.report import report
 from planner.results.solution import Solution, load_solution
-from planner.runs.batch import Run, Watcher, solve
+from planner.runs.batch import Run, Watcher, shorten, solve
 from planner.runs.check import GameCheck, check
+from planner.runs.importing import import_recordings
+from planner.runs.merging import merge
+from planner.runs.simulator import Simulator
+from planner.runs.state_graph import state_graph
 from planner.worlds.catalog.lookup import list_games
 from planner.worlds.catalog.source import Game
 
@@ -20,13 +25,17 @@ __all__ = [
     "Comparison",
     "Cost",
     "Difference",
+    "Efficiency",
     "Game",
     "GameCheck",
+    "Observation",
     "PlannerError",
     "Replay",
     "Run",
     "Settings",
+    "Simulator",
     "Solution",
+    "Status",
     "Stop",
     "Watcher",
     "Written",
@@ -34,9 +43,14 @@ __all__ = [
     "compare",
     "compare_runs",
     "export",
+    "import_recordings",
     "list_games",
     "load_solution",
+    "merge",
     "replay",
     "report",
+    "shorten",
     "solve",
+    "state_graph",
+    "waste",
 ]

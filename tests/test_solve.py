@@ -69,7 +69,7 @@ def test_a_won_game_stays_won_on_any_budget(write_game, games_dir, tmp_path):
         planner.solve(out=tmp_path, games_dir=games_dir, settings=Settings(steps=steps)).solutions
         for steps in (500, 1)
     )
-    assert (again.stop, again.routes, again.cost) == (Stop.WON, first.routes, first.cost)
+    assert (again.stop, again.routes) == (Stop.WON, first.routes)
 
 
 def test_resume_keeps_what_replays_and_sets_aside_what_does_not(write_game, games_dir, tmp_path):

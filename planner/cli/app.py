@@ -11,11 +11,15 @@ from planner.cli.common import complain
 from planner.cli.compare import compare
 from planner.cli.export import export
 from planner.cli.games import games
+from planner.cli.importing import import_recordings
 from planner.cli.inspect import inspect
+from planner.cli.merge import merge
 from planner.cli.play import play
 from planner.cli.replay import replay
 from planner.cli.report import report
+from planner.cli.shorten import shorten
 from planner.cli.solve import solve
+from planner.cli.waste import waste
 from planner.errors import PlannerError
 from planner.results.solution import VERSION
 
@@ -24,6 +28,10 @@ app.command()(solve)
 app.command()(play)
 app.command()(replay)
 app.command()(compare)
+app.command("import")(import_recordings)
+app.command()(waste)
+app.command()(shorten)
+app.command()(merge)
 app.command()(report)
 app.command()(export)
 app.command()(inspect)

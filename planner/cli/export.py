@@ -11,7 +11,8 @@ from planner.findings import EXCERPT_LIMIT
 from planner.results import exports
 
 FORMAT_HELP = (
-    "recording: the toolkit's JSONL. gif: an animation. npz: arrays for training. "
+    "recording: the toolkit's JSONL. playback: the same for the Agents framework's Playback. "
+    "gif: an animation. npz: arrays for training. "
     f"graphml: each level's explored graph, up to the {EXCERPT_LIMIT:,} states nearest its route."
 )
 

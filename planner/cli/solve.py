@@ -16,6 +16,7 @@ from planner.findings import Access, Settings
 from planner.results.compare import summarise
 from planner.results.layout import lay_out
 from planner.runs import batch
+from planner.runs.hints import parse_prefix
 from planner.runs.remote import solve_remote
 
 SECONDS = 60.0
@@ -44,6 +45,14 @@ Without = Annotated[
 Record = Annotated[
     bool, Option("--record", help="Keep the exploration as a toolkit recording (api access).")
 ]
+OnlyLevel = Annotated[
+    int | None, Option("--level", metavar="N", help="Spend the budget on this level alone.")
+]
+Prefix = Annotated[
+    str | None,
+    Option(metavar="ACTIONS", help='A hint: how the next level opens, as in "1 1 4 6(12,40)".'),
+]
+From = Annotated[Path | None, Option("--from", metavar="RUN", help="Start from this run's levels.")]
 
 
 def solve(
@@ -55,6 +64,9 @@ def solve(
     ] = Access.FRAMES,
     seconds: Seconds = None,
     steps: Steps = None,
+    start_from: From = None,
+    level: OnlyLevel = None,
+    prefix: Prefix = None,
     jobs: Jobs = None,
     seed: Annotated[int, Option(metavar="N", min=0, help="Seeds the search.")] = 0,
     game_seed: Annotated[int, Option(metavar="N", min=0, help="Seeds the games.")] = 0,
@@ -71,10 +83,12 @@ def solve(
             raise PlannerError(
                 "--url takes no --access engine, --record, --scheduler or --game-seed"
             )
+        if start_from or level or prefix:
+            raise PlannerError("--url takes no --from, --level or --prefix")
         access = Access.API
     out = out or Path("runs", access)
     if seconds is None and steps is None:
-        seconds = SECONDS if games or games_dir or server else BUNDLED_SECONDS
+        seconds = SECONDS if games or games_dir or server or start_from else BUNDLED_SECONDS
     settings = Settings(
         access=access,
         seconds=seconds,
@@ -84,6 +98,8 @@ def solve(
         memory_mb=memory,
         record=out if record else None,
         without=frozenset(without or ()),
+        level=level,
+        prefix=parse_prefix(prefix or ""),
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     display = Display()
@@ -99,11 +115,12 @@ def solve(
                 jobs=jobs,
                 scheduler=scheduler,
                 watcher=display,
+                start_from=start_from,
             )
-    _conclude(run, out, games_dir)
+    conclude(run, out, games_dir)
 
 
-def _conclude(run: batch.Run, out: Path, games_dir: Path | None) -> None:
+def conclude(run: batch.Run, out: Path, games_dir: Path | None) -> None:
     if run.solutions:
         print(f"\n{lay_out(summarise(run.solutions), levels=False)}\n")
         where = ["--games-dir", games_dir] if games_dir else []

@@ -3,6 +3,7 @@
 import importlib.metadata
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -104,6 +105,8 @@ class Budget(Record):
     memory_mb: int | None = None
     cores: int = 1
     without: tuple[str, ...] = ()
+    level: int | None = None
+    prefix: tuple[StoredAction, ...] = ()
 
 
 class Solution(Record):
@@ -130,6 +133,10 @@ class Solution(Record):
     detail: str = ""
     """Why the next level was left."""
     notes: tuple[str, ...] = ()
+    provenance: tuple[str, ...] = ()
+    """Outside help that the routes owe something to. Unlike `notes`, it outlives a resume."""
+    recording: str | None = None
+    """Imported only: a hash of the recorded actions and their times."""
     budget: Budget | None = None
     """That of the latest run."""
     cost: Cost = Field(default_factory=Cost)
@@ -155,6 +162,11 @@ class Solution(Record):
             planner_version=VERSION,
             **{"levels": (), **fields},
         )
+
+    def timed_as(self, earlier: Self, now: Moment | None = None) -> Self:
+        """Levels keep the moment at which `earlier` cleared them, and any others get `now`."""
+        moments = chain((level.cleared_at for level in earlier.levels), repeat(now))
+        return self.but(levels=[level.but(cleared_at=next(moments)) for level in self.levels])
 
     @property
     def name(self) -> str:
@@ -192,7 +204,10 @@ def solution_paths(path: Path) -> list[Path]:
     return found
 
 
-def load_solution(path: Path) -> Solution:
+def load_solution(path: Path | str) -> Solution:
+    path = Path(path)
+    if path.suffix.lower() == ".jsonl":
+        raise PlannerError(f"{path} is a recording: make a run of it with `planner import`")
     data = read_json(path, SOLUTION_LIMIT_MB)
     written = data.get("format") if isinstance(data, dict) else None
     if isinstance(written, int) and written > FORMAT:

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from planner.actions import RESET, Action, Status, frame_hash
-from planner.results.solution import Level, Scorecard, Solution
+from planner.results.solution import Kind, Level, Scorecard, Solution
 from planner.worlds.catalog.lookup import source_hash
 from planner.worlds.catalog.source import Game
 from planner.worlds.toolkit import LocalSession
@@ -24,9 +23,15 @@ class _Diverged(Exception):
     """The game did not do what the solution says."""
 
 
-def verify(game: Game, solution: Solution, record: Path | None = None) -> Verdict:
-    """Replay through the toolkit. `record` is a folder for its recording."""
-    session = LocalSession(game, solution.seed, record)
+def open_session(game: Game, solution: Solution) -> LocalSession:
+    """An imported play ends at a restart, so each RESET in it was one of a level."""
+    return LocalSession(game, solution.seed, level_resets=solution.kind is Kind.IMPORTED)
+
+
+def verify(game: Game, solution: Solution) -> Verdict:
+    """Replay through the toolkit."""
+    session = open_session(game, solution)
+    strict = solution.kind is not Kind.IMPORTED  # The toolkit counts actions not on offer too.
     first_frame = frame_hash(session.last.grid)
     held: list[Level] = []
     fault = None
@@ -35,10 +40,10 @@ def verify(game: Game, solution: Solution, record: Path | None = None) -> Verdic
         if solution.first_frame not in (None, first_frame):
             raise _Diverged("the first frame differs from the stored one")
         for level in solution.levels:
-            held.append(level.but(frames=_clear_level(session, level)))
+            held.append(level.but(frames=_clear_level(session, level, strict)))
             scorecard = scorecard_of(session)
         for number, action in enumerate(solution.unfinished, 1):
-            _send(session, action, f"unfinished action {number} ({action})")
+            _send(session, action, f"unfinished action {number} ({action})", strict)
         scorecard = scorecard_of(session)
     except _Diverged as error:
         fault = str(error)
@@ -72,12 +77,12 @@ def scorecard_of(session: LocalSession) -> Scorecard:
     )
 
 
-def _clear_level(session: LocalSession, level: Level) -> Sequence[str]:
+def _clear_level(session: LocalSession, level: Level, strict: bool) -> Sequence[str]:
     done = session.last.levels
     frames = []
     for number, action in enumerate(level.actions, 1):
         where = f"level {done + 1}, action {number} ({action})"
-        _send(session, action, where)
+        _send(session, action, where, strict)
         frames.append(frame_hash(session.last.grid))
         if number <= len(level.frames) and frames[-1] != level.frames[number - 1]:
             raise _Diverged(f"{where}: the frame differs from the stored one")
@@ -88,8 +93,8 @@ def _clear_level(session: LocalSession, level: Level) -> Sequence[str]:
     return frames
 
 
-def _send(session: LocalSession, action: Action, where: str) -> None:
-    if action != RESET and action.id not in session.last.available:
+def _send(session: LocalSession, action: Action, where: str, strict: bool) -> None:
+    if strict and action != RESET and action.id not in session.last.available:
         raise _Diverged(f"{where}: the game does not offer this action")
     seen = session.step(action)
     if seen.status is Status.RAISED:  # The toolkit plays on, and does not count the action.

@@ -11,12 +11,15 @@ from typing import Protocol
 
 from planner.errors import PlannerError
 from planner.findings import MECHANISMS, Access, Cost, Settings
-from planner.results.solution import Solution
+from planner.results.best_routes import Source, widest
+from planner.results.solution import Solution, load_run
 from planner.runs.folder import claim
+from planner.runs.hints import Portable, checked_prefix
 from planner.runs.ledger import Ledger
 from planner.runs.messages import Message, Task
 from planner.runs.selection import select_games
 from planner.runs.slots import LocalWorkers
+from planner.worlds.catalog.lookup import short_id
 from planner.worlds.catalog.source import Game
 
 
@@ -63,16 +66,25 @@ def solve(
     jobs: int | None = None,
     scheduler: str | None = None,
     watcher: Watcher | None = None,
+    start_from: Path | str | None = None,
 ) -> Run:
     """Search each game in a worker of its own, and save what replays under `out`.
 
-    Resumes from what `out` holds. Ctrl-C ends the run early, with `Run.interrupted` set.
+    Resumes from what `out` holds, and takes the routes of the run `start_from` where they are
+    better. With no `games`, those are the games of that run.
+    Ctrl-C ends the run early, with `Run.interrupted` set.
     """
     settings, jobs = settings or Settings(), usable_cores() if jobs is None else jobs
     settings = _checked(settings, jobs, scheduler)
-    chosen, problems = select_games(games, games_dir)
-    batch = _Batch(Path(out), watcher or Watcher())
-    for line in problems:
+    others, unreadable = Source.all_in(Path(start_from)) if start_from else ([], [])
+    if start_from and not others:
+        raise PlannerError(unreadable[0])
+    names = games or sorted({other.solution.game_id for other in others})
+    chosen, problems = select_games(names, games_dir)
+    if settings.prefix and len(chosen) > 1:
+        raise PlannerError(f"--prefix is a hint for one game, and {len(chosen)} are chosen")
+    batch = _Batch(Path(out), watcher or Watcher(), others)
+    for line in unreadable + problems:
         batch.refuse(line)
     if chosen:
         with claim(Path(out), settings.access), _open(jobs, scheduler, len(chosen)) as workers:
@@ -82,6 +94,40 @@ def solve(
     return batch.run
 
 
+def shorten(
+    run_dir: Path | str,
+    *,
+    out: Path | str,
+    games_dir: Path | str | None = None,
+    settings: Settings | None = None,
+    jobs: int | None = None,
+    watcher: Watcher | None = None,
+) -> Run:
+    """Spend the whole budget on the routes of `run_dir`, and save the result under `out`.
+
+    The game seed is the run's, and the access is widened to the run's if that is wider.
+    """
+    solutions, problems = load_run(Path(run_dir))
+    if not solutions:
+        raise PlannerError(problems[0])
+    settings = settings or Settings()
+    accesses = [solution.access for solution in solutions.values()]
+    settings = replace(
+        settings,
+        access=widest([_access(settings), *accesses]),
+        game_seed=next(iter(solutions.values())).seed,
+        shorten_only=True,
+    )
+    return solve(
+        out=out,
+        games_dir=games_dir,
+        settings=settings,
+        jobs=jobs,
+        watcher=watcher,
+        start_from=run_dir,
+    )
+
+
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -89,9 +135,9 @@ def usable_cores() -> int:
 class _Batch:
     """Files are written by threads that Ctrl-C never reaches. The main one only waits."""
 
-    def __init__(self, out: Path, watcher: Watcher) -> None:
+    def __init__(self, out: Path, watcher: Watcher, others: Sequence[Source]) -> None:
         self.out, self.watcher, self.run = out, watcher, Run()
-        self._stop = Event()
+        self._others, self._stop = others, Event()
 
     def work(self, games: Sequence[Game], settings: Settings, workers: Workers) -> None:
         self.watcher.begin(len(games))
@@ -109,13 +155,21 @@ class _Batch:
         self.run.problems.append(line)
         self.watcher.problem(line)
 
+    def _others_for(self, game: Game) -> list[Source]:
+        others = [other for other in self._others if other.solution.game_id == game.id]
+        ids = {other.solution.game_id for other in self._others}
+        versions = sorted(each for each in ids if short_id(each) == short_id(game.id))
+        if versions and not others:
+            raise PlannerError(f"version mismatch: --from holds {versions[0]}, not {game.id}")
+        return others
+
     def _solve(self, game: Game, settings: Settings, workers: Workers) -> None:
         if self._stop.is_set():
             return
         if settings.record:
             settings = replace(settings, record=(settings.record / game.id).absolute())
         try:
-            ledger = Ledger(self.out, game, settings)
+            ledger = Ledger(self.out, game, settings, self._others_for(game))
             with closing(workers.run(ledger.task, self._stop.is_set)) as messages:
                 for message in messages:
                     ledger.hear(message)
@@ -141,10 +195,8 @@ def _open(jobs: int, scheduler: str | None, games: int) -> AbstractContextManage
 
 
 def _checked(settings: Settings, jobs: int, scheduler: str | None) -> Settings:
-    if settings.access not in Access:
-        raise PlannerError(f"--access must be one of {', '.join(Access)}")
     amounts = {"seconds": settings.seconds, "steps": settings.steps, "memory": settings.memory_mb}
-    for name, amount in {**amounts, "jobs": jobs}.items():
+    for name, amount in {**amounts, "jobs": jobs, "level": settings.level}.items():
         if amount is not None and not 0 < amount < float("inf"):
             raise PlannerError(f"--{name} must be a number above 0, not {amount}")
     if unknown := sorted(set(settings.without) - set(MECHANISMS)):
@@ -153,4 +205,18 @@ def _checked(settings: Settings, jobs: int, scheduler: str | None) -> Settings:
         raise PlannerError("--record needs --access api: a recording cannot hold snapshots")
     if settings.record and scheduler:
         raise PlannerError("--record writes to the worker's disk, so it cannot go with --scheduler")
-    return replace(settings, access=Access(settings.access))  # A caller may give a string.
+    if settings.prefix and settings.shorten_only:
+        raise PlannerError("a prefix is a hint for a new level, and shortening searches none")
+    return replace(
+        settings,
+        access=_access(settings),
+        prefix=checked_prefix(settings.prefix),
+        heuristic=settings.heuristic and Portable(settings.heuristic),
+    )
+
+
+def _access(settings: Settings) -> Access:
+    """A caller may give a string."""
+    if settings.access not in Access:
+        raise PlannerError(f"--access must be one of {', '.join(Access)}")
+    return Access(settings.access)

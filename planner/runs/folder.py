@@ -8,14 +8,22 @@ from pathlib import Path
 from planner.errors import PlannerError
 from planner.files import trying_to
 from planner.findings import Access
-from planner.results.solution import SOLUTION_FILE, Kind, load_solution
+from planner.results.solution import SOLUTION_FILE, Kind, Solution, load_solution
 
 LOCK_FILE = ".lock"
 
 
 @contextmanager
 def claim(run_dir: Path, access: Access, kind: Kind = Kind.REPLAYED) -> Iterator[None]:
-    """Hold the folder for results of this access and kind. The lock dies with the process."""
+    """Hold the folder for results of this access and kind."""
+    with hold(run_dir):
+        refuse_mixing(run_dir, access, kind)
+        yield
+
+
+@contextmanager
+def hold(run_dir: Path) -> Iterator[None]:
+    """Keep other writers out. The lock dies with the process."""
     with trying_to(f"write to {run_dir}"):
         run_dir.mkdir(parents=True, exist_ok=True)
         lock = (run_dir / LOCK_FILE).open("w")
@@ -27,18 +35,22 @@ def claim(run_dir: Path, access: Access, kind: Kind = Kind.REPLAYED) -> Iterator
                 raise PlannerError(
                     f"another run is writing to {run_dir}: wait for it, or choose another --out"
                 ) from None
-        for other_access, other_kind in sorted(_labels(run_dir) - {(access, kind)}):
-            raise PlannerError(
-                f"{run_dir} holds {other_kind} results of {other_access} access, which never mix "
-                f"with {kind} results of {access} access: choose another --out"
-            )
         yield
 
 
-def _labels(run_dir: Path) -> set[tuple[Access, Kind]]:
-    labels = set()
-    for path in run_dir.glob(f"*/{SOLUTION_FILE}"):
-        with suppress(PlannerError):  # It is named when its game's turn comes.
-            solution = load_solution(path)
-            labels.add((solution.access, solution.kind))
-    return labels
+def refuse_mixing(run_dir: Path, access: Access, kind: Kind = Kind.REPLAYED) -> None:
+    for other in solutions_in(run_dir):
+        if (other.access, other.kind) != (access, kind):
+            raise PlannerError(
+                f"{run_dir} holds {other.kind} results of {other.access} access, which never mix "
+                f"with {kind} results of {access} access: choose another --out"
+            )
+
+
+def solutions_in(run_dir: Path) -> list[Solution]:
+    """Those that can be read. Any other is named when its game's turn comes."""
+    solutions = []
+    for path in sorted(run_dir.glob(f"*/{SOLUTION_FILE}")):
+        with suppress(PlannerError):
+            solutions.append(load_solution(path))
+    return solutions

@@ -3,16 +3,20 @@
 import itertools
 import shutil
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from planner.errors import PlannerError
 from planner.files import trying_to
 from planner.findings import Clear, Cost, Settings, Stop
+from planner.results.best_routes import Source, widest
 from planner.results.solution import (
     Budget,
+    Moment,
     Solution,
     load_clears,
     load_solution,
+    load_unsolved,
     save_solution,
     save_unsolved,
     solution_path,
@@ -26,15 +30,23 @@ PROVEN_FIELDS = ("levels", "scorecard", "first_frame", "level_count")
 class Ledger:
     """Turns a worker's messages into files."""
 
-    def __init__(self, run_dir: Path, game: Game, settings: Settings) -> None:
+    def __init__(
+        self, run_dir: Path, game: Game, settings: Settings, others: Sequence[Source] = ()
+    ) -> None:
         self.run_dir, self.path = run_dir, solution_path(run_dir, game.id)
         blank = Solution.blank(
             game, access=settings.access, seed=settings.game_seed, budget=_budget(settings)
         )
         self._resumed = self.path.exists()
         earlier = _load_earlier(self.path, blank) if self._resumed else blank
-        self.task = Task(game, settings, earlier, tuple(load_clears(self.path, earlier)))
-        self.solution = blank.but(stop=Stop.RUNNING, **_proven(earlier))
+        self._unfinished = len(earlier.unfinished)
+        for other in others:
+            _check_source(other, blank)
+        known, unsolved = load_clears(self.path, earlier), load_unsolved(self.path, earlier)
+        earlier = earlier.but(unfinished=())
+        self.task = Task(game, settings, earlier, tuple(known), unsolved, tuple(others))
+        provenance = earlier.provenance
+        self.solution = blank.but(stop=Stop.RUNNING, provenance=provenance, **_proven(earlier))
         self.spent = Cost()
         """By this run alone."""
         self.verified = False
@@ -44,8 +56,8 @@ class Ledger:
         match message:
             case Progress(cost):
                 self.spent = cost
-            case Proof(solution, clears):
-                self._enter(solution, clears)
+            case Proof():
+                self._enter(message)
             case End():
                 self._close(message)
             case Refusal(cause):
@@ -53,13 +65,25 @@ class Ledger:
                     self._save(stop=Stop.FAILED, detail=cause)
                 raise PlannerError(cause)
 
-    def _enter(self, proven: Solution, clears: tuple[Clear, ...]) -> None:
+    def _enter(self, proof: Proof) -> None:
+        proven, now = proof.solution, None
         if not self.verified and len(proven.levels) < len(self.solution.levels):
-            self._set_aside(first_lost=len(proven.levels) + 1)
+            self._set_aside(f"the saved level {len(proven.levels) + 1} did not replay")
+        elif not self.verified and self._unfinished:
+            self._set_aside(f"solve keeps no unfinished actions, and there were {self._unfinished}")
         elif self.verified and _merit(proven) < _merit(self.solution):
             return
         self.verified = True
-        self._save(clears, **_proven(proven))
+        if proof.spent:
+            self.spent = proof.spent
+            cost = total_cost([self.task.earlier.cost, self.spent])
+            now = Moment(steps=cost.steps, seconds=cost.seconds)
+        self._save(
+            proof.clears,
+            provenance=list(dict.fromkeys(self.solution.provenance + proven.provenance)),
+            notes=self.solution.notes + proof.notes,
+            **_proven(proven.timed_as(self.solution, now)),
+        )
 
     def _close(self, end: End) -> None:
         outcome = end.outcome
@@ -73,19 +97,20 @@ class Ledger:
         )
         if self.verified or not self._resumed:
             self._save()
-        if outcome.unsolved:
+        if outcome.unsolved and outcome.stop is not Stop.NOT_REPEATABLE:
             save_unsolved(self.run_dir, self.solution, outcome.unsolved)
 
     def _save(self, clears: tuple[Clear, ...] = (), **changes: object) -> None:
-        self.solution = self.solution.but(cost=_sum(self.task.earlier.cost, self.spent), **changes)
+        cost = total_cost([self.task.earlier.cost, self.spent])
+        self.solution = self.solution.but(cost=cost, **changes)
         save_solution(self.run_dir, self.solution, clears)
 
-    def _set_aside(self, first_lost: int) -> None:
+    def _set_aside(self, cause: str) -> None:
         copies = (self.path.with_name(f"rejected-{n}.json") for n in itertools.count(1))
         copy = next(path for path in copies if not path.exists())
         with trying_to(f"write {copy}"):
             shutil.copyfile(self.path, copy)
-        note = f"the saved level {first_lost} did not replay; that file is kept as {copy.name}"
+        note = f"{cause}; that file is kept as {copy.name}"
         self.solution = self.solution.but(notes=[note])
 
 
@@ -95,6 +120,17 @@ def _load_earlier(path: Path, blank: Solution) -> Solution:
         if (found := getattr(earlier, name)) != (wanted := getattr(blank, name)):
             raise PlannerError(f"{path} is for {label} {found}, not {wanted}: choose another --out")
     return earlier
+
+
+def _check_source(other: Source, blank: Solution) -> None:
+    access, seed = other.solution.access, other.solution.seed
+    if seed != blank.seed:
+        raise PlannerError(f"{other.path} is for game seed {seed}: give --game-seed {seed}")
+    if widest([access, blank.access]) is not blank.access:
+        raise PlannerError(
+            f"{other.path} was found with {access} access, and what builds on it must say so: "
+            f"give --access {access}"
+        )
 
 
 def _proven(solution: Solution) -> dict[str, object]:
@@ -114,14 +150,16 @@ def _budget(settings: Settings) -> Budget:
         memory_mb=settings.memory_mb,
         cores=settings.cores,
         without=tuple(sorted(settings.without)),
+        level=settings.level,
+        prefix=settings.prefix,
     )
 
 
-def _sum(a: Cost, b: Cost) -> Cost:
+def total_cost(costs: Sequence[Cost]) -> Cost:
     return Cost(
-        steps=a.steps + b.steps,
-        states=a.states + b.states,
-        deaths=a.deaths + b.deaths,
-        seconds=round(a.seconds + b.seconds, 3),
-        backtracks=dict(Counter(a.backtracks) + Counter(b.backtracks)),
+        steps=sum(cost.steps for cost in costs),
+        states=sum(cost.states for cost in costs),
+        deaths=sum(cost.deaths for cost in costs),
+        seconds=round(sum(cost.seconds for cost in costs), 3),
+        backtracks=dict(sum((Counter(cost.backtracks) for cost in costs), Counter())),
     )

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from planner.findings import Clear, Cost, Outcome, Settings
+from planner.findings import Clear, Cost, Outcome, Settings, Unsolved
+from planner.results.best_routes import Source
 from planner.results.solution import Solution
 from planner.worlds.catalog.source import Game
 
@@ -15,6 +16,10 @@ class Task:
     """The solution to resume from, not yet verified. On a first run it has no levels."""
     known: tuple[Clear, ...] = ()
     """One for each level of `earlier`."""
+    unsolved: Unsolved | None = None
+    """What was found in the level after those."""
+    others: tuple[Source, ...] = ()
+    """Other runs' solutions, whose routes are taken where they are better."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,9 @@ class Proof:
 
     solution: Solution
     clears: tuple[Clear, ...]
+    spent: Cost | None = None
+    """What the search had taken by then. None for levels that were not found by it."""
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """One game's work: verify what is known, search on, and prove each result before sending it."""
 
+import math
 import random
 import time
 import traceback
@@ -12,7 +13,8 @@ from typing import NoReturn
 import numpy as np
 
 from planner.errors import PlannerError, one_line
-from planner.findings import Clear, Cost, Outcome, Stop
+from planner.findings import Clear, Cost, Outcome, Settings, Stop
+from planner.results.best_routes import Source, choose_routes
 from planner.results.solution import Level, Solution
 from planner.results.verify import Verdict, source_mismatch, verify
 from planner.runs.attempt import attempt
@@ -32,6 +34,9 @@ class Worker:
         self._proven = task.earlier
         self._waiting: tuple[Clear, ...] = ()
         self._next_proof = 0.0
+        self._spent = Cost()
+        self._won = False
+        """Whether the game was won before the search began."""
         self._fault: str | None = None
         self._exit: str | None = None
 
@@ -66,6 +71,7 @@ class Worker:
             self._prove()
 
     def progress(self, level: int, cost: Cost) -> None:
+        self._spent = cost
         self.send(Progress(cost))
         if self.interrupted:
             raise KeyboardInterrupt
@@ -73,18 +79,33 @@ class Worker:
             self._prove()
 
     def _search(self) -> Outcome:
-        game, settings, earlier = self.task.game, self.task.settings, self.task.earlier
-        started = time.monotonic()
-        verdict = verify(game, earlier)
-        if verdict.fault and earlier.levels and (mismatch := source_mismatch(game, earlier)):
-            raise PlannerError(f"{mismatch}, and it no longer replays: choose another --out")
-        self._accept(verdict, self.task.known)
-        if verdict.won:
-            return Outcome(Stop.WON)
+        task, settings, started = self.task, self.task.settings, time.monotonic()
+        known = self._resume()
         if settings.seconds is not None:
             left = settings.seconds - (time.monotonic() - started)
             settings = replace(settings, seconds=max(0.001, left))
-        return attempt(game, settings, self.task.known[: len(self._proven.levels)], self)
+        unsolved = task.unsolved if len(known) == len(task.known) else None
+        outcome = attempt(task.game, settings, known, self, unsolved)
+        return replace(outcome, stop=Stop.WON, detail="") if self._won else outcome
+
+    def _resume(self) -> tuple[Clear, ...]:
+        """Send what holds of the earlier solution and of the other runs, and return its levels."""
+        game, earlier = self.task.game, self.task.earlier
+        verdict = verify(game, earlier)
+        if verdict.fault and earlier.levels and (mismatch := source_mismatch(game, earlier)):
+            raise PlannerError(f"{mismatch}, and it no longer replays: choose another --out")
+        proofs = [Proof(verdict.solution, self.task.known[: len(verdict.solution.levels)])]
+        if self.task.others:
+            own = Source(Path(earlier.name), proofs[0].solution, proofs[0].clears)
+            best, offers, notes = choose_routes(game, own.solution, [own, *self.task.others])
+            proofs.append(Proof(best, tuple(offer.clear for offer in offers), notes=tuple(notes)))
+        self._proven = _with_hints(proofs[-1].solution, self.task.settings)
+        proofs[-1] = replace(proofs[-1], solution=self._proven)
+        self._won = verdict.won or len(self._proven.levels) == self._proven.level_count
+        _check_level(self.task.settings, self._proven)
+        for proof in proofs:
+            self.send(proof)
+        return proofs[-1].clears
 
     def _prove(self) -> None:
         clears, self._waiting = self._waiting, ()
@@ -98,12 +119,32 @@ class Worker:
             with _global_randomness_kept():
                 verdict = verify(self.task.game, claim)
         self._fault = verdict.fault
-        self._accept(verdict, clears)
+        self._proven = verdict.solution
+        self.send(Proof(self._proven, clears[: len(self._proven.levels)], self._spent))
         self._next_proof = started + (time.monotonic() - started) / PROVING_SHARE
 
-    def _accept(self, verdict: Verdict, clears: tuple[Clear, ...]) -> None:
-        self._proven = verdict.solution
-        self.send(Proof(self._proven, clears[: len(self._proven.levels)]))
+
+def _check_level(settings: Settings, known: Solution) -> None:
+    level, cleared = settings.level, len(known.levels)
+    if level and known.level_count and level > known.level_count:
+        raise PlannerError(f"{known.game_id} has no level {level}: the last is {known.level_count}")
+    if level and level > cleared + 1:
+        raise PlannerError(
+            f"{known.game_id}: --level {level} needs a route through level {cleared + 1}: "
+            "solve that first, or give --from"
+        )
+    if settings.prefix and cleared >= (level or known.level_count or math.inf):
+        raise PlannerError(f"{known.game_id}: --prefix is for a level that is not cleared yet")
+
+
+def _with_hints(known: Solution, settings: Settings) -> Solution:
+    lines = list(known.provenance)
+    if settings.prefix:
+        actions = " ".join(map(str, settings.prefix))
+        lines.append(f"level {len(known.levels) + 1} was given the prefix {actions}")
+    if settings.heuristic:
+        lines.append("searched with the user's own heuristic")
+    return known.but(provenance=lines)
 
 
 def _with_costs(solution: Solution, clears: Sequence[Clear]) -> Solution:

@@ -56,9 +56,15 @@ class Session(Protocol):
 
 
 class LocalSession:
-    """A fresh game with a scorecard of its own. `record` is a folder for the recording."""
+    """A fresh game with a scorecard of its own. `record` is a folder for the recording.
 
-    def __init__(self, game: Game, seed: int = 0, record: Path | None = None) -> None:
+    With `level_resets`, no RESET before the win restarts the whole game, as in a competition.
+    """
+
+    def __init__(
+        self, game: Game, seed: int = 0, record: Path | None = None, level_resets: bool = False
+    ) -> None:
+        self._level_resets = "true" if level_resets else "false"
         self._log = ErrorLog("toolkit")
         self._cards = arc_agi.ScorecardManager()
         self._card = self._cards.new_scorecard(None, None, "", None)
@@ -98,7 +104,7 @@ class LocalSession:
 
     def step(self, action: Action) -> Observation:
         if action == RESET:
-            with environment("ONLY_RESET_LEVELS", "false"):
+            with environment("ONLY_RESET_LEVELS", self._level_resets):
                 reply = self.env.reset()
         else:
             data = {"x": action.x, "y": action.y} if action.id == CLICK else {}

@@ -7,19 +7,23 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import networkx as nx
+
 from planner.errors import PlannerError
 from planner.files import trying_to
 from planner.results.exports.footage import confirmed, film
 from planner.results.exports.gif import write_gif
-from planner.results.exports.graphml import is_sound, write_graphml
+from planner.results.exports.graphml import load_graphs
 from planner.results.exports.npz import write_npz
-from planner.results.solution import SIDECAR_FILE, Kind, Solution, load_clears, load_run
+from planner.results.exports.recording import write_recording
+from planner.results.solution import SIDECAR_FILE, Solution, load_run
 from planner.worlds.catalog.lookup import Catalog, open_catalog
 from planner.worlds.supervision import supervised
 
 
 class ExportFormat(StrEnum):
     RECORDING = "recording"
+    PLAYBACK = "playback"
     GIF = "gif"
     GRAPHML = "graphml"
     NPZ = "npz"
@@ -38,7 +42,7 @@ def export(
     out: str | Path,
     games_dir: str | Path | None = None,
 ) -> Written:
-    """Write a file into `out` for each game that has actions, or a graph for each cleared level."""
+    """Write a file into `out` for each play that has actions, or for each searched level."""
     if format not in ExportFormat:
         raise PlannerError(f"no format {format!r}; there are {', '.join(ExportFormat)}")
     solutions, problems = load_run(Path(run_dir))
@@ -58,7 +62,7 @@ def export(
                     for draft in drafts:
                         written.files.append(draft.replace(out / draft.name))
                 except PlannerError as error:
-                    written.problems.append(f"{solution.game_id}: {error}")
+                    written.problems.append(f"{solution.name}: {error}")
     return written
 
 
@@ -66,30 +70,31 @@ def _draft_play(catalog: Catalog, solution: Solution, format: str, folder: Path)
     if not (solution.levels or solution.unfinished):
         return
     game = catalog.find(solution.game_id)
-    if format == ExportFormat.RECORDING:
-        confirmed(game, solution, record=folder)
-        yield next(folder.rglob("*.jsonl")).rename(folder / f"{solution.game_id}.jsonl")
-        return
-    takes, draft = film(game, confirmed(game, solution)), folder / f"{solution.game_id}.{format}"
-    if format == ExportFormat.GIF:
-        write_gif(takes, draft)
-    else:
-        write_npz(takes, solution, draft)
+    solution, draft = confirmed(game, solution), folder / _file_name(solution, format)
+    with trying_to(f"write {folder.with_name(draft.name)}"):
+        if format == ExportFormat.GIF:
+            write_gif(film(game, solution), draft)
+        elif format == ExportFormat.NPZ:
+            write_npz(film(game, solution), solution, draft)
+        else:
+            write_recording(game, solution, draft, numbered=format == ExportFormat.PLAYBACK)
     yield draft
 
 
+def _file_name(solution: Solution, format: str) -> str:
+    if format == ExportFormat.PLAYBACK:  # The framework reads it as game, agent and guid.
+        return f"{solution.game_id}.planner.play-{solution.play}.recording.jsonl"
+    return f"{solution.name}.{'jsonl' if format == ExportFormat.RECORDING else format}"
+
+
 def _draft_graphs(path: Path, solution: Solution, folder: Path) -> Iterator[Path]:
-    if solution.kind is Kind.FIRST_CONTACT:
-        raise PlannerError("a first-contact play keeps no graph; `planner solve` does")
-    missing = []
-    for level, clear in enumerate(load_clears(path, solution), 1):
-        if is_sound(clear.graph):
-            draft = folder / f"{solution.game_id}-level-{level}.graphml"
-            write_graphml(clear, level, solution, draft)
-            yield draft
-        else:
-            missing.append(str(level))
-    if missing:
+    graphs = load_graphs(path, solution)
+    for level, graph in graphs.items():
+        draft = folder / f"{solution.name}-level-{level}.graphml"
+        with trying_to(f"write {folder.with_name(draft.name)}"):
+            nx.write_graphml_xml(graph, draft)
+        yield draft
+    if missing := [str(n) for n in range(1, len(solution.levels) + 1) if n not in graphs]:
         raise PlannerError(
             f"no graph for level {', '.join(missing)} in {path.with_name(SIDECAR_FILE)}"
         )

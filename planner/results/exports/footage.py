@@ -1,7 +1,6 @@
 """A stored solution played again, for its frames. Run folders keep only their hashes."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from planner.actions import Action, Grid, Route, Status, frame_hash
 from planner.errors import PlannerError
 from planner.results.solution import Level, Solution
-from planner.results.verify import source_mismatch, verify
+from planner.results.verify import open_session, source_mismatch, verify
 from planner.worlds.catalog.source import Game
 from planner.worlds.toolkit import LocalSession
 
@@ -21,6 +20,8 @@ class Shot(NamedTuple):
     frames: tuple[Grid, ...]
     """At most `ANIMATION_LIMIT`. A clear ends on the solved level, not on the next one."""
     status: Status
+    offered: tuple[int, ...] = ()
+    """The ids of the actions that the game offered before it."""
 
 
 class Take(NamedTuple):
@@ -38,9 +39,9 @@ class Take(NamedTuple):
 ANIMATION_LIMIT = 8
 
 
-def confirmed(game: Game, solution: Solution, record: Path | None = None) -> Solution:
+def confirmed(game: Game, solution: Solution) -> Solution:
     """The solution with fresh frame hashes, provided that all of it replays."""
-    verdict = verify(game, solution, record)
+    verdict = verify(game, solution)
     if verdict.fault:
         raise PlannerError(source_mismatch(game, solution) or verdict.fault)
     return verdict.solution
@@ -48,7 +49,7 @@ def confirmed(game: Game, solution: Solution, record: Path | None = None) -> Sol
 
 def film(game: Game, solution: Solution) -> Iterator[Take]:
     """A take for each level of a verified solution, and one for the level it was left on."""
-    session = LocalSession(game, solution.seed)
+    session = open_session(game, solution)
     for number, level in enumerate(solution.levels, 1):
         take = _take(session, number, level.actions)
         _check(take, level)
@@ -76,7 +77,7 @@ def _shoot(session: LocalSession, action: Action) -> Shot:
     if after.levels > before.levels and after.status is not Status.WON:
         frames = frames[:-1] or frames
     kept = (np.array(frame, dtype=np.int8) for frame in thin(frames, ANIMATION_LIMIT))
-    return Shot(action, tuple(kept), after.status)
+    return Shot(action, tuple(kept), after.status, before.available)
 
 
 def _check(take: Take, level: Level) -> None:

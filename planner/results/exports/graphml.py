@@ -1,21 +1,39 @@
-"""A level's explored graph as GraphML."""
+"""The stored graphs of a game's levels, as networkx holds them and GraphML can."""
+
+from __future__ import annotations
 
 from pathlib import Path
 
 import networkx as nx
 
 from planner.actions import CLICK
+from planner.errors import PlannerError
 from planner.findings import EXCERPT_LIMIT, Clear, GraphExcerpt
-from planner.results.solution import Solution
+from planner.results.solution import Kind, Solution, load_clears, load_unsolved
 
 
-def write_graphml(clear: Clear, level: int, solution: Solution, path: Path) -> None:
-    excerpt = clear.graph
+def load_graphs(path: Path, solution: Solution) -> dict[int, nx.MultiDiGraph[int]]:
+    """By level, for the solution at `path`. The uncleared level's route ends at its best state."""
+    if solution.kind is not Kind.REPLAYED:
+        which = "an imported" if solution.kind is Kind.IMPORTED else "a first-contact"
+        raise PlannerError(f"{which} play keeps no graph; `planner solve` does")
+    clears, unsolved = load_clears(path, solution), load_unsolved(path, solution)
+    if unsolved:
+        clears.append(unsolved.best)
+    numbered = enumerate(clears, 1)
+    return {n: _network(clear, n, solution) for n, clear in numbered if is_sound(clear.graph)}
+
+
+def _network(clear: Clear, level: int, solution: Solution) -> nx.MultiDiGraph[int]:
+    excerpt, cleared = clear.graph, level <= len(solution.levels)
     graph: nx.MultiDiGraph[int] = nx.MultiDiGraph(
         game_id=solution.game_id,
         level=level,
+        cleared=cleared,
+        best_node=excerpt.route[-1],
         access=solution.access.value,
-        states_explored=clear.cost.states,
+        # Shortening adds states to the graph after the level's cost is taken.
+        states_explored=max(clear.cost.states, len(excerpt.kinds)),
         node_limit=EXCERPT_LIMIT,
     )
     route_nodes = set(excerpt.route)
@@ -26,7 +44,7 @@ def write_graphml(clear: Clear, level: int, solution: Solution, path: Path) -> N
         cell = {"x": action.x, "y": action.y} if action.id == CLICK else {}
         on_route = (source, action, target) in route_edges
         graph.add_edge(source, target, key, action=action.id, on_route=on_route, **cell)
-    nx.write_graphml(graph, path)
+    return graph
 
 
 def is_sound(excerpt: GraphExcerpt) -> bool:

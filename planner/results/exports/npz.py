@@ -5,17 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
+from planner.actions import RESET, UNDO
 from planner.results.exports.footage import Take
 from planner.results.solution import Solution
 
 
 def write_npz(takes: Iterable[Take], solution: Solution, path: Path) -> None:
-    frames, actions, levels, steps_to_go = [], [], [], []
+    frames, actions, levels, steps_to_go, available = [], [], [], [], []
     for take in takes:
         before = take.start
         for done, shot in enumerate(take.shots):
             frames.append(before)
             actions.append(shot.action)
+            available.append([kind in (RESET.id, *shot.offered) for kind in range(UNDO.id + 1)])
             levels.append(take.level)
             steps_to_go.append(len(take.shots) - done if take.cleared else -1)
             before = shot.frames[-1]
@@ -23,6 +25,7 @@ def write_npz(takes: Iterable[Take], solution: Solution, path: Path) -> None:
         path,
         frames=np.array(frames, dtype=np.int8),
         actions=np.array(actions, dtype=np.int8),
+        available=np.array(available, dtype=np.bool_),
         level=np.array(levels, dtype=np.int16),
         steps_to_go=np.array(steps_to_go, dtype=np.int32),
         final_frame=take.end,

@@ -1,0 +1,28 @@
+"""`planner import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from planner.cli.common import GamesDir, finish
+from planner.results.compare import summarise
+from planner.results.layout import lay_out
+from planner.runs import importing
+
+
+def import_recordings(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Recordings, or folders of them.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The run folder to add the plays to.")],
+    games_dir: GamesDir = None,
+    game_seed: Annotated[
+        int, typer.Option(metavar="N", min=0, help="The seed that the games were made with.")
+    ] = 0,
+) -> None:
+    """Replay recordings of people or agents, and keep them as a run. Every action counts."""
+    run = importing.import_recordings(paths, out=out, games_dir=games_dir, game_seed=game_seed)
+    if run.solutions:
+        print(lay_out(summarise(run.solutions), levels=False))
+    finish(run.problems)

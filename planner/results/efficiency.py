@@ -1,0 +1,91 @@
+"""How many of a play's actions were wasted in each level, beside the shortest route known."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from planner.errors import PlannerError
+from planner.results.best_routes import Source, choose_routes
+from planner.results.exports.footage import confirmed, film
+from planner.results.solution import Solution
+from planner.results.waste import Waste, waste_in
+from planner.worlds.catalog.lookup import open_catalog
+from planner.worlds.catalog.source import Game
+from planner.worlds.supervision import supervised
+
+
+@dataclass(frozen=True)
+class LevelWaste:
+    game_id: str
+    play: int
+    level: int
+    cleared: bool
+    actions: int
+    no_effect: int
+    loop: int
+    failed_attempt: int
+    shortest: int | None
+    """The fewest actions known to clear the level. None if no route is known."""
+
+
+@dataclass
+class Efficiency:
+    levels: list[LevelWaste] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """A line for each play that had to be left out."""
+
+
+def waste(
+    run_dir: Path | str,
+    games_dir: Path | str | None = None,
+    against: Iterable[Path | str] = (),
+) -> Efficiency:
+    """Replay each play and count its waste.
+
+    The shortest routes are those that a merge of `run_dir` and the runs in `against` would give.
+    """
+    catalog = open_catalog(games_dir)
+    plays, problems = Source.all_in(Path(run_dir))
+    found, known = Efficiency(problems=problems), list(plays)
+    for other in against:
+        sources, problems = Source.all_in(Path(other))
+        known += sources
+        found.problems += problems
+    shortest: dict[tuple[str, int], list[int]] = {}
+    for play in sorted((source.solution for source in plays), key=lambda s: (s.game_id, s.play)):
+        try:
+            game, key = catalog.find(play.game_id), (play.game_id, play.seed)
+            if key not in shortest:
+                alike = [s for s in known if (s.solution.game_id, s.solution.seed) == key]
+                shortest[key] = supervised(partial(_shortest, game, play.seed, alike))
+            found.levels += supervised(partial(_count, game, play, shortest[key]))
+        except PlannerError as error:
+            found.problems.append(f"{play.name}: {error}")
+    return found
+
+
+def _shortest(game: Game, seed: int, sources: Sequence[Source]) -> list[int]:
+    best = choose_routes(game, Solution.blank(game, seed=seed), sources).solution
+    return [len(route) for route in best.routes]
+
+
+def _count(game: Game, play: Solution, shortest: Sequence[int]) -> list[LevelWaste]:
+    levels = []
+    for take in (take for take in film(game, confirmed(game, play)) if take.shots):
+        marks = Counter(waste_in(take))
+        levels.append(
+            LevelWaste(
+                game_id=play.game_id,
+                play=play.play,
+                level=take.level,
+                cleared=take.cleared,
+                actions=len(take.shots),
+                no_effect=marks[Waste.NO_EFFECT],
+                loop=marks[Waste.LOOP],
+                failed_attempt=marks[Waste.FAILED_ATTEMPT],
+                shortest=shortest[take.level - 1] if take.level <= len(shortest) else None,
+            )
+        )
+    return levels

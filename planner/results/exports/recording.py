@@ -1,0 +1,44 @@
+"""A solution as a recording. The toolkit's recorder is not used: it hides a failed write."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from arcengine import FrameDataRaw
+
+from planner.results.solution import Solution
+from planner.results.verify import open_session
+from planner.worlds.catalog.source import Game
+
+
+def write_recording(game: Game, solution: Solution, path: Path, numbered: bool = False) -> None:
+    """`numbered` gives action ids as integers, as the Agents framework's Playback needs them."""
+    session = open_session(game, solution)
+    with path.open("w", encoding="utf-8") as file:
+        print(json.dumps(_event(session.reply, numbered)), file=file)
+        for route in (*solution.routes, solution.unfinished):
+            for action in route:
+                if session.step(action).frames:
+                    print(json.dumps(_event(session.reply, numbered)), file=file)
+
+
+def _event(reply: FrameDataRaw, numbered: bool) -> dict[str, Any]:
+    action = reply.action_input
+    data = {
+        "game_id": reply.game_id,
+        "state": reply.state.name,
+        "levels_completed": reply.levels_completed,
+        "win_levels": reply.win_levels,
+        "action_input": {
+            "id": action.id.value if numbered else action.id.name,
+            "data": action.data,
+            "reasoning": None,
+        },
+        "guid": reply.guid,
+        "full_reset": reply.full_reset,
+        "available_actions": reply.available_actions,
+        "frame": [np.asarray(frame).tolist() for frame in reply.frame],
+    }
+    return {"timestamp": datetime.now(UTC).isoformat(), "data": data}

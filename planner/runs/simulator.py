@@ -1,0 +1,118 @@
+"""The planner's simulator, for a search of the user's own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import xxhash
+
+from planner.actions import CLICK, RESET, SIZE, Action, Observation, Route, Status
+from planner.errors import PlannerError
+from planner.findings import Access, Settings
+from planner.results.exports.footage import confirmed
+from planner.results.solution import Level, Solution
+from planner.runs.attempt import open_world
+from planner.search.survey import survey
+from planner.vision.clicks import ClickRanker
+from planner.worlds.catalog.lookup import open_catalog
+from planner.worlds.catalog.source import Game
+
+
+@dataclass(frozen=True, eq=False)
+class Saved:
+    """A state of one `Simulator`."""
+
+    route: Route
+    observation: Observation = field(repr=False)
+    _snapshot: object | None = field(repr=False)
+    _owner: "Simulator" = field(repr=False)
+
+
+class Simulator:
+    """One level of a local game: the one that follows `routes`, which clear those before it.
+
+    The game runs in the caller's process.
+    """
+
+    def __init__(
+        self,
+        game: Game | str,
+        routes: Sequence[Sequence[Action]] = (),
+        *,
+        games_dir: Path | str | None = None,
+        game_seed: int = 0,
+        access: Access | str = Access.FRAMES,
+    ) -> None:
+        if access not in Access:
+            raise PlannerError(f"access must be one of {', '.join(Access)}")
+        game = open_catalog(games_dir).find(game) if isinstance(game, str) else game
+        levels = [Level(actions=tuple(route)) for route in routes]
+        before = confirmed(game, Solution.blank(game, seed=game_seed, levels=levels))
+        if len(levels) == before.level_count:
+            raise PlannerError(f"these routes win {game.id}, so no level follows them")
+        world = open_world(game, Settings(Access(access), game_seed=game_seed))
+        self._stage = world.enter(before.routes)
+        self.mask = survey(self._stage).mask
+        """The cells taken for step counters, which `key` leaves out."""
+        self.restart()
+
+    @property
+    def cleared(self) -> bool:
+        return self.observation.levels > self._stage.start.levels
+
+    @property
+    def over(self) -> bool:
+        """Whether the level is cleared or lost. Only `restore` and `restart` go on from there."""
+        return self.cleared or self.observation.status is not Status.PLAYING
+
+    def actions(self) -> list[Action]:
+        """The moves on offer, and then clicks worth trying, best first. None once it is over."""
+        if self.over:
+            return []
+        offered = self.observation.available
+        moves = [Action(kind) for kind in offered if kind not in (RESET.id, CLICK)]
+        if CLICK not in offered:
+            return moves
+        hint, spots = self._stage.hint(), ClickRanker(self.mask).spots(self.observation.grid)
+        clicks = [*(hint.clicks if hint else ()), *(spot.action for spot in spots)]
+        return moves + list(dict.fromkeys(clicks))
+
+    def step(self, action: Action) -> Observation:
+        if self.over:
+            raise PlannerError("the level is over: call restore or restart")
+        if action == RESET or action.id not in self.observation.available:
+            raise PlannerError(f"{action} is not among the actions on offer")
+        if not (action.x in range(SIZE) and action.y in range(SIZE)):
+            raise PlannerError(f"{action} is outside the frame")
+        self.observation = self._stage.step(action)
+        self.route += (action,)
+        return self.observation
+
+    def key(self) -> int:
+        """Equal for states that look alike but for counters; with engine access, that are alike."""
+        seen = self.observation
+        digest = xxhash.xxh3_64(repr((seen.status, seen.levels, seen.key)).encode())
+        if seen.key is None:
+            digest.update(seen.grid[~self.mask].tobytes())
+        return digest.intdigest()
+
+    def save(self) -> Saved:
+        return Saved(self.route, self.observation, None if self.over else self._stage.save(), self)
+
+    def restore(self, saved: Saved) -> None:
+        """By snapshot, or by replay where the game or the access allows none."""
+        if saved._owner is not self:
+            raise PlannerError("this state was saved by another simulator")
+        if saved._snapshot is None:
+            self._stage.restart()
+            for action in saved.route:
+                self._stage.step(action)
+        else:
+            self._stage.load(saved._snapshot)
+        self.route, self.observation = saved.route, saved.observation
+
+    def restart(self) -> None:
+        self._stage.restart()
+        self.route: Route = ()
+        """The actions from the level's start to here."""
+        self.observation: Observation = self._stage.start
