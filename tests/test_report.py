@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import zlib
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -14,11 +15,12 @@ from par_runs import save_par
 
 from planner import PlannerError, Settings, compare, export, report, solve
 from planner.actions import Action, Status
-from planner.findings import EXCERPT_LIMIT, Clear, GraphExcerpt
+from planner.findings import EXCERPT_LIMIT, Clear, Cost, GraphExcerpt
 from planner.results.exports.footage import Shot, Take
 from planner.results.report import REELS_LIMIT
 from planner.results.report.branches import BRANCH_LIMIT, lay_out
-from planner.results.report.content import Entry
+from planner.results.report.content import describe_game
+from planner.results.report.entry import Entry
 from planner.results.report.reel import Reel, fit
 from planner.results.solution import Level, Solution
 
@@ -111,9 +113,10 @@ def test_183_levels_with_the_largest_graphs_fit_beside_the_frames_in_10_mb():
     route = (Action(1),) * 60
     clicks = tuple(Action(6, x, y) for x in range(64) for y in range(64))
     graph = random_graph(EXCERPT_LIMIT, len(route) + 1, seed=0, degree=20)
-    clear = Clear(route, mask=tuple(range(3840, 4096)), clicks=clicks, graph=graph)
-    entry = Entry(Solution(game_id="one", levels=[Level(actions=route)]), [clear])
-    per_level = len(json.dumps(entry.to_json(), separators=(",", ":")))
+    names = tuple(f"the place of object {n}" for n in range(1000))
+    clear = Clear(route, Cost(), tuple(range(3840, 4096)), clicks, graph, names, names)
+    entry = Entry(Path(), Solution(game_id="one", levels=[Level(actions=route)]), [clear])
+    per_level = len(json.dumps(describe_game(entry), separators=(",", ":")))
     assert 183 * per_level + REELS_LIMIT * 4 / 3 < 9_900_000
 
 

@@ -1,7 +1,10 @@
-"""The report in headless Chromium."""
+"""The report in a headless browser: Chromium, or the one that ARC_BROWSER names."""
 
 import json
+import os
 import shutil
+from itertools import combinations
+from math import dist
 
 import numpy as np
 import pytest
@@ -9,12 +12,16 @@ from arc_agi.rendering import frame_to_rgb_array
 from par_runs import save_first_contact, save_par, save_run
 from pars import PAR_ROUTES, keys
 from playwright.sync_api import expect, sync_playwright
+from report_runs import BEST_ROUTE, save_floe_with_intents, save_imported, save_stuck_maze
 
 from planner import report
 from planner.findings import Stop
 from planner.results.report import reel
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
+
+BROWSER = os.environ.get("ARC_BROWSER", "chromium")
+expect.set_options(timeout=30_000)
 
 CELL_COLOURS = """() => {
     const context = document.querySelector(".screen").getContext("2d");
@@ -27,20 +34,32 @@ CELL_COLOURS = """() => {
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("no chromium on the PATH")
+    if not (program := shutil.which(BROWSER)):
+        pytest.skip(f"no {BROWSER} on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        if "firefox" in BROWSER:
+            yield playwright.firefox.launch(executable_path=program, channel="moz-firefox")
+        else:
+            yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture(scope="module")
 def mixed_report(tmp_path_factory):
     run = tmp_path_factory.mktemp("run")
     save_par(run, "lamp-v1")
-    save_par(run, "maze-v1", levels=3, stop=Stop.OUT_OF_TIME, detail="812 states, depth 19")
-    save_first_contact(run)
+    save_stuck_maze(run)
+    save_floe_with_intents(run)
     [file] = report(run, run / "report.html").files
+    return file
+
+
+@pytest.fixture(scope="module")
+def two_runs(tmp_path_factory):
+    """A search that stored no best state or clear times, and two imported plays."""
+    folder = tmp_path_factory.mktemp("runs")
+    save_par(folder / "old", "maze-v1", levels=2, stop=Stop.OUT_OF_STEPS)
+    save_imported(folder / "people")
+    [file] = report([folder / "old", folder / "people"], folder / "report.html").files
     return file
 
 
@@ -82,14 +101,17 @@ def test_the_overview_keeps_kinds_of_result_apart(visit, mixed_report):
     expect(replayed.locator(".tile b")).to_have_text(["80.00", "7 / 8", "57", "0"])
     expect(replayed.locator(".bars span")).to_have_text(["2", "2", "3", "3", "8", "12", "27", "31"])
     expect(replayed.locator(".bars .ours")).to_have_count(7)
-    expect(replayed.locator(".scatter circle")).to_have_count(7)
     expect(replayed).not_to_contain_text("human")
+    expect(replayed.locator(".score")).to_have_text(["100.00score", "60.00score"])
+    expect(first_contact).not_to_contain_text("step")
+    badges = (group.locator(".badge").last for group in (first_contact, replayed))
+    assert len({badge.evaluate("e => getComputedStyle(e).color") for badge in badges}) == 2
 
 
 def test_stepping_and_scrubbing_show_the_games_own_frames(visit, mixed_report):
     page = visit(mixed_report)
     page.get_by_role("heading", name="Maze").click()
-    expect(page.locator(".why")).to_contain_text("level 4 was not clearedThe time ran out.812")
+    expect(page.locator("header .stop")).to_have_text("Stopped at level 4: the time ran out")
     expect(page.locator(".position")).to_have_text("0 / 8")
     page.keyboard.press("]")
     expect(page.locator(".position")).to_have_text("0 / 12")
@@ -106,13 +128,148 @@ def test_stepping_and_scrubbing_show_the_games_own_frames(visit, mixed_report):
     expect(page.locator(".action")).to_have_text("ACTION2 · down")
 
 
-def test_playing_runs_on_through_the_levels(visit, mixed_report):
-    page = visit(mixed_report, "#lamp-v1/3")
-    page.locator(".speed").select_option("16")
-    page.keyboard.press("Space")
-    expect(page.locator(".action")).to_have_text("ACTION6 · click 31, 48 · cleared")
+def test_playing_runs_on_through_the_cleared_levels_and_rests(visit, mixed_report):
+    page = visit(mixed_report, "#maze-v1/2")
+    page.get_by_role("button", name="16\N{MULTIPLICATION SIGN}").click()
+    page.locator(".play").press("Enter")
+    expect(page.locator(".position")).to_have_text("27 / 27")
     expect(page.locator(".play")).to_have_text("Play")
-    assert page.url.endswith("#lamp-v1/4")
+    expect(page.locator(".play")).to_be_focused()
+    assert page.url.endswith("#maze-v1/3")
+    expect(page.locator(".action")).to_contain_text("cleared")
+
+
+def test_the_keys_drive_the_player_whatever_was_chosen_last(visit, mixed_report):
+    page = visit(mixed_report, "#maze-v1")
+    page.get_by_role("link", name="Level 3", exact=True).press("Enter")
+    expect(page.locator(".position")).to_have_text("0 / 27")
+    slow = page.locator(".speeds button").first
+    for choose in (lambda: None, slow.click, page.get_by_text("Counter mask").click):
+        choose()
+        expect(page.locator(".mask")).not_to_be_focused()
+        page.keyboard.press("Space")
+        expect(page.locator(".play")).to_have_text("Pause")
+        for key in ("Home", "ArrowRight", "ArrowRight"):
+            page.keyboard.press(key)
+        expect(page.locator(".position")).to_have_text("2 / 27")
+    expect(slow).to_have_attribute("aria-pressed", "true")
+
+
+def test_an_uncleared_level_plays_the_way_to_its_best_state(visit, mixed_report):
+    page = visit(mixed_report)
+    page.get_by_text("Stopped at level 4").click()
+    expect(page.locator(".why")).to_contain_text("4,321 steps and 812 states")
+    expect(page.locator(".unmet li")).to_have_text(["at the flag"])
+    expect(page.locator(".insight li")).to_have_text(["has <b>key</b>", "at the flag", "walker.x"])
+    command = f"planner solve maze-v1 --out {mixed_report.parent} --level 4 --access frames"
+    expect(page.locator(".command code")).to_have_text(command)
+    expect(page.locator(".overlay:visible")).to_have_count(2)
+    page.get_by_text("Show it").click()
+    expect(page.locator(".action")).to_contain_text("best state")
+    cleared = sum(PAR_ROUTES["maze-v1"][:3], ())
+    assert np.array_equal(screen(page), colours_after("maze", cleared + BEST_ROUTE))
+
+
+def test_an_uncleared_level_with_nothing_to_play_says_so_and_keeps_the_focus(visit, two_runs):
+    page = visit(two_runs, "#maze-v1/2")
+    page.locator(".play").press("]")
+    expect(page.locator(".showing")).to_have_text("Not cleared. This is the level's first frame.")
+    expect(page.locator(".why")).to_contain_text("holds no best state")
+    expect(page.locator(".controls")).to_be_hidden()
+    expect(page.get_by_role("link", name="Level 3", exact=True)).to_be_focused()
+
+
+def test_an_address_opens_what_it_names_or_says_why_not(visit, mixed_report):
+    page = visit(mixed_report)
+    for address, part, text in [
+        ("#MAZE/3/5", ".position", "5 / 27"),
+        ("#floe/4", ".absent h2", "Level 4 was not reached"),
+        ("#floe/9", "#notice", 'Floe has no level "9".'),
+        ("#mace/1", "#notice", 'This report has no game "mace".'),
+        ("#%", "#notice", 'This report has no game "%".'),
+        ("#lamp-v1", "#notice", ""),
+    ]:
+        page.evaluate("address => location.hash = address", address)
+        expect(page.locator(part)).to_have_text(text)
+
+
+def test_bars_rows_and_keys_open_levels_and_back_retraces_them(visit, mixed_report):
+    page = visit(mixed_report)
+    position = page.locator(".position")
+    page.get_by_title("level 2: 12 actions").click()
+    expect(position).to_have_text("0 / 12")
+    page.get_by_role("cell", name="27").first.click()
+    expect(position).to_have_text("0 / 27")
+    page.keyboard.press("]")
+    for shown in ("0 / 6", "0 / 27", "0 / 12"):
+        expect(position).to_have_text(shown)
+        page.evaluate("history.back()")
+    expect(page.locator(".group")).to_have_count(2)
+
+
+def test_a_copied_link_names_the_level_and_the_action(visit, mixed_report):
+    page = visit(mixed_report, "#maze/2/3")
+    expect(page.locator(".position")).to_have_text("3 / 12")
+    page.evaluate("() => { navigator.clipboard.writeText = async (text) => window.copied = text }")
+    page.keyboard.press("ArrowRight")
+    page.get_by_text("Copy link").click()
+    assert page.evaluate("copied") == f"{mixed_report.as_uri()}#maze-v1/2/4"
+
+
+def test_the_overview_sorts_both_ways(visit, mixed_report):
+    group = visit(mixed_report).locator(".group").last
+    expect(group.locator(".card .left")).to_have_text(["1 level left"])
+    for by, first in [("Levels left", "Maze"), ("Levels left", "Lamp"), ("Score", "Lamp")]:
+        group.get_by_role("button", name=by).click()
+        expect(group.locator(".card h3").first).to_have_text(first)
+
+
+def test_no_dot_covers_another_and_a_shared_one_lists_its_levels(visit, mixed_report):
+    group = visit(mixed_report).locator(".group").last
+    dots = group.locator(".scatter circle").evaluate_all(
+        "dots => dots.map(dot => [dot.cx, dot.cy, dot.r].map(length => length.baseVal.value))"
+    )
+    assert all(dist(a[:2], b[:2]) >= a[2] + b[2] for a, b in combinations(dots, 2))
+    shared = map(int, group.locator(".shared text").all_text_contents())
+    assert group.locator(".scatter a").count() + sum(shared) == 7
+    group.locator(".shared circle").first.click()
+    expect(group.locator(".chosen a")).to_have_text(["Lamp, level 1", "Lamp, level 2"])
+
+
+def test_several_runs_share_a_plot_and_plays_stay_apart(visit, two_runs):
+    page = visit(two_runs)
+    lines = ["old · frames · replayed: 2 levels", "people · imported: 2 levels in 2 plays"]
+    expect(page.locator(".progress li")).to_have_text(lines)
+    expect(page.locator(".stairs")).to_have_count(2)
+    people = page.locator(".group").last
+    expect(people.locator(".badge")).to_have_text(["imported"])
+    expect(people.locator(".card h3")).to_have_text(["Maze", "Maze, play 2"])
+    expect(people.locator(".bars i.longer")).to_have_count(1)
+    expect(people.locator(".longest b")).to_have_text(["▲ 1.62", "1.00"])  # 13 / 8 is 1.625.
+
+
+def test_waste_is_marked_action_by_action_and_counted(visit, two_runs):
+    page = visit(two_runs, "#maze-v1.play-2")
+    expect(page.locator(".wasted td")).to_have_text(["1", "13", "1", "2", "2", "8"])
+    for mark in ("no effect", "loop", "loop", "failed attempt", "failed attempt", "none"):
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".waste b")).to_have_text(mark)
+    expect(page.locator(".waste .loop").first).to_have_attribute("d", "M1 0h1v1h-1zM2 0h1v1h-1z")
+    page.locator(".waste svg").click()
+    expect(page.locator(".position")).to_have_text("7 / 13")
+
+
+def test_first_contact_gives_each_actions_intent_and_speaks_of_no_search(visit, mixed_report):
+    page = visit(mixed_report, "#floe/1/2")
+    for key, intent in [("ArrowRight", "explore"), ("]", "plan: the fish")]:
+        expect(page.locator(".intent b")).to_have_text(intent)
+        page.keyboard.press(key)
+    expect(page.locator(".position")).to_have_text("0 / 1")
+    page.keyboard.press("End")
+    expect(page.locator(".intent b")).to_have_text("explore")
+    expect(page.locator(".levels th")).to_have_text(["Level", "Actions", "par", "Ratio", "Score"])
+    expect(page.locator(".levels")).to_contain_text("up to 115")
+    expect(page.locator("main")).not_to_contain_text("steps")
 
 
 def test_overlays_and_clicks_are_drawn_where_they_belong(visit, mixed_report):
@@ -127,8 +284,12 @@ def test_overlays_and_clicks_are_drawn_where_they_belong(visit, mixed_report):
     assert marks_after("m").size == 0
     candidates = marks_after("c").tolist()
     assert [6, 6] in candidates and [10, 51] in candidates
-    ring = marks_after("ArrowRight", PAR_ROUTES["lamp-v1"][0][:1])
-    assert ring.mean(axis=0) == pytest.approx([31, 14], abs=1)
+    clicked = PAR_ROUTES["lamp-v1"][0][:1]
+    assert [10, 51] in marks_after("ArrowRight", clicked).tolist()
+    assert marks_after("c", clicked).mean(axis=0) == pytest.approx([31, 14], abs=1)
+    assert [10, 51] in marks_after("c", clicked).tolist()
+    expect(page.locator(".position")).to_have_text("1 / 2")
+    expect(page.locator(".player .legend i:visible")).to_have_count(4)
 
 
 def test_first_contact_shows_deaths_resets_and_the_end_of_a_long_level(
@@ -148,12 +309,18 @@ def test_first_contact_shows_deaths_resets_and_the_end_of_a_long_level(
     expect(page.locator(".position")).to_have_text("15 / 25")
 
 
-@pytest.mark.parametrize("address", ["", "#maze-v1/3", "#no-such-game/x"])
-def test_it_fits_a_phone_in_dark_mode(visit, mixed_report, address):
-    phone = {"width": 340, "height": 700}
-    page = visit(mixed_report, address, viewport=phone, color_scheme="dark")
-    expect(page.locator("main svg[class]").first).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
+def test_it_fits_a_phone(visit, mixed_report):
+    page = visit(mixed_report, viewport={"width": 320, "height": 700})
+    for address, part in [("", ".cards"), ("#maze/4", ".why"), ("#floe/1", ".timeline")]:
+        page.evaluate("address => location.hash = address", address)
+        expect(page.locator(part).first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    assert page.locator(".play").bounding_box()["width"] >= 70
+
+
+@pytest.mark.skipif("firefox" in BROWSER, reason="it cannot be told to prefer a dark scheme")
+def test_it_follows_dark_mode(visit, mixed_report):
+    page = visit(mixed_report, color_scheme="dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(15, 17, 21)")
 
 
@@ -162,7 +329,7 @@ def test_titles_stay_text_and_a_missing_game_keeps_its_figures(visit, tmp_path, 
     save_run(tmp_path / "run", write_game(title=title, tags=["<i id=bold>"]), [keys("RR")])
     page = visit(*report(tmp_path / "run", tmp_path / "report.html").files)
     assert page.locator(".card h3").text_content() == title
-    page.locator(".card").click()
+    page.locator(".card h3").click()
     expect(page.locator(".lead")).to_contain_text("1 / 3 levels · walk-v1 · <i id=bold>")
     expect(page.locator(".warning")).to_contain_text("no game 'walk-v1'")
     expect(page.locator("#bold, .player")).to_have_count(0)

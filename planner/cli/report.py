@@ -11,13 +11,16 @@ from planner.results.report import report as write_report
 
 
 def report(
-    run_dir: Annotated[Path, typer.Argument(help="A run folder, or one solution file.")],
+    runs: Annotated[
+        list[Path],
+        typer.Argument(metavar="RUN...", help="Run folders or solution files, shown side by side."),
+    ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file to write.")],
     games_dir: GamesDir = None,
 ) -> None:
     """Write one HTML file with a run's figures and a player for each solution."""
     with Console(stderr=True).status("Replaying the run"):
-        written = write_report(run_dir, out, games_dir)
+        written = write_report(runs, out, games_dir)
     for file in written.files:
         say(f"Wrote {file} ({file.stat().st_size / 1e6:.2f} MB). Open it in a browser.")
     finish(written.problems)

@@ -1,51 +1,103 @@
-"""A run as one HTML file that works offline. The page itself is in `assets/`."""
+"""Runs as one HTML file that works offline. The page itself is in `assets/`."""
 
 import json
-from dataclasses import asdict
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from string import Template
-from typing import Any
 
 from planner.errors import PlannerError
 from planner.files import write_atomically
 from planner.results.compare import summarise
 from planner.results.exports import Written
 from planner.results.exports.palette import COLOURS
-from planner.results.report.content import Entry
+from planner.results.report.content import Json, describe_game, describe_total
+from planner.results.report.entry import Entry
 from planner.results.report.reel import fit
-from planner.results.solution import load_run
+from planner.results.solution import SOLUTION_FILE, Kind, load_run
 from planner.worlds.catalog.lookup import open_catalog
 
 REELS_LIMIT = 4_500_000
 """Bytes of packed frames in one report, before base64 adds a third."""
-SCRIPTS = ("common", "reel", "overview", "player", "graph", "game", "main")
+SCRIPTS = (
+    *("common", "address", "chart", "scatter", "progress", "cards", "overview"),
+    *("reel", "overlays", "timeline", "player", "graph", "level", "tables", "game", "main"),
+)
 
 
-def report(run_dir: str | Path, out: str | Path, games_dir: str | Path | None = None) -> Written:
-    """Replay every solution in `run_dir`, and write the report to the file `out`."""
-    run_dir, out = Path(run_dir), Path(out)
+def report(
+    run_dir: str | Path | Iterable[str | Path], out: str | Path, games_dir: str | Path | None = None
+) -> Written:
+    """Replay every solution in `run_dir`, or in several, and write the report to the file `out`."""
+    given = map(Path, [run_dir] if isinstance(run_dir, str | Path) else run_dir)
+    out = Path(out)
     if out.is_dir() or out.suffix.lower() == ".json":
         raise PlannerError(f"cannot write the report to {out}: name a file such as report.html")
-    solutions, unreadable = load_run(run_dir)
-    if not solutions:
+    stored = {name: load_run(folder) for name, folder in _named(given).items()}
+    unreadable = [line for _, lines in stored.values() for line in lines]
+    if not any(solutions for solutions, _ in stored.values()):
         return Written(problems=unreadable)
     catalog = open_catalog(Path(games_dir) if games_dir else None)
-    entries = [Entry.load(path, solution, catalog) for path, solution in solutions.items()]
-    fit([reel for entry in entries for reel in entry.reels], REELS_LIMIT)
-    data = {
-        "name": run_dir.resolve().name,
-        "palette": COLOURS,
-        "totals": [asdict(total) for total in summarise(e.solution for e in entries).totals],
-        "games": [entry.to_json() for entry in entries],
-        "problems": unreadable,
+    runs = {
+        name: [Entry.load(path, solution, catalog) for path, solution in solutions.items()]
+        for name, (solutions, _) in stored.items()
     }
-    write_atomically(out, _page(data))
-    problems = [f"{e.solution.game_id}: {e.problem}" for e in entries if e.problem]
+    entries = [entry for run in runs.values() for entry in run]
+    fit([reel for entry in entries for reel in entry.reels], REELS_LIMIT)
+    data = {"name": ", ".join(runs), "palette": COLOURS, "problems": unreadable}
+    write_atomically(out, _page(data | _results(runs, games_dir)))
+    problems = [f"{e.solution.name}: {e.problem}" for e in entries if e.problem]
     return Written([out], unreadable + problems)
 
 
-def _page(data: dict[str, Any]) -> str:
+def _named(folders: Iterable[Path]) -> dict[str, Path]:
+    """Each folder once, under its own name or, if two share one, its path."""
+    distinct = {folder.resolve(): folder for folder in folders}
+    short = {resolved.name: folder for resolved, folder in distinct.items()}
+    return short if len(short) == len(distinct) else {str(f): f for f in distinct.values()}
+
+
+def _results(runs: Mapping[str, Sequence[Entry]], games_dir: str | Path | None) -> Json:
+    """A total for each run, kind and access, and the games, which each name their total."""
+    totals: list[Json] = []
+    games: list[Json] = []
+    seen: Counter[str] = Counter()
+    for run, entries in runs.items():
+        comparison = summarise(entry.solution for entry in entries)
+        groups = {}
+        for total in comparison.totals:
+            groups[total.kind, total.access] = len(totals)
+            totals.append(describe_total(total, comparison.games_in(total)) | {"run": run})
+        for entry in entries:
+            name, label = entry.solution.name, (entry.solution.kind, entry.solution.access)
+            address = f"{name}~{seen[name]}" if seen[name] else name
+            seen[name] += 1
+            place = {"address": address, "group": groups[label]}
+            games.append(describe_game(entry) | place | {"command": _go_on(entry, games_dir)})
+    return {"totals": totals, "games": games}
+
+
+def _go_on(entry: Entry, games_dir: str | Path | None) -> str:
+    """The command that searches the first uncleared level, from where the report was made."""
+    solution, folder = entry.solution, entry.path.parent
+    run = folder.parent if folder.name else Path("..")
+    in_a_run = entry.path.resolve().match(f"{solution.name}/{SOLUTION_FILE}")
+    if in_a_run and solution.kind is Kind.REPLAYED:
+        where = ["--out", run]
+    else:  # Only a folder of its own kind can take what a search finds.
+        where = ["--from", entry.path, "--out", Path("runs", f"{solution.name}-searched")]
+    words = [
+        *("planner", "solve", solution.game_id, *where),
+        *("--level", len(solution.levels) + 1, "--access", solution.access),
+        *(("--game-seed", solution.seed) if solution.seed else ()),
+        *(("--games-dir", games_dir) if games_dir else ()),
+    ]
+    return shlex.join(map(str, words))
+
+
+def _page(data: Json) -> str:
     return Template(_asset("page.html")).substitute(
         style=_asset("style.css"),
         script="\n".join(_asset(f"{name}.js") for name in SCRIPTS),

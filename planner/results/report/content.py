@@ -1,105 +1,133 @@
-"""What the page knows about one game, as values for JSON."""
+"""What the page is told about a game and its levels, as values for JSON."""
 
-import base64
-import io
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
-from typing import Any, Self
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import accumulate
+from typing import Any
 
-from planner.actions import Grid
-from planner.errors import PlannerError
 from planner.findings import Clear
-from planner.results.compare import LevelResult, game_result
-from planner.results.exports.footage import film
+from planner.results.compare import GameResult, LevelResult, Total, game_result
 from planner.results.exports.graphml import is_sound
-from planner.results.exports.palette import picture
 from planner.results.report.branches import lay_out
-from planner.results.report.reel import Reel
-from planner.results.solution import Budget, Kind, Solution, load_clears
-from planner.results.verify import source_mismatch, verify
-from planner.worlds.catalog.lookup import Catalog
-from planner.worlds.catalog.source import Game
-from planner.worlds.supervision import supervised
+from planner.results.report.entry import Entry
+from planner.results.solution import Kind, Solution
+
+type Json = dict[str, Any]
 
 CLICK_LIMIT = 200
 """The most click candidates drawn on a frame."""
+NAME_LIMIT = 40
+"""The most variables, or goal parts, listed for a level."""
 
 
-@dataclass
-class Entry:
-    """One game of the report."""
-
-    solution: Solution
-    clears: list[Clear]
-    reels: list[Reel] = field(default_factory=list)
-    thumbnail: str = ""
-    problem: str = ""
-
-    @classmethod
-    def load(cls, path: Path, solution: Solution, catalog: Catalog) -> Self:
-        """Replay the game. If it is missing or broken, the stored figures stand alone."""
-        entry = cls(solution, load_clears(path, solution))
-        try:
-            entry = supervised(lambda: entry._replay(catalog.find(solution.game_id)))
-        except PlannerError as error:
-            entry.problem = f"not replayed, so its figures are as stored: {error}"
-        return entry
-
-    def to_json(self) -> dict[str, Any]:
-        result = game_result(self.solution)
-        return asdict(result) | {
-            "tags": self.solution.tags,
-            "won": 0 < result.cleared == result.level_count,
-            "cost": asdict(self.solution.cost),
-            "budget": _describe(self.solution.budget),
-            "unfinished": len(self.solution.unfinished),
-            "thumbnail": self.thumbnail,
-            "problem": self.problem,
-            "levels": [self._level(level) for level in result.levels],
-        }
-
-    def _replay(self, game: Game) -> Self:
-        stored, verdict = self.solution, verify(game, self.solution)
-        for take in film(game, verdict.solution):
-            self.reels.append(Reel.of(take))
-            self.thumbnail = self.thumbnail or _data_url(take.start)
-        if verdict.fault:
-            cause = source_mismatch(game, stored) or verdict.fault
-            self.problem = f"only what replays is shown: {cause}"
-        elif stored.kind is Kind.FIRST_CONTACT and stored.scorecard:
-            return self  # A server may have counted more actions than a replay holds.
-        self.solution = verdict.solution.but(
-            title=stored.title or game.title,
-            baselines=game.baselines,
-            baseline_kind=game.baseline_kind,
-        )
-        return self
-
-    def _level(self, result: LevelResult) -> dict[str, Any]:
-        index, cleared = result.level - 1, result.actions is not None
-        clear = self.clears[index] if cleared else Clear(())
-        return asdict(result) | {
-            "cleared": cleared,
-            "states": clear.cost.states or None,
-            "reel": self.reels[index].to_json() if index < len(self.reels) else None,
-            "mask": clear.mask,
-            "clicks": [(click.x, click.y) for click in clear.clicks[:CLICK_LIMIT]],
-            "click_count": len(clear.clicks),
-            "graph": lay_out(clear.graph)._asdict() if is_sound(clear.graph) else None,
-        }
+def describe_total(total: Total, games: Sequence[GameResult]) -> Json:
+    compared = [level for game in games for level in game.levels if level.ratio]
+    actions = sum(level.actions or 0 for level in compared)
+    baseline = sum(level.baseline or 0 for level in compared)
+    ratio = actions / baseline if baseline else None
+    return asdict(total) | _figures(ratio, total.score) | {"baseline": baseline}
 
 
-def _describe(budget: Budget | None) -> str:
-    if budget is None:
+def describe_game(entry: Entry) -> Json:
+    solution, result = entry.solution, game_result(entry.solution)
+    explored = solution.kind is Kind.REPLAYED
+    return {
+        **asdict(result),
+        **_figures(result.ratio, result.score),
+        "play": solution.play,
+        "tags": solution.tags,
+        "won": 0 < result.cleared == result.level_count,
+        "cost": asdict(solution.cost),
+        "spent": result.steps if explored else result.actions + len(solution.unfinished),
+        "cleared_at": _cleared_at(solution, result),
+        "estimated": explored and not all(level.cleared_at for level in solution.levels),
+        "budget": _budget(solution),
+        "unfinished": len(solution.unfinished),
+        "thumbnail": entry.thumbnail,
+        "problem": entry.problem,
+        "levels": [_level(entry, level) for level in result.levels],
+    }
+
+
+def _figures(ratio: float | None, score: float | None) -> Json:
+    """Formatted here, as `compare` does it. A browser rounds 0.625 the other way."""
+    texts = ["\N{EN DASH}" if figure is None else f"{figure:.2f}" for figure in (ratio, score)]
+    return dict(zip(("ratio_text", "score_text"), texts, strict=True))
+
+
+def _cleared_at(solution: Solution, result: GameResult) -> list[int]:
+    """The steps spent when each level was cleared, or failing that the levels' own so far."""
+    if solution.kind is not Kind.REPLAYED:
+        return list(accumulate(level.actions for level in result.levels if level.actions))
+    own = accumulate(level.cost.steps if level.cost else 0 for level in solution.levels)
+    moments = (
+        level.cleared_at.steps if level.cleared_at else steps
+        for level, steps in zip(solution.levels, own, strict=True)
+    )
+    return [steps for steps in moments if steps > 0]
+
+
+def _budget(solution: Solution) -> str:
+    if (budget := solution.budget) is None:
         return ""
+    unit = "steps" if solution.kind is Kind.REPLAYED else "actions"
     limits = [
         budget.seconds and f"{budget.seconds:g} s",
-        budget.steps and f"{budget.steps:,} steps",
+        budget.steps and f"{budget.steps:,} {unit}",
     ]
     return " or ".join(str(limit) for limit in limits if limit)
 
 
-def _data_url(grid: Grid) -> str:
-    png = io.BytesIO()
-    picture(grid, 1).save(png, "PNG")
-    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+def _level(entry: Entry, result: LevelResult) -> Json:
+    index, cleared = result.level - 1, result.actions is not None
+    level = asdict(result) | _figures(result.ratio, result.score) | {"cleared": cleared}
+    if cleared:
+        level |= _findings(entry.clears[index])
+    elif entry.unsolved and index == len(entry.solution.levels):
+        best = entry.unsolved.best
+        level |= _findings(best) | {"steps": best.cost.steps, "seconds": best.cost.seconds}
+        level |= {"searched": True, "unmet": _names(entry.unsolved.unmet)}
+    else:
+        level |= _findings(Clear(()))
+    if index < len(entry.reels):
+        level |= {"reel": entry.reels[index].to_json()} | _conduct(entry, index)
+    return level
+
+
+def _findings(clear: Clear) -> Json:
+    return {
+        "states": clear.cost.states or None,
+        "mask": clear.mask,
+        "clicks": [(click.x, click.y) for click in clear.clicks[:CLICK_LIMIT]],
+        "click_count": len(clear.clicks),
+        "graph": lay_out(clear.graph)._asdict() if is_sound(clear.graph) else None,
+        "variables": _names(clear.variables),
+        "goal_parts": _names(clear.goal_parts),
+    }
+
+
+def _names(names: Sequence[str]) -> Json:
+    return {"count": len(names), "shown": names[:NAME_LIMIT]}
+
+
+def _conduct(entry: Entry, index: int) -> Json:
+    """Of a level in which every action counted: what was wasted, and why each was sent."""
+    if not entry.waste or not (waste := entry.waste[index]):
+        return {}
+    start = sum(map(len, entry.waste[:index]))
+    intents = entry.solution.intents[start : start + len(waste)]
+    padding = [""] * (len(waste) - len(intents))
+    skipped = entry.reels[index].skipped
+    return {
+        "waste": Counter(waste),
+        "shortest": entry.shortest[index] if index < len(entry.shortest) else None,
+        "waste_track": _track(waste[skipped:]),
+        "intent_track": _track([*intents, *padding][skipped:]),
+    }
+
+
+def _track(labels: Sequence[str]) -> Json | None:
+    """A label for each action of a reel, as an index into the few distinct ones."""
+    codes = {name: code for code, name in enumerate(dict.fromkeys(labels))}
+    return {"names": list(codes), "codes": [codes[name] for name in labels]} if any(codes) else None

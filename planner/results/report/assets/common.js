@@ -18,30 +18,77 @@ const svg = (tag, attributes, ...children) =>
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const whole = (number) => (number == null ? "–" : number.toLocaleString("en"));
-const fixed = (number, digits) => (number == null ? "–" : number.toFixed(digits));
 const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const duration = (seconds) =>
-  seconds < 120 ? `${fixed(seconds, 1)} s` : `${fixed(seconds / 60, 1)} min`;
+  seconds < 120 ? `${seconds.toFixed(1)} s` : `${(seconds / 60).toFixed(1)} min`;
 
-/** A game's address. A second result for the same id gets a number. */
-function link(game, level) {
-  const copy = RUN.games.filter((each) => each.game_id === game.game_id).indexOf(game);
-  return `#${encodeURIComponent(game.game_id)}${copy ? `~${copy}` : ""}${level ? `/${level}` : ""}`;
-}
-
-const clearedLevels = (game) => game.levels.filter((level) => level.cleared);
+const gamesIn = (total) => RUN.games.filter((game) => RUN.totals[game.group] === total);
+const resultsOf = ({ game_id }) => RUN.games.filter((game) => game.game_id === game_id);
+/** Whether exploring was free. Otherwise there are no steps, only actions, and all are scored. */
+const explored = ({ kind }) => kind === "replayed";
+const stepName = (result) => (explored(result) ? "step" : "action");
+/** A run may hold several imported plays of one game. */
+const entryName = ({ kind }) => (kind === "imported" ? "play" : "game");
+const isLonger = (level) => level.cleared && level.baseline > 0 && level.actions > level.baseline;
+const levelsLeft = (result) => result.level_count - result.cleared;
 const outOf = (result) => `${result.cleared} / ${result.level_count || "?"}`;
 const baselineName = (games) => [...new Set(games.map((game) => game.baseline_kind))].join(" or ");
+const gameName = (game) => (game.title || game.game_id) + (game.play > 1 ? `, play ${game.play}` : "");
 
-const tile = (label, value, note) =>
-  html("div", { class: "tile" }, html("dt", {}, label), html("dd", {}, html("b", {}, value), note));
+/** Each cleared level that has a baseline, with its game. */
+const comparedLevels = (games) =>
+  games.flatMap((game) =>
+    game.levels.filter((level) => level.cleared && level.baseline).map((level) => ({ game, ...level })));
+
+const STOP_MEANS = {
+  out_of_time: "the time ran out",
+  exhausted: "the search ran out of new states to try",
+  not_repeatable: "the game does not repeat itself, so a route did not replay",
+  interrupted: "the run was interrupted",
+  failed: "the work on this game failed",
+  running: "the run had not finished",
+};
+
+function whyStopped(game) {
+  if (game.problem && game.stop === "won") return "its route did not replay";
+  if (game.stop === "out_of_steps") return `the ${stepName(game)}s ran out`;
+  return STOP_MEANS[game.stop] ?? (game.kind === "imported" ? "the recording ends" : "no reason is stored");
+}
+
+const stopLink = (game) =>
+  !game.won &&
+  html("a", { class: "stop", href: link(game, game.cleared + 1) },
+    `Stopped at level ${game.cleared + 1}: ${whyStopped(game)}`);
+
+/** A mark as well as a colour tells a ratio above 1 from one below. */
+const ratio = (level) =>
+  isLonger(level) ? html("span", { class: "longer" }, `▲ ${level.ratio_text}`) : level.ratio_text;
 
 const badges = ({ access, kind }) =>
   html("span", { class: "badges" },
-    [`${access} access`, kind].map((text) => html("span", { class: "badge" }, text)));
+    kind !== "imported" && html("span", { class: "badge" }, `${access} access`),
+    html("span", { class: `badge ${kind}` }, kind));
 
 const legend = (entries) =>
   html("ul", { class: "legend" },
-    Object.entries(entries).map(([kind, name]) => html("li", {}, html("i", { class: kind }), name)));
+    Object.entries(entries).map(([kind, name]) => name && html("li", {}, html("i", { class: kind }), name)));
 
-const warnings = (lines) => lines.map((line) => html("p", { class: "warning" }, line));
+const panel = (kind, title, ...children) =>
+  html("section", { class: `panel ${kind}` }, html("h2", {}, title), children);
+const aside = (...children) => html("p", { class: "aside" }, children);
+const warnings = (lines) => lines.filter(Boolean).map((line) => html("p", { class: "warning" }, line));
+
+const COPIED_MS = 1500;
+
+function copyButton(label, text) {
+  const copy = async ({ target }) => {
+    try {
+      await navigator.clipboard.writeText(text());
+      target.textContent = "Copied";
+      setTimeout(() => (target.textContent = label), COPIED_MS);
+    } catch {
+      prompt(label, text()); // A page served over plain HTTP has no clipboard.
+    }
+  };
+  return html("button", { class: "copy", "aria-live": "polite", onclick: copy }, label);
+}

@@ -1,115 +1,118 @@
-// One game's page: its player, its graph, and a row for each level.
-
-const STOP_MEANS = {
-  out_of_time: "The time ran out.",
-  out_of_steps: "The steps ran out.",
-  exhausted: "The search ran out of new states to try.",
-  not_repeatable: "The game does not repeat itself, so a route did not replay.",
-  interrupted: "The run was interrupted.",
-  failed: "The work on this game failed.",
-  running: "The run had not finished.",
-};
+// One game's page: a tab for each level, the player, and what is known about the open level.
 
 class GamePage {
   constructor(game) {
     this.game = game;
-    this.player = new Player((played) => this.graph?.follow(played), () => this.turn(1, true));
-    this.graphSlot = html("div", { class: "slot" });
-    this.tabs = game.levels.filter((level) => level.reel).map((level) =>
-      html("button", { class: level.cleared ? "" : "open", onclick: () => this.open(level.level) },
-        `Level ${level.level}`));
+    this.player = new Player((played) => this.graph?.follow(played), () => this.playOn());
+    this.stage = html("div", { class: "stage" });
+    this.details = html("div", { class: "side slot" });
+    this.tabs = game.levels.map((level) => tab(game, level));
     this.root = html("article", {},
       gameHeader(game),
-      html("nav", { class: "tabs", "aria-label": "Levels" }, this.tabs),
+      html("div", { class: "tabs" },
+        html("nav", { "aria-label": "Levels" }, this.tabs),
+        copyButton("Copy link", () => new URL(this.address(), location).href)),
       html("div", { class: "columns" },
-        this.tabs.length > 0 && this.player.root,
-        html("div", { class: "side" }, whyLeft(game), this.graphSlot, levelTable(game), gameFacts(game))));
+        this.stage,
+        html("div", { class: "side" },
+          this.details, levelTable(game), wasteTable(game), gameFacts(game), progressOfGame(game))));
   }
 
-  async open(number, playing = false) {
-    const level = this.game.levels[number - 1];
-    if (!level?.reel) return;
-    this.number = number;
-    const steps = await unpack(level.reel);
+  async open(number, played) {
+    const level = this.game.levels[number - 1] ?? { level: number };
+    const playing = this.playNext;
+    Object.assign(this, { number, playNext: false, ready: false });
+    this.player.pause();
+    const steps = level.reel && (await unpack(level.reel));
     if (this.number !== number || !this.root.isConnected) return;
-    history.replaceState(null, "", link(this.game, number));
-    this.tabs.forEach((tab, index) => tab.setAttribute("aria-current", index + 1 === number));
-    const seek = (played) => this.player.seek(played - level.reel.skipped);
-    this.graph = level.graph && graphPanel(level, seek);
-    this.graphSlot.replaceChildren(this.graph?.root ?? "");
-    this.player.load(level, steps);
+    const focused = document.activeElement;
+    this.lay(level, steps);
+    if (!focused.isConnected || !focused.getClientRects().length) this.tabs[number - 1]?.focus();
+    if (!steps) return;
+    this.ready = true;
+    this.player.seekPlayed(played);
     if (playing) this.player.play();
   }
 
-  turn(levels, playing = false) {
-    this.open(this.number + levels, playing);
+  lay(level, steps) {
+    for (const each of this.root.querySelectorAll("[data-level]")) {
+      each.setAttribute("aria-current", Number(each.dataset.level) === level.level);
+    }
+    const seek = (played) => this.player.seekPlayed(played);
+    this.graph = steps && level.graph && graphPanel(level, seek);
+    const panels = [unclearedPanel(this.game, level, seek), insightPanel(level), this.graph?.root];
+    this.details.replaceChildren(...panels.filter(Boolean));
+    const shown = steps ? this.player.root : noFramesPanel(this.game, level);
+    if (!shown.isConnected) this.stage.replaceChildren(shown); // Moving it would drop the focus.
+    if (steps) this.player.load(level, steps);
+  }
+
+  address() {
+    const played = this.ready && this.player.played;
+    return played ? link(this.game, this.number, played) : link(this.game, this.number);
+  }
+
+  /** Through the address, so that Back comes back. */
+  turn(levels) {
+    const number = locate(location.hash).level + levels;
+    if (this.game.levels[number - 1]) location.hash = link(this.game, number);
+  }
+
+  /** Playing runs on through the cleared levels, and rests on the last one's finished board. */
+  playOn() {
+    this.playNext = this.number < this.game.cleared;
+    if (this.playNext) this.turn(1);
   }
 
   /** What a key does, if anything. */
   command(key) {
-    const buttons = {
-      " ": "play", ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last",
-      m: "mask", c: "clicks",
-    };
     const turns = { "[": -1, "]": 1 };
-    if (!this.player.steps) return null;
-    if (key in buttons) return () => this.player.part(buttons[key]).click();
-    return key in turns ? () => this.turn(turns[key]) : null;
+    if (key in turns) return () => this.turn(turns[key]);
+    return this.ready && key in KEY_PRESSES ? () => this.player.part(KEY_PRESSES[key]).click() : null;
   }
 }
 
-function gameHeader(game) {
-  const neighbour = (offset, label) => {
-    const other = RUN.games[RUN.games.indexOf(game) + offset];
-    return other && html("a", { href: link(other) }, label);
+function tab(game, level) {
+  const state = level.cleared ? "cleared" : level.level === game.cleared + 1 ? "not cleared" : "not reached";
+  const attributes = {
+    class: state.replace(" ", "-"), href: link(game, level.level), title: state, "data-level": level.level,
   };
+  return html("a", attributes, html("span", {}, "Level "), level.level);
+}
+
+function gameHeader(game) {
+  const games = RUN.totals.flatMap((total) => sorted(gamesIn(total)));
+  const neighbour = (offset, label) => {
+    const other = games[games.indexOf(game) + offset];
+    return other && html("a", { href: link(other), title: gameName(other) }, label);
+  };
+  const { run } = RUN.totals[game.group];
+  const score = game.score == null ? "No score" : `Score ${game.score_text}`;
   return html("header", {},
-    html("nav", { class: "crumbs" },
-      html("a", { href: "#" }, "← All games"), neighbour(-1, "Previous"), neighbour(1, "Next")),
-    html("h1", {}, game.title || game.game_id, badges(game)),
+    html("nav", { class: "crumbs", "aria-label": "Games" },
+      html("a", { href: "#" }, "← All games"), neighbour(-1, "Previous game"), neighbour(1, "Next game")),
+    html("h1", {}, gameName(game), badges(game)),
     html("p", { class: "lead" },
-      html("b", {}, `Score ${fixed(game.score, 2)} · ${outOf(game)} levels`),
-      ` · ${[game.game_id, ...game.tags].join(" · ")}`),
-    warnings([game.problem].filter(Boolean)));
+      html("b", {}, `${score} · ${outOf(game)} levels`),
+      ` · ${[game.game_id, ...(run === RUN.name ? [] : [`run ${run}`]), ...game.tags].join(" · ")}`,
+      stopLink(game)),
+    warnings([game.problem]));
 }
 
-function whyLeft(game) {
-  if (game.won) return null;
-  const reason = game.problem && game.stop === "won" ? "Its route did not replay." : STOP_MEANS[game.stop];
-  return html("section", { class: "panel why" },
-    html("h2", {}, `Why level ${game.cleared + 1} was not cleared`),
-    html("p", {}, reason ?? "The solution file gives no reason."),
-    game.detail && html("p", { class: "aside" }, game.detail),
-    game.unfinished > 0 && html("p", { class: "aside" }, `${counted(game.unfinished, "action")} went into it.`));
-}
-
-function levelTable(game) {
-  const headings = ["Level", "Actions", game.baseline_kind, "Ratio", "Score", "Steps", "States"];
-  const cells = (level) => [
-    level.level,
-    whole(level.actions),
-    whole(level.baseline),
-    fixed(level.ratio, 2),
-    fixed(level.score, 1),
-    whole(level.steps),
-    whole(level.states),
-  ];
-  return html("section", { class: "panel scroll" },
-    html("table", {},
-      html("tr", {}, headings.map((heading) => html("th", {}, heading))),
-      game.levels.map((level) =>
-        html("tr", { class: level.cleared ? "" : "uncleared" }, cells(level).map((cell) => html("td", {}, cell))))));
-}
-
-function gameFacts({ cost, budget, notes }) {
+function gameFacts(game) {
+  const { cost, budget, notes } = game;
   const ways = Object.entries(cost.backtracks).map(([way, count]) => `${whole(count)} by ${way}`);
-  return html("section", { class: "panel" },
-    html("h2", {}, "Exploration"),
+  const counts = [
+    counted(game.spent, stepName(game)),
+    cost.states > 0 && counted(cost.states, "state"),
+    cost.deaths > 0 && counted(cost.deaths, "death"),
+  ];
+  return panel("facts", explored(game) ? "Exploration, all levels" : "The whole play",
     html("p", {},
-      counted(cost.steps, "step"),
-      cost.states > 0 && `, ${counted(cost.states, "state")}`,
-      ` and ${counted(cost.deaths, "death")} in ${duration(cost.seconds)}.`,
+      counts.filter(Boolean).join(", "),
+      cost.seconds > 0 && ` in ${duration(cost.seconds)}`,
+      ".",
       budget && ` Budget: ${budget}.`,
       ways.length > 0 && ` Backtracks: ${ways.join(", ")}.`),
-    notes.map((note) => html("p", { class: "aside" }, note)));
+    notes.map((note) => aside(note)));
 }

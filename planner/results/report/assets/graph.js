@@ -36,10 +36,10 @@ function graphPanel(level, seek) {
 
   const root = html("section", { class: "panel" },
     html("div", { class: "heading" },
-      html("h2", {}, "States around the route"),
+      html("h2", {}, `States around the ${level.cleared ? "route" : "way to the best state"}`),
       legend({ ours: "route", baseline: "explored", dead: "death", cleared: "clear" })),
     scroller,
-    html("p", { class: "aside" },
+    aside(
       level.states > spots.length && `The nearest ${spots.length} of ${whole(level.states)} states. `,
       "Choose a state on the route to see it."));
   const follow = (played) => {

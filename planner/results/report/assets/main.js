@@ -1,24 +1,28 @@
-// Shows the page that the address names: "#" is the overview, and "#game/2" a level.
+// Shows the page that the address names, and hands it the keys.
 
 let page = null;
 let overviewScroll = 0;
 
 function route() {
-  const [name, level] = location.hash.split("/");
-  const game = RUN.games.find((each) => link(each) === name);
+  const { game, level, played, notice } = locate(location.hash);
+  if (!game || game !== page?.game) enter(game);
+  document.getElementById("notice").replaceChildren(...warnings([notice]));
+  document.title = `${game ? `${gameName(game)}, level ${level}` : RUN.name} · arc-planner`;
+  page?.open(level, played);
+}
+
+function enter(game) {
   if (page) page.player.pause();
   else overviewScroll = scrollY;
   page = game ? new GamePage(game) : null;
   document.querySelector("main").replaceWith(html("main", {}, page ? page.root : overview()));
-  document.title = `${game?.game_id ?? RUN.name} · arc-planner`;
   scrollTo(0, page ? 0 : overviewScroll);
-  page?.open(game.levels[level - 1]?.reel ? Number(level) : 1);
 }
 
+/** The keys drive the player wherever the focus is. Enter still presses a link or a button. */
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select")) return;
-  // Space presses a control that the keyboard has moved to.
-  if (event.key === " " && event.target.matches("button, [type=checkbox]")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === " " && event.target.matches("[type=checkbox]")) return; // Its only key.
   const command = page?.command(event.key.length === 1 ? event.key.toLowerCase() : event.key);
   if (command) {
     event.preventDefault();
@@ -29,6 +33,8 @@ function onKey(event) {
 document.getElementById("run").textContent = RUN.name;
 addEventListener("hashchange", route);
 addEventListener("keydown", onKey);
-// A control chosen with the pointer lets go of the focus, so that Space still plays.
-addEventListener("click", (event) => event.detail && event.target.closest("button, input")?.blur());
+// A box ticked with the pointer lets go of the focus, so that Space still plays.
+addEventListener("click", ({ detail, target }) => {
+  if (detail && target.closest("label")) setTimeout(() => document.activeElement.blur());
+});
 route();

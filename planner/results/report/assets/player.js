@@ -3,12 +3,21 @@
 const ACTION_NAMES = { 1: "up", 2: "down", 3: "left", 4: "right", 7: "undo" };
 const ACTION_MS = 260;
 const ANIMATION_MS = 45;
-const NUMBERED_CLICKS = 12;
+const KEY_PRESSES = {
+  " ": "play", ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last",
+  m: "mask", c: "clicks",
+};
 
 function actionName({ id, x, y }) {
   if (id === 0) return "RESET";
   const name = id === CLICK ? `click ${x}, ${y}` : ACTION_NAMES[id];
   return `ACTION${id}${name ? ` · ${name}` : ""}`;
+}
+
+function whatIsShown(level) {
+  if (level.cleared) return `Cleared in ${counted(level.actions, "action")}.`;
+  if (!level.reel.actions) return "Not cleared. This is the level's first frame.";
+  return `Not cleared. ${level.searched ? "This is the way to the best state found" : "These actions went into it"}.`;
 }
 
 class Player {
@@ -23,36 +32,54 @@ class Player {
     this.part("play").onclick = () => (this.timer ? this.pause() : this.play());
     this.part("forward").onclick = () => this.seek(this.index + 1);
     this.part("last").onclick = () => this.seek(Infinity);
-    this.part("mask").onchange = () => this.show(this.index);
-    // Candidates belong to the level's first frame.
-    this.part("clicks").onchange = ({ target }) => this.seek(target.checked ? 0 : this.index);
+    this.part("mask").onchange = this.part("clicks").onchange = () => this.show(this.index);
+    for (const button of this.part("speeds").children) {
+      button.onclick = () => this.setSpeed(Number(button.value));
+    }
+    this.setSpeed(1);
   }
 
   part(name) {
     return this.root.querySelector(`.${name}`);
   }
 
+  /** Actions played, counting those that the reel leaves out. */
+  get played() {
+    return this.level.reel.skipped + this.index;
+  }
+
   load(level, steps) {
     Object.assign(this, { level, steps, last: steps.length - 1 });
+    this.timelines = timelinesOf(level, (index) => this.seek(index));
+    this.part("timelines").replaceChildren(...this.timelines.map((timeline) => timeline.root));
+    this.part("showing").textContent = whatIsShown(level);
     this.part("scrub").max = this.last;
-    for (const name of ["scrub", "first", "back", "play", "forward", "last", "speed"]) {
-      this.part(name).disabled = this.last === 0;
-    }
+    this.part("played").hidden = !steps.some((step) => step.id === CLICK);
+    this.root.classList.toggle("still", this.last === 0);
     this.offer("mask", "Counter mask", level.mask.length, "cell");
     this.offer("clicks", "Click candidates", level.click_count, "click");
-    this.seek(0);
   }
 
   offer(name, label, count, noun) {
     const box = this.part(name);
-    box.disabled = count === 0;
-    const amount = count ? counted(count, noun) : "none stored";
-    box.nextElementSibling.textContent = `${label} (${amount})`;
+    box.disabled = box.closest(".overlay").hidden = count === 0;
+    box.nextElementSibling.textContent = `${label} (${counted(count, noun)})`;
+  }
+
+  setSpeed(speed) {
+    this.speed = speed;
+    for (const button of this.part("speeds").children) {
+      button.setAttribute("aria-pressed", Number(button.value) === speed);
+    }
   }
 
   seek(index) {
     this.pause();
     this.show(Math.max(0, Math.min(this.last, index)));
+  }
+
+  seekPlayed(played) {
+    this.seek(played - this.level.reel.skipped);
   }
 
   play() {
@@ -69,7 +96,7 @@ class Player {
   }
 
   after(milliseconds, then) {
-    this.timer = setTimeout(then, milliseconds / this.part("speed").value);
+    this.timer = setTimeout(then, milliseconds / this.speed);
   }
 
   advance(index, frame) {
@@ -89,62 +116,22 @@ class Player {
   show(index, frame = -1) {
     const { reel, mask, clicks } = this.level;
     const step = this.steps[index];
-    const played = reel.skipped + index;
     this.index = this.part("scrub").value = index;
     this.part("action").textContent = this.caption(index);
-    this.part("position").textContent = `${whole(played)} / ${whole(reel.skipped + this.last)}`;
+    this.part("position").textContent = `${whole(this.played)} / ${whole(reel.skipped + this.last)}`;
     paintFrame(this.context, step.frames.at(frame));
     if (this.part("mask").checked) paintMask(this.context, mask);
-    if (this.part("clicks").checked && played === 0) paintCandidates(this.context, clicks);
+    if (this.part("clicks").checked) paintCandidates(this.context, clicks, this.played > 0);
     if (step.id === CLICK) paintClick(this.context, step);
-    this.onMove(played);
+    for (const timeline of this.timelines) timeline.follow(index);
+    this.onMove(this.played);
   }
 
   caption(index) {
-    const { skipped } = this.level.reel;
-    if (index === 0) return skipped ? `First ${counted(skipped, "action")} left out` : "Start";
+    const { reel, cleared, searched } = this.level;
+    if (index === 0) return reel.skipped ? `First ${counted(reel.skipped, "action")} left out` : "Start";
     const step = this.steps[index];
-    const cleared = index === this.last && this.level.cleared;
-    return actionName(step) + (cleared ? " · cleared" : step.died ? " · died" : "");
-  }
-}
-
-const cellWidth = (context) => context.canvas.width / SIZE;
-
-/** A chequer, which shows on every colour. */
-function paintMask(context, mask) {
-  const half = cellWidth(context) / 2;
-  for (const cell of mask) {
-    const [x, y] = [(cell % SIZE) * 2 * half, Math.floor(cell / SIZE) * 2 * half];
-    context.fillStyle = "#0ff";
-    context.fillRect(x, y, half, half);
-    context.fillRect(x + half, y + half, half, half);
-  }
-}
-
-function traceCircle(context, x, y, radius) {
-  const centre = [x, y].map((cell) => (cell + 0.5) * cellWidth(context));
-  context.beginPath();
-  context.arc(...centre, radius, 0, 2 * Math.PI);
-  return centre;
-}
-
-function paintCandidates(context, clicks) {
-  Object.assign(context, { font: "bold 20px sans-serif", textAlign: "center", lineWidth: 3 });
-  for (const [rank, [x, y]] of [...clicks.entries()].reverse()) {
-    const numbered = rank < NUMBERED_CLICKS;
-    const [left, top] = traceCircle(context, x, y, numbered ? 15 : 5);
-    Object.assign(context, { fillStyle: "#fff", strokeStyle: "#000" });
-    context.fill();
-    context.stroke();
-    context.fillStyle = "#000";
-    if (numbered) context.fillText(rank + 1, left, top + 7);
-  }
-}
-
-function paintClick(context, { x, y }) {
-  traceCircle(context, x, y, 24);
-  for (const [strokeStyle, lineWidth] of [["#000", 12], ["#fff", 6]]) {
-    Object.assign(context, { strokeStyle, lineWidth }).stroke();
+    const ending = index === this.last && (cleared ? "cleared" : searched && "best state");
+    return [actionName(step), ending || (step.died && "died")].filter(Boolean).join(" · ");
   }
 }

@@ -1,0 +1,53 @@
+// Panels about the open level.
+
+/** Stands in for the player. */
+function noFramesPanel(game, { level }) {
+  if (level > game.cleared + 1) return panel("absent", `Level ${level} was not reached`, stopLink(game));
+  return panel("absent", `No frames of level ${level}`, aside("The game could not be replayed this far."));
+}
+
+/** How far the work came on the level that it stopped at, and how to go on. */
+function unclearedPanel(game, level, seek) {
+  if (game.won || level.level !== game.cleared + 1) return null;
+  const why = whyStopped(game);
+  return panel("why", `Why level ${level.level} was not cleared`,
+    html("p", {}, `${why[0].toUpperCase()}${why.slice(1)}. `, spentOn(game, level)),
+    game.detail && aside(game.detail),
+    explored(game) && bestState(level, seek),
+    html("h3", {}, explored(game) ? "To go on" : "To search it, exploring for free"),
+    html("div", { class: "command" }, html("code", {}, game.command), copyButton("Copy", () => game.command)));
+}
+
+function spentOn(game, { searched, steps, states, seconds }) {
+  if (!searched) return game.unfinished > 0 && `${counted(game.unfinished, "action")} went into it.`;
+  return `This level took ${counted(steps, "step")} and ${counted(states ?? 0, "state")} in ${duration(seconds)}.`;
+}
+
+function bestState({ searched, reel, unmet, goal_parts }, seek) {
+  if (!searched) return aside("This run holds no best state for the level.");
+  const depth = reel && reel.skipped + reel.actions;
+  return [
+    html("h3", {}, "The best state"),
+    reel && html("p", {},
+      depth ? `It is ${counted(depth, "action")} from the start. ` : "No state seemed nearer to the goal than the start.",
+      depth > 0 && html("button", { class: "best", onclick: () => seek(depth) }, "Show it")),
+    unmet.count > 0
+      ? names("Unmet there", unmet, "unmet")
+      : aside(goal_parts.count ? "Every goal part that the search knew of holds there." : "The search knew of no goal parts."),
+  ];
+}
+
+function insightPanel({ cleared, variables, goal_parts }) {
+  if (!variables?.count && !goal_parts?.count) return null;
+  return panel("insight", "What the search found",
+    names(cleared ? "Goal parts" : "Goal parts, met or not", goal_parts),
+    names("Variables", variables));
+}
+
+const names = (title, { count, shown }, kind = "") =>
+  count > 0 &&
+  html("div", { class: `names ${kind}` },
+    aside(`${title} (${whole(count)})`),
+    html("ul", {},
+      shown.map((name) => html("li", {}, name)),
+      count > shown.length && html("li", { class: "more" }, `and ${whole(count - shown.length)} more`)));

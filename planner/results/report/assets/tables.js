@@ -1,0 +1,53 @@
+// Tables with a row for each level of a game. A row opens its level.
+
+function levelTable(game) {
+  const baseline = game.baseline_kind;
+  const columns = {
+    Actions: (level) => whole(level.actions),
+    [baseline]: (level) => whole(level.baseline),
+    Ratio: ratio,
+    Score: (level) => level.score_text,
+    ...(game.levels.some((level) => level.steps) && { Steps: (level) => whole(level.steps) }),
+    ...(game.levels.some((level) => level.states) && { States: (level) => whole(level.states) }),
+  };
+  return panel("levels", "Levels",
+    table(game, game.levels, columns),
+    game.levels.some((level) => level.baseline) && aside(
+      `Ratio is actions ÷ ${baseline}, and ▲ marks a level that is longer than ${baseline}. ` +
+      `A level scores 100 × (${baseline} ÷ actions)², up to 115, so fewer actions score above 100. ` +
+      "The game's score weights levels by their number, and is at most the share of that weight cleared."));
+}
+
+function wasteTable(game) {
+  const levels = game.levels.filter((level) => level.waste);
+  if (!levels.length) return null;
+  const count = (name) => [name, (level) => whole(level.waste[name] ?? 0)];
+  const columns = {
+    Actions: (level) => whole(sum(Object.values(level.waste))),
+    ...Object.fromEntries(Object.keys(WASTE_CLASSES).map(count)),
+    "Shortest known": (level) => whole(level.shortest),
+  };
+  return panel("wasted", "Waste",
+    table(game, levels, columns),
+    aside(
+      "A loop came back to an earlier frame, and a failed attempt ended in a death or a reset. " +
+      "The shortest known is the fewest actions that cleared the level in a replay: " +
+      "of any result in this report, or of a play with its waste cut out."));
+}
+
+function table(game, levels, columns) {
+  const row = (level) => {
+    const href = link(game, level.level);
+    const open = (event) => {
+      if (!event.target.closest("a")) location.hash = href;
+      document.querySelector(".tabs").scrollIntoView({ block: "nearest" });
+    };
+    return html("tr", { class: level.cleared ? "" : "uncleared", "data-level": level.level, onclick: open },
+      html("td", {}, html("a", { href, "aria-label": `Open level ${level.level}` }, level.level)),
+      Object.values(columns).map((cell) => html("td", {}, cell(level))));
+  };
+  return html("div", { class: "scroll" },
+    html("table", {},
+      html("tr", {}, ["Level", ...Object.keys(columns)].map((heading) => html("th", {}, heading))),
+      levels.map(row)));
+}

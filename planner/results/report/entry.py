@@ -1,0 +1,83 @@
+"""One game of a report: what its files hold, and what a replay of it shows."""
+
+import base64
+import io
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from planner.actions import Grid
+from planner.errors import PlannerError
+from planner.findings import Clear, Unsolved
+from planner.results.exports.footage import film
+from planner.results.exports.palette import picture
+from planner.results.report.reel import Reel
+from planner.results.solution import Kind, Solution, load_clears, load_unsolved
+from planner.results.verify import source_mismatch, verify
+from planner.results.waste import Waste, waste_in
+from planner.worlds.catalog.lookup import Catalog
+from planner.worlds.catalog.source import Game
+from planner.worlds.supervision import supervised
+
+
+@dataclass
+class Entry:
+    path: Path
+    solution: Solution
+    clears: list[Clear]
+    unsolved: Unsolved | None = None
+    reels: list[Reel] = field(default_factory=list)
+    """For each cleared level, and the one after them."""
+    waste: list[list[Waste]] = field(default_factory=list)
+    """For each reel, if every action counted."""
+    shortest: list[int] = field(default_factory=list)
+    """For each level, the fewest actions known to clear it."""
+    thumbnail: str = ""
+    problem: str = ""
+
+    @classmethod
+    def load(cls, path: Path, solution: Solution, catalog: Catalog) -> Self:
+        """Replay the game. If it is missing or broken, the stored figures stand alone."""
+        entry = cls(path, solution, load_clears(path, solution), load_unsolved(path, solution))
+        try:
+            entry = supervised(lambda: entry._replay(catalog.find(solution.game_id)))
+        except PlannerError as error:
+            entry.problem = f"not replayed, so its figures are as stored: {error}"
+        return entry
+
+    def _replay(self, game: Game) -> Self:
+        stored, verdict = self.solution, verify(game, self.solution)
+        if verdict.fault:
+            cause = source_mismatch(game, stored) or verdict.fault
+            self.problem, self.unsolved = f"only what replays is shown: {cause}", None
+        self._film(game, self._up_to_best_state(game, verdict.solution))
+        if stored.kind is Kind.FIRST_CONTACT and stored.scorecard and not verdict.fault:
+            return self  # A server may have counted more actions than a replay holds.
+        self.solution = verdict.solution.but(
+            title=stored.title or game.title,
+            baselines=game.baselines,
+            baseline_kind=game.baseline_kind,
+        )
+        return self
+
+    def _up_to_best_state(self, game: Game, solution: Solution) -> Solution:
+        if self.unsolved is None:
+            return solution
+        longer = solution.but(unfinished=self.unsolved.best.route)
+        if fault := verify(game, longer).fault:
+            self.problem, self.unsolved = f"the way to the best state does not replay: {fault}", None
+            return solution
+        return longer
+
+    def _film(self, game: Game, solution: Solution) -> None:
+        for take in film(game, solution):
+            self.reels.append(Reel.of(take))
+            self.thumbnail = self.thumbnail or _data_url(take.start)
+            if solution.kind is not Kind.REPLAYED:
+                self.waste.append(waste_in(take))
+
+
+def _data_url(grid: Grid) -> str:
+    png = io.BytesIO()
+    picture(grid, 1).save(png, "PNG")
+    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
