@@ -100,7 +100,7 @@ def test_the_overview_keeps_kinds_of_result_apart(visit, mixed_report):
     expect(replayed.locator(".badge")).to_have_text(["frames access", "replayed"])
     expect(replayed.locator(".tile b")).to_have_text(["80.00", "7 / 8", "57", "0"])
     expect(replayed.locator(".bars span")).to_have_text(["2", "2", "3", "3", "8", "12", "27", "31"])
-    expect(replayed.locator(".bars .ours")).to_have_count(7)
+    expect(replayed.locator(".bars i.ours")).to_have_count(7)
     expect(replayed).not_to_contain_text("human")
     expect(replayed.locator(".score")).to_have_text(["100.00score", "60.00score"])
     expect(first_contact).not_to_contain_text("step")
@@ -240,7 +240,7 @@ def test_several_runs_share_a_plot_and_plays_stay_apart(visit, two_runs):
     page = visit(two_runs)
     lines = ["old · frames · replayed: 2 levels", "people · imported: 2 levels in 2 plays"]
     expect(page.locator(".progress li")).to_have_text(lines)
-    expect(page.locator(".stairs")).to_have_count(2)
+    expect(page.locator(".stairs")).to_have_class(["stairs series-0 estimated", "stairs series-1"])
     people = page.locator(".group").last
     expect(people.locator(".badge")).to_have_text(["imported"])
     expect(people.locator(".card h3")).to_have_text(["Maze", "Maze, play 2"])

@@ -40,7 +40,7 @@ def describe_game(entry: Entry) -> Json:
         "won": 0 < result.cleared == result.level_count,
         "cost": asdict(solution.cost),
         "spent": result.steps if explored else result.actions + len(solution.unfinished),
-        "cleared_at": _cleared_at(solution, result),
+        "cleared_at": _cleared_at(entry, result),
         "estimated": explored and not all(level.cleared_at for level in solution.levels),
         "budget": _budget(solution),
         "unfinished": len(solution.unfinished),
@@ -56,14 +56,15 @@ def _figures(ratio: float | None, score: float | None) -> Json:
     return dict(zip(("ratio_text", "score_text"), texts, strict=True))
 
 
-def _cleared_at(solution: Solution, result: GameResult) -> list[int]:
+def _cleared_at(entry: Entry, result: GameResult) -> list[int]:
     """The steps spent when each level was cleared, or failing that the levels' own so far."""
+    solution = entry.solution
     if solution.kind is not Kind.REPLAYED:
         return list(accumulate(level.actions for level in result.levels if level.actions))
-    own = accumulate(level.cost.steps if level.cost else 0 for level in solution.levels)
+    own = accumulate(clear.cost.steps for clear in entry.clears)
     moments = (
         level.cleared_at.steps if level.cleared_at else steps
-        for level, steps in zip(solution.levels, own, strict=True)
+        for level, steps in zip(solution.levels, own, strict=False)
     )
     return [steps for steps in moments if steps > 0]
 

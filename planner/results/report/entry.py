@@ -65,7 +65,10 @@ class Entry:
             return solution
         longer = solution.but(unfinished=self.unsolved.best.route)
         if fault := verify(game, longer).fault:
-            self.problem, self.unsolved = f"the way to the best state does not replay: {fault}", None
+            self.problem, self.unsolved = (
+                f"the way to the best state does not replay: {fault}",
+                None,
+            )
             return solution
         return longer
 
