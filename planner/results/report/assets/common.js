@@ -20,7 +20,7 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const whole = (number) => (number == null ? "–" : number.toLocaleString("en"));
 const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const duration = (seconds) =>
-  seconds < 120 ? `${seconds.toFixed(1)} s` : `${(seconds / 60).toFixed(1)} min`;
+  seconds < 120 ? `${seconds.toFixed(1)}\u00a0s` : `${(seconds / 60).toFixed(1)}\u00a0min`;
 
 const gamesIn = (total) => RUN.games.filter((game) => RUN.totals[game.group] === total);
 const resultsOf = ({ game_id }) => RUN.games.filter((game) => game.game_id === game_id);

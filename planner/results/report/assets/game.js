@@ -8,10 +8,8 @@ class GamePage {
     this.details = html("div", { class: "side slot" });
     this.tabs = game.levels.map((level) => tab(game, level));
     this.root = html("article", {},
-      gameHeader(game),
-      html("div", { class: "tabs" },
-        html("nav", { "aria-label": "Levels" }, this.tabs),
-        copyButton("Copy link", () => new URL(this.address(), location).href)),
+      gameHeader(game, copyButton("Copy link", () => new URL(this.address(), location).href)),
+      html("nav", { class: "tabs", "aria-label": "Levels" }, this.tabs),
       html("div", { class: "columns" },
         this.stage,
         html("div", { class: "side" },
@@ -80,7 +78,7 @@ function tab(game, level) {
   return html("a", attributes, html("span", {}, "Level "), level.level);
 }
 
-function gameHeader(game) {
+function gameHeader(game, copyLink) {
   const games = RUN.totals.flatMap((total) => sorted(gamesIn(total)));
   const neighbour = (offset, label) => {
     const other = games[games.indexOf(game) + offset];
@@ -91,7 +89,7 @@ function gameHeader(game) {
   return html("header", {},
     html("nav", { class: "crumbs", "aria-label": "Games" },
       html("a", { href: "#" }, "← All games"), neighbour(-1, "Previous game"), neighbour(1, "Next game")),
-    html("h1", {}, gameName(game), badges(game)),
+    html("div", { class: "title" }, html("h1", {}, gameName(game), badges(game)), copyLink),
     html("p", { class: "lead" },
       html("b", {}, `${score} · ${outOf(game)} levels`),
       ` · ${[game.game_id, ...(run === RUN.name ? [] : [`run ${run}`]), ...game.tags].join(" · ")}`,

@@ -15,8 +15,14 @@ function unclearedPanel(game, level, seek) {
     game.detail && aside(game.detail),
     explored(game) && bestState(level, seek),
     html("h3", {}, explored(game) ? "To go on" : "To search it, exploring for free"),
-    html("div", { class: "command" }, html("code", {}, game.command), copyButton("Copy", () => game.command)));
+    command(game.command));
 }
+
+/** Each word is a box, so that no line breaks inside an option. */
+const command = (text) =>
+  html("div", { class: "command" },
+    html("code", {}, text.split(" ").map((word, index) => [index > 0 && " ", html("span", {}, word)])),
+    copyButton("Copy", () => text));
 
 function spentOn(game, { searched, steps, states, seconds }) {
   if (!searched) return game.unfinished > 0 && `${counted(game.unfinished, "action")} went into it.`;
