@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from par_runs import save_par
+from par_runs import save_first_contact, save_par
+from report_runs import save_stuck_maze
 
 from planner import PlannerError, Settings, compare, export, report, solve
 from planner.actions import Action, Status
@@ -22,7 +23,7 @@ from planner.results.report.branches import BRANCH_LIMIT, lay_out
 from planner.results.report.content import describe_game
 from planner.results.report.entry import Entry
 from planner.results.report.reel import Reel, fit
-from planner.results.solution import Level, Solution
+from planner.results.solution import Level, Moment, Solution, load_solution, save_solution
 
 
 def data_of(file):
@@ -85,6 +86,37 @@ def test_a_real_search_gives_a_mask_clicks_and_a_graph(tmp_path):
     assert first["graph"]["spots"][first["actions"]][:3] == [2, 0, "cleared"]
     graph = nx.read_graphml(export(tmp_path, "graphml", tmp_path / "out").files[0])
     assert sum(on_route for *_, on_route in graph.edges(data="on_route")) == 2
+
+
+def test_a_best_state_that_does_not_replay_is_named_and_costs_no_level(tmp_path):
+    save_stuck_maze(tmp_path, route=(Action(6, 1, 1),))
+    [problem] = report(tmp_path, tmp_path / "report.html").problems
+    [game] = data_of(tmp_path / "report.html")["games"]
+    assert "the way to the best state does not replay" in problem
+    assert (game["cleared"], game["levels"][3]["reel"]["actions"]) == (3, 0)
+
+
+def test_the_plot_uses_the_stored_moments_and_a_counted_plays_actions(tmp_path):
+    lamp = load_solution(save_par(tmp_path, "lamp-v1", levels=2))
+    moments = [Moment(steps=steps, seconds=1) for steps in (40, 700)]
+    levels = [level.but(cleared_at=at) for level, at in zip(lamp.levels, moments, strict=True)]
+    save_solution(tmp_path, lamp.but(levels=levels))
+    save_first_contact(tmp_path, idle=4)
+    report(tmp_path, tmp_path / "report.html")
+    floe, lamp = data_of(tmp_path / "report.html")["games"]
+    assert (lamp["cleared_at"], lamp["estimated"]) == ([40, 700], False)
+    assert (floe["cleared_at"], floe["spent"]) == ([5], 9)
+
+
+def test_runs_of_one_name_are_told_apart_and_one_given_twice_counts_once(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for run in ("a b/frames", "c/frames"):
+        save_par(Path(run), "lamp-v1", levels=1)
+    report(["a b/frames", "c/frames", "c/../c/frames"], "report.html")
+    data = data_of(Path("report.html"))
+    assert [total["run"] for total in data["totals"]] == ["a b/frames", "c/frames"]
+    assert [game["address"] for game in data["games"]] == ["lamp-v1", "lamp-v1~1"]
+    assert "--out 'a b/frames' --level 2" in data["games"][0]["command"]
 
 
 def test_it_never_overwrites_a_solution(tmp_path):

@@ -14,7 +14,7 @@ from planner.results.compare import summarise
 from planner.results.exports import Written
 from planner.results.exports.palette import COLOURS
 from planner.results.report.content import Json, describe_game, describe_total
-from planner.results.report.entry import Entry
+from planner.results.report.entry import Entry, note_shortest
 from planner.results.report.reel import fit
 from planner.results.solution import SOLUTION_FILE, Kind, load_run
 from planner.worlds.catalog.lookup import open_catalog
@@ -45,6 +45,7 @@ def report(
         for name, (solutions, _) in stored.items()
     }
     entries = [entry for run in runs.values() for entry in run]
+    note_shortest(entries)
     fit([reel for entry in entries for reel in entry.reels], REELS_LIMIT)
     data = {"name": ", ".join(runs), "palette": COLOURS, "problems": unreadable}
     write_atomically(out, _page(data | _results(runs, games_dir)))
@@ -54,7 +55,9 @@ def report(
 
 def _named(folders: Iterable[Path]) -> dict[str, Path]:
     """Each folder once, under its own name or, if two share one, its path."""
-    distinct = {folder.resolve(): folder for folder in folders}
+    distinct: dict[Path, Path] = {}
+    for folder in folders:
+        distinct.setdefault(folder.resolve(), folder)
     short = {resolved.name: folder for resolved, folder in distinct.items()}
     return short if len(short) == len(distinct) else {str(f): f for f in distinct.values()}
 

@@ -2,7 +2,9 @@
 
 import base64
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 from typing import Self
 
@@ -78,6 +80,15 @@ class Entry:
             self.thumbnail = self.thumbnail or _data_url(take.start)
             if solution.kind is not Kind.REPLAYED:
                 self.waste.append(waste_in(take))
+
+
+def note_shortest(entries: Sequence[Entry]) -> None:
+    """Tell each counted play the shortest routes that any of `entries` has for its game."""
+    for entry in (entry for entry in entries if entry.waste):
+        key = entry.solution.game_id, entry.solution.seed
+        alike = [e.solution for e in entries if (e.solution.game_id, e.solution.seed) == key]
+        levels = zip_longest(*(solution.routes for solution in alike))
+        entry.shortest = [min(map(len, filter(None, routes))) for routes in levels]
 
 
 def _data_url(grid: Grid) -> str:
