@@ -108,6 +108,13 @@ def test_the_plot_uses_the_stored_moments_and_a_counted_plays_actions(tmp_path):
     assert (floe["cleared_at"], floe["spent"]) == ([5], 9)
 
 
+def test_the_shortest_route_known_may_be_the_play_without_its_waste(tmp_path):
+    save_first_contact(tmp_path)
+    report(tmp_path, tmp_path / "report.html")
+    first = data_of(tmp_path / "report.html")["games"][0]["levels"][0]
+    assert (first["waste"], first["shortest"]) == ({"failed attempt": 2, "none": 3}, 3)
+
+
 def test_runs_of_one_name_are_told_apart_and_one_given_twice_counts_once(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for run in ("a b/frames", "c/frames"):

@@ -15,7 +15,6 @@ from playwright.sync_api import expect, sync_playwright
 from report_runs import BEST_ROUTE, save_floe_with_intents, save_imported, save_stuck_maze
 
 from planner import report
-from planner.findings import Stop
 from planner.results.report import reel
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
@@ -57,7 +56,7 @@ def mixed_report(tmp_path_factory):
 def two_runs(tmp_path_factory):
     """A search that stored no best state or clear times, and two imported plays."""
     folder = tmp_path_factory.mktemp("runs")
-    save_par(folder / "old", "maze-v1", levels=2, stop=Stop.OUT_OF_STEPS)
+    save_par(folder / "old", "maze-v1", levels=2, provenance=["a hint for level 2"])
     save_imported(folder / "people")
     [file] = report([folder / "old", folder / "people"], folder / "report.html").files
     return file
@@ -241,6 +240,7 @@ def test_several_runs_share_a_plot_and_plays_stay_apart(visit, two_runs):
     lines = ["old · frames · replayed: 2 levels", "people · imported: 2 levels in 2 plays"]
     expect(page.locator(".progress li")).to_have_text(lines)
     expect(page.locator(".stairs")).to_have_class(["stairs series-0 estimated", "stairs series-1"])
+    expect(page.locator(".help")).to_have_text(["Outside help: a hint for level 2"])
     people = page.locator(".group").last
     expect(people.locator(".badge")).to_have_text(["imported"])
     expect(people.locator(".card h3")).to_have_text(["Maze", "Maze, play 2"])

@@ -59,14 +59,15 @@ def waste(
             game, key = catalog.find(play.game_id), (play.game_id, play.seed)
             if key not in shortest:
                 alike = [s for s in known if (s.solution.game_id, s.solution.seed) == key]
-                shortest[key] = supervised(partial(_shortest, game, play.seed, alike))
+                shortest[key] = supervised(partial(shortest_known, game, play.seed, alike))
             found.levels += supervised(partial(_count, game, play, shortest[key]))
         except PlannerError as error:
             found.problems.append(f"{play.name}: {error}")
     return found
 
 
-def _shortest(game: Game, seed: int, sources: Sequence[Source]) -> list[int]:
+def shortest_known(game: Game, seed: int, sources: Sequence[Source]) -> list[int]:
+    """For each level, the length of the best route that the sources give together."""
     best = choose_routes(game, Solution.blank(game, seed=seed), sources).solution
     return [len(route) for route in best.routes]
 

@@ -45,7 +45,7 @@ def report(
         for name, (solutions, _) in stored.items()
     }
     entries = [entry for run in runs.values() for entry in run]
-    note_shortest(entries)
+    note_shortest(entries, catalog)
     fit([reel for entry in entries for reel in entry.reels], REELS_LIMIT)
     data = {"name": ", ".join(runs), "palette": COLOURS, "problems": unreadable}
     write_atomically(out, _page(data | _results(runs, games_dir)))

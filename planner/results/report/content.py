@@ -37,6 +37,7 @@ def describe_game(entry: Entry) -> Json:
         **_figures(result.ratio, result.score),
         "play": solution.play,
         "tags": solution.tags,
+        "provenance": solution.provenance,
         "won": 0 < result.cleared == result.level_count,
         "cost": asdict(solution.cost),
         "spent": result.steps if explored else result.actions + len(solution.unfinished),

@@ -2,15 +2,18 @@
 
 import base64
 import io
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from planner.actions import Grid
 from planner.errors import PlannerError
 from planner.findings import Clear, Unsolved
+from planner.results.best_routes import Source
+from planner.results.efficiency import shortest_known
 from planner.results.exports.footage import film
 from planner.results.exports.palette import picture
 from planner.results.report.reel import Reel
@@ -82,13 +85,22 @@ class Entry:
                 self.waste.append(waste_in(take))
 
 
-def note_shortest(entries: Sequence[Entry]) -> None:
-    """Tell each counted play the shortest routes that any of `entries` has for its game."""
-    for entry in (entry for entry in entries if entry.waste):
-        key = entry.solution.game_id, entry.solution.seed
-        alike = [e.solution for e in entries if (e.solution.game_id, e.solution.seed) == key]
-        levels = zip_longest(*(solution.routes for solution in alike))
-        entry.shortest = [min(map(len, filter(None, routes))) for routes in levels]
+def note_shortest(entries: Sequence[Entry], catalog: Catalog) -> None:
+    """Tell each counted play the shortest routes that `entries` together have for its game."""
+    alike = defaultdict(list)
+    for entry in entries:
+        alike[entry.solution.game_id, entry.solution.seed].append(entry)
+    for (game_id, seed), group in alike.items():
+        if not any(entry.waste for entry in group):
+            continue
+        sources = [Source(e.path, e.solution, tuple(e.clears)) for e in group]
+        try:
+            shortest = supervised(partial(shortest_known, catalog.find(game_id), seed, sources))
+        except PlannerError as error:
+            group[0].problem = group[0].problem or f"its shortest routes are unknown: {error}"
+            continue
+        for entry in group:
+            entry.shortest = shortest
 
 
 def _data_url(grid: Grid) -> str:

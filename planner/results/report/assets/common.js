@@ -76,6 +76,9 @@ const legend = (entries) =>
 const panel = (kind, title, ...children) =>
   html("section", { class: `panel ${kind}` }, html("h2", {}, title), children);
 const aside = (...children) => html("p", { class: "aside" }, children);
+/** Whatever outside help the games had, which no figure of theirs should stand without. */
+const helpGiven = (games) =>
+  [...new Set(games.flatMap((game) => game.provenance))].map((line) => html("p", { class: "help" }, `Outside help: ${line}`));
 const warnings = (lines) => lines.filter(Boolean).map((line) => html("p", { class: "warning" }, line));
 
 const COPIED_MS = 1500;

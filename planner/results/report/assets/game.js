@@ -94,6 +94,7 @@ function gameHeader(game, copyLink) {
       html("b", {}, `${score} · ${outOf(game)} levels`),
       ` · ${[game.game_id, ...(run === RUN.name ? [] : [`run ${run}`]), ...game.tags].join(" · ")}`,
       stopLink(game)),
+    helpGiven([game]),
     warnings([game.problem]));
 }
 
@@ -112,5 +113,5 @@ function gameFacts(game) {
       ".",
       budget && ` Budget: ${budget}.`,
       ways.length > 0 && ` Backtracks: ${ways.join(", ")}.`),
-    notes.map((note) => aside(note)));
+    notes.filter((note) => !game.provenance.includes(note)).map((note) => aside(note)));
 }

@@ -32,6 +32,7 @@ function groupSection(total, progress) {
   return html("section", { class: "group" },
     html("h1", {}, total.run === RUN.name ? count : `${total.run}: ${count}`, badges(total)),
     html("p", { class: "lead" }, means.filter(Boolean).join(" ")),
+    helpGiven(games),
     tiles(total, games),
     html("div", { class: "charts" }, progress, scatter(games, baseline), longestPanel(games, baseline)),
     cardDeck(total, games, baseline));

@@ -11,7 +11,8 @@ function timelinesOf({ waste_track, intent_track }, seek) {
   ].filter(Boolean);
 }
 
-const intentClass = (intent) => intent && (intent.startsWith("explor") ? "exploring" : "planned");
+/** An intent reads "explore" or "plan: its goal". Any other is named, and left uncoloured. */
+const intentClass = (intent) => ({ explore: "exploring", plan: "planned" })[intent.split(":")[0]];
 
 /** A strip, and `follow(index)`, which names the action that the player has just shown. */
 function timeline(title, { names, codes }, classOf, entries, seek) {
