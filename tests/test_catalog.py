@@ -8,6 +8,7 @@ import pytest
 
 import planner
 from planner.runs.selection import select_games
+from planner.worlds.toolkit import arc_agi
 
 
 @pytest.mark.parametrize("typed", ["walk", "WALK", " Walk-V2 ", "walk-v2"])
@@ -29,11 +30,15 @@ def test_a_folder_without_games_is_refused(games_dir):
         select_games([], games_dir)
 
 
+class Asked(list):
+    pages: dict[str, str]
+
+
 @pytest.fixture
 def shop(write_game, monkeypatch, tmp_path):
     """A loopback server that offers one game for download. Yields the paths asked for."""
-    asked = []
-    pages = {
+    asked = Asked()
+    asked.pages = pages = {
         "/api/games/anonkey": json.dumps({"api_key": "key"}),
         "/api/games": json.dumps([{"game_id": "walk-v1"}]),
         "/api/games/walk": json.dumps({"game_id": "walk-v1", "baseline_actions": [4, 3, 2]}),
@@ -74,3 +79,23 @@ def test_games_dir_and_bundled_games_never_go_online(shop, games_dir, bundled):
 def test_no_network_is_said_in_a_line(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     assert "cannot download it: no network" in select_games(["zz99"], None)[1][0]
+
+
+def test_a_failed_download_leaves_nothing_and_is_tried_again(shop, tmp_path):
+    source = shop.pages.pop("/api/games/walk-v1/source")
+    assert "404" in select_games(["walk"], None)[1][0]
+    assert not (tmp_path / "environment_files").exists()
+    shop.pages["/api/games/walk-v1/source"] = source
+    (game,), _ = select_games(["walk"], None)
+    game.source.unlink()  # As the toolkit's own failed downloads leave it.
+    assert select_games(["walk"], None)[0][0].source.read_text() == source
+
+
+@pytest.mark.parametrize("undated", ["walk-v1", "walk-v3"])
+def test_a_version_with_no_date_is_the_newest_as_in_the_toolkit(write_game, games_dir, undated):
+    write_game("walk-v2", date_downloaded="2020-04-01T00:00:00Z")
+    write_game(undated)
+    offline = arc_agi.Arcade(
+        operation_mode=arc_agi.OperationMode.OFFLINE, environments_dir=str(games_dir)
+    )
+    assert planner.list_games(games_dir)[0].id == offline.make("walk").info.game_id == undated

@@ -2,10 +2,14 @@
 
 import logging
 import re
+import shutil
+import tempfile
+from pathlib import Path
 
 import requests
 
 from planner.errors import PlannerError
+from planner.files import trying_to
 from planner.worlds.catalog.lookup import DOWNLOADS, UnknownGame, open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.toolkit import ErrorLog, arc_agi, environment
@@ -14,26 +18,33 @@ from planner.worlds.toolkit import ErrorLog, arc_agi, environment
 def find_or_download(name: str) -> Game:
     """A bundled or downloaded game, fetched into `environment_files/` if it is neither."""
     try:
-        return open_catalog().find(name)
+        game = open_catalog().find(name)
     except UnknownGame as error:
-        unknown = error
+        missing: PlannerError = error
+    else:
+        if game.source.exists() or not game.source.is_relative_to(DOWNLOADS.absolute()):
+            return game
+        missing = PlannerError(f"the download of {game.id} lacks its source")
     game_id = name.strip().casefold()
     if not re.fullmatch(r"\w+(-\w+)?", game_id):
-        raise unknown
-    if cause := _download(game_id):
-        raise PlannerError(f"{unknown}; cannot download it: {cause}")
+        raise missing
+    # The toolkit writes metadata.json before it asks for the source, so give it a scratch folder.
+    with trying_to(f"write to {DOWNLOADS}"), tempfile.TemporaryDirectory() as scratch:
+        if cause := _download(game_id, scratch):
+            raise PlannerError(f"{missing}; cannot download it: {cause}")
+        for folder in Path(scratch).iterdir():
+            shutil.copytree(folder, DOWNLOADS / folder.name, dirs_exist_ok=True)
     return open_catalog().find(name)
 
 
-def _download(game_id: str) -> str | None:
+def _download(game_id: str, folder: str) -> str | None:
     """None, or why it failed."""
     log = ErrorLog("download", logging.WARNING)
     try:
-        with (
-            environment("OPERATION_MODE", "normal"),
-            environment("ENVIRONMENTS_DIR", str(DOWNLOADS)),
-        ):
-            arcade = arc_agi.Arcade(operation_mode=arc_agi.OperationMode.NORMAL, logger=log)
+        with environment("OPERATION_MODE", "normal"):
+            arcade = arc_agi.Arcade(
+                operation_mode=arc_agi.OperationMode.NORMAL, environments_dir=folder, logger=log
+            )
             made = arcade.make(game_id)
     except (requests.ConnectionError, requests.Timeout):
         return "no network, or the ARC server does not answer (--games-dir works offline)"

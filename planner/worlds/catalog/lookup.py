@@ -3,6 +3,7 @@
 import difflib
 import hashlib
 import importlib.util
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -130,7 +131,8 @@ def scan(folders: Iterable[Path]) -> Catalog:
             catalog.broken[path] = str(error)
             continue
         date = metadata.date_downloaded
-        dated.append((date.timestamp() if date else 0.0, _game(metadata, path.parent)))
+        # The toolkit dates a version that has no date at the moment of reading it.
+        dated.append((date.timestamp() if date else time.time(), _game(metadata, path.parent)))
     catalog.games = [game for _, game in sorted(dated, key=lambda pair: pair[0])]
     return catalog
 
