@@ -14,6 +14,7 @@ from planner.runs.batch import Run, Watcher, shorten, solve
 from planner.runs.check import GameCheck, check
 from planner.runs.importing import import_recordings
 from planner.runs.merging import merge
+from planner.runs.play_batch import play
 from planner.runs.simulator import Simulator
 from planner.runs.state_graph import state_graph
 from planner.worlds.catalog.lookup import list_games
@@ -47,6 +48,7 @@ __all__ = [
     "list_games",
     "load_solution",
     "merge",
+    "play",
     "replay",
     "report",
     "shorten",

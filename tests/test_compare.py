@@ -9,6 +9,7 @@ import planner
 from planner import Access, Action, Solution, Stop
 from planner.results.layout import Format, lay_out, lay_out_difference
 from planner.results.solution import Kind, Level, save_solution
+from planner.results.tables import Table, as_text
 from planner.results.verify import verify
 
 LEFT, RIGHT = Action(3), Action(4)
@@ -44,8 +45,8 @@ def test_missing_and_too_few_baselines(save):
     save("run", "fewb-v1", [2, 3], {"baseline_actions": [2]})
     comparison = planner.compare(save("run", "zero-v1", [2], {"baseline_actions": None}))
     assert [(game.score, game.baseline, *game.notes) for game in comparison.games] == [
-        (100.0, 2, "the score covers only 1 baselines for 3 levels"),
-        (None, None, "no score: 1 baselines for 3 levels"),
+        (100.0, 2, "the score covers only 1 baseline for 3 levels"),
+        (None, None, "no score: 1 baseline for 3 levels"),
         (None, None, "no score: 0 baselines for 3 levels"),
     ]
     assert comparison.totals[0].score == pytest.approx(100 / 3)
@@ -94,3 +95,22 @@ def test_two_runs(save):
     ]
     assert "Only in A, so not compared: only-v1" in lay_out_difference(difference)
     assert "0 gained, 0 lost" in lay_out_difference(planner.compare_runs(b, b), Format.MARKDOWN)
+
+
+def test_a_mean_says_what_it_covers(save):
+    run = save("run", "zero-v1", [2], {"baseline_actions": None})
+    assert "1 of 3 levels, no score," in lay_out(planner.compare(run))
+    save("run", "walk-v1", [2, 3, 4])
+    assert "(mean of 2 games, counting 1 with no score as 0)" in lay_out(planner.compare(run))
+
+
+def test_a_table_reads_each_cell_a_fixed_number_of_times():
+    reads = []
+
+    class Row(dict):
+        def __getitem__(self, key):
+            reads.append(key)
+            return super().__getitem__(key)
+
+    assert as_text(Table("", [Row(game="walk")] * 100)).count("walk") == 100
+    assert len(reads) <= 200

@@ -1,9 +1,14 @@
+import itertools
 import json
 import re
+import shlex
+from types import SimpleNamespace
 
 import pytest
+from flask import request
 from loopback import FAULTS, at_random, faulty_proxy, on_commands, real_server
 
+import planner
 from planner.actions import RESET, Action
 from planner.findings import Stop
 from planner.live.policy import RandomPolicy
@@ -13,6 +18,7 @@ from planner.runs.play import Rules, play_local, play_remote
 from planner.worlds.remote.card import Card
 from planner.worlds.remote.client import Server
 
+KEY = "a-secret-key"
 LOSE_AT_LEFT_EDGE = "if me.x + move < 0: self.lose()"
 
 
@@ -53,7 +59,8 @@ def test_a_server_gets_the_actions_of_a_local_play(write_game, games_dir, tmp_pa
     with real_server(games_dir, competition) as (url, _):
         remote = play_at(url, game, tmp_path / "remote", Rules(100))
     assert local.stop is Stop.WON
-    assert (remote.levels, remote.scorecard) == (local.levels, local.scorecard)
+    assert (remote.routes, remote.intents) == (local.routes, local.intents)
+    assert remote.scorecard.but(card=None) == local.scorecard
     assert remote.baselines == game.baselines
 
 
@@ -80,6 +87,7 @@ def test_the_player_wins_through_many_faults(write_game, games_dir, tmp_path, co
         solution = play_at(proxy, game, tmp_path, Rules(300))
     verdict = verify(game, solution)
     assert (solution.stop, verdict.fault) == (Stop.WON, None)
+    assert len(solution.intents) == sum(map(len, solution.routes)) and all(solution.intents)
     assert solution.notes or verdict.solution.scorecard.score == solution.scorecard.score
 
 
@@ -107,15 +115,74 @@ def test_the_command_plays_once_and_never_overwrites(write_game, games_dir, cli)
     assert "First contact" in cli("compare", "run").stdout
 
 
+def behind_a_balancer(arcade, app):
+    """Only the cookie given out with a card leads to the back end that knows the card."""
+
+    @app.before_request
+    def route():
+        if not request.path.endswith(("games", "open")) and request.cookies.get("to") != KEY:
+            return {"message": "no such card here"}, 404
+
+    @app.after_request
+    def stick(response):
+        if request.path.endswith(("games", "open")):
+            response.set_cookie("to", KEY if request.path.endswith("open") else "elsewhere")
+        return response
+
+
 def test_solve_on_a_competition_server_hands_its_card_to_play(write_game, games_dir, cli, tmp_path):
     write_game()
-    key = {"ARC_API_KEY": "a-secret-key"}
-    with real_server(games_dir, competition=True) as (url, _):
-        refusal = cli("solve", "--url", url, env=key, code=1).stderr
-        played = cli(*re.search("use planner (.*)", refusal)[1].split(), env=key)
+    key = {"ARC_API_KEY": KEY}
+    with real_server(games_dir, competition=True, extra_api_routes=behind_a_balancer) as (url, _):
+        refusal = cli("solve", "--url", url, "--out", "my run", env=key, code=1).stderr
+        played = cli(*shlex.split(re.search("use planner (.*)", refusal)[1]), env=key)
     assert "3 of 3 levels" in played.stdout
-    written = [path.read_text() for path in (tmp_path / "runs").rglob("*.json")]
-    assert written and "a-secret-key" not in "".join([*written, played.stdout, played.stderr])
+    written = [path.read_text() for path in tmp_path.rglob("*.json")]
+    assert KEY not in "".join([*written, played.stdout, played.stderr])
+
+
+def test_a_competition_card_counts_the_games_not_played(write_game, games_dir, cli, tmp_path):
+    write_game(), write_game("idle-v1")
+    closed = []
+    with real_server(games_dir, on_scorecard_close=closed.append) as (url, _):
+        played = cli("play", "walk", "--url", url, "--competition", "--out", "run").stdout
+    (total,) = planner.compare(tmp_path / "run").totals
+    assert closed[0].competition_mode
+    assert total.cards[0].score == closed[0].score == total.score / 2 > 0
+    assert "(mean of 1 game)" in played
+    assert f"{closed[0].score:.2f} (mean of 2 games, counting any not played as 0)" in played
+    assert not list(tmp_path.glob("run/card-*"))
+
+
+def test_games_share_what_is_left_of_a_cards_life(write_game, games_dir, tmp_path, monkeypatch):
+    ids = [write_game().id, write_game("next-v1").id]
+    with real_server(games_dir) as (url, _):
+        card = Card(Server(url), [])
+        hours = itertools.count(step=3600)
+        with monkeypatch.context() as patch:  # Each look at the clock takes an hour.
+            clock = SimpleNamespace(monotonic=lambda: next(hours), process_time=lambda: 0)
+            patch.setattr("planner.runs.play.time", clock)
+            played = play_remote(card, ids, tmp_path, Rules(policy=always(Action(3))))
+    assert [solution.stop for solution in played] == [Stop.OUT_OF_TIME] * 2
+    assert 0 < played[0].scorecard.actions < played[1].scorecard.actions < 24
+
+
+@pytest.mark.parametrize(
+    ("on_step", "cause"),
+    [("raise SystemExit(0)", "sys.exit(0)"), ("__import__('os')._exit(0)", "exited with code 0")],
+)
+def test_an_unruly_game_keeps_its_levels_and_stops_no_other(
+    write_game, games_dir, tmp_path, capfd, on_step, cause
+):
+    write_game(on_step="print('noise')")
+    write_game("quit-v1", on_step=f"if self.level_index: {on_step}")
+    run = planner.play(out=tmp_path / "run", games_dir=games_dir, max_actions=100, jobs=2)
+    unruly, sound = run.solutions
+    assert (sound.stop, unruly.stop, len(unruly.levels)) == (Stop.WON, Stop.FAILED, 1)
+    assert unruly.scorecard.score > 0 and cause in unruly.detail
+    assert run.problems == [f"quit-v1: {unruly.detail}"]
+    assert load_solution(solution_path(tmp_path / "run", "quit-v1")) == unruly
+    assert capfd.readouterr().out == ""
 
 
 def test_solve_and_replay_on_a_server(write_game, games_dir, cli, tmp_path):
@@ -125,7 +192,7 @@ def test_solve_and_replay_on_a_server(write_game, games_dir, cli, tmp_path):
         path = solution_path(tmp_path / "run", game.id)
         solution = load_solution(path)
         assert [len(route) for route in solution.routes] == [2, 3, 4]
-        assert verify(game, solution).solution.scorecard == solution.scorecard
+        assert verify(game, solution).solution.scorecard == solution.scorecard.but(card=None)
 
         damaged = json.loads(path.read_text())
         damaged["levels"][1]["frames"][1] = "0" * 16

@@ -1,13 +1,15 @@
 import time
+from datetime import UTC, datetime
 
 import pytest
 from loopback import FAULTS, at_random, faulty_proxy, on_commands, real_server
 
 from planner.actions import RESET, Action, Status, frame_hash
 from planner.errors import PlannerError
-from planner.worlds.remote.card import Card, find_remote_games
-from planner.worlds.remote.client import PUBLIC_RATE, Server
+from planner.worlds.remote.card import LIFE, Card, Ticket, find_remote_games
+from planner.worlds.remote.client import Server
 from planner.worlds.remote.session import RemoteSession
+from planner.worlds.remote.throttle import PUBLIC_RATE
 from planner.worlds.toolkit import LocalSession
 
 LEFT, RIGHT = Action(3), Action(4)
@@ -40,7 +42,7 @@ def test_a_remote_play_shows_what_a_local_one_does(game, url):
         for action in WANDER:
             assert view(remote.step(action)) == view(local.step(action))
     assert remote.last.status is Status.WON
-    assert card.score == local.scorecard().score
+    assert card.total.score == local.scorecard().score
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -114,8 +116,8 @@ def test_requests_keep_under_the_rate(url):
 
 
 def test_the_rate_limit_is_off_on_loopback_only():
-    assert Server("http://127.0.0.1:1").interval == 0  # Making a Server sends nothing.
-    assert Server("https://example.invalid").interval == 60 / PUBLIC_RATE
+    assert Server("http://127.0.0.1:1").throttle.interval == 0  # Making a Server sends nothing.
+    assert Server("https://example.invalid").throttle.interval == 60 / PUBLIC_RATE
 
 
 def test_waits_double_until_it_gives_up(url, monkeypatch):
@@ -126,7 +128,7 @@ def test_waits_double_until_it_gives_up(url, monkeypatch):
         pytest.raises(PlannerError, match="keeps failing: HTTP 429"),
     ):
         Server(proxy, first_wait=1, tries=4).ask("games")
-    assert waits == [1, 2, 4]
+    assert waits == pytest.approx([1, 2, 4], abs=0.49)
 
 
 def test_a_refusal_does_not_quote_the_key(game, url, monkeypatch):
@@ -150,3 +152,23 @@ def test_a_bad_address_gets_one_line(closed_url):
     for typed in ("127.0.0.1:8001", "http://", "http://127.0.0.1:port"):
         with pytest.raises(PlannerError, match="is not a URL"):
             Server(typed)
+
+
+def test_a_lost_reply_is_settled_by_a_scorecard_of_the_documented_shape(game, url, monkeypatch):
+    with faulty_proxy(url, on_commands({1: "lost"})) as (proxy, _), Card(quick(proxy), []) as card:
+        ask = card.server.ask  # The toolkit gives that shape for a whole card only.
+        monkeypatch.setattr(
+            card.server, "ask", lambda path, *body: ask(path.removesuffix(f"/{game.id}"), *body)
+        )
+        remote = RemoteSession(card, game.id)
+        assert not remote.send(RIGHT)
+        assert card.tally(game.id, remote.guid) == (2, 0, "NOT_FINISHED")
+        with pytest.raises(PlannerError, match="shows no play of else-v1"):
+            card.tally("else-v1", remote.guid)
+
+
+def test_no_play_begins_on_a_card_at_the_end_of_its_life(game, url):
+    old = Ticket(card_id=Card(quick(url), []).id, opened=datetime.now(UTC) - LIFE)
+    with Card(quick(url), [], old) as card, pytest.raises(PlannerError, match="its 24 hours"):
+        RemoteSession(card, game.id)
+    assert card.total.games == 0

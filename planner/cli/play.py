@@ -10,85 +10,95 @@ from planner.cli.common import GameNames, GamesDir, complain, finish, say
 from planner.cli.server import Rate, Url, card_line, open_server
 from planner.errors import PlannerError
 from planner.findings import Stop
+from planner.results.compare import game_result, summarise
+from planner.results.layout import mean_score
 from planner.results.solution import Solution
-from planner.results.tables import Cell, Table, as_text
-from planner.runs.play import Rules, claim_unplayed, play_local, play_remote
-from planner.worlds.catalog.lookup import open_catalog
+from planner.results.tables import Cell, Table, as_text, counted
+from planner.runs import play_batch
+from planner.runs.batch import Run, Watcher
+from planner.runs.play import Rules, claim_unplayed, play_remote
+from planner.runs.tickets import load_ticket
 from planner.worlds.remote.card import Card, find_remote_games
 
 DEFAULT_OUT = Path("runs", "play")
+INTERRUPTED = 130
+
+Jobs = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="Local games played at once.", show_default="all cores"),
+]
+OpenCard = Annotated[
+    str | None,
+    typer.Option("--card", metavar="FILE|ID", help="Play on this open scorecard, then close it."),
+]
+Competition = Annotated[
+    bool, typer.Option("--competition", help="Open the scorecard under competition rules.")
+]
 
 
 def play(
     names: GameNames = None,
     games_dir: GamesDir = None,
     url: Url = None,
-    max_actions: Annotated[int, typer.Option(min=1, help="Actions for each game.")] = 5000,
+    max_actions: Annotated[
+        int, typer.Option(min=1, help="Actions for each game.")
+    ] = Rules.max_actions,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Write results here.")] = DEFAULT_OUT,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the player's choices.")] = 0,
+    jobs: Jobs = None,
     rate: Rate = None,
-    card_id: Annotated[
-        str | None, typer.Option("--card", metavar="ID", help="Play on this open scorecard.")
-    ] = None,
+    open_card: OpenCard = None,
+    competition: Competition = False,
 ) -> None:
     """Meet each game once, from frames alone. Every action counts."""
     server = open_server(url, rate, games_dir)
-    rules = Rules(max_actions, seed)
+    announcer, remarks = _Announcer(), []
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if server is None:
-        solutions, problems = _play_here(names or [], games_dir, out, rules)
-        score = sum(s.scorecard.score for s in solutions if s.scorecard)
-        footer = f"score {score / (len(solutions) + len(problems)):.2f}"
+        if competition or open_card:
+            raise PlannerError("--competition and --card need a server: give --url")
+        run = play_batch.play(
+            names or (),
+            out=out,
+            games_dir=games_dir,
+            max_actions=max_actions,
+            seed=seed,
+            jobs=jobs,
+            watcher=announcer,
+        )
     else:
+        if jobs not in (None, 1):
+            raise PlannerError("--jobs is for local games: a server's are played one at a time")
+        ticket = None if open_card is None else load_ticket(open_card)
         game_ids = find_remote_games(server, names or [])
         with claim_unplayed(out, game_ids):
-            card = Card(server, ["first-contact"], card_id)
-            solutions = play_remote(card, game_ids, out, rules, _announce)
-        problems = []
-        footer = card_line(card)
-    _summarise(solutions, rules, footer)
-    if any(solution.stop is Stop.INTERRUPTED for solution in solutions):
+            card = Card(server, ["first-contact"], ticket, competition=competition)
+            played = play_remote(card, game_ids, out, Rules(max_actions, seed), announcer)
+        failures = [f"{s.game_id}: {s.detail}" for s in played if s.stop is Stop.FAILED]
+        run = Run(played, failures, any(s.stop is Stop.INTERRUPTED for s in played))
+        remarks.append(card_line(card))
+    _summarise(run.solutions, max_actions, remarks)
+    if run.interrupted:
         complain(f"interrupted; the actions sent so far are in {out}")
-        raise typer.Exit(130)
-    finish([*problems, *(f"{s.game_id}: {s.detail}" for s in solutions if s.stop is Stop.FAILED)])
+        raise typer.Exit(INTERRUPTED)
+    finish(run.problems)
 
 
-def _play_here(
-    names: list[str], games_dir: Path | None, out: Path, rules: Rules
-) -> tuple[list[Solution], list[str]]:
-    catalog = open_catalog(games_dir)
-    games = list(dict.fromkeys(map(catalog.find, names))) or catalog.newest()
-    problems = [] if names else list(catalog.broken.values())
-    if not games and not problems:
-        raise PlannerError(f"no games in {games_dir}")
-    solutions = []
-    with claim_unplayed(out, [game.id for game in games]):
-        for game in games:
-            try:
-                solutions.append(play_local(game, out, rules))
-            except PlannerError as error:
-                problems.append(f"{game.id}: {error}")
-                continue
-            _announce(solutions[-1])
-            if solutions[-1].stop is Stop.INTERRUPTED:
-                break
-    return solutions, problems
+class _Announcer(Watcher):
+    def finish(self, game_id: str, solution: Solution | None) -> None:
+        if solution:
+            levels = f"{len(solution.levels)} of {counted(solution.level_count or 0, 'level')}"
+            say(f"{game_id}: {levels} in {counted(solution.cost.steps, 'action')}")
 
 
-def _announce(solution: Solution) -> None:
-    levels = f"{len(solution.levels)} of {solution.level_count} levels"
-    say(f"{solution.game_id}: {levels} in {solution.cost.steps:,} actions")
-
-
-def _summarise(solutions: list[Solution], rules: Rules, footer: str) -> None:
+def _summarise(solutions: list[Solution], max_actions: int, remarks: list[str]) -> None:
     if not solutions:
         return
-    title = f"First contact, api access, at most {rules.max_actions:,} actions a game"
-    levels = sum(len(solution.levels) for solution in solutions)
-    print(as_text(Table(title, [_row(s) for s in solutions], f"{levels} levels, {footer}")))
-    for solution in solutions:
-        for note in solution.notes:
-            say(f"{solution.game_id}: {note}")
+    (total,) = summarise(solutions).totals
+    title = f"First contact, api access, at most {counted(max_actions, 'action')} a game"
+    footer = f"{counted(total.cleared, 'level')}, {mean_score(total)}"
+    notes = [f"{s.game_id}: {note}" for s in solutions for note in game_result(s).notes]
+    print(as_text(Table(title, [_row(s) for s in solutions], footer, [*remarks, *notes])))
 
 
 def _row(solution: Solution) -> dict[str, Cell]:
@@ -97,7 +107,7 @@ def _row(solution: Solution) -> dict[str, Cell]:
         "game": solution.game_id,
         "levels": len(solution.levels),
         "of": solution.level_count,
-        "score": card.score if card else None,
+        "score": game_result(solution).score,
         "actions": card.actions if card else None,
         "resets": card.resets if card else None,
         "per level": " ".join(str(len(route)) for route in solution.routes) or None,

@@ -6,8 +6,10 @@ from typing import Annotated
 from typer import Option
 
 from planner.errors import PlannerError
+from planner.results.layout import card_figure
 from planner.worlds.remote.card import Card
-from planner.worlds.remote.client import PUBLIC_RATE, Server
+from planner.worlds.remote.client import Server
+from planner.worlds.remote.throttle import PUBLIC_RATE
 
 Url = Annotated[
     str | None,
@@ -30,5 +32,4 @@ def open_server(url: str | None, rate: float | None, games_dir: Path | None) -> 
 
 
 def card_line(card: Card) -> str:
-    total = "gave no figures" if card.score is None else f"scores {card.score:.2f}"
-    return f"scorecard {card.id} {total}"
+    return card_figure(card.total) if card.total else f"scorecard {card.id} gave no figures"

@@ -8,6 +8,8 @@ from statistics import fmean
 
 from planner.findings import Access, Stop
 from planner.results.solution import Kind, Solution, load_run
+from planner.results.tables import counted
+from planner.worlds.remote.card import CardTotal
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class GameResult:
     detail: str
     notes: tuple[str, ...]
     levels: tuple[LevelResult, ...]
+    card: CardTotal | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,10 @@ class Total:
     """The mean over games. One without a score counts as 0, as in the toolkit."""
     steps: int
     seconds: float
+    scored: int = 0
+    """How many of the games have a score."""
+    cards: tuple[CardTotal, ...] = ()
+    """The servers' own figures, which may cover games that were not played."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +117,7 @@ def game_result(solution: Solution) -> GameResult:
         detail=solution.detail,
         notes=solution.notes + _score_notes(solution, count),
         levels=levels,
+        card=card.card if card else None,
     )
 
 
@@ -134,7 +142,7 @@ def _score_notes(solution: Solution, count: int) -> tuple[str, ...]:
     card, baselines = solution.scorecard, len(solution.baselines)
     if card is None:
         return ("no score: the file holds no scorecard",) if solution.levels else ()
-    shortage = f"{baselines} baselines for {count} levels"
+    shortage = f"{counted(baselines, 'baseline')} for {counted(count, 'level')}"
     if card.message:
         return (f"no score: {shortage if baselines < count else card.message}",)
     return (f"the score covers only {shortage}",) if 0 < baselines < count else ()
@@ -150,6 +158,8 @@ def _total(games: Sequence[GameResult]) -> Total:
         score=fmean(game.score or 0.0 for game in games),
         steps=sum(game.steps for game in games),
         seconds=sum(game.seconds for game in games),
+        scored=sum(game.score is not None for game in games),
+        cards=tuple(dict.fromkeys(game.card for game in games if game.card)),
     )
 
 

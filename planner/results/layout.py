@@ -10,7 +10,8 @@ from planner.findings import Stop
 from planner.results.compare import Comparison, GameResult, LevelResult, Total
 from planner.results.difference import Change, Difference, LevelChange
 from planner.results.solution import Kind
-from planner.results.tables import Cell, Table, as_csv, as_markdown, as_text
+from planner.results.tables import Cell, Table, as_csv, as_markdown, as_text, counted
+from planner.worlds.remote.card import CardTotal
 
 type Row = dict[str, Cell]
 
@@ -72,6 +73,20 @@ def standing(game: GameResult) -> str:
     return level + "; ".join(filter(None, [STOPS[game.stop], game.detail]))
 
 
+def mean_score(total: Total) -> str:
+    if not total.scored:
+        return "no score"
+    unscored = total.games - total.scored
+    zeros = f", counting {unscored} with no score as 0" if unscored else ""
+    return f"score {total.score:.2f} (mean of {counted(total.games, 'game')}{zeros})"
+
+
+def card_figure(card: CardTotal) -> str:
+    zeros = ", counting any not played as 0" if card.competition else ""
+    mean = f"mean of {counted(card.games, 'game')}{zeros}"
+    return f"scorecard {card.id} scores {card.score:.2f} ({mean})"
+
+
 def _join(tables: Sequence[Table], form: Format) -> str:
     return "\n\n".join(map(as_markdown if form is Format.MARKDOWN else as_text, tables))
 
@@ -81,12 +96,10 @@ def _table(total: Total, games: Sequence[GameResult], levels: bool) -> Table:
     for game in games:
         rows.append(_row(game.game_id, f"{game.cleared}/{game.level_count}", game, game))
         rows += [_row(f"  level {v.level}", "", v, game) for v in game.levels if levels]
-    summary = (
-        f"{total.cleared} of {total.level_count} levels, score {total.score:.2f} "
-        f"(mean of {total.games} {'game' if total.games == 1 else 'games'}), "
-        f"{total.steps:,} steps"
-    )
-    remarks = [f"{game.game_id}: {line}" for game in games for line in _remarks(game)]
+    cleared = f"{total.cleared} of {counted(total.level_count, 'level')}"
+    summary = f"{cleared}, {mean_score(total)}, {counted(total.steps, 'step')}"
+    remarks = [*map(card_figure, total.cards)]
+    remarks += [f"{game.game_id}: {line}" for game in games for line in _remarks(game)]
     return Table(f"{SCORED[total.kind]}. Access: {total.access}.", rows, summary, remarks)
 
 
@@ -126,7 +139,7 @@ def _run_row(name: str, total: Total) -> Row:
         "access": total.access,
         "games": total.games,
         "levels": total.cleared,
-        "score": total.score,
+        "score": total.score if total.scored else None,
         "steps": total.steps,
     }
 
@@ -134,6 +147,8 @@ def _run_row(name: str, total: Total) -> Row:
 def _remarks_on(difference: Difference) -> Iterator[str]:
     counts = Counter(change.change for change in difference.changes)
     yield "Levels from A to B: " + ", ".join(f"{counts[change]} {change}" for change in Change)
+    for name, total in (("A", difference.a), ("B", difference.b)):
+        yield from (f"{name}: {card_figure(card)}" for card in total.cards)
     if difference.a.kind != difference.b.kind:
         yield "Not like for like: first contact counts every action, a replay only its route."
     for name, games in (("A", difference.only_in_a), ("B", difference.only_in_b)):

@@ -15,6 +15,7 @@ from planner.files import read_json, validate, write_atomically
 from planner.findings import Access, Clear, Cost, Stop, Unsolved
 from planner.worlds.catalog.lookup import GameId, source_hash
 from planner.worlds.catalog.source import Game
+from planner.worlds.remote.card import CardTotal
 
 FORMAT = 1
 SOLUTION_FILE = "solution.json"
@@ -94,6 +95,8 @@ class Scorecard(Record):
     level_scores: tuple[float, ...] = ()
     message: str = ""
     """Why the toolkit gave no score, when it gave none."""
+    card: CardTotal | None = None
+    """The server's card that this play was on."""
 
 
 class Budget(Record):

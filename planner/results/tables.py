@@ -25,10 +25,15 @@ def plain(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def as_text(table: Table) -> str:
     lines = _cells(table)
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    aligned = ["  ".join(map(_pad, line, widths, _numeric(table))).rstrip() for line in lines]
+    numeric = _numeric(table)
+    aligned = ["  ".join(map(_pad, line, widths, numeric)).rstrip() for line in lines]
     below = map(plain, [table.footer, *table.remarks])
     return "\n".join(filter(None, [plain(table.title), *aligned, *below]))
 

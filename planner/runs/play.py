@@ -1,11 +1,13 @@
 """Meeting each game once, locally or on a server, and saving every action sent."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from planner.actions import Action, Status, frame_hash
 from planner.errors import PlannerError
@@ -17,21 +19,27 @@ from planner.results.solution import (
     Budget,
     Kind,
     Level,
+    Moment,
     Solution,
     save_solution,
     solution_path,
 )
 from planner.results.verify import scorecard_of, verify
+from planner.runs.batch import Watcher
 from planner.runs.folder import claim
 from planner.runs.submit import with_figures
+from planner.runs.tickets import save_ticket, ticket_path
 from planner.worlds.catalog.source import Game
 from planner.worlds.remote.action_log import ActionLog
 from planner.worlds.remote.card import Card
 from planner.worlds.remote.session import RemoteSession
+from planner.worlds.supervised_process import Hung, explain
 from planner.worlds.toolkit import LocalSession, Session
 
 SAVE_EVERY = 30.0
 """Seconds between saves while no level is cleared."""
+NO_REPLAY = "this play does not replay"
+LABELS: dict[str, Any] = {"access": Access.API, "kind": Kind.FIRST_CONTACT}
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,7 @@ class Rules:
 
 
 def play_local(game: Game, out: Path, rules: Rules) -> Solution:
+    """Runs the game's code in this process. `play_batch` supervises it."""
     session = LocalSession(game)
     play = _Play(session, ActionLog(), Solution.blank(game), out, rules)
 
@@ -53,48 +62,48 @@ def play_local(game: Game, out: Path, rules: Rules) -> Solution:
         return True
 
     play.run(send)
-    solution = play.solution().but(scorecard=scorecard_of(session))
+    solution = play.solution()
     if fault := verify(game, solution.but(unfinished=())).fault:
-        solution = solution.but(notes=[f"this play does not replay: {fault}"])
-    save_solution(out, solution)
+        solution = solution.but(notes=[f"{NO_REPLAY}: {fault}"])
+        save_solution(out, solution)
     return solution
 
 
 def play_remote(
-    card: Card,
-    game_ids: Sequence[str],
-    out: Path,
-    rules: Rules,
-    on_game: Callable[[Solution], None] = lambda _: None,
+    card: Card, game_ids: Sequence[str], out: Path, rules: Rules, watcher: Watcher | None = None
 ) -> list[Solution]:
-    """Play on `card` and close it. Results are saved before that, and again with its figures."""
+    """Play on `card` and close it. Results are saved before that, and again with its figures.
+
+    Each game gets an equal share of what is left of the card's life.
+    """
     plays: dict[str, _Play] = {}
     unopened = []
     try:
         with card:
-            for game_id in game_ids:
-                blank = Solution(
-                    game_id=game_id, planner_version=VERSION, level_count=None, levels=()
-                )
+            save_ticket(out, card)
+            for done, game_id in enumerate(game_ids):
+                blank = Solution(game_id=game_id, planner_version=VERSION, levels=(), **LABELS)
                 try:
                     session = RemoteSession(card, game_id)
                 except PlannerError as error:
                     unopened.append(blank.but(stop=Stop.FAILED, detail=str(error)))
                     continue
                 play = plays[session.guid] = _Play(session, session.log, blank, out, rules)
-                play.run(session.send)
-                on_game(play.solution())
+                play.run(session.send, seconds=card.seconds_left() / (len(game_ids) - done))
+                (watcher or Watcher()).finish(game_id, play.solution())
                 if play.stop is Stop.INTERRUPTED:
                     break
     finally:
         solutions = [_save_scored(play, card, guid) for guid, play in plays.items()]
+        if card.total:
+            ticket_path(out, card).unlink(missing_ok=True)
     return solutions + unopened
 
 
 @contextmanager
 def claim_unplayed(out: Path, game_ids: Sequence[str]) -> Iterator[None]:
     """Hold the folder. A play cannot be resumed or had again, so no result is ever replaced."""
-    with claim(out, Access.API, Kind.FIRST_CONTACT):
+    with claim(out, **LABELS):
         for path in (solution_path(out, game_id) for game_id in game_ids):
             if path.exists():
                 raise PlannerError(f"{path} already holds a result: choose another --out")
@@ -107,23 +116,23 @@ class _Play:
     ) -> None:
         self.session, self.log, self.out, self.rules = session, log, out, rules
         self.stop, self._detail, self._cost = Stop.RUNNING, "", Cost()
+        self._clears: dict[int, Moment] = {}
         self._blank = blank.but(
-            access=Access.API,
-            kind=Kind.FIRST_CONTACT,
+            **LABELS,
             level_count=session.level_count,
             first_frame=frame_hash(session.last.grid),
             budget=Budget(steps=rules.max_actions, seed=rules.seed),
         )
 
-    def run(self, send: Callable[[Action], bool]) -> None:
+    def run(self, send: Callable[[Action], bool], seconds: float = math.inf) -> None:
         """Play to the end. `send` returns False if other actions had to follow that one."""
         self._save()  # An unwritable folder should fail before any action is spent.
         try:
-            self.stop = self._play(send)
+            self.stop = self._play(send, deadline=time.monotonic() + seconds)
         except KeyboardInterrupt:
             self.stop = Stop.INTERRUPTED
-        except PlannerError as error:
-            self.stop, self._detail = Stop.FAILED, str(error)
+        except (PlannerError, Hung, SystemExit) as error:
+            self.stop, self._detail = Stop.FAILED, explain(error)
         finally:
             self._save()
 
@@ -134,30 +143,42 @@ class _Play:
             Level(
                 actions=tuple(entry.action for entry in entries),
                 frames=tuple(takewhile(bool, (entry.frame for entry in entries))),
+                cleared_at=self._clears.get(index),
             )
-            for entries in cleared
+            for index, entries in enumerate(cleared)
         ]
+        intents = [entry.intent for entries in (*cleared, rest) for entry in entries]
         self._cost.steps = len(self.log)
         return self._blank.but(
             levels=levels,
             unfinished=[entry.action for entry in rest],
+            intents=intents if any(intents) else (),
+            scorecard=scorecard_of(self.session)
+            if isinstance(self.session, LocalSession)
+            else None,
             stop=self.stop,
             detail=self._detail,
             cost=self._cost,
         )
 
-    def _play(self, send: Callable[[Action], bool]) -> Stop:
+    def _play(self, send: Callable[[Action], bool], deadline: float) -> Stop:
         policy = self.rules.policy(self.rules.seed)
         while (seen := self.session.last).status is not Status.WON:
             if len(self.log) >= self.rules.max_actions:
                 return Stop.OUT_OF_STEPS
+            if time.monotonic() > deadline:
+                return Stop.OUT_OF_TIME
             began = time.process_time()
             action = policy.choose(seen)
             self._cost.seconds += time.process_time() - began
+            self.log.intent = getattr(policy, "intent", "")
             if not send(action):
                 policy.lose_track()
             self._cost.deaths += self.session.last.status is Status.DEAD
-            if self.session.last.levels > seen.levels or time.monotonic() > self._save_at:
+            if cleared := self.session.last.levels > seen.levels:
+                moment = Moment(steps=len(self.log), seconds=self._cost.seconds)
+                self._clears[len(self._clears)] = moment
+            if cleared or time.monotonic() > self._save_at:
                 self._save()
         return Stop.WON
 

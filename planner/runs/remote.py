@@ -1,6 +1,7 @@
 """Searching games on a server with api access, then replaying each best path as a new play."""
 
 import math
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +22,7 @@ from planner.runs.attempt import search
 from planner.runs.batch import Run, Watcher
 from planner.runs.folder import claim
 from planner.runs.submit import submit, with_figures
+from planner.runs.tickets import save_ticket
 from planner.worlds.api import ApiWorld
 from planner.worlds.remote.card import Card, find_remote_games
 from planner.worlds.remote.client import Server
@@ -38,7 +40,7 @@ def solve_remote(
     game_ids = find_remote_games(server, names)
     run, searches = Run(), []
     with claim(out, Access.API):
-        with _open_for_search(server) as card:
+        with _open_for_search(server, out) as card:
             watcher.begin(len(game_ids))
             for game_id in game_ids:
                 try:
@@ -58,12 +60,13 @@ def solve_remote(
     return run
 
 
-def _open_for_search(server: Server) -> Card:
+def _open_for_search(server: Server, out: Path) -> Card:
     card = Card(server, ["search"])
     if card.competition:  # Such a server gives out one card, so this one is left open.
+        play = ["planner", "play", "--url", server.url, "--card", str(save_ticket(out, card))]
         raise PlannerError(
             "competition rules allow one play of a game, so it cannot be explored first: "
-            f"use planner play --url {server.url} --card {card.id}"
+            f"use {shlex.join(play)}"
         )
     return card
 

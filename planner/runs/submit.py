@@ -68,7 +68,8 @@ def with_figures(solution: Solution, card: Card, guid: str) -> Solution:
     if not (run := card.runs.get(guid)):
         return solution
     baselines = [n for n in run.get("level_baseline_actions", ()) if n > 0]
-    return solution.but(scorecard=Scorecard.model_validate(run), baselines=baselines)
+    scorecard = Scorecard.model_validate(run | {"card": card.total})
+    return solution.but(scorecard=scorecard, baselines=baselines)
 
 
 def _load_for(file: Path, offered: list[str]) -> Solution:

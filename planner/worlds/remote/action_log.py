@@ -13,11 +13,14 @@ class Entry(NamedTuple):
     sure: bool = True
     """False if it was sent, but may not have arrived. A RESET follows every such action."""
     counted: bool = True
+    intent: str = ""
 
 
 class ActionLog:
     def __init__(self) -> None:
         self._levels: list[list[Entry]] = [[]]
+        self.intent = ""
+        """Why the actions that come next are sent."""
 
     def __len__(self) -> int:
         return sum(map(len, self._levels))
@@ -27,15 +30,17 @@ class ActionLog:
         entries = self._levels[-1]
         if cleared and action == RESET and (lost := _last_doubt(entries)) is not None:
             # This RESET did nothing but show that a lost action had cleared the level.
-            self._levels[-1:] = [[*entries[:lost], Entry(entries[lost].action)], [Entry(RESET)]]
+            ending = [*entries[:lost], entries[lost]._replace(sure=True)]
+            self._levels[-1:] = [ending, [Entry(RESET, intent=self.intent)]]
             return
         frame = frame_hash(result.grid) if result.frames else ""
-        entries.append(Entry(action, frame, counted=result.status is not Status.RAISED))
+        counted = result.status is not Status.RAISED
+        entries.append(Entry(action, frame, counted=counted, intent=self.intent))
         if cleared:
             self._levels.append([])
 
     def doubt(self, action: Action) -> None:
-        self._levels[-1].append(Entry(action, sure=False))
+        self._levels[-1].append(Entry(action, sure=False, intent=self.intent))
 
     def levels(self, counts: Sequence[int] = ()) -> list[list[Entry]]:
         """Each cleared level's entries, and last of all those after the last clear.

@@ -5,8 +5,12 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any, NamedTuple
 from urllib.parse import quote
+
+from pydantic import AwareDatetime, BaseModel, Field, StringConstraints
 
 from planner.errors import PlannerError
 from planner.worlds.catalog.lookup import short_id
@@ -14,6 +18,11 @@ from planner.worlds.remote.client import Answer, Server
 
 IDLE_SECONDS = 300.0
 """A third of the time after which a server closes an idle card."""
+LIFE = timedelta(hours=24)
+"""The server closes a card this long after it was opened, and its figures are then lost to us."""
+TIME_TO_CLOSE = timedelta(minutes=10)
+
+type Cookie = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[ -~]*$")]
 
 
 class Tally(NamedTuple):
@@ -46,11 +55,34 @@ def find_remote_games(server: Server, names: Sequence[str] = ()) -> list[str]:
     return list(dict.fromkeys(found)) or ids
 
 
-def _open_card(server: Server, tags: Sequence[str]) -> str:
-    answer = server.ask("scorecard/open", {"tags": ["agent", "arc-planner", *tags]})
+@dataclass(frozen=True)
+class CardTotal:
+    """A closed card's own figure."""
+
+    id: str
+    score: float
+    games: int
+    """How many the mean covers. A competition card counts every game on the server."""
+    competition: bool = False
+
+
+class Ticket(BaseModel):
+    """All that is needed to take over an open card."""
+
+    card_id: str = Field(min_length=1)
+    url: str | None = None
+    cookies: dict[Cookie, Cookie] = {}
+    opened: AwareDatetime | None = None
+
+
+def _open_card(server: Server, tags: Sequence[str], competition: bool) -> Ticket:
+    # The toolkit's server takes even `"competition_mode": false` for a yes.
+    mode = {"competition_mode": True} if competition else {}
+    opened = datetime.now(UTC)
+    answer = server.ask("scorecard/open", {"tags": ["agent", "arc-planner", *tags], **mode})
     if answer.status != 200 or "card_id" not in answer.body:
         raise server.refusal("a scorecard", answer)
-    return str(answer.body["card_id"])
+    return Ticket(card_id=str(answer.body["card_id"]), opened=opened)
 
 
 class Card:
@@ -60,18 +92,27 @@ class Card:
         self,
         server: Server,
         tags: Sequence[str],
-        card_id: str | None = None,
+        ticket: Ticket | None = None,
         idle: float = IDLE_SECONDS,
+        competition: bool = False,
     ) -> None:
-        """Open a new card, or take over the open one with `card_id`."""
+        """Open a new card, or take over that of `ticket`. `competition` insists on those rules."""
         self.server = server
-        self.id = card_id or _open_card(server, tags)
-        answer = server.ask(f"scorecard/{quote(self.id, safe='')}")
+        ticket = ticket or _open_card(server, tags, competition)
+        if ticket.url not in (None, server.url):
+            raise PlannerError(f"scorecard {ticket.card_id} is on {ticket.url}, not {server.url}")
+        server.cookies |= {name: server.restore_key(v) for name, v in ticket.cookies.items()}
+        self.id = ticket.card_id
+        self._path = f"scorecard/{quote(self.id, safe='')}"
+        answer = server.ask(self._path)
         if answer.status not in (200, 403):
             raise server.refusal("to show the scorecard", answer)
         self.competition = answer.status == 403
-        self.score: float | None = None
-        """The card's total, once closed."""
+        if competition and not self.competition:
+            raise PlannerError(f"scorecard {self.id} is not under competition rules")
+        self._opened = ticket.opened or _opening_time(answer)
+        self.total: CardTotal | None = None
+        """Known once closed."""
         self.runs: dict[str, dict[str, Any]] = {}
         """Each play's figures by its guid, once closed. Empty if the closing reply never came."""
         self._game_id: str | None = None
@@ -85,8 +126,22 @@ class Card:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def ticket(self) -> Ticket:
+        """A cookie can hold the API key, which is never stored."""
+        cookies = {name: self.server.hide_key(v) for name, v in self.server.cookies.items()}
+        return Ticket(card_id=self.id, url=self.server.url, cookies=cookies, opened=self._opened)
+
+    def seconds_left(self) -> float:
+        """For play, before the card must be closed."""
+        return (self._opened + LIFE - TIME_TO_CLOSE - datetime.now(UTC)).total_seconds()
+
+    def require_time(self) -> None:
+        if self.seconds_left() <= 0:
+            raise PlannerError(f"scorecard {self.id} is at the end of its 24 hours")
+
     def open_play(self, game_id: str) -> dict[str, Any]:
         """Start a new play and return its first reply. A repeat only adds an empty play."""
+        self.require_time()
         answer = self.server.ask("cmd/RESET", {"card_id": self.id, "game_id": game_id})
         if answer.status == 400 and self.competition:
             raise PlannerError(
@@ -102,34 +157,54 @@ class Card:
         """None under competition rules, which hide an open card."""
         if self.competition:
             return None
-        answer = self.server.ask(f"scorecard/{self.id}/{game_id}")
+        answer = self.server.ask(f"{self._path}/{game_id}")
         if answer.status != 200:
             raise self.server.refusal("to show the scorecard", answer)
-        card = answer.body["cards"][game_id]
-        plays = [i for i, known in enumerate(card.get("guids", ())) if known == guid]
-        play = plays[-1] if plays else -1
-        return Tally(card["actions"][play], card["levels_completed"][play], card["states"][play])
+        try:
+            plays = _plays(answer.body, game_id)
+            return dict(plays).get(guid, plays[-1][1])
+        except (LookupError, TypeError):
+            raise PlannerError(f"the server's scorecard shows no play of {game_id}") from None
 
     def close(self) -> None:
         if self._closed.is_set():
             return
         self._closed.set()
         # A card closes once, so read it first in case the closing reply is lost.
-        for path, body in (f"scorecard/{self.id}", None), ("scorecard/close", {"card_id": self.id}):
+        for path, body in (self._path, None), ("scorecard/close", {"card_id": self.id}):
             with suppress(PlannerError):  # The server closes an idle card itself.
                 self._read(self.server.ask(path, body))
 
     def _read(self, answer: Answer) -> None:
         if answer.status != 200:
             return
-        self.score = answer.body["score"]
-        for game in answer.body["environments"]:
+        games = answer.body["environments"]
+        self.total = CardTotal(self.id, answer.body["score"], len(games), self.competition)
+        for game in games:
             for run in game["runs"]:
                 self.runs[run.get("guid", "")] = run
 
     def _keep_alive(self, idle: float) -> None:
         """Only play counts as activity. An empty play is free, as a game scores its best."""
         while not self._closed.wait(idle / 4):
-            if self._game_id and time.monotonic() - self.server.last_sent > idle:
+            if self._game_id and time.monotonic() - self.server.throttle.last_sent > idle:
                 with suppress(PlannerError):  # The next real request will report it.
                     self.open_play(self._game_id)
+
+
+def _opening_time(answer: Answer) -> datetime:
+    """The public server tells a card's age. The toolkit's does not, so the card is taken as new."""
+    try:
+        return datetime.fromisoformat(answer.body["open_at"]).astimezone(UTC)
+    except (LookupError, TypeError, ValueError):
+        return datetime.now(UTC)
+
+
+def _plays(body: Any, game_id: str) -> list[tuple[str, Tally]]:
+    """A game's plays, oldest first, each with its guid."""
+    if "cards" in body:  # The toolkit's server does not answer as the API's manual says.
+        card = body["cards"][game_id]
+        tallies = map(Tally, card["actions"], card["levels_completed"], card["states"])
+        return list(zip(card["guids"], tallies, strict=False))
+    runs = [run for game in body["environments"] if game["id"] == game_id for run in game["runs"]]
+    return [(r["guid"], Tally(r["actions"], r["levels_completed"], r["state"])) for r in runs]

@@ -48,6 +48,7 @@ class RemoteSession:
         return not self._attempt
 
     def step(self, action: Action) -> Observation:
+        self.card.require_time()
         level = self.last.levels
         for _ in self.card.server.attempts():
             fate = self._deliver(action)
@@ -67,6 +68,7 @@ class RemoteSession:
         """Send `action`. False if its reply was lost, and `last` is the frame of a later one."""
         if self._deliver(action) is Fate.ANSWERED:
             return True
+        self.log.intent = "recover from a lost reply"
         self._find_bearings()
         return False
 

@@ -1,0 +1,30 @@
+"""The file in a run folder through which another command can take over an open scorecard."""
+
+from pathlib import Path
+from urllib.parse import quote
+
+from planner.files import read_json, trying_to, validate
+from planner.worlds.remote.card import Card, Ticket
+
+LIMIT_MB = 1
+
+
+def ticket_path(out: Path, card: Card) -> Path:
+    return out / f"card-{quote(card.id, safe='')}.json"
+
+
+def save_ticket(out: Path, card: Card) -> Path:
+    """Only its owner may read it, as it holds cookies."""
+    path = ticket_path(out, card)
+    with trying_to(f"write {path}"):
+        out.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        path.write_text(card.ticket().model_dump_json() + "\n", encoding="utf-8")
+    return path
+
+
+def load_ticket(typed: str) -> Ticket:
+    """From a card file, or from a bare id, which is enough for a server with one back end."""
+    if not typed.endswith(".json"):
+        return validate(Ticket, {"card_id": typed.strip()}, Path("--card"))
+    return validate(Ticket, read_json(Path(typed), LIMIT_MB), Path(typed))
