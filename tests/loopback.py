@@ -46,10 +46,10 @@ def real_server(games_dir, competition=False, **options):
         server.shutdown()
 
 
-def at_random(rate, seed):
-    """A rule that faults a share of all requests, the four kinds equally."""
+def at_random(rate, seed, faults=FAULTS):
+    """A rule that faults a share of all requests, each kind equally."""
     rng = random.Random(seed)
-    return lambda path: rng.choice(FAULTS) if rng.random() < rate else None
+    return lambda path: rng.choice(faults) if rng.random() < rate else None
 
 
 def on_commands(faults):

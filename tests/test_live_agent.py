@@ -1,38 +1,50 @@
+"""The agent. The tests inside the real framework need a checkout of it in ARC_AGENTS."""
+
 import logging
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import framework
 import pytest
 from arcengine import FrameData, GameAction, GameState
-from loopback import faulty_proxy, on_commands, real_server
+from loopback import at_random, faulty_proxy, on_commands, real_server
+from requests.adapters import HTTPAdapter
 
-from planner.actions import Action
+from planner.actions import RESET, Action
 from planner.live.agent import MOST_FAILURES, PlannerAgent
+from planner.live.turns import Turns
 from planner.runs.play import Rules, play_local
 from planner.worlds.catalog.lookup import BUNDLED
 from planner.worlds.toolkit import arc_agi
 
 
-class Hosted(PlannerAgent):
-    """The agent, driven as the framework drives it."""
+class Host:
+    """Drives an agent as the framework does, and notes what it sends."""
 
-    MAX_ACTIONS = 30
+    def __init__(self, arc_env, seed=0, before_sending=lambda: None):
+        self.arc_env, self.SEED, self.before_sending = arc_env, seed, before_sending
+        self.frames, self.sent = [FrameData()], []
 
-    def __init__(self, arc_env, seed=0):
-        self.arc_env, self.SEED, self.sent = arc_env, seed, []
-
-    def _convert_raw_frame_data(self, raw):
-        fields = raw.model_dump(include={"state", "levels_completed", "available_actions"})
-        return FrameData(frame=[grid.tolist() for grid in raw.frame], **fields)
-
-    def main(self, before_sending=lambda: None):
-        frames = [FrameData(levels_completed=0)]
-        while not self.is_done(frames, frames[-1]):
+    def main(self):
+        while not self.is_done(self.frames, self.frames[-1]):
             latest = self._convert_raw_frame_data(self.arc_env.observation_space)
-            action = self.choose_action(frames, latest)
-            before_sending()
-            frames.append(self.do_action_request(action))
-        return frames[-1]
+            action = self.choose_action(self.frames, latest)
+            self.before_sending()
+            self.append_frame(self.do_action_request(action))
+
+    def append_frame(self, frame):
+        self.frames.append(frame)
+        self.sent.append(Action(frame.action_input.id.value, **frame.action_input.data))
+
+
+@pytest.fixture
+def hosted(monkeypatch):
+    """A new agent class. The throttle that it puts into `requests` goes when the test ends."""
+    monkeypatch.setattr(HTTPAdapter, "send", HTTPAdapter.send)
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    return type("Hosted", (PlannerAgent, Host), {"MAX_ACTIONS": 60})
 
 
 def client(url):
@@ -41,47 +53,115 @@ def client(url):
     return arc_agi.Arcade("test-key", url, arc_agi.OperationMode.ONLINE, logger=quiet)
 
 
-def listen(agent):
-    step = agent.arc_env.step
-
-    def note(action, data):
-        agent.sent.append(Action(action.value, **data))
-        return step(action, data=data)
-
-    agent.arc_env.step = note
+def played(agent):
+    agent.main()
     return agent
 
 
-def test_each_thread_sends_the_clicks_of_a_local_play(bundled, tmp_path):
+def sent_locally(game, out, max_actions, seed=0):
+    local = play_local(game, out, Rules(max_actions, seed))
+    return [action for route in (*local.routes, local.unfinished) for action in route]
+
+
+def test_each_thread_sends_the_clicks_of_a_local_play(hosted, bundled, tmp_path):
     (game,) = [game for game in bundled if game.id.startswith("lamp")]
+    hosted.MAX_ACTIONS = 12
     # Both threads choose before either sends, so the click kept on GameAction is the other's.
     both_chose = threading.Barrier(2, timeout=120)
     with real_server(BUNDLED) as (url, _), ThreadPoolExecutor(2) as threads:
-        agents = [listen(Hosted(client(url).make(game.id), seed)) for seed in (0, 1)]
-        list(threads.map(lambda agent: agent.main(both_chose.wait), agents))
-    assert agents[0].sent != agents[1].sent
+        agents = [hosted(client(url).make(game.id), seed, both_chose.wait) for seed in (0, 1)]
+        list(threads.map(played, agents))
     for agent in agents:
-        local = play_local(game, tmp_path, Rules(agent.MAX_ACTIONS, agent.SEED))
-        assert agent.sent == [a for route in (*local.routes, local.unfinished) for a in route]
+        assert agent.sent == sent_locally(game, tmp_path, agent.MAX_ACTIONS, agent.SEED)
+        assert len(agent.frames) == 1 and "player" not in vars(agent)
 
 
-def test_a_game_not_yet_begun_is_reset():
-    agent, blank = Hosted(None), FrameData(levels_completed=0)
+def test_a_game_not_yet_begun_is_reset(hosted):
+    agent, blank = hosted(object()), FrameData(levels_completed=0)
     assert not agent.is_done([blank], blank)
     assert agent.choose_action([blank], blank) is GameAction.RESET
 
 
+def test_requests_turned_away_change_nothing(hosted, write_game, games_dir, tmp_path):
+    game, answers = write_game(), iter(["429", "503", "429", None] * 100)
+    with real_server(games_dir) as (url, _), faulty_proxy(url, lambda _: next(answers)) as (to, _):
+        arcade = client(to)
+        agent = played(hosted(arcade.make(game.id)))
+        (run,) = arcade.close_scorecard().environments[0].runs
+    assert agent.sent == sent_locally(game, tmp_path, agent.MAX_ACTIONS)
+    assert (run.state, run.actions) == (GameState.WIN, len(agent.sent))
+
+
 @pytest.mark.parametrize("competition", [False, True])
-def test_the_agent_wins_through_failed_requests(write_game, games_dir, competition):
-    game, rule = write_game(), on_commands({2: "lost", 4: "429", 6: "dropped"})
-    with real_server(games_dir, competition) as (url, _), faulty_proxy(url, rule) as (proxy, seen):
-        assert Hosted(client(proxy).make(game.id)).main().state is GameState.WIN
-    assert seen["lost"] == seen["429"] == seen["dropped"] == 1
+@pytest.mark.parametrize("fault", ["500", "dropped", "lost"])
+def test_failures_just_after_a_clear_never_restart_the_game(
+    hosted, write_game, games_dir, tmp_path, competition, fault
+):
+    game = write_game()
+    after = len(play_local(game, tmp_path, Rules(60)).routes[0]) + 1
+    rule = on_commands(dict.fromkeys(range(after, after + 4), fault))
+    with real_server(games_dir, competition) as (url, _), faulty_proxy(url, rule) as (proxy, _):
+        agent = played(hosted(client(proxy).make(game.id)))
+    assert RESET not in agent.sent[after - 1 : after + 4]
+    assert agent.frames[-1].state is GameState.WIN
 
 
-def test_the_agent_gives_up_on_a_dead_server(write_game, games_dir, monkeypatch):
+def test_a_death_whose_reply_is_lost_is_followed_by_a_reset(hosted, write_game, games_dir):
+    game = write_game(on_step="if move: self.lose()")
+    hosted.MAX_ACTIONS = 3
+    with real_server(games_dir) as (url, _), faulty_proxy(url, on_commands({1: "lost"})) as (to, _):
+        agent = played(hosted(client(to).make(game.id)))
+    assert (agent.sent[-1], agent.frames[-1].state) == (RESET, GameState.NOT_FINISHED)
+
+
+def test_a_failed_opening_is_tried_again(hosted, write_game, games_dir):
+    game = write_game()
+    with real_server(games_dir) as (url, _), faulty_proxy(url, on_commands({0: "500"})) as (to, _):
+        assert played(hosted(client(to).make(game.id))).frames[-1].state is GameState.WIN
+
+
+def test_the_agent_gives_up_on_a_dead_server(hosted, write_game, games_dir):
     game, rule = write_game(), on_commands(dict.fromkeys(range(1, 100), "500"))
-    monkeypatch.setattr("time.sleep", lambda _: None)
     with real_server(games_dir) as (url, _), faulty_proxy(url, rule) as (proxy, seen):
-        Hosted(client(proxy).make(game.id)).main()
+        hosted(client(proxy).make(game.id)).main()
     assert seen["500"] == MOST_FAILURES
+
+
+def test_games_share_one_budget_of_time(hosted, monkeypatch):
+    now = 0.0
+    monkeypatch.setattr("time.monotonic", lambda: now)
+    turns, games, ends = Turns(seconds=90, at_once=1), "abc", []
+    for game in games:
+        turns.join(game)
+    for game in games:
+        with turns.take(game) as end:
+            ends.append(end)
+            now = 10 if game == "a" else end  # The first is won early.
+    assert ends == [30, 50, 90]
+    hosted.SECONDS = 0
+    assert played(hosted(object())).sent == []
+
+
+def test_the_agent_imports_without_what_windows_lacks():
+    code = """if True:
+        import os, signal, sys, arc_agi, numba, psutil
+        sys.modules.update(dict.fromkeys(["fcntl", "resource", "termios", "pwd", "grp"]))
+        del os.fork, os.setsid, os.sched_getaffinity, signal.SIGUSR1, signal.SIGKILL, signal.SIGALRM
+        import planner.live.agent
+    """
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_real_framework_plays_through_429s_and_plays_back(write_game, games_dir, tmp_path):
+    folder = framework.set_up(framework.checkout("ARC_AGENTS"), tmp_path / "framework")
+    ids, closed = [write_game(f"walk{n}-v1", class_name=f"Walk{n}").id for n in range(3)], []
+    rule = at_random(0.2, seed=1, faults=["429"])
+    with (
+        real_server(games_dir, True, on_scorecard_close=closed.append) as (url, _),
+        faulty_proxy(url, rule) as (proxy, _),
+    ):
+        assert framework.start(folder, proxy).wait(300) == 0
+    with real_server(games_dir, True, on_scorecard_close=closed.append) as (url, _):
+        (recording,) = folder.glob(f"recordings/{ids[0]}.*")
+        assert framework.start(folder, url, "-a", recording.name, "-g", ids[0]).wait(300) == 0
+    assert [card.total_levels_completed for card in closed] == [9, 3]

@@ -1,6 +1,5 @@
 """The run folder: one writer at a time, and one kind of result."""
 
-import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -24,6 +23,8 @@ def claim(run_dir: Path, access: Access, kind: Kind = Kind.REPLAYED) -> Iterator
 @contextmanager
 def hold(run_dir: Path) -> Iterator[None]:
     """Keep other writers out. The lock dies with the process."""
+    import fcntl  # Windows lacks it, and must still be able to import the agent.
+
     with trying_to(f"write to {run_dir}"):
         run_dir.mkdir(parents=True, exist_ok=True)
         lock = (run_dir / LOCK_FILE).open("w")

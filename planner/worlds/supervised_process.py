@@ -1,6 +1,5 @@
 """The far side of `supervision`: what the forked process does round the work."""
 
-import fcntl
 import os
 import signal
 import sys
@@ -71,6 +70,8 @@ def explain(error: BaseException) -> str:
 
 def _die_with(lifeline: Connection) -> None:
     """When the supervisor's end closes, however it went, the kernel ends our group with SIGIO."""
+    import fcntl  # Windows lacks it, and must still be able to import the agent.
+
     signal.signal(signal.SIGIO, signal.SIG_DFL)
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
