@@ -13,6 +13,7 @@ from planner.cli.export import export
 from planner.cli.games import games
 from planner.cli.importing import import_recordings
 from planner.cli.inspect import inspect
+from planner.cli.kaggle import kaggle
 from planner.cli.merge import merge
 from planner.cli.play import play
 from planner.cli.replay import replay
@@ -37,6 +38,7 @@ app.command()(export)
 app.command()(inspect)
 app.command()(check)
 app.command()(games)
+app.command()(kaggle)
 
 
 def _show_version(asked: bool) -> None:
