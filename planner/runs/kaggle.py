@@ -102,6 +102,9 @@ def _with_install(builder: Path, dataset: str) -> str:
 def _write_dataset(folder: Path, dataset: str, pythons: Sequence[str]) -> None:
     with trying_to(f"write to {folder}"):
         folder.mkdir(exist_ok=True)
+        (folder / ".gitignore").write_text("*\n")  # They come to 300 MB.
+        for earlier in folder.glob("arc_planner-*.whl"):
+            earlier.unlink()
         wheel = pack_self(folder)
     download_dependencies(wheel, pythons)
     metadata = {"title": DATASET, "id": dataset, "licenses": [{"name": "other"}]}
