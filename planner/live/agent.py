@@ -116,7 +116,7 @@ class PlannerAgent:
 
     def _convert_raw_frame_data(self, raw: FrameDataRaw | None) -> FrameData:
         if raw is None:  # The game's opening failed, so it is still to be reset.
-            return FrameData()
+            return FrameData(levels_completed=0, win_levels=0)
         fields = raw.model_dump(exclude={"action_input"})
         return FrameData(frame=[grid.tolist() for grid in raw.frame], **fields)
 

@@ -39,7 +39,8 @@ def throttle_toolkit(rate: float | None) -> None:
         url = urlsplit(request.url or "")
         if not API_PATH.search(url.path):
             return _plain_send(adapter, request, **options)
-        once = functools.partial(_plain_send, adapter, request, **options | {"timeout": TIMEOUT})
+        options["timeout"] = TIMEOUT
+        once = functools.partial(_plain_send, adapter, request, **options)
         throttle = throttle_for(url.hostname)
         _latest.unanswered = True
         response = _read(throttle, once) if request.method == "GET" else throttle.send(once)
