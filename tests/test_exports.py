@@ -1,17 +1,20 @@
 import json
+import resource
 
 import networkx as nx
 import numpy as np
 import pytest
 from arc_agi.rendering import frame_to_rgb_array
 from arcengine import FrameData, GameAction, GameState
-from par_runs import save_first_contact, save_par, save_run
+from par_runs import comb, save_first_contact, save_par, save_run
 from pars import PAR_ROUTES, keys
 from PIL import Image, ImageSequence
 
-from planner import PlannerError, export
+from planner import PlannerError, export, load_solution
 from planner.actions import Action
-from planner.results.exports import gif
+from planner.findings import Clear, Cost, Unsolved
+from planner.results.exports import ExportFormat, gif
+from planner.results.solution import save_unsolved
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
 
@@ -72,6 +75,7 @@ def test_npz_pairs_each_action_with_the_frame_before_it(run):
     assert data["level"].tolist() == [1, 1, 1, 1, 1, 2, 2]
     assert data["steps_to_go"].tolist() == [5, 4, 3, 2, 1, -1, -1]
     assert (data["game_id"], data["access"], data["kind"]) == ("floe-v1", "api", "first-contact")
+    assert [np.flatnonzero(row).tolist() for row in data["available"]] == [[0, 1, 2, 3, 4]] * 7
     session = LocalSession(find_game("floe"))
     for frame, action in zip(data["frames"], data["actions"].tolist(), strict=True):
         assert np.array_equal(frame, session.last.grid)
@@ -129,3 +133,34 @@ def test_the_command_needs_the_games_folder(run, cli, write_game, games_dir):
     arguments = ("export", run, "--format", "npz", "--out", "out")
     assert "no game 'walk-v1'" in cli(*arguments, code=1).stderr
     assert cli(*arguments, "--games-dir", games_dir).stdout.strip().endswith("walk-v1.npz")
+
+
+def test_a_playback_is_named_and_numbered_as_the_agents_framework_wants(run):
+    save_par(run, "lamp-v1", levels=1)
+    file = only_file(run, "playback")
+    assert file.name == "lamp-v1.planner.play-1.recording.jsonl"
+    replies = [FrameData(**json.loads(line)["data"]) for line in file.read_text().splitlines()]
+    assert [reply.action_input.id.value for reply in replies] == [0, 6, 6]
+
+
+def test_the_uncleared_level_has_a_graph_with_its_best_state(run, tmp_path):
+    solution = load_solution(save_par(run, "maze-v1", levels=1))
+    best = Clear(keys("DD"), Cost(states=3), graph=comb(keys("DD")))
+    save_unsolved(run, solution, Unsolved(best))
+    graph = nx.read_graphml(export(run, "graphml", tmp_path / "out").files[-1])
+    about = [graph.graph[key] for key in ("level", "cleared", "best_node", "states_explored")]
+    assert about == [2, False, 2, len(graph)]
+
+
+@pytest.mark.parametrize("format", list(ExportFormat))
+def test_a_full_disk_is_named_and_leaves_earlier_exports_whole(run, format):
+    save_par(run, "lamp-v1", levels=1)
+    file = only_file(run, format)
+    before, limits = file.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) - 20, limits[1]))
+    try:
+        written = export(run, format, file.parent)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert written.problems == [f"lamp-v1: cannot write {file}: File too large"]
+    assert (list(file.parent.iterdir()), file.read_bytes()) == ([file], before)

@@ -1,0 +1,78 @@
+"""The public Python API, and the examples in the docs."""
+
+import random
+import re
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pars import PAR_ROUTES, keys
+
+import planner
+from planner import Action, PlannerError, Simulator
+from planner.worlds.catalog.lookup import find_game
+from planner.worlds.toolkit import LocalSession
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def test_the_examples_of_the_api_page_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = re.findall(r"```python\n(.*?)```", (DOCS / "api.md").read_text(), re.DOTALL)
+    exec("\n".join(examples), {"__name__": "example"})
+    assert (tmp_path / "best.html").exists()
+
+
+def test_the_study_runs(tmp_path, capsys):
+    runpy.run_path(DOCS / "study.py")["main"](tmp_path)
+    assert "best: 4 levels, score 100.0" in capsys.readouterr().out
+    assert np.load(tmp_path / "data/floe-v1.npz")["level"].max() == 4
+
+
+@pytest.mark.parametrize("access", ["api", "frames", "engine"])
+def test_a_restored_simulator_goes_on_as_a_fresh_game_would(access):
+    before, chance = PAR_ROUTES["floe-v1"][:1], random.Random(0)
+    level = Simulator("floe", before, access=access)
+    saved = [level.save()]
+    for _ in range(25):
+        level.restore(chance.choice(saved))
+        if not level.over:
+            level.step(chance.choice(level.actions()))
+            saved.append(level.save())
+        fresh = LocalSession(find_game("floe"))
+        for action in (*before[0], *level.route):
+            fresh.step(action)
+        assert level.cleared or np.array_equal(level.observation.grid, fresh.last.grid)
+
+
+def test_the_key_leaves_out_the_step_bar():
+    level = Simulator("maze")
+    start, keys_seen = level.observation.grid, [level.key()]
+    for action in keys("RL"):
+        level.step(action)
+        keys_seen.append(level.key())
+    assert keys_seen[0] == keys_seen[2] != keys_seen[1]
+    assert not np.array_equal(start, level.observation.grid)
+
+
+def test_misuse_of_the_simulator_gets_one_line():
+    level = Simulator("floe")
+    with pytest.raises(PlannerError, match="not among the actions"):
+        level.step(Action(6, 1, 1))
+    with pytest.raises(PlannerError, match="another simulator"):
+        level.restore(Simulator("floe").save())
+    level.step(*keys("D"))
+    with pytest.raises(PlannerError, match="level is over"):
+        level.step(*keys("D"))
+    with pytest.raises(PlannerError, match="does not clear the level"):
+        Simulator("floe", [keys("R")])
+    with pytest.raises(PlannerError, match="no level follows"):
+        Simulator("floe", PAR_ROUTES["floe-v1"])
+
+
+def test_a_heuristic_that_raises_is_named(write_game, games_dir, tmp_path):
+    write_game()
+    settings = planner.Settings(steps=500, heuristic=lambda frame: 1 / 0)
+    [solution] = planner.solve(out=tmp_path, games_dir=games_dir, settings=settings).solutions
+    assert solution.stop == "failed" and "ZeroDivisionError" in solution.detail

@@ -1,0 +1,40 @@
+"""A run folder of the bundled games, as version 0.1.0 (commit 5b45cb6) wrote it."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import planner
+from planner.results.exports import ExportFormat
+
+
+@pytest.fixture
+def run(tmp_path):
+    return shutil.copytree(Path(__file__).with_name("released_run"), tmp_path / "run")
+
+
+def test_it_replays_with_the_stored_scores(run):
+    replays = planner.replay(run)
+    assert [replay.fault for replay in replays] == [None] * 5
+    for replay in replays:
+        assert replay.solution.scorecard == planner.load_solution(replay.file).scorecard
+
+
+def test_it_reports(run, tmp_path):
+    assert planner.report(run, tmp_path / "report.html").problems == []
+
+
+@pytest.mark.parametrize("format", list(ExportFormat))
+def test_it_exports(run, tmp_path, format):
+    written = planner.export(run, format, tmp_path / "out")
+    assert (written.problems, len(written.files) >= 4) == ([], True)
+
+
+def test_it_resumes(run, tmp_path):
+    before = shutil.copytree(run, tmp_path / "before")
+    settings = planner.Settings(seconds=None, steps=1000)
+    assert planner.solve(out=run, settings=settings, jobs=1).problems == []
+    changes = {level.change for level in planner.compare_runs(before, run).changes}
+    assert "gained" in changes and not changes & {"lost", "longer"}
+    assert not list(run.glob("*/rejected*"))
