@@ -56,8 +56,8 @@ def _action_id(value: Any) -> Any:
 
 
 class _Cell(BaseModel):
-    x: int = Field(0, ge=0, lt=SIZE)
-    y: int = Field(0, ge=0, lt=SIZE)
+    x: int = Field(default=0, ge=0, lt=SIZE)
+    y: int = Field(default=0, ge=0, lt=SIZE)
 
 
 class _Input(BaseModel):

@@ -117,7 +117,7 @@ class Solution(Record):
 
     format: Literal[1] = 1
     game_id: GameId
-    play: int = Field(1, ge=1)
+    play: int = Field(default=1, ge=1)
     """Tells apart several imported plays of one game."""
     seed: int = 0
     """The game's seed."""

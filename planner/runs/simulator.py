@@ -34,6 +34,10 @@ class Simulator:
     The game runs in the caller's process.
     """
 
+    observation: Observation
+    route: Route
+    """The actions from the level's start to here."""
+
     def __init__(
         self,
         game: Game | str,
@@ -113,6 +117,4 @@ class Simulator:
 
     def restart(self) -> None:
         self._stage.restart()
-        self.route: Route = ()
-        """The actions from the level's start to here."""
-        self.observation: Observation = self._stage.start
+        self.route, self.observation = (), self._stage.start
