@@ -33,6 +33,7 @@ class Stop(StrEnum):
 MECHANISMS = (
     *("detours", "aliases", "undo", "shortening"),
     *("count-goals", "place-goals", "hole-goals", "copy-goals", "learned-goals"),
+    "slot-goals",
     *("novelty", "events", "reach", "roam"),
     *("width", "restarts", "sweeps", "animation", "leaps", "shuffles", "stamps"),
     *("toggles", "marks", "blind", "encore"),

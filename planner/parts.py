@@ -7,7 +7,11 @@ from planner.goals.counts import count_goals
 from planner.goals.goal import GoalKind
 from planner.goals.holes import hole_goals
 from planner.goals.places import place_goals
+from planner.goals.slots import slot_goals
 from planner.models.model import Model
+from planner.models.permutation import PermutationModel
+from planner.models.stamps import StampModel
+from planner.models.toggles import ToggleModel
 from planner.planning.beam import widening_beam
 from planner.planning.best_first_width import best_first_width
 from planner.planning.task import Search
@@ -17,9 +21,14 @@ GOALS: dict[str, GoalKind] = {
     "place-goals": place_goals,
     "hole-goals": hole_goals,
     "copy-goals": copy_goals,
+    "slot-goals": slot_goals,
 }
 
-MODELS: dict[str, Callable[[], Model]] = {}
+MODELS: dict[str, Callable[[], Model]] = {
+    "shuffles": PermutationModel,
+    "toggles": ToggleModel,
+    "stamps": StampModel,
+}
 
 SEARCHES: dict[str, Search] = {
     "beam": widening_beam,

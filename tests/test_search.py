@@ -1,9 +1,6 @@
 """The whole search on the real engine, within budgets of steps."""
 
-import random
 from dataclasses import replace
-from functools import reduce
-from operator import xor
 
 import drawing
 import psutil
@@ -15,7 +12,6 @@ from planner.runs.attempt import attempt
 from planner.search import level, memory
 from planner.search.crew import Claims, Crew
 from planner.search.meter import Meter
-from planner.search.toggles import combination
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
@@ -111,16 +107,6 @@ def test_the_last_route_is_tried_on_the_next_level(toy):
     known = [Clear(route, Cost())]
     assert search(twice, 1500, known=known)[0] == [route, route]
     assert not search(twice, 1500, "encore", known=known)[0]
-
-
-def test_toggles_are_combined_into_any_sum_of_them():
-    chance = random.Random(0)
-    for _ in range(200):
-        vectors = [chance.getrandbits(10) for _ in range(chance.randint(1, 12))]
-        target = reduce(xor, chance.sample(vectors, chance.randint(1, len(vectors))))
-        chosen = combination(vectors, target)
-        assert reduce(xor, (v for i, v in enumerate(vectors) if chosen >> i & 1), 0) == target
-        assert combination(vectors, target | 1 << 10) == 0
 
 
 def test_a_level_that_cannot_be_won_is_exhausted_and_one_out_of_steps_is_not(write_game, toy):

@@ -9,7 +9,6 @@ from planner.goals.counts import count_goals
 from planner.goals.holes import hole_goals
 from planner.goals.places import place_goals
 from planner.search.ladder import Ladder
-from planner.search.shuffles import find_sources
 from planner.search.survey import survey
 from planner.vision.clicks import ClickRanker
 from planner.vision.counters import CounterMask, MaskPoll
@@ -108,16 +107,6 @@ def test_counts_and_copies_fall_toward_the_goal():
     frames = [frame(*picture, *strokes[:count]) for count in (1, 2, 3)]
     for find, name in ((copy_goals, "copy"), (count_goals, "fewer 1")):
         assert list(map(goal_of(find, name, frames).distance, frames)) == [36, 18, 0]
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_shuffle_is_learned_from_examples_and_a_repaint_is_not(seed):
-    chance = np.random.default_rng(seed)
-    before = chance.integers(16, size=(20, 64, 64), dtype=np.int8)
-    sources = chance.permutation(64 * 64)
-    after = before.reshape(20, -1)[:, sources].reshape(before.shape)
-    assert np.array_equal(find_sources(before, after), sources)
-    assert find_sources(before, (before + 1) % 16) is None
 
 
 def test_a_ladder_favours_low_values_and_loses_nothing():

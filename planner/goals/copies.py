@@ -1,29 +1,26 @@
 """Guesses that a part of the frame which changes should become a copy of a part which does not."""
 
-import functools
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
 from numpy.lib.stride_tricks import sliding_window_view
 
-from planner.actions import SIZE, Grid
-from planner.goals.goal import Copy, Goal
+from planner.actions import SIZE
+from planner.goals.goal import ANY, Goal, picture_goal
 from planner.vision.objects import find_objects
 from planner.vision.scene import Scene
 
 SMALLEST, LARGEST = 4, 32
-MOST_MODELS = 3
+MOST_PICTURES = 3
+PROMISE = 2.0
 
 
 def copy_goals(scene: Scene) -> Iterator[Goal]:
     for top, left, height, width in _canvases(scene):
-        for y, x in _models(scene, height, width)[:MOST_MODELS]:
-            model = scene.start[y : y + height, x : x + width].copy()
-            copy = Copy(model, np.s_[top : top + height, left : left + width])
-            yield Goal(
-                f"copy {x},{y}", functools.partial(_differences, model, top, left), 2.0, copy=copy
-            )
+        for y, x in _pictures(scene, height, width)[:MOST_PICTURES]:
+            wanted, picture = np.full_like(scene.start, ANY), scene.start[y:, x:][:height, :width]
+            wanted[top : top + height, left : left + width] = picture
+            yield picture_goal(f"copy {x},{y}", wanted, PROMISE)
 
 
 def _canvases(scene: Scene) -> list[tuple[int, int, int, int]]:
@@ -43,7 +40,7 @@ def _canvases(scene: Scene) -> list[tuple[int, int, int, int]]:
     ]
 
 
-def _models(scene: Scene, height: int, width: int) -> list[tuple[int, int]]:
+def _pictures(scene: Scene, height: int, width: int) -> list[tuple[int, int]]:
     """Where unchanging pictures of that size, in several colours, stand out all the way round."""
     padded = np.pad(scene.start, 1, constant_values=-1)
     across = sliding_window_view(padded[1:, 1:-1] != padded[:-1, 1:-1], width, axis=1).all(axis=2)
@@ -56,9 +53,3 @@ def _models(scene: Scene, height: int, width: int) -> list[tuple[int, int]]:
         for corner, box in boxes.items()
         if not scene.changing[box].any() and np.ptp(scene.start[box])
     ]
-
-
-@njit(cache=True)
-def _differences(model: Grid, top: int, left: int, grid: Grid) -> int:
-    height, width = model.shape
-    return int(np.count_nonzero(grid[top : top + height, left : left + width] != model))

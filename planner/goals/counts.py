@@ -23,9 +23,13 @@ def count_goals(scene: Scene) -> Iterator[Goal]:
         promise = LEAST_PROMISE + (counts.max() - counts.min()) / counts.max()
         first = np.count_nonzero(scene.start == colour)
         if counts.min() < first:
-            yield Goal(f"fewer {colour}", partial(_count, colour, True), promise)
+            yield count_goal(colour, True, promise)
         if counts.max() > first:
-            yield Goal(f"more {colour}", partial(_count, colour, False), promise * SPREADING)
+            yield count_goal(colour, False, promise * SPREADING)
+
+
+def count_goal(colour: int, fewer: bool, promise: float = LEAST_PROMISE) -> Goal:
+    return Goal(f"{'fewer' if fewer else 'more'} {colour}", partial(_count, colour, fewer), promise)
 
 
 @njit(cache=True)

@@ -4,17 +4,20 @@ import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numba import njit
+
 from planner.actions import Grid
+from planner.vision.counters import Mask
+from planner.vision.objects import Column
 from planner.vision.scene import Scene
 
 type Distance = Callable[[Grid], float]
 """Lower is nearer. It is 0 at the goal, wherever a picture can tell that the goal is met."""
 
 
-class Copy(NamedTuple):
-    picture: Grid
-    canvas: tuple[slice, slice]
-    """The part of the frame that should come to look like `picture`."""
+ANY = -1
+"""In a wanted picture, a cell that may have any colour."""
 
 
 class Goal(NamedTuple):
@@ -27,7 +30,8 @@ class Goal(NamedTuple):
     """The colours whose places decide the distance, for goals that are about places."""
     parts: Mapping[str, Distance] = {}
     """The conditions whose distances add up to `distance`, if there are several."""
-    copy: Copy | None = None
+    wanted: Grid | None = None
+    """The winning picture, for goals that know it."""
 
     def by_part(self, grid: Grid) -> dict[str, float]:
         parts = self.parts or {self.name: self.distance}
@@ -38,9 +42,28 @@ type GoalKind = Callable[[Scene], Iterable[Goal]]
 """Finds the goals of one kind that a level's picture suggests."""
 
 
+def picture_goal(name: str, wanted: Grid, promise: float, movers: tuple[int, ...] = ()) -> Goal:
+    """Its distance is the cells that are wrong, and each colour is a part."""
+
+    def wrong(cells: Mask) -> Distance:
+        return functools.partial(_wrong, np.flatnonzero(cells), wanted[cells])
+
+    colours = np.unique(wanted[wanted != ANY]).tolist()
+    parts = {f"cells of {colour}": wrong(wanted == colour) for colour in colours}
+    return Goal(name, wrong(wanted != ANY), promise, movers, parts, wanted)
+
+
 def total(distances: Iterable[Distance]) -> Distance:
     return functools.partial(_total, tuple(distances))
 
 
 def _total(distances: Sequence[Distance], grid: Grid) -> float:
     return sum([distance(grid) for distance in distances])
+
+
+@njit(cache=True)
+def _wrong(cells: Column, colours: Grid, grid: Grid) -> int:
+    now, count = grid.ravel(), 0
+    for index, cell in enumerate(cells):
+        count += now[cell] != colours[index]
+    return count

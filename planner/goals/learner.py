@@ -28,7 +28,7 @@ class GoalLearner:
         """The likeliest guesses, each with its promise in the light of earlier levels."""
         kept: list[tuple[Goal, np.ndarray]] = []
         for goal, values in sorted(self._weighed(scene), key=lambda pair: -pair[0].promise):
-            shape = (values - values.mean()) / values.std()
+            shape = (values - values.mean()) / (values.std() or 1)
             if len(kept) < MOST_GOALS and all((shape * other).mean() < ALIKE for _, other in kept):
                 kept.append((goal, shape))
         return [goal for goal, _ in kept]
@@ -52,8 +52,10 @@ class GoalLearner:
         """A guess is doubtful when it was met without a clear, or many states are the nearest."""
         for goal in self._guesses(scene):
             values = _values(goal, scene.frames)
-            if values.std():
-                spent = values.min() == 0 or (values == values.min()).mean() > COMMON
+            exact = goal.wanted is not None
+            if values.std() or (exact and values.min()):
+                flat = not exact and (values == values.min()).mean() > COMMON
+                spent = flat or values.min() == 0
                 trust = self._trust[goal.name] * (REFUTED if spent else 1)
                 yield goal._replace(promise=goal.promise * trust), values
 

@@ -1,10 +1,13 @@
 """What every action model is to the drivers."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from collections.abc import Generator, Iterator
+from typing import Any, NamedTuple, Protocol
 
 from planner.actions import Action, Grid, Route
 from planner.goals.goal import Goal
+from planner.planning.task import Progress, nearest
+
+STATES_A_PAUSE = 100
 
 
 class Transition(NamedTuple):
@@ -33,3 +36,14 @@ class Model(Protocol):
         It pauses with None after about a millisecond of thought, and ends at once if the model
         does not fit the level. What a route shows is given to `learn` before it goes on.
         """
+
+
+def ponder(search: Progress[Any], limit: int) -> Generator[None, None, Route]:
+    """Runs a search in a model, with pauses. Returns the way to the goal, or the nearest state."""
+    best = next(search, None)
+    for _ in range(limit // STATES_A_PAUSE):
+        if best is None or not best.distance or not (found := nearest(search, STATES_A_PAUSE)):
+            break
+        best = found if found.distance < best.distance else best
+        yield None
+    return best.plan() if best else ()

@@ -9,20 +9,19 @@ import numpy as np
 
 from planner.actions import CLICK, Action, Route
 from planner.goals.goal import Distance, Goal
+from planner.parts import MODELS
 from planner.search import strategies, sweeps
 from planner.search.blind import encore, stumble
 from planner.search.explorer import Explorer
 from planner.search.graph import Node
 from planner.search.leaps import Leaps
 from planner.search.marks import Unmarked
+from planner.search.modelled import model_search
 from planner.search.reach import within_reach
 from planner.search.restarts import restarts
 from planner.search.roam import roam
 from planner.search.scheduler import Arm
-from planner.search.shuffles import imagine, learn_shuffles
-from planner.search.stamps import Stamps
 from planner.search.strategies import Measure, Rater, Strategy
-from planner.search.toggles import flip
 from planner.search.wayback import ByActions
 from planner.vision.scene import Scene, census
 
@@ -43,6 +42,7 @@ class Armoury:
 
     def __init__(self, without: frozenset[str]) -> None:
         self._without = without
+        self.models = {name: make() for name, make in MODELS.items() if name not in without}
         self._favour: dict[str, float] = defaultdict(lambda: 1.0)
 
     def reward(self, arm: Arm, work: float) -> None:
@@ -65,7 +65,9 @@ class Armoury:
 
     def guessing(self, explorer: Explorer, scene: Scene, goals: Sequence[Goal]) -> list[Arm]:
         """The arms that rest on what the graph has shown so far."""
-        models = _modelled(explorer, scene, goals[:MODELLED_GOALS])
+        models = list(_modelled(explorer, scene, goals[:MODELLED_GOALS]))
+        for name, model in self.models.items():
+            models.append(Arm(name, "", model_search(explorer, model, goals), 2 * MODEL_SHARE))
         return self._chosen(
             itertools.chain(_guessing(explorer, goals), models, _animated(explorer))
         )
@@ -85,8 +87,6 @@ def _lasting(explorer: Explorer) -> Iterator[Arm]:
         yield Arm("reach", "", within_reach(explorer), 1.2)
     if isinstance(explorer.way_back, ByActions):
         yield Arm("roam", "", roam(explorer), 6.0)
-    if CLICK in keys:
-        yield Arm("toggles", "", flip(explorer), MODEL_SHARE)
     if hint := explorer.root.hint:
         yield Arm("coverage", "", strategies.colonise(explorer, _branches), 2.0)
         for index in range(len(hint.distances)):
@@ -113,14 +113,10 @@ def _informed(explorer: Explorer) -> bool:
 
 
 def _modelled(explorer: Explorer, scene: Scene, goals: Sequence[Goal]) -> Iterator[Arm]:
-    shuffles, total = learn_shuffles(explorer), DOUBT + sum(goal.promise for goal in goals)
+    total = DOUBT + sum(goal.promise for goal in goals)
     for goal in goals:
         weight = MODEL_SHARE * goal.promise / total
-        if goal.copy:
-            yield Arm("stamps", goal.name, Stamps(explorer, goal.copy).paint(), 4 * weight)
-        elif shuffles and goal.movers:
-            yield Arm("shuffles", goal.name, imagine(explorer, shuffles, goal), 4 * weight)
-        elif sweeps.ARROWS[0].id in explorer.root.available:
+        if sweeps.ARROWS[0].id in explorer.root.available:
             measure = functools.partial(_pictured, explorer, goal.distance)
             leap = functools.partial(_leap, scene, goal.distance)
             yield Arm("leaps", goal.name, leap(Rater(explorer, measure)), weight / 2)

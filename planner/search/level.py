@@ -62,7 +62,7 @@ class Campaign:
         """Inks are kept, since a later level starts with the mark of the last click on it."""
         if not self._inks and "marks" not in self.settings.without:
             self._inks = find_inks(stage, self.meter)
-        return Unmarked(stage, self._inks) if self._inks else stage
+        return Unmarked(stage, self._inks, self.meter) if self._inks else stage
 
 
 class LevelSearch:
@@ -153,6 +153,8 @@ class LevelSearch:
         self.explorer = Explorer(
             states, way_back, self._ranker, self._chance, "detours" not in without
         )
+        for model in self._campaign.armoury.models.values():
+            model.begin_level(states.grid(states.root), states.root.available)
         self._schedule()
 
     def _schedule(self) -> None:

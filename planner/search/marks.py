@@ -20,10 +20,11 @@ REACH = 10
 
 
 class Unmarked:
-    """A stage with the marks painted over, and without the arrows, which only let them fade."""
+    """A stage with the marks painted over, and without the arrows if they only let marks fade."""
 
-    def __init__(self, stage: Stage, colours: set[int]) -> None:
+    def __init__(self, stage: Stage, colours: set[int], meter: Meter) -> None:
         self._stage, self._inks = stage, np.isin(np.arange(COLOURS), list(colours))
+        self._hidden = frozenset() if _arrows_work(stage, self._inks, meter) else ARROWS
         self.start = self._clean(stage.start)
 
     @property
@@ -47,19 +48,24 @@ class Unmarked:
 
     def _clean(self, seen: Observation) -> Observation:
         grid = wiped(seen.grid, self._inks)
-        return seen._replace(grid=grid, available=tuple(sorted(set(seen.available) - ARROWS)))
+        return seen._replace(grid=grid, available=tuple(sorted(set(seen.available) - self._hidden)))
 
 
 def find_inks(stage: Stage, meter: Meter) -> set[int]:
     """The colours that follow the clicks around, in a level whose arrows do nothing."""
     start = stage.start.grid
-    if CLICK not in stage.start.available:
-        return set()
-    arrows = [Action(kind) for kind in stage.start.available if kind in ARROWS]
-    if any((grid != start).any() for grid in _frames(stage, arrows, meter)):
+    if CLICK not in stage.start.available or _arrows_work(stage, np.zeros(COLOURS, bool), meter):
         return set()
     frames = _frames(stage, PROBES, meter)
     return {colour for colour in range(COLOURS) if _is_ink(colour, start, frames)}
+
+
+def _arrows_work(stage: Stage, inks: NDArray[np.bool_], meter: Meter) -> bool:
+    """Asked on each level, since a later one may bring something to steer."""
+    start = wiped(stage.start.grid, inks)
+    arrows = [Action(kind) for kind in stage.start.available if kind in ARROWS]
+    frames = _frames(stage, arrows, meter)
+    return len(frames) < len(arrows) or any((wiped(grid, inks) != start).any() for grid in frames)
 
 
 def _is_ink(colour: int, start: Grid, frames: list[Grid]) -> bool:

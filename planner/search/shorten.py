@@ -2,16 +2,17 @@
 
 import itertools
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from planner.actions import Action, Route
 from planner.goals.goal import Goal
+from planner.models.model import Model
 from planner.search.explorer import Explorer
 from planner.search.graph import CLEARED, ENDS, Node, shortest_route
+from planner.search.modelled import model_routes
 from planner.search.shadows import Shadows
-from planner.search.shuffles import learn_shuffles, shortest_shuffle
 from planner.search.strategies import Measure
 
 type Effort = Iterator[None]
@@ -31,12 +32,14 @@ SECOND_LOOK = 2000
 class Shortener:
     """`route` has always been played from the level's start, and seen to clear it."""
 
-    def __init__(self, explorer: Explorer, route: Route, goal: Goal | None) -> None:
-        """`goal` is what seems to have decided the level."""
+    def __init__(
+        self, explorer: Explorer, route: Route, goal: Goal | None, models: Sequence[Model] = ()
+    ) -> None:
+        """`goal` is what seems to have decided the level. `models` are new."""
         explorer.stop_at_clear = False
         self._explorer, self._meter = explorer, explorer.meter
         self.root, self.route = explorer.root, route
-        self._goal = goal
+        self._goal, self._models = goal, models
         self.idle = 0.0
         """The work spent so far, halved by each success."""
         self.settled = False
@@ -99,9 +102,10 @@ class Shortener:
             yield
 
     def _by_model(self) -> Effort:
-        movers = self._goal.movers if self._goal else ()
-        if movers and (shuffles := learn_shuffles(self._explorer)):
-            for route in shortest_shuffle(self._explorer, shuffles, movers, self.route):
+        if not (self._goal and self._goal.movers):
+            return
+        for model in self._models:
+            for route in model_routes(self._explorer, model, self._goal, self.route):
                 self._offer(route)
                 yield
 

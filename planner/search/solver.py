@@ -11,6 +11,7 @@ import numpy as np
 
 from planner.actions import Route, Status
 from planner.findings import Clear, Cost, Listener, Outcome, Settings, Stop, Unsolved
+from planner.parts import MODELS
 from planner.search.graph import excerpt
 from planner.search.level import Campaign, LevelSearch
 from planner.search.meter import Meter, OutOfBudget
@@ -128,7 +129,8 @@ class Solver:
         self._listener.cleared(self._clears)
         goal = search.learn(route)
         if "shortening" not in self._settings.without:
-            self._shorteners[index] = Shortener(search.explorer, route, goal)
+            models = [make() for name, make in MODELS.items() if name not in self._settings.without]
+            self._shorteners[index] = Shortener(search.explorer, route, goal, models)
             self._shorteners[index].work(FIRST_SHORTENING)
             self._adopt()
 
