@@ -1,5 +1,6 @@
 """The fast classes against the engine's own, on random scenes."""
 
+import copy
 import random
 
 import arcengine
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 from planner.worlds.simulator.fast.camera import Camera
+from planner.worlds.simulator.fast.copying import deepcopy
 from planner.worlds.simulator.fast.level import Level
 from planner.worlds.simulator.fast.sprite import Sprite
 
@@ -73,3 +75,21 @@ def test_a_rendered_image_is_the_callers_own():
 
 def test_a_layer_too_large_for_the_kernel_is_still_drawn():
     assert Camera().render([Sprite([[7]], layer=10**12)])[0, 0] == 7
+
+
+def test_sprites_that_kernels_cannot_read_take_the_engines_way():
+    one, other = Sprite([[1, 1]], blocking=arcengine.BlockingMode.BOUNDING_BOX), Sprite([[2]], x=1)
+    other.pixels = other.pixels.astype(np.int16)
+    assert one.collides_with(other) and Level([other]).get_sprite_at(1, 0) is other
+    assert Level([one]).get_sprite_at(0.5, 0) is one
+    assert Camera().render([one, other])[0, :3].tolist() == [1, 2, 5]
+
+
+@pytest.mark.parametrize("value", [3, (1, (2, "a")), [(1, 2), None], [([],)], ([1],), {1: [2]}])
+def test_deepcopy_shares_what_the_real_one_shares(value):
+    def shared(twin, original):
+        inner = zip(twin, original, strict=True) if isinstance(twin, list | tuple) else ()
+        return [twin is original, *(shared(*pair) for pair in inner)]
+
+    assert deepcopy(value) == value
+    assert shared(deepcopy(value), value) == shared(copy.deepcopy(value), value)

@@ -6,30 +6,26 @@ nothing to the path), or all the level's sprites of one name, such as `#player`.
 
 import marshal
 import re
+import sys
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from enum import Enum
+from itertools import count
 from typing import Any
 
 import numpy as np
-from arcengine import ARCBaseGame, InteractionMode, Sprite
+from arcengine import ARCBaseGame, Sprite
 from xxhash import xxh3_64_intdigest
 
+from planner.insight.digest import DEEPEST, FEW, Digest, Plan, hash_sprites
 from planner.worlds.simulator.kinds import slots_of
 
 SPRITES = "#"
 ENGINE_FIELDS = frozenset(ARCBaseGame.__annotations__)
 """Levels, the last action and other bookkeeping. Sprites and the camera are read on their own."""
 ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
-FEW = 3
-"""A longer list of sprites is read as its length: the sprites themselves are hashed anyway."""
 MANY = 30
-DEEPEST = 6
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-REMOVED = InteractionMode.REMOVED
-
-type Fields = Mapping[str, Collection[str]]
-"""The attributes to read of the objects at each path."""
 
 
 def pack(value: Any) -> bytes:
@@ -47,7 +43,7 @@ def globals_of(game: ARCBaseGame) -> dict[str, Any]:
 
 def instance_of(game: ARCBaseGame, class_name: str) -> object | None:
     """The object of that class which is nearest to the game, the game itself included."""
-    for _, thing in _Walk(game, None).objects():
+    for _, thing in _Walk(game).objects():
         if any(cls.__name__ == class_name for cls in type(thing).__mro__):
             return thing
     return None
@@ -55,7 +51,7 @@ def instance_of(game: ARCBaseGame, class_name: str) -> object | None:
 
 def draws_itself(game: ARCBaseGame) -> bool:
     """Whether the game has an engine of its own, with too many objects to read in each step."""
-    return len(game.current_level._sprites) <= 2 and len(_Walk(game, None).objects()) > MANY
+    return len(game.current_level._sprites) <= 2 and len(_Walk(game).objects()) > MANY
 
 
 def is_random_name(name: str) -> bool:
@@ -67,28 +63,10 @@ def sprite_slot(sprite: Sprite) -> str:
     return SPRITES if is_random_name(sprite._name) else SPRITES + sprite._name
 
 
-def hash_sprites(sprites: Collection[Sprite]) -> list[int]:
-    """Of the place and look of each, so that two that look the same are interchangeable."""
-    return [
-        xxh3_64_intdigest(
-            s.pixels.tobytes(),
-            s._x
-            + (s._y << 14)
-            + (s.rotation << 28)
-            + (s._scale << 38)
-            + (s._interaction._value_ << 48)
-            + (s._mirror_lr << 52)
-            + (s._mirror_ud << 53),
-        )
-        for s in sprites
-        if s._interaction is not REMOVED
-    ]
-
-
 def read_slots(game: ARCBaseGame) -> dict[str, tuple[bytes, ...]]:
     """Every slot's values, one for each object that has the slot, sorted."""
     slots = defaultdict(list)
-    for path, names, values in _Walk(game, None).records():
+    for path, names, values in _Walk(game).records():
         for name, value in zip(names, values, strict=True):
             slots[f"{path}.{name}"].append(pack(value))
     for sprite in game.current_level._sprites:
@@ -101,13 +79,10 @@ class StateKey:
     """Hashes the camera's position, the attribute slots `kept`, and all sprites but `ignored`."""
 
     def __init__(self, kept: Collection[str], ignored: Collection[str]) -> None:
-        self._fields: dict[str, list[str]] = defaultdict(list)
-        for slot in sorted({path for leaf in kept for path in prefixes(leaf)}):
-            path, _, name = slot.rpartition(".")
-            self._fields[path].append(name)
+        self._plan = _plan("", sorted({path for leaf in kept for path in prefixes(leaf)}), count())
+        self._digest: Digest | None = None
         self._ignored = {slot[1:] for slot in ignored if slot.startswith(SPRITES)}
         self._sprites: list[int] = []
-        self._records: list[tuple[str, Collection[str], list[Any]]] = []
 
     def __call__(self, game: ARCBaseGame) -> int:
         sprites = game.current_level._sprites
@@ -115,18 +90,21 @@ class StateKey:
             sprites = [sprite for sprite in sprites if sprite_slot(sprite) != SPRITES]
         if self._ignored:
             sprites = [sprite for sprite in sprites if sprite._name not in self._ignored]
-        self._sprites = hash_sprites(sprites)
-        self._records = list(_Walk(game, self._fields).records())
-        total = sum(self._sprites)
-        for path, _, values in self._records:
-            total += xxh3_64_intdigest(pack((path, values)))
-        camera = game._camera
+        self._sprites = hash_sprites(list(sprites))
+        self._digest = self._digest or Digest(self._plan, type(game).__module__)
+        total, camera = sum(self._sprites) + self._digest(game), game._camera
         return xxh3_64_intdigest(pack((total, camera._x, camera._y, game._score)))
 
     def facts(self) -> set[int]:
         """The parts of the state last hashed: each sprite, and each attribute of the game."""
-        _, _, values = self._records[0]
-        return {*self._sprites, *map(xxh3_64_intdigest, map(pack, values), range(len(values)))}
+        return {*self._sprites, *(self._digest.parts() if self._digest else ())}
+
+
+def _plan(path: str, slots: list[str], salts: Iterator[int]) -> Plan:
+    names = [name for owner, _, name in (slot.rpartition(".") for slot in slots) if owner == path]
+    inner = [_plan(f"{path}.{name}", slots, salts) for name in names]
+    wanted = tuple(plan if plan.names else None for plan in inner)
+    return Plan(next(salts), tuple(map(sys.intern, names)), wanted)
 
 
 def prefixes(slot: str) -> Iterator[str]:
@@ -138,8 +116,7 @@ def prefixes(slot: str) -> Iterator[str]:
 class _Walk:
     """One breadth-first pass over the objects of the game's own classes."""
 
-    def __init__(self, game: ARCBaseGame, fields: Fields | None) -> None:
-        self._fields = fields
+    def __init__(self, game: ARCBaseGame) -> None:
         self._module = type(game).__module__
         self._queue: list[tuple[str, object]] = [("", game)]
         self._seen = {id(game)}
@@ -150,10 +127,7 @@ class _Walk:
 
     def records(self) -> Iterator[tuple[str, Collection[str], list[Any]]]:
         for path, thing in self._queue:
-            if self._fields is not None:
-                names = self._fields.get(path, ())
-            else:
-                names = [name for name in attributes(thing) if path or name not in ENGINE_FIELDS]
+            names = [name for name in attributes(thing) if path or name not in ENGINE_FIELDS]
             values = [getattr(thing, name, None) for name in names]
             for index, name in enumerate(names):
                 if type(values[index]) not in ATOMS:
@@ -176,8 +150,7 @@ class _Walk:
             return self._items(value, path, depth - 1) if depth else len(value)
         if type(value).__module__ == self._module and id(value) not in self._seen:
             self._seen.add(id(value))
-            if self._fields is None or path in self._fields:
-                self._queue.append((path, value))
+            self._queue.append((path, value))
         return True
 
     def _items(self, items: Any, path: str, depth: int) -> Any:

@@ -170,7 +170,7 @@ def slots_kind(cls: Any) -> Kind:
 
     def copy(target: object) -> Copy:
         try:
-            return read_all(target)[:-1]  # type: ignore[no-any-return]
+            return read_all(target)[:-1]
         except AttributeError:
             return tuple([getattr(target, name, _UNSET) for name in slots_of(cls)])
 

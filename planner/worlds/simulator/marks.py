@@ -56,8 +56,8 @@ def _hash_dict(target: int) -> Any:
     set_word(position, 0)
     total = count = 0
     while native.dict_next(target, position, key, value):
-        total += mix(word_at(key), count) + mix(word_at(value), count + 1)
-        count += 2
+        total += mix(word_at(key), word_at(value), count)
+        count += 1
     return total
 
 
@@ -67,7 +67,7 @@ def _hash_iteration(target: int) -> Any:
     total = count = 0
     item = native.next_item(iterator) if iterator else 0
     while item:
-        total += mix(item, count)
+        total += mix(item, 0, count)
         count += 1
         native.release(item)
         item = native.next_item(iterator)
@@ -77,7 +77,7 @@ def _hash_iteration(target: int) -> Any:
 
 
 @njit
-def _mark(row: int) -> Any:
+def _mark(row: Any) -> Any:
     layout, target = word_at(row + LAYOUT * WORD), word_at(row + ADDRESS * WORD)
     if layout == IN_LIST:
         return native.hash_memory(native.list_items(target), native.length(target) * WORD)
@@ -88,7 +88,7 @@ def _mark(row: int) -> Any:
     if layout == IN_DICT:
         return _hash_dict(target)
     total = _hash_iteration(target)
-    return total if layout == IN_ITERATION else mix(total, 0) + _hash_dict(target)
+    return total if layout == IN_ITERATION else mix(total, _hash_dict(target), 0)
 
 
 @njit(cache=True)

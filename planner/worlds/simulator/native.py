@@ -6,7 +6,7 @@ of CPython and NumPy rely on are read directly.
 
 from typing import Any
 
-import numpy as np
+from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -15,21 +15,32 @@ WORD = 8
 HEAD = object.__basicsize__
 """Where an object's own fields start."""
 _TUPLE_ITEMS = tuple.__basicsize__
+_ITEM_SIZE = HEAD + 3 * WORD
+_SALT, _PEPPER = 0x1E3779B97F4A7C15, 0x42B2AE3D27D4EB4F
+"""Any two odd numbers whose bits look random."""
 
 
 def _api(name: str, result: Any, arguments: int) -> Any:
     return types.ExternalFunction(name, result(*[types.int64] * arguments))
 
 
+retain = _api("Py_IncRef", types.void, 1)
 release = _api("Py_DecRef", types.void, 1)
 dict_of = _api("PyObject_GenericGetDict", types.int64, 2)
 dict_get = _api("PyDict_GetItem", types.int64, 2)
 dict_next = _api("PyDict_Next", types.int32, 4)
+get_item = _api("PyObject_GetItem", types.int64, 2)
+get_attribute = _api("PyObject_GetAttr", types.int64, 2)
+call = _api("PyObject_CallOneArg", types.int64, 2)
+size = _api("PyObject_Size", types.int64, 1)
+bytes_data = _api("PyBytes_AsString", types.int64, 1)
+to_base: Any = types.ExternalFunction("PyNumber_ToBase", types.int64(types.int64, types.int32))
 iterate = _api("PyObject_GetIter", types.int64, 1)
 next_item = _api("PyIter_Next", types.int64, 1)
 as_int = _api("PyLong_AsLongLong", types.int64, 1)
+_utf8 = _api("PyUnicode_AsUTF8AndSize", types.int64, 2)
 _new_int = _api("PyLong_FromLongLong", types.int64, 1)
-_append = _api("PyList_Append", types.int32, 2)
+append = _api("PyList_Append", types.int32, 2)
 
 
 def _reader(kind: Any) -> Any:
@@ -85,7 +96,7 @@ def type_of(item: int) -> Any:
 
 @njit
 def length(sequence: int) -> Any:
-    """Of a list or tuple."""
+    """Of a list, tuple or bytes."""
     return word_at(sequence + HEAD)
 
 
@@ -108,7 +119,7 @@ def tuple_item(items: int, index: int) -> Any:
 @njit
 def append_int(items: int, value: int) -> None:
     number = _new_int(value)
-    _append(items, number)
+    append(items, number)
     release(number)
 
 
@@ -138,20 +149,47 @@ def array_dtype(array: int) -> Any:
 
 
 @njit
-def mix(value: int, place: int) -> Any:
-    """SplitMix64 of a value at a place. A sum of these hashes a sequence."""
-    bits = np.uint64(value) + np.uint64(place + 1) * np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64(bits ^ bits >> np.uint64(31))
+def array_bytes(array: int) -> Any:
+    """Of an array in C order."""
+    total = word_at(array_dtype(array) + _ITEM_SIZE)
+    for axis in range(array_rank(array)):
+        total *= array_size(array, axis)
+    return total
+
+
+def _multiply(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
+    wide, word = ir.IntType(128), arguments[0].type
+    product = builder.mul(*[builder.zext(argument, wide) for argument in arguments])
+    high = builder.lshr(product, wide(64))
+    return builder.xor(builder.trunc(product, word), builder.trunc(high, word))
+
+
+_fold: Any = intrinsic(lambda _, a, b: (types.int64(types.int64, types.int64), _multiply))
+"""The two halves of a 128-bit product, folded into one."""
 
 
 @njit
-def hash_memory(start: int, size: int) -> int:
-    words, total = size // WORD, size
-    for index in range(words):
-        total += mix(word_at(start + index * WORD), index)
-    tail = 0
-    for offset in range(words * WORD, size):
+def mix(one: int, other: int, place: int) -> Any:
+    """Two words at a place, mixed as in XXH3. A sum of these hashes a sequence."""
+    return _fold(one ^ (place + 1) * _SALT, other ^ (place + 1) * _PEPPER)
+
+
+@njit
+def hash_memory(start: int, count: int) -> Any:
+    pairs, total = count // (2 * WORD), mix(count, count, -2)
+    for index in range(pairs):
+        address = start + index * 2 * WORD
+        total += mix(word_at(address), word_at(address + WORD), index)
+    done, word, tail = pairs * 2 * WORD, 0, 0
+    if count - done >= WORD:
+        done, word = done + WORD, word_at(start + done)
+    for offset in range(done, count):
         tail = tail << 8 | byte_at(start + offset) & 0xFF
-    return total + mix(tail, words)  # type: ignore[no-any-return]
+    return total + mix(word, tail, pairs)
+
+
+@njit
+def hash_text(text: int) -> Any:
+    count = stack_word()
+    start = _utf8(text, count) if text else 0
+    return hash_memory(start, word_at(count)) if start else 0

@@ -65,6 +65,8 @@ class Snapshot:
     """How many more parts may be born before those that nothing reaches are dropped."""
     size: int = 0
     """Roughly, the bytes that it does not share with the snapshot before it."""
+    passing: bool = False
+    """Taken in the middle of a step. The next snapshot answers for its size."""
 
     def __sizeof__(self) -> int:
         return self.size
@@ -86,11 +88,13 @@ class Heap:
         self._tables = [first.table]
         self._records: dict[Place, Record] = {}
 
-    def save(self) -> Snapshot:
-        last, size = self._last, 0
+    def save(self, passing: bool = False) -> Snapshot:
+        """`passing` says that game code is running, and may hold objects that no root reaches."""
+        last = self._last
+        size = last.size if last.passing else 0
         values: list[object] = []
         written = list(marks.unexpected(self._tables))
-        if not written:
+        if not written and not last.passing:
             return last
         for number, row, mark in written:
             size += self._note((last.generations[number], row), mark, values)
@@ -101,10 +105,11 @@ class Heap:
             self._tables.append(generations[-1].table)
             size += generations[-1].size() + 8 * len(generations)
             room -= len(parts)
-        if room < 0:
+        if room < 0 and not passing:
             generations, room = self._sweep(generations)
         records = tuple(self._records.values())
-        self._last = Snapshot(generations, records, room, size + OVERHEAD + 8 * len(records))
+        size += 0 if passing else OVERHEAD + 8 * len(records)
+        self._last = Snapshot(generations, records, room, size, passing)
         return self._last
 
     def load(self, snapshot: Snapshot) -> None:
@@ -116,6 +121,10 @@ class Heap:
             kind, target, _, _ = generation.parts[row]
             record = records.get((generation, row))
             kind.write(target, record.copy if record else generation.copies[row])
+
+    def watches(self, item: object) -> bool:
+        """Whether the last snapshot covers an object."""
+        return id(item) in self._owners(self._last.generations)
 
     def _expect(self, snapshot: Snapshot) -> None:
         last, self._last = self._last, snapshot

@@ -3,6 +3,7 @@
 import functools
 import random
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from enum import Enum
 from itertools import chain
 from types import CodeType
@@ -12,18 +13,25 @@ import numpy as np
 from arcengine import ActionInput, ARCBaseGame, GameState, Level
 from arcengine.base_game import MAX_FRAME_PER_ACTION
 
-from planner.actions import CLICK, RESET, Action, Grid, Observation, Route, Status
+from planner.actions import CLICK, RESET, SIZE, UNDO, Action, Grid, Observation, Route, Status
 from planner.errors import PlannerError, one_line
 from planner.worlds.catalog.source import Game, instantiate
 from planner.worlds.protocol import Hint
 from planner.worlds.simulator.fast.engine import fast_names
+from planner.worlds.simulator.recall import Method, Recall, Weights
 from planner.worlds.simulator.snapshots import Heap, Snapshot
-from planner.worlds.simulator.traits import drawing_has_effects, module_of, uses_global_random
+from planner.worlds.simulator.traits import (
+    classes_of,
+    drawing_has_effects,
+    module_of,
+    uses_global_random,
+)
 from planner.worlds.toolkit import GAME_ACTIONS, environment
 
 GAME_OVER, WIN = GameState.GAME_OVER, GameState.WIN
 UNDRAWN: Grid = np.empty((0, 0), np.int8)
 """Stands for a frame that nobody has asked for yet."""
+TRIALS = 3
 
 type Frame = np.ndarray
 """As the game gave it: of any type, and perhaps to be overwritten."""
@@ -62,9 +70,14 @@ class Simulator:
         names = {**(fast_names() if self._fast else {}), **(names or {})}
         self._build = functools.partial(instantiate, game, seed, code, names)
         self._source, self._routes = game, tuple(routes)
+        self._picture: Method = _picture
         self._enter()
-        self._heap = None if tier is Tier.REPLAY else self._track()
-        self._at = self._heap.start if self._heap else None  # Where the game is known to stand.
+        results: list[object] = []
+        self._heap = None if tier is Tier.REPLAY else self._track(results)
+        self._first = self._heap.start if self._heap else None
+        self._at = self._first  # Where the game is known to stand.
+        if self._heap and tier is Tier.FAST:
+            self._memoise(Recall(self.game, self._heap, results))
 
     def step(self, action: Action, draw: bool = True) -> Observation:
         """Without `draw`, the grid may be `UNDRAWN`. Pass the result to `drawn` to see it."""
@@ -100,9 +113,9 @@ class Simulator:
         if self._heap is None:
             self._enter()
         else:
-            self.load(self._heap.start)
+            self.load(self._first)
 
-    def save(self) -> object | None:
+    def save(self) -> Snapshot | None:
         if self._at is None and self._heap is not None:
             self._at = self._heap.save()
         return self._at
@@ -152,7 +165,7 @@ class Simulator:
             else:
                 game.step()
             if self._every_frame:
-                frame = self._render()
+                frame = _render(game)
             if stop_at_clear if game._next_level else game._action_complete:
                 return frame, frames
         raise ValueError("Action took too many frames")
@@ -165,16 +178,31 @@ class Simulator:
         return self.start._replace(status=Status.RAISED, frames=0)
 
     def _grid(self, frame: Frame | None) -> Grid:
-        return np.array(self._render() if frame is None else frame, dtype=np.int8, order="C")
+        if frame is None and self._picture is not _picture:
+            frame = np.frombuffer(self._picture(self.game), np.int8).reshape(self.start.grid.shape)
+        return np.array(_render(self.game) if frame is None else frame, dtype=np.int8, order="C")
 
-    def _render(self) -> Frame:
-        game = self.game
-        return game._camera.render(game._levels[game._current_level_index].get_sprites())
+    def _memoise(self, recall: Recall) -> None:
+        """Try a few actions, to learn which of the game's methods are worth it."""
+        weights, steps = Weights(), self.steps
+        for number in [n for n in self.start.available if n not in (RESET.id, UNDO.id)][-TRIALS:]:
+            with weights.watching(), suppress(Exception):
+                if self.step(Action(number, SIZE // 2, SIZE // 2), draw=False).grid is UNDRAWN:
+                    _picture(self.game)
+            self.restart()
+        for cls in classes_of(self.game):
+            for name, method in list(vars(cls).items()):
+                if name != "step" and name[:2] != "__" and weights.is_worth_memoising(method):
+                    setattr(cls, name, recall.memoised(method))
+        if weights.is_worth_memoising(_picture):
+            self._picture = recall.memoised(_picture)
+        self.touch()
+        self.steps, self._first = steps, self.save()
 
-    def _track(self) -> Heap:
+    def _track(self, results: list[object]) -> Heap:
         game = self.game
         module = module_of(game)
-        roots: list[object] = [game, module]
+        roots: list[object] = [game, module, results]
         if self._shares_random:
             roots += [random.random, np.random.get_bit_generator()]
         skipped: list[object] = [module["__builtins__"]]
@@ -183,6 +211,15 @@ class Simulator:
             levels = chain(game._levels, game._clean_levels, module.values(), *listed)
             skipped += [x for x in levels if isinstance(x, Level) and x is not game.current_level]
         return Heap(roots, module["__name__"], skipped)
+
+
+def _render(game: ARCBaseGame) -> Frame:
+    return game._camera.render(game._levels[game._current_level_index].get_sprites())
+
+
+def _picture(game: ARCBaseGame) -> bytes:
+    """The frame, in a form that no snapshot need keep."""
+    return np.asarray(_render(game), np.int8).tobytes()
 
 
 @functools.cache

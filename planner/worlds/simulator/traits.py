@@ -30,6 +30,12 @@ def module_of(game: ARCBaseGame) -> dict[str, Any]:
     )
 
 
+def classes_of(game: ARCBaseGame) -> set[type]:
+    """The classes that the game's source defines at its top level."""
+    found = {item for item in module_of(game).values() if isinstance(item, type)}
+    return {cls for cls in found if cls.__module__ == type(game).__module__}
+
+
 def drawing_has_effects(game: ARCBaseGame) -> bool:
     """Whether an overlay, or a function that it names, assigns to an attribute or a global.
 

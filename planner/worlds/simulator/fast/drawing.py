@@ -1,5 +1,7 @@
 """Drawing sprites in compiled code."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -11,7 +13,7 @@ from planner.worlds.simulator.native import byte_at, set_byte
 
 
 @njit
-def _draw(view: int, width: int, height: int, pose: Pose, left: int, top: int) -> None:
+def _draw(view: Any, width: int, height: int, pose: Pose, left: int, top: int) -> None:
     x, y, scale = pose.x - left, pose.y - top, pose.scale
     first, last = max(0, x), min(width, x + pose.columns * scale)
     if first >= last:

@@ -7,13 +7,14 @@ from types import ModuleType
 from typing import Any
 
 from planner.worlds.simulator.fast.camera import Camera
+from planner.worlds.simulator.fast.copying import deepcopy
 from planner.worlds.simulator.fast.level import Level
 from planner.worlds.simulator.fast.sprite import Sprite
 
 KNOWN_VERSIONS = ("0.9.3",)
 """The arcengine releases whose behaviour the fast classes copy."""
 
-_CLASSES = {"Sprite": Sprite, "Level": Level, "Camera": Camera}
+_FAST = {"Sprite": Sprite, "Level": Level, "Camera": Camera, "deepcopy": deepcopy}
 
 
 def engine_version() -> str:
@@ -30,15 +31,16 @@ def compile_kernels() -> None:
     Camera(width=1).render([one])
     Level([one]).get_sprite_at(0, 0)
     one.collides_with(other)
+    deepcopy([])
 
 
 def _import(name: str, *arguments: Any, **options: Any) -> ModuleType:
     module = builtins.__import__(name, *arguments, **options)
-    return _private(module) if name.partition(".")[0] == "arcengine" else module
+    return _private(module) if name.partition(".")[0] in ("arcengine", "copy") else module
 
 
 @functools.cache
 def _private(module: ModuleType) -> ModuleType:
     twin = ModuleType(module.__name__)
-    vars(twin).update({name: _CLASSES.get(name, item) for name, item in vars(module).items()})
+    vars(twin).update({name: _FAST.get(name, item) for name, item in vars(module).items()})
     return twin
