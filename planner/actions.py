@@ -51,8 +51,8 @@ class Observation(NamedTuple):
     available: tuple[int, ...]
     frames: int = 1
     """Length of the animation that ended in `grid`."""
-    key: int | None = None
-    """Engine access only: a hash of the game's own state, counters left out."""
+    previous: Grid | None = None
+    """The frame before `grid` in the animation. After a clear, it shows how the level ended."""
 
 
 def frame_hash(grid: Grid) -> str:

@@ -25,21 +25,11 @@ class Stop(StrEnum):
     OUT_OF_STEPS = "out_of_steps"
     EXHAUSTED = "exhausted"
     NOT_REPEATABLE = "not_repeatable"
+    DONE = "done"
+    """The level or the shortening that was asked for needs no more work."""
     INTERRUPTED = "interrupted"
     FAILED = "failed"
     RUNNING = "running"
-
-
-MECHANISMS = (
-    *("detours", "aliases", "undo", "shortening"),
-    *("count-goals", "place-goals", "hole-goals", "copy-goals", "learned-goals"),
-    "slot-goals",
-    *("novelty", "events", "reach", "roam"),
-    *("width", "restarts", "sweeps", "animation", "leaps", "shuffles", "stamps"),
-    *("toggles", "marks", "blind", "encore"),
-    *("goal-distance", "coverage", "true-state", "facts", "exact-clicks"),
-)
-"""What `Settings.without` may name."""
 
 
 @dataclass(frozen=True)

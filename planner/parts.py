@@ -14,6 +14,9 @@ from planner.models.stamps import StampModel
 from planner.models.toggles import ToggleModel
 from planner.planning.beam import widening_beam
 from planner.planning.best_first_width import best_first_width
+from planner.planning.hierarchical_width import hierarchical_width
+from planner.planning.restarts import restarts
+from planner.planning.serialised import serialised_width
 from planner.planning.task import Search
 
 GOALS: dict[str, GoalKind] = {
@@ -33,4 +36,18 @@ MODELS: dict[str, Callable[[], Model]] = {
 SEARCHES: dict[str, Search] = {
     "beam": widening_beam,
     "width": best_first_width,
+    "restarts": restarts,
+    "facts": serialised_width,
+    "events": hierarchical_width,
 }
+
+MECHANISMS = (
+    *GOALS,
+    *MODELS,
+    *SEARCHES,
+    *("learned-goals", "animation", "sweeps", "leaps", "reach", "roam", "blind", "encore"),
+    *("detours", "aliases", "marks", "undo", "shortening", "goal-distance", "true-state"),
+)
+"""What `Settings.without` may name."""
+RETIRED = ("novelty", "coverage", "exact-clicks")
+"""Names that are still accepted, though there is nothing left to switch off."""

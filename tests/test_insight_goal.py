@@ -6,6 +6,7 @@ import pytest
 
 from planner.actions import Action
 from planner.insight.world import EngineWorld
+from planner.variables import NAMES
 
 LEFT, RIGHT, SUBMIT = Action(3), Action(4), Action(5)
 
@@ -117,10 +118,10 @@ def enter(write_game):
 
 
 def gaps_along(stage, actions):
-    gaps = [stage.hint().distances[-1]]
+    gaps = [stage.hint().distance]
     for action in actions:
         stage.step(action)
-        gaps.append(stage.hint().distances[-1])
+        gaps.append(stage.hint().distance)
     return gaps
 
 
@@ -152,17 +153,22 @@ def test_a_submit_action_is_probed_and_counted(enter):
 def test_each_signal_can_be_switched_off(enter):
     def signals(*without):
         _, stage = enter(SHAPES["flag and animation"], without)
-        key, hint = stage.step(RIGHT).key, stage.hint()
-        return bool(hint.distances), bool(hint.branches), key is not None
+        hint = stage.hint()
+        return hint.distance is not None, hint.identify is not None
 
-    assert signals() == (True, True, True)
-    assert signals("goal-distance") == (False, True, True)
-    assert signals("coverage") == (True, False, True)
-    assert signals("true-state") == (True, True, False)
+    assert signals() == (True, True)
+    assert signals("goal-distance") == (False, True)
+    assert signals("true-state") == (True, False)
+
+
+def test_each_unmet_condition_is_a_part_with_its_line(enter):
+    _, stage = enter(DIRECT.format("self.me.x == 4 and self.me.y == 0 and self.timer == 2"))
+    assert [gap for _, gap in stage.hint().unmet] == [4, 3]
+    assert NAMES[stage.hint().unmet[0][0]].startswith("win check, line ")
 
 
 def test_a_game_without_a_visible_win_check_says_so(enter):
     hidden = DIRECT.format("self.me.x == 4").replace("self.next_level", "getattr(self, 'win')")
     world, stage = enter(hidden)
-    assert stage.hint().distances == ()
+    assert stage.hint().distance is None
     assert "no win check" in world.notes[0]

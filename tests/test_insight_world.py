@@ -1,12 +1,16 @@
-"""The true state, coverage and clicks, and that watching a game does not change it."""
+"""The true state, variables, and that watching a game does not change it."""
 
 import random
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from planner.actions import CLICK, Action, Status
+from planner.findings import Access, Settings, Stop
 from planner.insight.world import EngineWorld
+from planner.runs.attempt import attempt
+from planner.variables import NAMES, variable_of
 from planner.worlds.simulator.selfcheck import take_walk
 
 LEFT, RIGHT, SWITCH = Action(3), Action(4), Action(5)
@@ -43,7 +47,9 @@ class Walk(ARCBaseGame):
 
 def key_after(stage, *actions):
     stage.restart()
-    return [stage.start, *map(stage.step, actions)][-1].key
+    for action in actions:
+        stage.step(action)
+    return stage.hint().identify()
 
 
 @pytest.fixture
@@ -67,31 +73,17 @@ def test_a_count_that_the_win_check_asks_for_is_state(write_game):
     assert key_after(stage, LEFT, RIGHT) != key_after(stage)
 
 
-def test_a_new_branch_is_a_new_feature(stage):
-    def features(action):
-        stage.restart()
-        stage.step(action)
-        return set(stage.hint().branches)
-
-    assert features(LEFT) == features(RIGHT) < features(SWITCH)
+def test_the_facts_are_the_sprites_that_have_changed(stage):
+    assert stage.hint().facts == ()
+    stage.step(RIGHT)
+    names = {NAMES[variable_of(fact)] for fact in stage.hint().facts}
+    assert names == {"place of sprite me", "place of sprite bar"}
 
 
-def test_clicks_follow_a_clickable_sprite(stage, write_game):
-    (click,) = stage.hint().clicks
-    assert stage.start.grid[click.y, click.x] == 9
-    seen = stage.step(RIGHT)
-    (moved,) = stage.hint().clicks
-    assert moved != click and seen.grid[moved.y, moved.x] == 9
-    assert EngineWorld(write_game(source=HIDDEN), 0, ["exact-clicks"]).enter([]).hint().clicks == ()
-
-
-def test_a_game_that_cannot_be_analysed_falls_back_to_frames(write_game):
+def test_a_game_whose_state_cannot_be_read_is_still_searched(write_game):
     odd_name = "self.current_level.add_sprite(Sprite([[1]], name=7, y=5))"
-    world = EngineWorld(write_game(on_step=odd_name))
-    stage = world.enter([])
-    assert stage.hint() is None and stage.step(RIGHT).key is None
-    assert stage.step(RIGHT).levels == 1
-    assert world.notes[-1].endswith("falling back to frames")
+    settings = Settings(Access.ENGINE, None, 3000)
+    assert attempt(write_game(on_step=odd_name), settings, [], Mock()).stop is Stop.WON
 
 
 def assert_watching_changes_nothing(game, frames):

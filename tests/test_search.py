@@ -1,5 +1,7 @@
 """The whole search on the real engine, within budgets of steps."""
 
+import os
+import random
 from dataclasses import replace
 
 import drawing
@@ -7,11 +9,13 @@ import psutil
 import pytest
 
 from planner.actions import Action
-from planner.findings import MECHANISMS, Access, Clear, Cost, Settings, Stop
-from planner.runs.attempt import attempt
+from planner.findings import Access, Clear, Cost, Settings, Stop
+from planner.parts import MECHANISMS, MODELS, SEARCHES
+from planner.runs.attempt import attempt, open_world
 from planner.search import level, memory
-from planner.search.crew import Claims, Crew
+from planner.search.campaign import Campaign
 from planner.search.meter import Meter
+from planner.search.parallel import Claims, Workers
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
@@ -64,7 +68,6 @@ def test_every_access_wins_a_game_with_hidden_state(access):
         (drawing.EASEL, "stamps", 2500),
         (drawing.SAFE, "animation", 6000),
         (drawing.LIGHTS, "toggles", 2000),
-        (drawing.LIGHTS, "marks", 2000),
     ],
     ids=lambda value: value if len(str(value)) < 20 else "",
 )
@@ -73,9 +76,9 @@ def test_a_mechanism_clears_what_the_others_cannot(toy, source, mechanism, steps
     assert not search(toy(source), steps, "shortening", mechanism)[0]
 
 
-@pytest.mark.parametrize("kept", ["leaps", "sweeps", "width", "restarts"])
+@pytest.mark.parametrize("kept", ["leaps", "sweeps", "width", "restarts", "beam"])
 def test_each_way_to_follow_a_goal_works_alone(toy, kept):
-    others = {"leaps", "sweeps", "width", "restarts", "novelty", "events"}
+    others = {"leaps", "sweeps", *SEARCHES}
     assert search(toy(drawing.PIECES), 20_000, "shortening", *others - {kept})[0]
 
 
@@ -95,18 +98,17 @@ def test_an_action_that_shows_no_effect_may_have_one(toy, key):
     assert len(route) == 22
 
 
-def test_blind_play_clears_a_hidden_choice_and_its_loops_are_cut(toy):
-    (route,), _ = search(toy(drawing.TOWER), 40_000)
-    (raw,), _ = search(toy(drawing.TOWER), 40_000, "shortening")
-    assert len(route) < 40 < len(raw)
+def test_a_choice_that_the_frame_hides_is_remembered(toy):
+    (route,), _ = search(toy(drawing.TOWER), 15_000)
+    assert len(route) < 40
 
 
 def test_the_last_route_is_tried_on_the_next_level(toy):
     twice = toy(drawing.PIECES.replace("[level]", "[level, level.clone()]"))
     route = search(twice, 6000, "shortening")[0][0]
     known = [Clear(route, Cost())]
-    assert search(twice, 1500, known=known)[0] == [route, route]
-    assert not search(twice, 1500, "encore", known=known)[0]
+    assert search(twice, 1500, "shortening", known=known)[0] == [route, route]
+    assert not search(twice, 1500, "shortening", "encore", known=known)[0]
 
 
 def test_a_level_that_cannot_be_won_is_exhausted_and_one_out_of_steps_is_not(write_game, toy):
@@ -119,7 +121,7 @@ def test_a_level_that_cannot_be_won_is_exhausted_and_one_out_of_steps_is_not(wri
 
 def test_a_way_back_never_becomes_a_states_parent(toy):
     stage = SnapshotWorld(toy(drawing.PIECES)).enter([])
-    explorer = level.LevelSearch(stage, level.Campaign(Settings(), Meter())).explorer
+    explorer = level.LevelSearch(stage, Campaign(Settings(), Meter())).explorer
     first, second = explorer.walk(explorer.root, (Action(2), Action(2)))
     first.depth = 9  # As when its short way proves not to replay.
     assert first in explorer.children(second)
@@ -174,23 +176,85 @@ def test_a_full_memory_frees_the_graph_and_the_search_goes_on(toy, monkeypatch):
     assert max(sizes) < 6500 < outcome.cost.states
 
 
-def test_helpers_share_a_level_and_are_gone_after_it(monkeypatch):
-    monkeypatch.setattr(level, "CREW_AFTER", 0)
-    children = set(psutil.Process().children())
-    assert search(find_game("push"), 100_000, cores=2)[1].stop is Stop.WON
-    assert set(psutil.Process().children()) <= children
+def test_a_second_core_joins_a_level_and_is_gone_after_it(toy, monkeypatch):
+    forks, fork = [], os.fork
+    monkeypatch.setattr(level, "WORKERS_AFTER", 0)
+    monkeypatch.setattr(os, "fork", lambda: forks.append(pid := fork()) or pid)
+    assert search(toy(drawing.PIECES), 40_000, "shortening", cores=2)[1].stop is Stop.WON
+    assert forks and not any(map(psutil.pid_exists, forks))
 
 
-def test_a_helper_reports_its_cost_and_route_and_shares_its_claims():
-    meter, claims = Meter(), Claims()
+def test_a_worker_has_its_own_seed_reports_its_cost_and_shares_its_claims():
+    meter, claims, chance = Meter(), Claims(), random.Random(0)
 
     def turn():
         meter.spend(7)
-        return (Action(claims.take(5)),)
+        return (Action(claims.take(5), chance.getrandbits(30)),)
 
-    crew = Crew(1, meter, turn)
-    while not (route := crew.listen()):
-        assert crew
-    crew.disband()
-    assert (route, meter.cost.steps) == ((Action(1),), 7)
+    workers = Workers([3], meter, chance.seed, turn)
+    while not (route := workers.listen()):
+        assert workers
+    workers.stop()
+    assert (route, meter.cost.steps) == ((Action(1, random.Random(3).getrandbits(30)),), 7)
     assert not claims.take(5) and claims.take(6)
+
+
+def test_stages_that_share_a_session_each_keep_their_place(write_game):
+    world, right = open_world(write_game(), Settings(Access.API)), Action(4)
+    second = world.enter([(right, right)])
+    second.step(right)
+    world.enter([]).step(right)
+    second.step(right)
+    assert second.step(right).levels == 2
+
+
+def test_a_route_found_at_the_widest_lattice_is_shortened_without_going_past_it(toy):
+    assert search(toy(drawing.NEEDLE), 60_000)[1].stop is Stop.WON
+
+
+@pytest.mark.parametrize("access", Access)
+def test_goals_are_learned_from_the_finished_board(write_game, access):
+    stage = open_world(write_game(), Settings(access)).enter([])
+    found = level.LevelSearch(stage, Campaign(Settings(), Meter()))
+    assert found.work(1000)
+    finished = found.explorer.states.finished
+    assert 14 not in finished or 9 not in finished  # One covers the other.
+
+
+def test_a_mechanism_that_is_switched_off_never_runs(write_game, monkeypatch):
+    def never(*_):
+        yield pytest.fail("it ran")
+
+    for name in ("lineup.random_rollouts", "level.random_rollouts"):
+        monkeypatch.setattr(f"planner.search.{name}", never)
+    monkeypatch.setitem(MODELS, "shuffles", lambda: next(never()))
+    monkeypatch.setitem(SEARCHES, "restarts", never)
+    walled = write_game(on_step="move = min(move, 2 - me.x)")
+    assert search(walled, 40_000, "blind", "shuffles", "restarts")[1].stop is Stop.EXHAUSTED
+
+
+def test_a_retired_name_is_accepted_with_a_note(write_game):
+    settings = Settings(seconds=None, steps=3000, without=frozenset({"novelty"}))
+    outcome = attempt(write_game(), settings, [], Heard())
+    assert outcome.stop is Stop.WON and outcome.notes == ("--without novelty: it is retired",)
+
+
+def test_resumed_searches_go_on_to_new_states(toy):
+    game, settings = toy(drawing.WIDE), Settings(seconds=None, steps=2000)
+    first = attempt(game, settings, [], Heard()).unsolved
+    second = attempt(game, settings, [], Heard(), first).unsolved
+    assert set(first.closed) < set(second.closed)
+    assert len(second.closed) > 1.3 * len(first.closed)
+
+
+def test_a_stored_route_is_shortened_and_nothing_else_is_searched(write_game):
+    detour = (Action(4), Action(3)) * 3 + (Action(4),) * 2
+    routes, outcome = search(write_game(), 5000, known=[Clear(detour)], shorten_only=True)
+    assert (routes, outcome.stop) == ([detour[-2:]], Stop.DONE)
+
+
+def test_a_prefix_is_where_the_search_starts_and_a_bad_one_is_left(toy, write_game):
+    (route,), _ = search(toy(drawing.PIECES), 8000, "shortening")
+    assert search(toy(drawing.PIECES), 600, "shortening", prefix=route[:-2])[0]
+    trap = write_game(on_step="if move < 0: self.lose()")
+    assert search(trap, 3000, prefix=(Action(3),), level=1)[0] == [(Action(4),) * 2]

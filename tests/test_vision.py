@@ -8,7 +8,6 @@ from planner.goals.copies import copy_goals
 from planner.goals.counts import count_goals
 from planner.goals.holes import hole_goals
 from planner.goals.places import place_goals
-from planner.search.ladder import Ladder
 from planner.search.survey import survey
 from planner.vision.clicks import ClickRanker
 from planner.vision.counters import CounterMask, MaskPoll
@@ -107,12 +106,3 @@ def test_counts_and_copies_fall_toward_the_goal():
     frames = [frame(*picture, *strokes[:count]) for count in (1, 2, 3)]
     for find, name in ((copy_goals, "copy"), (count_goals, "fewer 1")):
         assert list(map(goal_of(find, name, frames).distance, frames)) == [36, 18, 0]
-
-
-def test_a_ladder_favours_low_values_and_loses_nothing():
-    ladder = Ladder(random.Random(0))
-    for item in range(1000):
-        ladder.push(item % 5, item)
-    taken = [ladder.pop() for _ in range(1000)]
-    assert not ladder and sorted(item for _, item in taken) == list(range(1000))
-    assert 80 < [value for value, _ in taken[:200]].count(0) < 140

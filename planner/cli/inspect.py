@@ -6,21 +6,24 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from planner.actions import CLICK, Route
+from planner.actions import CLICK, Grid, Route
 from planner.cli.common import GamesDir, say
 from planner.errors import PlannerError
 from planner.files import replacing
+from planner.findings import Access, Settings, Unsolved
 from planner.results.exports.footage import confirmed
 from planner.results.exports.sheet import draw_sheet
-from planner.results.solution import Solution, load_run
-from planner.search.survey import Survey, survey
+from planner.results.solution import Solution, load_clears, load_run, load_unsolved
+from planner.runs.attempt import open_world
+from planner.search.account import first_look
+from planner.search.survey import Survey, look_at, survey
 from planner.vision.counters import Mask
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game
-from planner.worlds.simulator.world import SnapshotWorld
+from planner.worlds.protocol import Stage
 from planner.worlds.supervision import supervised
 
-LISTED_CLICKS = 5
+LISTED_CLICKS, LISTED_NAMES = 5, 8
 
 
 def inspect(
@@ -37,37 +40,79 @@ def inspect(
         int | None, typer.Option(min=1, help="Default: the first level that --run did not clear.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the trial plays.")] = 0,
+    access: Annotated[
+        Access, typer.Option(help="For a level that --run has not searched.")
+    ] = Access.FRAMES,
 ) -> None:
-    """Draw what the search sees in a level: its counter mask, objects and ranked clicks."""
+    """Show what the search sees in a level: counter mask, objects, clicks, variables and goal."""
     if out and out.suffix.lower() != ".png":
         raise PlannerError(f"cannot write a picture to {out}: the name must end in .png")
     game = open_catalog(games_dir).find(name)
-    solution = _solution_in(run, game) if run else Solution.blank(game)
-    for line in supervised(lambda: _draw(game, solution, level, seed, out)):
+    path, solution = _solution_in(run, game) if run else (None, Solution.blank(game))
+    settings = Settings(access, seed=seed, game_seed=solution.seed)
+    for line in supervised(lambda: _draw(game, path, solution, level, settings, out)):
         say(line)
 
 
 def _draw(
-    game: Game, solution: Solution, level: int | None, seed: int, out: Path | None
+    game: Game,
+    path: Path | None,
+    solution: Solution,
+    level: int | None,
+    settings: Settings,
+    out: Path | None,
 ) -> list[str]:
-    """Write the picture, and return the lines to print."""
+    """Write the pictures, and return the lines to print."""
     routes = _routes_to(level, game, solution)
-    world = SnapshotWorld(game, solution.seed)
+    world = open_world(game, settings)
     stage = world.enter(routes)
-    seen = survey(stage, seed)
+    seen = survey(stage, settings.seed)
+    stored = _stored(path, solution, len(routes)) if path else None
+    found = stored or first_look(stage, settings)
 
     title = f"{game.id}, level {len(routes) + 1}"
     out = out or Path(f"{game.id}-level-{len(routes) + 1}.png")
+    lines = [title, *_summary(seen, stage.start.available)]
+    lines.append(f"  variables   {_names(found.best.variables)}")
+    lines.append(f"  goal parts  {_names(found.best.goal_parts)}")
+    written = [_write(out, title, seen)]
+    if stored and len(routes) == len(solution.levels):
+        route = stored.best.route
+        lines.append(f"  best state  after {len(route)} actions; unmet: {_names(stored.unmet)}")
+        best = look_at(_frame_after(stage, route), seen.mask, stage.start.available)
+        written.append(_write(out.with_stem(f"{out.stem}-best"), f"{title}, best state", best))
+    return [*lines, *world.notes, *written]
+
+
+def _write(out: Path, title: str, seen: Survey) -> str:
     with replacing(out) as draft:
         draw_sheet(title, seen.grid, seen.mask, seen.objects, seen.clicks).save(draft, "PNG")
-    return [title, *_summary(seen, stage.start.available), *world.notes, f"Wrote {out}"]
+    return f"Wrote {out}"
 
 
-def _solution_in(run: Path, game: Game) -> Solution:
+def _stored(path: Path, solution: Solution, index: int) -> Unsolved | None:
+    """What the run's search found in a level, cleared or not."""
+    if index == len(solution.levels):
+        return load_unsolved(path, solution)
+    clear = load_clears(path, solution)[index]
+    return Unsolved(clear) if clear.variables else None
+
+
+def _frame_after(stage: Stage, route: Route) -> Grid:
+    stage.restart()
+    return [stage.start, *map(stage.step, route)][-1].grid
+
+
+def _names(names: tuple[str, ...]) -> str:
+    more = [f"and {len(names) - LISTED_NAMES} more"] * (len(names) > LISTED_NAMES)
+    return "; ".join([*names[:LISTED_NAMES], *more]) or "none found"
+
+
+def _solution_in(run: Path, game: Game) -> tuple[Path, Solution]:
     solutions, problems = load_run(run)
-    for solution in solutions.values():
+    for path, solution in solutions.items():
         if solution.game_id.casefold() == game.id.casefold():
-            return solution
+            return path, solution
     raise PlannerError("; ".join([f"no solution for {game.id} in {run}", *problems[:1]]))
 
 
@@ -87,10 +132,10 @@ def _summary(seen: Survey, available: tuple[int, ...]) -> list[str]:
     best = " ".join(f"({click.x},{click.y})" for click in seen.clicks[:LISTED_CLICKS])
     clicks = f"{len(seen.clicks)} of 4,096, best first: {best}"
     return [
-        f"  actions  {' '.join(map(str, available))}",
-        f"  mask     {_describe(seen.mask)}",
-        f"  objects  {len(seen.objects.kind)}, of {len(set(seen.objects.kind))} kinds",
-        f"  clicks   {clicks if CLICK in available else 'the game takes none'}",
+        f"  actions     {' '.join(map(str, available))}",
+        f"  mask        {_describe(seen.mask)}",
+        f"  objects     {len(seen.objects.kind)}, of {len(set(seen.objects.kind))} kinds",
+        f"  clicks      {clicks if CLICK in available else 'the game takes none'}",
     ]
 
 

@@ -11,6 +11,12 @@ from typing import NamedTuple
 RESULT = "return"
 """The flag that stands for the function's own answer."""
 
+ELEMENTARY = {
+    f"_gaps.{name}"
+    for name in ("truth", "compare", "cells", "equal_arrays", "collision", "sprite_at")
+}
+"""The conditions that are made of no others. Each is a part of the goal."""
+
 FRAME = """
 def twin():
     _tally = _twins.tally()
@@ -129,6 +135,11 @@ class _Rewriter:
 
     def cost(self, node: ast.expr, want: bool) -> ast.expr:
         """An expression for how far `node` is from being `want`."""
+        cost = self._cost(node, want)
+        elementary = isinstance(cost, ast.Call) and ast.unparse(cost.func) in ELEMENTARY
+        return _call("_twins.note", getattr(node, "lineno", 0), cost) if elementary else cost
+
+    def _cost(self, node: ast.expr, want: bool) -> ast.expr:
         if any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
             return _call("_gaps.truth", node, want)  # A lambda would hide the assignment.
         match node:

@@ -7,7 +7,7 @@ from collections.abc import Generator, Hashable
 from planner.planning.task import Path, Progress, Task, expand, root
 
 FIRST_WIDTH = 4
-PATIENCE = 40
+PATIENCE = 60
 """The layers without a nearer state after which a beam is given up for a wider one."""
 
 
@@ -20,8 +20,8 @@ def widening_beam[S: Hashable](task: Task[S], chance: random.Random) -> Progress
 def beam[S: Hashable](
     task: Task[S], chance: random.Random, width: int
 ) -> Generator[Path[S], None, bool]:
-    """Half of each layer is nearest the goal, and half has the rarest facts. True if it pruned."""
-    layer, seen, counts = [root(task)], {task.start}, Counter[int]()
+    """Whether it left any state out."""
+    layer, seen, kept = [root(task)], {task.start}, Counter[int]()
     best, stalled, pruned = layer[0].distance, 0, False
     yield layer[0]
     while layer and stalled < PATIENCE:
@@ -32,13 +32,25 @@ def beam[S: Hashable](
                 yield child
         chance.shuffle(following)
         following.sort(key=lambda path: path.distance)
-        layer, rest = following[: width // 2], following[width // 2 :]
-        rest.sort(key=lambda path: min(map(counts.__getitem__, task.facts(path.state)), default=0))
-        layer += rest[: width - width // 2]
-        for path in layer:
-            counts.update(task.facts(path.state))
+        layer = _select(task, following, width, kept)
         pruned |= len(layer) < len(following)
         stalled += 1
         if layer and layer[0].distance < best:
             best, stalled = layer[0].distance, 0
     return pruned or bool(layer)
+
+
+def _select[S: Hashable](
+    task: Task[S], nearest_first: list[Path[S]], width: int, kept: Counter[int]
+) -> list[Path[S]]:
+    """Half are nearest the goal. The others have a fact that few nearer or earlier states had."""
+    facts, counts, rarity = {}, Counter[int](), {}
+    for path in nearest_first:
+        found = facts[path] = task.facts(path.state)
+        rarity[path] = min([kept[fact] + counts[fact] for fact in found], default=0)
+        counts.update(found)
+    half = width // 2
+    layer = nearest_first[:half] + sorted(nearest_first[half:], key=rarity.__getitem__)[:half]
+    for path in layer:
+        kept.update(facts[path])
+    return layer

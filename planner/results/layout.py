@@ -34,6 +34,7 @@ STOPS = {
     Stop.OUT_OF_STEPS: "out of steps",
     Stop.EXHAUSTED: "no new state to try",
     Stop.NOT_REPEATABLE: "not repeatable",
+    Stop.DONE: "done as asked",
     Stop.INTERRUPTED: "interrupted",
     Stop.FAILED: "failed",
     Stop.RUNNING: "still running, or killed",

@@ -10,7 +10,8 @@ from threading import Event
 from typing import Protocol
 
 from planner.errors import PlannerError
-from planner.findings import MECHANISMS, Access, Cost, Settings
+from planner.findings import Access, Cost, Settings
+from planner.parts import MECHANISMS, RETIRED
 from planner.results.best_routes import Source, widest
 from planner.results.solution import Solution, load_run
 from planner.runs.folder import claim
@@ -199,7 +200,7 @@ def _checked(settings: Settings, jobs: int, scheduler: str | None) -> Settings:
     for name, amount in {**amounts, "jobs": jobs, "level": settings.level}.items():
         if amount is not None and not 0 < amount < float("inf"):
             raise PlannerError(f"--{name} must be a number above 0, not {amount}")
-    if unknown := sorted(set(settings.without) - set(MECHANISMS)):
+    if unknown := sorted(set(settings.without) - {*MECHANISMS, *RETIRED}):
         raise PlannerError(f"--without takes {', '.join(MECHANISMS)}; not {unknown[0]!r}")
     if settings.record and settings.access != Access.API:
         raise PlannerError("--record needs --access api: a recording cannot hold snapshots")

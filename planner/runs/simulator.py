@@ -77,9 +77,7 @@ class Simulator:
         moves = [Action(kind) for kind in offered if kind not in (RESET.id, CLICK)]
         if CLICK not in offered:
             return moves
-        hint, spots = self._stage.hint(), ClickRanker(self.mask).spots(self.observation.grid)
-        clicks = [*(hint.clicks if hint else ()), *(spot.action for spot in spots)]
-        return moves + list(dict.fromkeys(clicks))
+        return moves + [spot.action for spot in ClickRanker(self.mask).spots(self.observation.grid)]
 
     def step(self, action: Action) -> Observation:
         if self.over:
@@ -95,9 +93,10 @@ class Simulator:
     def key(self) -> int:
         """Equal for states that look alike but for counters; with engine access, that are alike."""
         seen = self.observation
-        digest = xxhash.xxh3_64(repr((seen.status, seen.levels, seen.key)).encode())
-        if seen.key is None:
-            digest.update(seen.grid[~self.mask].tobytes())
+        hint = None if self.over else self._stage.hint()
+        hidden = hint.identify() if hint and hint.identify else 0
+        digest = xxhash.xxh3_64(repr((seen.status, seen.levels, hidden)).encode())
+        digest.update(seen.grid[~self.mask].tobytes())
         return digest.intdigest()
 
     def save(self) -> Saved:

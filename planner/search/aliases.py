@@ -31,6 +31,9 @@ def deceiving_actions(explorer: Explorer) -> frozenset[int]:
         for node, action in explorer.chance.choices(found, k=PROBES):
             failed[kind] += not _holds(explorer, node, action)
     worst = max(failed.values(), default=0)
+    remembered = explorer.states.lens.remembered
+    if failed[IDLING] == worst >= SUSPECT * PROBES and IDLING not in remembered:
+        return frozenset({IDLING})  # It may explain the others, at less cost in states.
     return frozenset(kind for kind, n in failed.items() if n >= max(worst / 2, SUSPECT * PROBES))
 
 
@@ -48,7 +51,7 @@ def likely_moves(explorer: Explorer, node: Node) -> list[Action]:
 
 def _holds(explorer: Explorer, node: Node, action: Action) -> bool:
     states = explorer.states
-    if not explorer.way_back.reach(node):
+    if not explorer.backtracking.reach(node):
         return True
     for _ in range(PROBE_LENGTH):
         if states.visit.gauge <= LOW_GAUGE or node.visit.gauge <= LOW_GAUGE:

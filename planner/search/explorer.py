@@ -2,13 +2,13 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from planner.actions import CLICK, SIZE, UNDO, Action, Route
-from planner.search.detours import Detours
+from planner.search.backtracking import Backtracking
 from planner.search.graph import CLEARED, ENDS, Node
+from planner.search.move_pruning import MovePruning
 from planner.search.states import LOW_GAUGE, Cleared, States
-from planner.search.wayback import WayBack
 from planner.vision.clicks import CLICKS, ClickRanker, Spot
 
 LOOKUP_WORK = 0.04
@@ -25,45 +25,66 @@ class Explorer:
     def __init__(
         self,
         states: States,
-        way_back: WayBack,
+        backtracking: Backtracking,
         ranker: ClickRanker,
         chance: random.Random,
         foresee: bool,
     ) -> None:
         self.states, self.root, self.meter = states, states.root, states.meter
-        self.way_back, self._ranker, self.chance = way_back, ranker, chance
+        self.backtracking, self._ranker, self.chance = backtracking, ranker, chance
+        self.origin = self.root
+        """Where strategies start: the root, or the end of the user's prefix."""
+        self.closed: set[int] = set()
+        """The keys of the states that an earlier search expanded."""
+        self._ways_on: dict[Route, list[Action]] = {}
         self.breadth = 0
         self.stop_at_clear = True
-        self.shows: dict[Action, set[int]] = defaultdict(set)
+        self.animations: dict[Action, set[int]] = defaultdict(set)
         """The lengths of the animations after which nothing had changed."""
         self.records: list[Node] = []
         """States that some strategy found better than any before, for the others to take up."""
-        self._detours = Detours(states.store) if foresee else None
+        self._pruning = MovePruning(states.store) if foresee else None
         self._foreseen: list[tuple[Node, Action]] = []
 
     def widen(self) -> None:
         """Try more moves from now on, up to every move at `WIDEST`."""
-        self.breadth += 1
+        self.breadth = min(self.breadth + 1, WIDEST)
         self._ranker.doubt *= 6
         for node, action in self._foreseen:
             node.edges.pop(action, None)
-        self._detours, self._foreseen = None, []
+        self._pruning, self._foreseen = None, []
+
+    def seed(self, seed: int) -> None:
+        self.chance.seed(seed)
+        self._ranker.seed(seed)
+
+    def resume(self, closed: Iterable[int], frontier: Iterable[Route]) -> None:
+        """From now on, closed states are left only by the ways to the frontier."""
+        self.closed = set(closed)
+        for route in frontier:
+            for length, action in enumerate(route):
+                self._ways_on.setdefault(route[:length], []).append(action)
 
     def children(self, node: Node, only: Sequence[Action] | None = None) -> list[Node]:
+        return [child for _, child in self.moves(node, only)]
+
+    def moves(self, node: Node, only: Sequence[Action] | None = None) -> list[tuple[Action, Node]]:
         """The other states that one action leads to: any candidate, or one of `only`."""
+        if node.key in self.closed and self.stop_at_clear:
+            only = list(dict.fromkeys(self._ways_on.get(node.visit.route(), ())))
         if self.states.refills and self.stop_at_clear and node.expanded < 0:
             node = self.states.nodes[node.key]  # It may since have been reached with more bar left.
         if only is None and node.expanded < self.breadth and self.states.claim(~node.key):
             self._expand(node)
         edges = node.edges if only is None else {move: self.try_out(node, move) for move in only}
         self.meter.think(LOOKUP_WORK * (1 + len(edges)))
-        children = []
+        moves = []
         for action, child in edges.items():
             if child is not node and child not in ENDS:
-                children.append(child)
+                moves.append((action, child))
                 if child.depth > node.depth + 1:
                     self._shortcut(node, action, child)
-        return children
+        return moves
 
     def unseen_children(
         self, node: Node, seen: set[Node], only: Sequence[Action] | None = None
@@ -78,7 +99,7 @@ class Explorer:
         if (known := node.edges.get(action)) is not None:
             return known
         states = self.states
-        if not self.way_back.reach(node):
+        if not self.backtracking.reach(node):
             return node
         if states.visit.gauge <= LOW_GAUGE and states.visit.length > node.depth:
             self._save_budget(node)
@@ -88,8 +109,8 @@ class Explorer:
         if child is CLEARED and self.stop_at_clear:
             raise Cleared(states.visit)
         if child is node and states.frames > 1:
-            self.shows[action].add(states.frames)
-        self.way_back.arrived(node)
+            self.animations[action].add(states.frames)
+        self.backtracking.arrived(node)
         return child
 
     def walk(self, node: Node, route: Route) -> list[Node]:
@@ -101,7 +122,7 @@ class Explorer:
             way.append(node)
         return way[1:]
 
-    def show(self, node: Node, action: Action) -> int:
+    def animation(self, node: Node, action: Action) -> int:
         """How many frames an action plays for."""
         node.edges.pop(action, None)
         self.follow(node, action)
@@ -114,7 +135,6 @@ class Explorer:
         if CLICK in node.available:
             before = self.states.grid(node.parent or node)
             yield from self._ranker.spots(self.states.grid(node), before)
-            yield from self._ranker.hinted(node.hint.clicks if node.hint else ())
             if stride := LATTICES[self.breadth]:
                 places = range(stride // 2, SIZE, stride)
                 yield from (CLICKS[y * SIZE + x] for y in places for x in places)
@@ -126,18 +146,18 @@ class Explorer:
         if move.action in node.edges:
             return node.edges[move.action]
         child = self._foresee_or_follow(node, move.action)
-        useful = child is not node and list(node.edges.values()).count(child) == 1
-        self._ranker.learn(move, useful)
-        if not useful:
+        distinct = child is not node and list(node.edges.values()).count(child) == 1
+        self._ranker.learn(move, distinct and child is not node.parent)
+        if not distinct:
             node.edges.pop(move.action, None)
         return child
 
     def _foresee_or_follow(self, node: Node, action: Action) -> Node:
-        if self._detours is None:
+        if self._pruning is None:
             return self.follow(node, action)
-        if (child := self._detours.foresee(node, action)) is None:
+        if (child := self._pruning.foresee(node, action)) is None:
             child = self.follow(node, action)
-            self._detours.check(child)
+            self._pruning.check(child)
         else:
             self.meter.think(FORESIGHT_WORK)
             node.edges[action] = child
@@ -170,7 +190,7 @@ class Explorer:
                 break
             if states.visit.length < landed.visit.length and not states.refills:
                 landed.visit = states.visit
-            self.way_back.arrived(source)
+            self.backtracking.arrived(source)
         if states.at is not node:
             node.depth = node.visit.length
-            self.way_back.reach(node)
+            self.backtracking.reach(node)

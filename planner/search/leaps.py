@@ -7,9 +7,9 @@ import numpy as np
 
 from planner.actions import SIZE, Action, Grid, Route
 from planner.goals.goal import Distance
-from planner.search.explorer import Explorer
 from planner.search.graph import ENDS, Node
-from planner.search.sweeps import ARROWS, Rooms
+from planner.search.regions import ARROWS, Regions
+from planner.search.task import GameTask
 from planner.vision.motion import count_joins, picture, steps_along
 from planner.vision.objects import Column
 from planner.vision.scene import Scene, census
@@ -20,31 +20,31 @@ PICTURE_WORK = 0.03
 AXES = ARROWS[:2], ARROWS[2:]
 
 
-class Leaps(Rooms):
-    """A `Sweep` like `Rooms`, at the price of a few walks for each room."""
+class Leaps(Regions):
+    """A `Sweep` like `Regions`, at the price of a few walks for each region."""
 
-    def __init__(self, explorer: Explorer, scene: Scene, distance: Distance) -> None:
-        super().__init__(explorer)
+    def __init__(self, task: GameTask, scene: Scene, distance: Distance) -> None:
+        super().__init__(task)
         self._backdrop, self._distance = scene.backdrop(), distance
 
-    def _room(self, door: Node) -> Iterator[Node]:
-        self._walked.add(door)
-        yield door
-        for down, right in self._best_places(door):
+    def _region(self, entry: Node) -> Iterator[Node]:
+        self._walked.add(entry)
+        yield entry
+        for down, right in self._best_places(entry):
             legs = _presses(0, down), _presses(1, right)
             for route in (legs[0] + legs[1], legs[1] + legs[0]):
-                way = self._explorer.walk(door, route)
+                way = self._explorer.walk(entry, route)
                 yield from way
                 if len(way) == len(route):
                     break
 
-    def _best_places(self, door: Node) -> list[tuple[int, int]]:
+    def _best_places(self, entry: Node) -> list[tuple[int, int]]:
         """Places near the goal, and places that join like colours.
 
         Each is the presses of down and of right, negative for up and left.
         """
-        grid = self._explorer.states.grid(door)
-        downs, rights = (self._steps(door, grid, axis) for axis in (0, 1))
+        grid = self._explorer.states.grid(entry)
+        downs, rights = (self._steps(entry, grid, axis) for axis in (0, 1))
         ys, xs = np.nonzero(downs | rights)
         if not len(ys):
             return []
@@ -61,10 +61,10 @@ class Leaps(Rooms):
     def _runner_up(self, places: int) -> int:
         return self._explorer.chance.randint(1, RUNNERS_UP) % places
 
-    def _steps(self, door: Node, grid: Grid, axis: int) -> Column:
+    def _steps(self, entry: Node, grid: Grid, axis: int) -> Column:
         for sign, arrow in zip((-1, 1), AXES[axis], strict=True):
-            child = self._explorer.try_out(door, arrow) if arrow.id in door.available else door
-            if child is not door and child not in ENDS:
+            child = self._explorer.try_out(entry, arrow) if arrow.id in entry.available else entry
+            if child is not entry and child not in ENDS:
                 self._explorer.meter.think(1)
                 if (steps := steps_along(grid, self._explorer.states.grid(child), axis)).any():
                     return sign * steps

@@ -2,31 +2,24 @@
 
 import math
 import os
-import random
 from collections.abc import Sequence
 
 import numpy as np
 
 from planner.actions import CLICK, Grid, Route
-from planner.findings import Settings
+from planner.findings import Unsolved
 from planner.goals.goal import Goal
-from planner.goals.learner import GoalLearner
-from planner.parts import GOALS
 from planner.search.aliases import deceiving_actions
-from planner.search.arms import Armoury
-from planner.search.blind import stumble
-from planner.search.crew import Claims, Crew
+from planner.search.backtracking import Backtracking, ByActions, BySnapshot
+from planner.search.campaign import Campaign
 from planner.search.explorer import WIDEST, Explorer
-from planner.search.marks import Unmarked, find_inks
-from planner.search.memory import Memory
-from planner.search.meter import Meter
-from planner.search.scheduler import Arm, Scheduler
+from planner.search.parallel import Claims, Workers
+from planner.search.portfolio import Entry, Portfolio
+from planner.search.rollouts import play, random_rollouts, revisit
+from planner.search.signals import Signal, animation_signals, given_signals, guessed_signals
 from planner.search.states import IDLING, Cleared, Lens, States
-from planner.search.strategies import recall
 from planner.search.survey import survey
-from planner.search.wayback import ByActions, BySnapshot, WayBack
 from planner.vision.clicks import ClickRanker
-from planner.vision.counters import MaskPoll
 from planner.vision.scene import Scene, read_scene
 from planner.worlds.protocol import Stage
 
@@ -34,55 +27,44 @@ FIRST_REVIEW = 1000
 """The work after which goals are first guessed. They are guessed anew as the graph grows."""
 REVIEW_GROWTH = 6
 SAMPLE = 150
+"""The frames that goals are guessed from."""
+WATCHED_SIGNALS = 3
 RETRACE_WORK = 600
 SECOND_LOOK = 5000
 """The work after which a level that still stands is surveyed again, twice."""
-CREW_AFTER = 3000
+WORKERS_AFTER = 3000
 """The work that a graph gets from one core before others join in."""
-HELPER_TURN = 500
+WORKER_TURN = 500
 KEPT_RECORDS = 50
 LAST_TRY = 8000
 """The steps of random play before a level is called exhausted."""
 
 
-class Campaign:
-    """What the levels of one game share, and hand on to each other."""
-
-    def __init__(self, settings: Settings, meter: Meter) -> None:
-        self.settings, self.meter = settings, meter
-        self.chance = random.Random(settings.seed)
-        self.memory = Memory(settings.memory_mb // settings.cores)
-        self.masks = MaskPoll()
-        self.beliefs = GoalLearner(GOALS, settings.without)
-        self.armoury = Armoury(settings.without)
-        self.last_route: Route = ()
-        self._inks: set[int] = set()
-
-    def unmark(self, stage: Stage) -> Stage:
-        """Inks are kept, since a later level starts with the mark of the last click on it."""
-        if not self._inks and "marks" not in self.settings.without:
-            self._inks = find_inks(stage, self.meter)
-        return Unmarked(stage, self._inks, self.meter) if self._inks else stage
-
-
 class LevelSearch:
     """Close it when done, since it may have put other cores to work."""
 
-    def __init__(self, stage: Stage, campaign: Campaign) -> None:
-        self._marked, self._campaign = stage, campaign
+    def __init__(
+        self, stage: Stage, campaign: Campaign, prefix: Route = (), earlier: Unsolved | None = None
+    ) -> None:
+        self._marked, self._campaign, self._prefix = stage, campaign, prefix
         self._meter, self._chance = campaign.meter, campaign.chance
         self._stage = stage = campaign.unmark(stage)
-        self._ran_dry = False
-        seed = self._chance.getrandbits(32)
-        self.survey = survey(stage, seed, self._meter)
+        self.survey = survey(stage, self._chance.getrandbits(32), self._meter)
         mask = campaign.masks.vote(self.survey.grid, self.survey.mask)
-        self._ranker = ClickRanker(mask, seed)
         self._second_look_at = self._meter.work + SECOND_LOOK
-        self._crew: Crew | None = None
+        if earlier and earlier.closed:  # Its keys hold under its own mask alone.
+            mask = np.isin(np.arange(mask.size), earlier.best.mask).reshape(mask.shape)
+            self._second_look_at = math.inf
+        self._ranker = ClickRanker(mask, self._chance.getrandbits(32))
+        self._workers: Workers | None = None
+        self._guessed: list[Signal] | None = None
         self._states_before = self._meter.cost.states
-        self.exhausted = self._stumbled = False
-        self.winner = "a helper"
+        self.exhausted = self._ran_dry = self._rolled_out = False
+        self.winner = "another core"
         self._begin(Lens(mask))
+        if earlier:
+            self.explorer.resume(earlier.closed, earlier.frontier)
+            self._revisit([earlier.best.route])
 
     @property
     def size(self) -> int:
@@ -93,7 +75,7 @@ class LevelSearch:
         until = self._meter.work + amount
         while self._meter.work < until and not self.exhausted:
             try:
-                if route := self._lead_crew():
+                if route := self._lead_workers():
                     self.close()
                     self.explorer.walk(self.explorer.root, route)
                     return route
@@ -102,16 +84,16 @@ class LevelSearch:
                 if not self._run_slice():
                     self._run_dry()
             except Cleared as cleared:
-                arm = self._scheduler.current
-                self.winner = str(arm)
-                self._campaign.armoury.reward(arm, self._meter.work - self._began)
+                entry = self._portfolio.current
+                self.winner = str(entry)
+                self._campaign.lineup.reward(entry, self._meter.work - self._began)
                 return cleared.visit.route()
         return None
 
     def close(self) -> None:
-        if self._crew is not None:
-            self._crew.disband()
-        self._crew = self.explorer.states.claims = None
+        if self._workers is not None:
+            self._workers.stop()
+        self._workers = self.explorer.states.claims = None
 
     def learn(self, route: Route) -> Goal | None:
         """Let the beliefs hear how the level ended. Returns the guess that fits best."""
@@ -119,8 +101,8 @@ class LevelSearch:
         for action in route[:-1]:
             node = node.edges.get(action, node)
         frames = [states.grid(node)] if len(node.tiles) else []
-        if states.ending is not None:
-            frames.append(states.store.join(states.store.split(states.ending.grid)))
+        if states.finished is not None:
+            frames.append(states.store.join(states.store.split(states.finished)))
         return self._campaign.beliefs.learn(self._scene(frames), frames) if frames else None
 
     def retrace(self, route: Route) -> None:
@@ -134,7 +116,14 @@ class LevelSearch:
         self.close()
         ways = [node.path() for node in self.explorer.records[-KEPT_RECORDS:]]
         self._begin(self.explorer.states.lens)
-        self._scheduler.arms.append(Arm("recall", "", recall(self.explorer, ways), math.inf))
+        self._revisit(ways)
+
+    def signals(self) -> list[Signal]:
+        """The most believed first."""
+        if self._guessed is None:
+            goals = self._campaign.beliefs.goals(self._scene())
+            self._guessed = list(guessed_signals(self.explorer, goals))
+        return self._given + self._guessed
 
     def summary(self) -> str:
         depth = max(node.depth for node in self.explorer.states.nodes.values())
@@ -142,45 +131,63 @@ class LevelSearch:
             f"{self._meter.cost.states - self._states_before + 1:,} states seen, to depth {depth}"
         )
 
+    def _revisit(self, ways: Sequence[Route]) -> None:
+        self._portfolio.entries.append(Entry("revisit", "", revisit(self.explorer, ways), math.inf))
+
     def _begin(self, lens: Lens) -> None:
-        states = States(self._stage, lens, self._meter)
-        without = self._campaign.settings.without
-        way_back: WayBack
+        campaign, states = self._campaign, States(self._stage, lens, self._meter)
+        backtracking: Backtracking
         if states.root.visit.snapshot is None:
-            way_back = ByActions(states, "undo" not in without)
+            backtracking = ByActions(states, campaign.uses("undo"))
         else:
-            way_back = BySnapshot(states, self._campaign.memory)
+            backtracking = BySnapshot(states, campaign.memory)
         self.explorer = Explorer(
-            states, way_back, self._ranker, self._chance, "detours" not in without
+            states, backtracking, self._ranker, self._chance, campaign.uses("detours")
         )
-        for model in self._campaign.armoury.models.values():
+        for model in campaign.lineup.models.values():
             model.begin_level(states.grid(states.root), states.root.available)
         self._schedule()
 
     def _schedule(self) -> None:
-        explorer, armoury = self.explorer, self._campaign.armoury
+        explorer, campaign, lineup = self.explorer, self._campaign, self._campaign.lineup
         self._began, self._review_at = self._meter.work, float(FIRST_REVIEW)
-        self._crew_at = self._meter.work + CREW_AFTER + self.size
-        self._scheduler = Scheduler(explorer, armoury.complete(explorer))
-        self._scheduler.arms += armoury.lasting(explorer)
-        self._scheduler.arms += armoury.blind(explorer, self._campaign.last_route, self._ran_dry)
-        self._lasting = list(self._scheduler.arms)
+        self._workers_at = self._meter.work + WORKERS_AFTER + self.size
+        self._portfolio = Portfolio(explorer, lineup.complete(explorer))
+        self._given = given_signals(explorer, campaign.settings.heuristic)
+        self._guessed = None
+        self._lasting: list[Entry] = []
 
     def _run_slice(self) -> bool:
+        if not self._lasting:
+            self._line_up()
         if self._meter.work - self._began >= self._review_at:
             self._review()
-        return self._scheduler.run_slice()
+        return self._portfolio.run_slice()
+
+    def _line_up(self) -> None:
+        """Not part of `_schedule`, since the prefix may clear the level."""
+        explorer, lineup, portfolio = self.explorer, self._campaign.lineup, self._portfolio
+        if self._prefix:
+            explorer.origin = play(explorer, self._prefix)
+        portfolio.entries += lineup.unguided(explorer, self._campaign.last_route, self._ran_dry)
+        portfolio.entries += lineup.guided(explorer, self._given)
+        portfolio.watched = [signal.measure for signal in self._given]
+        self._lasting = list(portfolio.entries)
 
     def _review(self) -> None:
         """Guess the goal from the states seen so far, and search toward the best guesses."""
         self._review_at *= REVIEW_GROWTH
-        arms = [arm for arm in self._scheduler.arms if arm in self._lasting]
-        for arm in arms:
-            arm.charged = 0
+        explorer, campaign, portfolio = self.explorer, self._campaign, self._portfolio
+        portfolio.entries = [entry for entry in portfolio.entries if entry in self._lasting]
+        for entry in portfolio.entries:
+            entry.charged = 0
         scene = self._scene()
-        goals = self._campaign.beliefs.goals(scene)
-        arms += self._campaign.armoury.guessing(self.explorer, scene, goals)
-        self._scheduler.arms = arms
+        goals = campaign.beliefs.goals(scene)
+        guessed = self._guessed = list(guessed_signals(explorer, goals))
+        animated = list(animation_signals(explorer)) if campaign.uses("animation") else []
+        portfolio.entries += campaign.lineup.guided(explorer, guessed + animated, scene)
+        portfolio.entries += campaign.lineup.modelled(explorer, goals)
+        portfolio.watched = [signal.measure for signal in self.signals()[:WATCHED_SIGNALS]]
 
     def _look_again(self) -> None:
         """A wrong mask may be what makes the level hard."""
@@ -204,22 +211,23 @@ class LevelSearch:
         frames = np.array([*also, *map(states.grid, sample)])
         return read_scene(self.survey.grid, states.lens.mask, frames)
 
-    def _lead_crew(self) -> Route | None:
-        """Start helpers when it is time, and hear what they have found."""
-        helpers = self._campaign.settings.cores - 1
-        if self._crew is not None:
-            route = self._crew.listen()
-            if not (route or self._crew):
+    def _lead_workers(self) -> Route | None:
+        """Start other cores when it is time, and hear what they have found."""
+        spare = self._campaign.settings.cores - 1
+        if self._workers is not None:
+            route = self._workers.listen()
+            if not (route or self._workers):
                 self._run_dry()
             return route
-        forkable = hasattr(os, "fork") and isinstance(self.explorer.way_back, BySnapshot)
-        if helpers and forkable and self._meter.work >= self._crew_at:
+        forkable = hasattr(os, "fork") and isinstance(self.explorer.backtracking, BySnapshot)
+        if spare and forkable and self._meter.work >= self._workers_at:
             self.explorer.states.claims = Claims()
-            self._crew = Crew(helpers, self._meter, self._help)
+            seeds = [self._chance.getrandbits(32) for _ in range(spare)]
+            self._workers = Workers(seeds, self._meter, self.explorer.seed, self._take_turn)
         return None
 
-    def _help(self) -> Route | None:
-        until = self._meter.work + HELPER_TURN
+    def _take_turn(self) -> Route | None:
+        until = self._meter.work + WORKER_TURN
         try:
             while self._meter.work < until:
                 if not self._run_slice():
@@ -229,29 +237,35 @@ class LevelSearch:
         return None
 
     def _run_dry(self) -> None:
-        """The graph holds no clear. Doubt in turn the helpers, states, moves and mask."""
-        if self._crew is not None:
+        """The graph holds no clear. Doubt in turn the other searches, states, moves and mask."""
+        explorer, lens, uses = self.explorer, self.explorer.states.lens, self._campaign.uses
+        if self._workers is not None:
             self.close()
             return self._schedule()
-        explorer, lens = self.explorer, self.explorer.states.lens
+        if explorer.closed:
+            return self._begin(lens)
         self._ran_dry |= explorer.breadth > 0
         # Foreseen edges are gone once the search has widened, so a wrong edge is then an alias.
-        probing = explorer.breadth == 1 and "aliases" not in self._campaign.settings.without
+        probing = explorer.breadth == 1 and uses("aliases") and not lens.identify
         suspects = deceiving_actions(explorer) if probing else frozenset()
+        identify = explorer.root.hint and explorer.root.hint.identify
         if self._ran_dry and self._stage is not self._marked:
             self._stage = self._marked
             self._begin(lens)
         elif suspects - lens.remembered:
             self._begin(lens._replace(remembered=lens.remembered | suspects))
+        elif self._ran_dry and identify and not lens.identify:
+            self._begin(Lens(lens.mask, identify=identify))
         elif explorer.breadth < (WIDEST if CLICK in explorer.root.available else 1):
             explorer.widen()
             self._schedule()
         elif lens.mask.any() or IDLING not in lens.remembered:
             self._second_look_at = math.inf
-            self._begin(Lens(np.zeros_like(lens.mask), lens.remembered | {IDLING}))
-        elif not self._stumbled:
-            self._stumbled = True
-            self._scheduler = Scheduler(explorer, Arm("blind", "", stumble(explorer, LAST_TRY)))
-            self._review_at = self._crew_at = math.inf
+            self._begin(Lens(np.zeros_like(lens.mask), lens.remembered | {IDLING}, lens.identify))
+        elif uses("blind") and not self._rolled_out:
+            self._rolled_out = True
+            last_try = Entry("blind", "", random_rollouts(explorer, LAST_TRY))
+            self._portfolio, self._review_at = Portfolio(explorer, last_try), math.inf
+            self._workers_at = math.inf
         else:
             self.exhausted = True

@@ -109,7 +109,7 @@ class Tutor:
             source = states.at
             if states.step(action) is CLEARED and self._explorer.stop_at_clear:
                 raise Cleared(states.visit)
-            self._explorer.way_back.arrived(source)
+            self._explorer.backtracking.arrived(source)
             if states.at in ENDS:
                 break
             last = states.at

@@ -8,8 +8,7 @@ import numpy as np
 from planner.actions import CLICK, Action, Grid
 from planner.search.explorer import Explorer
 from planner.search.graph import ENDS, Node
-from planner.search.novelty import Novelty
-from planner.search.strategies import RATING_WORK, Strategy
+from planner.search.task import RATING_WORK, Strategy
 from planner.vision.clicks import Spot
 
 type Place = tuple[float, float]
@@ -21,9 +20,9 @@ LARGEST_MOVER = 120
 
 def within_reach(explorer: Explorer) -> Strategy:
     """Novel states first, and of those the deepest."""
-    novelty, order = Novelty(explorer.root, pairs=False), itertools.count(1)
-    queue: list[tuple[int, int, int, Place | None, Node]] = [(0, 0, 0, None, explorer.root)]
-    seen = {explorer.root, *ENDS}
+    known, order = set[int](), itertools.count(1)
+    queue: list[tuple[int, int, int, Place | None, Node]] = [(0, 0, 0, None, explorer.origin)]
+    seen = {explorer.origin, *ENDS}
     while queue:
         *_, place, node = heapq.heappop(queue)
         for move in [move for move in explorer.candidates(node) if _in_reach(move, place)]:
@@ -32,7 +31,9 @@ def within_reach(explorer: Explorer) -> Strategy:
                 seen.add(child)
                 grids = map(explorer.states.grid, (node, child))
                 moved = _moved_to(*grids) if isinstance(move, Action) else None
-                rank = novelty.rate(child, node), -child.depth, next(order)
+                facts = explorer.states.facts(child)
+                rank = known.issuperset(facts), -child.depth, next(order)
+                known.update(facts)
                 heapq.heappush(queue, (*rank, moved or place, child))
         yield None
 

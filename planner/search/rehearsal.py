@@ -5,10 +5,9 @@ import numpy as np
 from planner.actions import SIZE
 from planner.goals.learner import GoalLearner
 from planner.parts import GOALS
-from planner.search.graph import Node, Visit
 from planner.search.marks import wiped
-from planner.search.novelty import Novelty
-from planner.vision.clicks import CLICKS, ClickRanker
+from planner.vision.clicks import ClickRanker
+from planner.vision.facts import frame_facts
 from planner.vision.motion import count_joins, picture, steps_along
 from planner.vision.scene import census, read_scene
 from planner.vision.tiles import TileStore
@@ -31,12 +30,10 @@ def rehearse() -> None:
     count_joins(start, 0, cells, 0, 0)
 
     ranker = ClickRanker(mask)
-    ranker.spots(start)
-    ranker.hinted(CLICKS[:1])
+    ranker.learn(ranker.spots(start)[0], True)
 
     store = TileStore(start, mask)
     for noise in np.random.default_rng(0).integers(16, size=frames.shape, dtype=np.int8):
-        node = Node(0, store.split(noise), Visit())
-    store.join(node.tiles)
-    store.difference(node.tiles, node.tiles)
-    Novelty(node).rate(node, node)
+        tiles = store.split(noise)
+    store.difference(tiles, tiles)
+    frame_facts(store.join(tiles), tiles, start, tiles)

@@ -12,8 +12,8 @@ from planner.models.model import Model
 from planner.search.explorer import Explorer
 from planner.search.graph import CLEARED, ENDS, Node, shortest_route
 from planner.search.modelled import model_routes
-from planner.search.shadows import Shadows
-from planner.search.strategies import Measure
+from planner.search.neighbourhood import Neighbourhood
+from planner.search.task import Measure
 
 type Effort = Iterator[None]
 
@@ -75,7 +75,7 @@ class Shortener:
         for size in (2**power for power in itertools.count(1)):
             yield from self._cancel()
             yield from self._cut(min(size // 2, LONGEST_CUT))
-            yield from self._shadow(size)
+            yield from self._search_neighbourhood(size)
             began = self._meter.work
             yield from self._beams(size)
             yield from self._around(size * len(self.route) // 2)
@@ -109,12 +109,12 @@ class Shortener:
                 self._offer(route)
                 yield
 
-    def _shadow(self, size: int) -> Effort:
+    def _search_neighbourhood(self, size: int) -> Effort:
         length = 0
         while length != (length := len(self.route)):
             for haste in HASTES:
-                shadows = Shadows(self._explorer, self.route, self._nodes(), haste)
-                for route in shadows.follow(LEAD + size, size // 2):
+                near = Neighbourhood(self._explorer, self.route, self._nodes(), haste)
+                for route in near.follow(LEAD + size, size // 2):
                     self._offer(route)
                     yield
                 self._take_shortest()
@@ -190,8 +190,8 @@ class Shortener:
         return lambda node: costs.take(node.tiles, mode="clip").sum()
 
     def _distance(self, node: Node) -> float:
-        if node.hint and node.hint.distances:
-            return node.hint.distances[-1]
+        if node.hint and node.hint.distance is not None:
+            return node.hint.distance
         return self._goal.distance(self._explorer.states.grid(node)) if self._goal else 0
 
     def _around(self, count: int) -> Effort:
@@ -271,7 +271,7 @@ class Shortener:
             source = states.at
             looks.append(source.tiles.tobytes())
             source.edges[action] = states.step(action)
-            self._explorer.way_back.arrived(source)
+            self._explorer.backtracking.arrived(source)
             if states.at in ENDS:
                 break
         if states.at is CLEARED:

@@ -1,17 +1,19 @@
 """Decides which state a frame shows, and keeps the graph's edges up to date."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import xxhash
 
 from planner.actions import Action, Grid, Observation, Status
-from planner.search.crew import Claims
 from planner.search.graph import CLEARED, DEAD, RAISED, Node, Visit
 from planner.search.meter import Meter
+from planner.search.parallel import Claims
 from planner.vision.counters import Mask
+from planner.vision.facts import frame_facts
 from planner.vision.tiles import Tiles, TileStore
-from planner.worlds.protocol import Hint, Stage
+from planner.worlds.protocol import Stage
 
 IDLING = 0
 """Stands among action ids for any action that changes nothing in the frame."""
@@ -33,6 +35,8 @@ class Lens(NamedTuple):
     mask: Mask
     remembered: frozenset[int] = frozenset()
     """Action ids whose effect on hidden state depends on where they were taken."""
+    identify: Callable[[], int] | None = None
+    """With engine access, hashes the hidden state itself."""
 
 
 class States:
@@ -47,11 +51,12 @@ class States:
         self.claims: Claims | None = None
         self.frames = 0
         """The length of the last step's animation."""
-        self.ending: Observation | None = None
-        """What the last clear showed."""
+        self.finished: Grid | None = None
+        """The board as the last clear left it, if that was shown."""
+        self.won = False
         meter.restart(stage)
         tiles = self.store.split(stage.start.grid)
-        key = self._key(stage.start, tiles, 0)
+        key = self._key(tiles, 0)
         self.root = Node(key, tiles, Visit(snapshot=stage.save()), hint=stage.hint())
         self.root.available = stage.start.available
         self.nodes = {key: self.root}
@@ -61,6 +66,15 @@ class States:
 
     def grid(self, node: Node) -> Grid:
         return self.store.join(node.tiles)
+
+    def facts(self, node: Node) -> Sequence[int]:
+        """What differs from the start: in the game's sprites if they tell, or else in the frame."""
+        if node.hint and node.hint.facts:
+            return node.hint.facts
+        found: list[int] = frame_facts(
+            self.grid(node), node.tiles, self.stage.start.grid, self.root.tiles
+        ).tolist()
+        return found
 
     def claim(self, key: int) -> bool:
         """Whether no other process that works on this level has claimed `key`."""
@@ -73,7 +87,9 @@ class States:
     def step(self, action: Action) -> Node:
         """Take one action from where the stage stands. The caller decides whether it is an edge."""
         self.meter.step()
+        steps = self.stage.steps + 1
         seen = self.stage.step(action)
+        self.meter.spend(self.stage.steps - steps)  # The stage may have had to come back first.
         before, self.frames = self.visit, seen.frames
         self.visit = Visit(before, action, before.length + 1)
         if seen.status is Status.DEAD:
@@ -82,7 +98,8 @@ class States:
         elif seen.status is Status.RAISED:
             self.at = RAISED
         elif seen.levels > self.stage.start.levels or seen.status is Status.WON:
-            self.at, self.ending = CLEARED, seen
+            self.at, self.won = CLEARED, seen.status is Status.WON
+            self.finished = seen.grid if self.won or seen.previous is None else seen.previous
         elif seen.levels < self.stage.start.levels:
             self.at = DEAD
         else:
@@ -100,7 +117,7 @@ class States:
     def _recognise(self, seen: Observation, action: Action) -> Node:
         parent, visit = self.at, self.visit
         tiles = self.store.split(seen.grid)
-        key, memory, idled = self._identity(seen, tiles, action)
+        key, memory, idled = self._identity(tiles, action)
         known = self.nodes.get(key)
         # Where the bar can be refilled, the same picture with more of it left is a better state.
         if known is not None and not (self.refills and visit.gauge > known.visit.gauge):
@@ -108,29 +125,36 @@ class States:
         self.meter.cost.states += known is None and self.claim(key)
         depth = parent.depth + 1
         node = Node(key, tiles, visit, parent, action, depth, memory, idled, seen.available)
-        node.hint = self._hint()
         self.nodes[key] = node
+        self._read_hint(node)
         self.finds.append(node)
         return node
 
-    def _identity(self, seen: Observation, tiles: Tiles, action: Action) -> tuple[int, int, int]:
+    def _identity(self, tiles: Tiles, action: Action) -> tuple[int, int, int]:
         """The key of the state after `action`, and the `memory` and `idled` that went into it."""
         parent, remembered = self.at, self.lens.remembered
-        key = self._key(seen, tiles, parent.memory)
+        key = self._key(tiles, parent.memory)
         if IDLING in remembered and np.array_equal(tiles, parent.tiles):
             idled = min(parent.idled + 1, MOST_IDLING)
             return key + idled * 8 + action.id, parent.memory, idled
         if action.id in remembered and key != parent.key:
-            return self._key(seen, tiles, parent.key), parent.key, 0
+            return self._key(tiles, parent.key), parent.key, 0
         return key, parent.memory, 0
 
-    def _hint(self) -> Hint | None:
-        steps = self.stage.steps
-        hint = self.stage.hint()
-        self.meter.spend(self.stage.steps - steps)  # It may have tried an action.
-        return hint
+    def _read_hint(self, node: Node) -> None:
+        node.hint = hint = self.stage.hint()
+        if hint and hint.trial:
+            self.meter.step()
+            node.hint, (action, seen) = hint._replace(trial=None), hint.trial
+            goes_on = seen.status is Status.PLAYING and seen.levels == self.stage.start.levels
+            plain = not (self.lens.remembered or self.lens.identify)
+            if goes_on and plain and (known := self._find(seen.grid)):
+                node.edges[action] = known  # It need not be tried a second time.
 
-    def _key(self, seen: Observation, tiles: Tiles, memory: int) -> int:
+    def _find(self, grid: Grid) -> Node | None:
+        return self.nodes.get(self._key(self.store.split(grid), 0))
+
+    def _key(self, tiles: Tiles, memory: int) -> int:
         """Of the masked frame rather than its tiles, whose numbers differ between processes."""
-        content = self.store.join(tiles).data if seen.key is None else seen.key.to_bytes(8)
-        return xxhash.xxh3_64_intdigest(content, memory)
+        hidden = self.lens.identify() if self.lens.identify else 0
+        return xxhash.xxh3_64_intdigest(self.store.join(tiles).data, memory ^ hidden)

@@ -42,10 +42,15 @@ def survey(stage: Stage, seed: int = 0, meter: Meter | None = None) -> Survey:
             frames += 1
         if frames >= PLAYS * PLAY_LENGTH:
             break
-    mask = counters.cells()
-    spots = ranker.spots(start.grid) if CLICK in start.available else []
+    return look_at(start.grid, counters.cells(), start.available, ranker)
+
+
+def look_at(
+    grid: Grid, mask: Mask, available: tuple[int, ...], ranker: ClickRanker | None = None
+) -> Survey:
+    spots = (ranker or ClickRanker(mask)).spots(grid) if CLICK in available else []
     clicks = tuple(s.action for s in spots if not mask[s.action.y, s.action.x])
-    return Survey(start.grid, mask, find_objects(start.grid, mask), clicks)
+    return Survey(grid, mask, find_objects(grid, mask), clicks)
 
 
 def _play(stage: Stage, ranker: ClickRanker, chance: random.Random, meter: Meter) -> list[Grid]:

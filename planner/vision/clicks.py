@@ -1,9 +1,9 @@
 """Prunes and ranks the 4,096 clicks, by what clicks on like things have done before.
 
-A click is useful when it changes the frame in a way that no other click on that frame did.
+The action prior is an online logistic regression over hashed features. Each weight has a variance,
+which counts in a click's favour: every kind of thing is tried, and soon passed over if it is inert.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,88 +17,172 @@ from planner.vision.objects import Column, find_objects
 CLICKS = tuple(Action(CLICK, cell % SIZE, cell // SIZE) for cell in range(SIZE * SIZE))
 """Every click, indexed by y * 64 + x."""
 
-type Counts = NDArray[np.int32]
-type Rates = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 SLOTS = 1 << 18
+COLOUR, KIND, PLACE, AFTER, OFFSET, NEAR, AROUND = range(FEATURES := 7)
+"""A click's colour; its object's kind; that kind at that place; that kind after the last change;
+its colour at its offset from that change; and the colours near it, and further around."""
+VARIANCES = np.array([1.0, 4.0, 4.0, 1.5, 1.5, 1.5, 1.0])
+WEIGHT, EVIDENCE, TRIES, HITS = range(4)
+"""What is kept for each value of a feature."""
+OPTIMISM = 0.6
+"""The standard deviations that are added to the log odds."""
+SURE = 0.2
+"""A click that is this likely to be useful is always tried. Below, the chance falls by squares."""
+RARE_HIT = 0.04
+"""So is one that has been useful this often in the very same place."""
 GROUND_AREA = 48
 """An object this large is also ground: where on it a click lands may matter."""
 GROUND_STRIDE = 6
-GROUND_REACH = 5
 MOST_PATCHES = 4
-KIND_PATIENCE = 10
-"""Useless clicks on a kind of object before its other instances are passed over."""
+"""So many changed patches get clicks on the cells beside them."""
+BLOCK = 4
+"""The colours near a click are read in blocks of this size."""
 
 
 class Spot(NamedTuple):
-    """A click worth trying, and where its outcome is to be counted."""
+    """A click worth trying, and the weights that learn from its outcome."""
 
     action: Action
-    kind: int
-    place: int
+    features: Column
 
 
 class ClickRanker:
-    """One candidate per object and a scatter over open ground, less those known to do nothing."""
+    """One candidate per object and a scatter over open ground, less those likely to do nothing."""
 
     def __init__(self, mask: Mask, seed: int = 0) -> None:
         self._mask = mask
-        self._random = np.random.default_rng(seed)
-        self._offered, self._tried, self._useful = np.zeros((3, SLOTS), np.int32)
-        self.doubt = 1
+        self.seed(seed)
+        self._table = np.zeros((SLOTS, 4))
+        self.doubt = 1.0
         """Raise it to give what has done nothing so far more chances."""
+
+    def seed(self, seed: int) -> None:
+        self._random = np.random.default_rng(seed)
 
     def spots(self, grid: Grid, before: Grid | None = None) -> list[Spot]:
         """The clicks to try on `grid`, best first. `before` is the frame one action earlier."""
+        cells, features = self.candidates(grid, grid if before is None else before)
+        chances = self.chances(features)
+        odds = (chances * (self.doubt / SURE)) ** 2
+        drawn = np.flatnonzero(odds > self._random.random(len(cells)))
+        # Of two clicks with one effect the first gets the credit, so objects precede the ground.
+        drawn = drawn[np.argsort(-chances[drawn].round(1), kind="stable")]
+        return [Spot(CLICKS[cells[i]], features[i]) for i in drawn.tolist()]
+
+    def candidates(self, grid: Grid, before: Grid) -> tuple[Column, Column]:
+        """The cells that might be clicked, and a row of features for each."""
         things = find_objects(grid, self._mask)
-        shift_x, shift_y = self._random.integers(GROUND_STRIDE, size=2).tolist()
-        before = grid if before is None else before
-        on_things = _on_things(things.x, things.y, things.kind, grid, before)
-        beside = _beside_changes(grid, before, things.labels, len(things.area))
-        on_ground = _on_ground(grid, things.labels, things.area, shift_x, shift_y)
-        return self._chosen(np.concatenate((on_things, beside, on_ground)), len(on_ground))
+        shift = int(self._random.integers(GROUND_STRIDE**2))
+        middles = things.y * SIZE + things.x
+        return _candidates(grid, before, things.labels, things.area, things.kind, middles, shift)
 
-    def hinted(self, clicks: Sequence[Action]) -> list[Spot]:
-        """The same pruning for clicks that were suggested by other means."""
-        if not clicks:
-            return []
-        rows = _on_cells(np.array([y * SIZE + x for _, x, y in clicks]))
-        return self._chosen(rows)
+    def chances(self, features: Column) -> Floats:
+        """For each row, an optimistic chance that the click is useful."""
+        return _chances(features, self._table)
 
-    def _chosen(self, rows: Column, ground: int = 0) -> list[Spot]:
-        promise = _promise(rows, self._offered, self._tried, self._useful, self.doubt)
-        # Of two clicks with one effect, the one on an object should get the credit.
-        promise[len(rows) - ground :] *= 1e-6
-        best = rows[np.argsort(-promise, kind="stable")[: np.count_nonzero(promise)]]
-        return [Spot(CLICKS[cell], kind, place) for cell, kind, place in best.tolist()]
-
-    def learn(self, spot: Spot, useful: bool) -> None:
-        self._tried[spot.kind] += 1
-        self._tried[spot.place] += 1
-        if useful:
-            self._useful[spot.kind] += 1
-            self._useful[spot.place] += 1
+    def learn(self, spot: Spot, useful: float) -> None:
+        _learn(spot.features, float(useful), self._table)
 
 
 @njit(cache=True)
-def _slot(first: int, second: int) -> int:
-    return ((first * 0x9E3779B1 + second) * 0x2545F4914F6CDD1D >> 30) & (SLOTS - 1)
+def _chances(features: Column, table: Floats) -> Floats:
+    chances = np.empty(len(features))
+    for i in range(len(features)):
+        odds = variance = 0.0
+        for feature in range(FEATURES):
+            odds += table[features[i, feature], WEIGHT]
+            variance += VARIANCES[feature] / (1 + table[features[i, feature], TRIES])
+        chances[i] = 1 / (1 + np.exp(-odds - OPTIMISM * variance**0.5))
+        place, after = table[features[i, PLACE]], table[features[i, AFTER]]
+        if place[HITS] > RARE_HIT * place[TRIES] and after[HITS] + 0.5 > RARE_HIT * after[TRIES]:
+            chances[i] = max(chances[i], SURE)
+    return chances
 
 
 @njit(cache=True)
-def _on_things(xs: Column, ys: Column, kinds: Column, grid: Grid, before: Grid) -> Column:
-    """Rows of (cell, kind slot, place slot). What has just appeared is a kind of its own."""
-    rows = np.empty((len(xs), 3), np.int64)
-    for i in range(len(xs)):
-        cell = ys[i] * SIZE + xs[i]
-        fresh = before[ys[i], xs[i]] != grid[ys[i], xs[i]]
-        rows[i] = cell, _slot(kinds[i], -1 - fresh), _slot(kinds[i], cell)
-    return rows
+def _learn(row: Column, useful: float, table: Floats) -> None:
+    """One Newton step, as if the weights were independent."""
+    variances = 1 / (1 / VARIANCES + table[row, EVIDENCE])
+    expected = 1 / (1 + np.exp(-table[row, WEIGHT].sum()))
+    slope = expected * (1 - expected)
+    damping = 1 + max(slope, abs(useful - expected) / 6) * variances.sum()
+    for slot, variance in zip(row, variances):  # noqa: B905 (Numba has no `strict`.)
+        table[slot, WEIGHT] += variance * (useful - expected) / damping
+        table[slot, EVIDENCE] = min(table[slot, EVIDENCE] + slope / 4, 4.0)
+        table[slot, TRIES] += 1
+        table[slot, HITS] += useful
+
+
+@njit(cache=True)
+def _candidates(
+    grid: Grid,
+    before: Grid,
+    labels: NDArray[np.int16],
+    area: Column,
+    kinds: Column,
+    middles: Column,
+    shift: int,
+) -> tuple[Column, Column]:
+    beside = _beside_changes(grid, before, labels, len(area))
+    cells = np.concatenate((middles, beside, _on_ground(labels, area, shift)))
+    blocks, change, change_y, change_x = _summary(grid, before)
+    features = np.empty((len(cells), FEATURES), np.int64)
+    for i, cell in enumerate(cells):
+        y, x = divmod(cell, SIZE)
+        thing, row = labels[y, x], features[i]
+        source = (i >= len(middles)) + (i >= len(middles) + len(beside))
+        colour = (grid[y, x] * 2 + (grid[y, x] != before[y, x])) * 3 + source
+        ground = source > 0 or area[thing] >= 4 * GROUND_AREA  # Its shape changes with every move.
+        kind = colour + (0 if ground else kinds[thing] * 128)
+        grain = GROUND_STRIDE if source == 2 else 1
+        offset = (y - change_y) // grain * 2 * SIZE + (x - change_x) // grain
+        row[COLOUR], row[KIND] = colour, kind
+        row[PLACE] = kind * 4099 + y // grain * SIZE + x // grain
+        row[AFTER], row[OFFSET] = kind * 65537 + change, offset * 128 + colour
+        row[NEAR] = _colours_near(blocks, y, x, 1) * 128 + colour
+        row[AROUND] = _colours_near(blocks, y, x, 2) * 128 + colour
+        for feature in range(FEATURES):
+            row[feature] = ((row[feature] * 8 + feature) * 0x2545F4914F6CDD1D >> 40) & (SLOTS - 1)
+    return cells, features
+
+
+@njit(cache=True)
+def _summary(grid: Grid, before: Grid) -> tuple[Column, int, int, int]:
+    """The colours in each block; the colours that appeared; and the middle of the rarest one."""
+    blocks = np.zeros((SIZE // BLOCK, SIZE // BLOCK), np.int64)
+    cells, appeared, ys, xs = np.zeros((4, 16), np.int64)
+    for y in range(SIZE):
+        for x in range(SIZE):
+            colour = grid[y, x] & 15
+            blocks[y // BLOCK, x // BLOCK] |= 1 << colour
+            cells[colour] += 1
+            if grid[y, x] != before[y, x]:
+                appeared[colour] += 1
+                ys[colour] += y
+                xs[colour] += x
+    change, rarest = 0, 0
+    for colour in range(16):
+        if appeared[colour]:
+            rarest = colour if not change or cells[colour] < cells[rarest] else rarest
+            change |= 1 << colour
+    count = max(appeared[rarest], 1)
+    return blocks, change, ys[rarest] // count, xs[rarest] // count
+
+
+@njit(cache=True)
+def _colours_near(blocks: Column, y: int, x: int, reach: int) -> int:
+    near = 0
+    for row in range(max(0, y // BLOCK - reach), min(len(blocks), y // BLOCK + reach + 1)):
+        for column in range(max(0, x // BLOCK - reach), min(len(blocks), x // BLOCK + reach + 1)):
+            near |= blocks[row, column]
+    return near
 
 
 @njit(cache=True)
 def _beside_changes(grid: Grid, before: Grid, labels: NDArray[np.int16], things: int) -> Column:
-    """The same for the cells next to each small patch that has just changed."""
+    """The cells next to each small patch that has just changed."""
     low, high = np.full((things, 2), SIZE), np.full((things, 2), -1)
     for y in range(SIZE):
         for x in range(SIZE):
@@ -106,63 +190,25 @@ def _beside_changes(grid: Grid, before: Grid, labels: NDArray[np.int16], things:
             if i >= 0 and grid[y, x] != before[y, x]:
                 low[i, 0], low[i, 1] = min(low[i, 0], y), min(low[i, 1], x)
                 high[i, 0], high[i, 1] = y, max(high[i, 1], x)
-    rows, count = np.empty((4 * MOST_PATCHES, 3), np.int64), 0
+    cells, count = np.empty(4 * MOST_PATCHES, np.int64), 0
     for i in np.flatnonzero(high[:, 0] >= 0)[:MOST_PATCHES]:
         bottom, right, size = high[i, 0], high[i, 1], high[i, 0] - low[i, 0] + 1
         if size == right - low[i, 1] + 1:  # Only a square can be a cell of the game's grid.
             for dy, dx in ((-size, 0), (size, 0), (0, -size), (0, size)):
                 y, x = bottom + dy, right + dx
-                if min(y, x) >= 0 and max(y, x) < SIZE and labels[y, x] != i:
-                    slot = _slot(grid[bottom, right] * 16 + grid[y, x], -7)
-                    rows[count] = y * SIZE + x, slot, _slot(slot, dy * SIZE + dx)
+                if min(y, x) >= 0 and max(y, x) < SIZE and labels[y, x] not in (i, -1):
+                    cells[count] = y * SIZE + x
                     count += 1
-    return rows[:count]
+    return cells[:count]
 
 
 @njit(cache=True)
-def _on_cells(cells: Column) -> Column:
-    rows = np.empty((len(cells), 3), np.int64)
-    for i in range(len(cells)):
-        rows[i] = cells[i], _slot(cells[i], -5), _slot(cells[i], -6)
-    return rows
-
-
-@njit(cache=True)
-def _on_ground(grid: Grid, labels: NDArray[np.int16], area: Column, dx: int, dy: int) -> Column:
-    """The same for a lattice over large objects. Ground is told apart by the colours near it."""
-    rows = np.empty(((SIZE // GROUND_STRIDE + 1) ** 2, 3), np.int64)
-    count = 0
-    for y in range(dy, SIZE, GROUND_STRIDE):
-        for x in range(dx, SIZE, GROUND_STRIDE):
-            if labels[y, x] < 0 or area[labels[y, x]] < GROUND_AREA:
-                continue
-            near = 0
-            for row in range(max(0, y - GROUND_REACH), min(SIZE, y + GROUND_REACH + 1)):
-                for column in range(max(0, x - GROUND_REACH), min(SIZE, x + GROUND_REACH + 1)):
-                    near |= 1 << (grid[row, column] & 15)
-            rows[count] = y * SIZE + x, _slot(grid[y, x], -3), _slot(near * 16 + grid[y, x], -4)
-            count += 1
-    return rows[:count]
-
-
-@njit(cache=True)
-def _promise(rows: Column, offered: Counts, tried: Counts, useful: Counts, doubt: int) -> Rates:
-    promise = np.zeros(len(rows))
-    for i in range(len(rows)):
-        kind, place = rows[i, 1], rows[i, 2]
-        offered[kind] += 1
-        offered[place] += 1
-        if useful[place] * 40 * doubt > tried[place]:
-            promise[i] = (useful[place] + 1) / (tried[place] + 2)
-        elif _due(offered[place], tried[place], doubt) and (
-            useful[kind] * 40 * doubt > tried[kind]
-            or _due(offered[kind], tried[kind] - KIND_PATIENCE, doubt)
-        ):
-            promise[i] = 0.01 * (useful[kind] + 1) / (tried[kind] + 2)
-    return promise
-
-
-@njit(cache=True)
-def _due(offered: int, tried: int, doubt: int) -> bool:
-    """What has done nothing is tried again ever more rarely, but never written off."""
-    return bool(tried < doubt * (1 + offered**0.4))
+def _on_ground(labels: NDArray[np.int16], area: Column, shift: int) -> Column:
+    """A lattice over the large objects."""
+    cells, count = np.empty((SIZE // GROUND_STRIDE + 1) ** 2, np.int64), 0
+    for y in range(shift // GROUND_STRIDE, SIZE, GROUND_STRIDE):
+        for x in range(shift % GROUND_STRIDE, SIZE, GROUND_STRIDE):
+            if labels[y, x] >= 0 and area[labels[y, x]] >= GROUND_AREA:
+                cells[count] = y * SIZE + x
+                count += 1
+    return cells[:count]

@@ -9,23 +9,31 @@ from planner.worlds.toolkit import Session
 
 
 class ApiStage:
-    """A `Stage` without snapshots. It keeps its session on its own level."""
+    """A `Stage` without snapshots. Those of one world share a session, and take turns with it."""
 
     def __init__(self, world: "ApiWorld", routes: Sequence[Route]) -> None:
         self._world, self._routes = world, tuple(routes)
         self.steps = 0
+        self._trail: list[Action] = []
+        """The actions since the level's start."""
         self.start = self._arrive()
 
     def step(self, action: Action) -> Observation:
-        self.steps += 1
-        return self._world.send(action)
+        if self._world.user is not self:
+            trail = self._trail
+            self.restart()
+            for earlier in trail:
+                self.step(earlier)
+        self._trail.append(action)
+        return self._send(action)
 
     def restart(self) -> None:
         world = self._world
+        world.user, self._trail = self, []
         if not world.stands_on(self._routes):
             self._arrive()
         elif world.moved:  # Without a move since the last one, a reset restarts the whole game.
-            self.step(RESET)
+            self._send(RESET)
 
     def save(self) -> None:
         return None
@@ -36,12 +44,17 @@ class ApiStage:
     def hint(self) -> Hint | None:
         return None
 
+    def _send(self, action: Action) -> Observation:
+        self.steps += 1
+        return self._world.send(action)
+
     def _arrive(self) -> Observation:
         world = self._world
+        world.user = self
         if not world.stands_on(self._routes) or world.moved:
             world.new_play()
             for action in chain(*self._routes):
-                self.step(action)
+                self._send(action)
         return world.session.last
 
 
@@ -57,6 +70,8 @@ class ApiWorld:
         self._open, self._open_check = open_session, open_check or open_session
         self.notes: list[str] = []
         self.session = open_session()
+        self.user: ApiStage | None = None
+        """The stage that moved the session last."""
         self.moved = False
         """Whether the game has heard a move since the level began or was reset."""
         self._broken = False

@@ -1,6 +1,6 @@
 """All that the search knows of a game."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from planner.actions import Action, Observation, Route
@@ -9,14 +9,16 @@ from planner.actions import Action, Observation, Route
 class Hint(NamedTuple):
     """What engine access knows about the current state."""
 
-    distances: tuple[float, ...] = ()
-    """Estimates of how far the win is, lower being nearer. The same length throughout a level."""
-    branches: tuple[int, ...] = ()
-    """The branches that the last step took, each with how often. A new one is progress."""
+    distance: float | None = None
+    """How far the game's own win check is from passing, if one was found."""
+    unmet: tuple[tuple[int, int], ...] = ()
+    """Each part of that check that does not hold, as a variable, with its gap."""
     facts: tuple[int, ...] = ()
-    """The parts of the game's own state that differ from the level's start."""
-    clicks: tuple[Action, ...] = ()
-    """Clicks that the game's code is likely to answer."""
+    """The facts of the game's own state that have come or gone since the level's start."""
+    trial: tuple[Action, Observation] | None = None
+    """An action that had to be tried to learn the distance, and what it showed."""
+    identify: Callable[[], int] | None = None
+    """Hashes the game's own state wherever it then stands, counters left out."""
 
 
 class Stage(Protocol):

@@ -126,9 +126,10 @@ class LocalSession:
 def observe(reply: FrameDataRaw) -> Observation:
     grid: Grid = np.array(reply.frame[-1], dtype=np.int8, order="C")
     available = tuple(reply.available_actions)
-    return Observation(
+    seen = Observation(
         grid, STATUSES[reply.state], reply.levels_completed, available, len(reply.frame)
     )
+    return seen._replace(previous=np.array(reply.frame[-2], np.int8)) if seen.frames > 1 else seen
 
 
 class ErrorLog(logging.Logger):

@@ -1,8 +1,8 @@
-"""Finds a shorter route by following a known one with fewer actions, as closely as possible.
+"""Plan-neighbourhood search: follows a known route with fewer actions, as closely as possible.
 
-A shadow is a state that stands in for the route's own after so many of its actions. At each action
-a shadow takes it or leaves it out, and may then catch up by another. So one pass can drop a detour,
-or join two stretches of work on one piece, whatever lies between them.
+A follower is a state that stands in for the route's own after so many of its actions. At each
+action it takes it or leaves it out, and may then catch up by another. So one pass can drop a
+detour, or join two stretches of work on one piece, whatever lies between them.
 """
 
 import functools
@@ -12,22 +12,22 @@ from collections.abc import Iterator, Sequence
 from planner.actions import CLICK, Action, Route
 from planner.search.explorer import Explorer
 from planner.search.graph import CLEARED, ENDS, Node
-from planner.search.strategies import RATING_WORK
+from planner.search.task import RATING_WORK
 from planner.vision.likeness import aim, displacement
 from planner.vision.objects import Objects, find_objects
 
 type Ways = dict[Node, Route]
 
 NEARBY = 6
-"""A shadow catches up by so many of the route's actions, those nearest to where it stands."""
+"""A follower catches up by so many of the route's actions, those nearest to where it stands."""
 KEPT_FRAMES = 256
 
 
-class Shadows:
+class Neighbourhood:
     def __init__(
         self, explorer: Explorer, route: Route, nodes: Sequence[Node], haste: float
     ) -> None:
-        """`nodes` are the states before each action. `haste` favours shadows that are ahead."""
+        """`nodes` are the states before each action. `haste` favours followers that are ahead."""
         self._haste, self._last = haste, explorer.states.grid(nodes[-1])
         self._explorer, self._route, self._nodes = explorer, route, nodes
         self._objects = functools.lru_cache(KEPT_FRAMES)(self._find_objects)
@@ -35,7 +35,7 @@ class Shadows:
         self._clears: list[Route] = []
 
     def follow(self, lead: int, width: int) -> Iterator[Route | None]:
-        """Routes that clear. It keeps `width` shadows for each saving up to `lead` actions."""
+        """Routes that clear. It keeps `width` followers for each saving up to `lead` actions."""
         ways: Ways = {self._nodes[0]: ()}
         for index in range(len(self._nodes)):
             for node, way in list(ways.items()):

@@ -15,7 +15,7 @@ PENALTY = 25
 """The confirmations that one wrong forecast cancels."""
 
 
-class Detours:
+class MovePruning:
     def __init__(self, store: TileStore) -> None:
         self._store = store
         self._credit: dict[Hashable, int] = {}

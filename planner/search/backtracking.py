@@ -13,7 +13,7 @@ WALK_HORIZON = 60
 UNDO_TRIAL = 20
 
 
-class WayBack(Protocol):
+class Backtracking(Protocol):
     def reach(self, node: Node) -> bool:
         """Bring the game to `node`. False when the game did not do what it did before."""
 

@@ -3,7 +3,7 @@
 import mmap
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import NoReturn
 
@@ -28,28 +28,35 @@ class Claims:
         return not before >> bit & 1
 
 
-class Crew:
-    """Forks `size` helpers. Each calls `turn` until that finds a route or raises."""
+class Workers:
+    """One fork for each seed. It calls `begin`, then `turn` until that finds a route or raises."""
 
-    def __init__(self, size: int, meter: Meter, turn: Callable[[], Route | None]) -> None:
+    def __init__(
+        self,
+        seeds: Sequence[int],
+        meter: Meter,
+        begin: Callable[[int], None],
+        turn: Callable[[], Route | None],
+    ) -> None:
         self._meter = meter
         self._pids: list[int] = []
         self._pipes: list[Connection] = []
-        for _ in range(size):
+        for seed in seeds:
             ours, theirs = Pipe(duplex=False)
             if not (pid := os.fork()):
                 ours.close()
-                self._help(turn, theirs)
+                begin(seed)
+                self._work(turn, theirs)
             theirs.close()
             self._pids.append(pid)
             self._pipes.append(ours)
 
     def __bool__(self) -> bool:
-        """Whether all helpers are still at work."""
+        """Whether all workers are still at work."""
         return len(self._pipes) == len(self._pids)
 
     def listen(self) -> Route | None:
-        """Add what the helpers have spent to the meter, and return a route if one was found."""
+        """Add what the workers have spent to the meter, and return a route if one was found."""
         for pipe in [pipe for pipe in self._pipes if wait([pipe], 0)]:
             try:
                 while pipe.poll():
@@ -61,13 +68,13 @@ class Crew:
                 self._pipes.remove(pipe)
         return None
 
-    def disband(self) -> None:
+    def stop(self) -> None:
         for pid in self._pids:
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
 
-    def _help(self, turn: Callable[[], Route | None], pipe: Connection) -> NoReturn:
-        """Whatever goes wrong here ends only the helper, and so does the leader's death."""
+    def _work(self, turn: Callable[[], Route | None], pipe: Connection) -> NoReturn:
+        """Whatever goes wrong here ends only the worker, and so does the leader's death."""
         try:
             self._meter.report = lambda: None
             route = None

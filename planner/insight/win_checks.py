@@ -3,9 +3,10 @@
 import __future__
 
 import ast
+import functools
 from collections.abc import Callable, Hashable, Sequence
 from types import CodeType, FunctionType, MethodType
-from typing import Any
+from typing import Any, NamedTuple
 
 from arcengine import ARCBaseGame
 
@@ -14,11 +15,20 @@ from planner.insight.guards import Check
 from planner.insight.slices import Source
 from planner.insight.state import globals_of, instance_of
 from planner.insight.twin import RESULT, rewrite
+from planner.variables import variable
 
 type Twin = Callable[..., int]
 
 MOST_LAPS = 5000
 """A `while` loop may rely on the very return that its twin steps over."""
+MOST_PARTS = 64
+
+
+class Verdict(NamedTuple):
+    cost: int
+    """Packed as in `gaps`."""
+    unmet: tuple[tuple[int, int], ...]
+    """Each condition that does not hold, as a variable, with its gap."""
 
 
 class Tally:
@@ -86,6 +96,12 @@ class Twins:
             for node in source.functions
         }
         self._built: dict[tuple[CodeType, bool], Twin | None] = {}
+        self.notes: list[tuple[int, int]] = []
+        """The line and the cost of each elementary condition, in the order of their testing."""
+
+    def note(self, line: int, cost: int) -> int:
+        self.notes.append((line, cost))
+        return cost
 
     def build(self, function: ast.FunctionDef, want: bool = True) -> Twin:
         # A factory gives the twin its helpers without adding to the game's globals.
@@ -126,14 +142,13 @@ class Twins:
         return self._built[code, want]
 
 
-class Goal:
-    """The win checks of one running game. Measuring runs game code, so restore the game after."""
+class WinChecks:
+    """Those of one running game. Measuring runs game code, so restore the game after."""
 
     def __init__(self, game: ARCBaseGame, source: Source, checks: Sequence[Check]) -> None:
-        module = globals_of(game)
-        twins = Twins(source, module)
+        self._twins = Twins(source, globals_of(game))
         self._checks = [
-            (twins.build(check.function), owner)
+            (self._twins.build(check.function), owner)
             for check in checks
             if (owner := instance_of(game, check.owner)) is not None
         ]
@@ -141,6 +156,17 @@ class Goal:
     def __bool__(self) -> bool:
         return bool(self._checks)
 
-    def cost(self) -> int:
-        """The sum of the checks' costs, packed as in `gaps`."""
-        return sum([twin(owner) for twin, owner in self._checks])
+    def measure(self) -> Verdict:
+        self._twins.notes.clear()
+        cost = sum([twin(owner) for twin, owner in self._checks])
+        turns, unmet = dict[int, int](), []
+        for line, found in self._twins.notes:
+            turn = turns[line] = turns.get(line, 0) + 1
+            if found:
+                unmet.append((_part(line, turn), found % gaps.CONDITION))
+        return Verdict(cost, tuple(unmet[:MOST_PARTS]))
+
+
+@functools.cache
+def _part(line: int, turn: int) -> int:
+    return variable(f"win check, line {line}, item {turn}")

@@ -7,9 +7,10 @@ import numpy as np
 
 from planner.actions import CLICK, Action
 from planner.findings import Settings
-from planner.search.level import Campaign, LevelSearch
+from planner.search.campaign import Campaign
+from planner.search.level import LevelSearch
 from planner.search.meter import Meter
-from planner.search.shadows import Shadows
+from planner.search.neighbourhood import Neighbourhood
 from planner.vision.likeness import aim, displacement
 from planner.vision.objects import find_objects
 from planner.worlds.simulator.world import SnapshotWorld
@@ -37,7 +38,7 @@ def test_a_click_follows_its_object_and_stays_if_that_is_gone():
     assert aim(click, then, find_objects(np.zeros((64, 64), np.int8))) == click
 
 
-def test_shadows_drop_a_detour_although_later_clicks_then_land_elsewhere(write_game):
+def test_followers_drop_a_detour_although_later_clicks_then_land_elsewhere(write_game):
     world = SnapshotWorld(write_game("toy-v1", drawing.PICKED))
     route = (
         *[UP] * 2,
@@ -48,6 +49,6 @@ def test_shadows_drop_a_detour_although_later_clicks_then_land_elsewhere(write_g
     explorer = LevelSearch(world.enter([]), Campaign(Settings(), Meter())).explorer
     explorer.stop_at_clear = False
     nodes = [explorer.root, *explorer.walk(explorer.root, route[:-1])]
-    best = next(filter(None, Shadows(explorer, route, nodes, haste=0.7).follow(6, width=2)))
+    best = next(filter(None, Neighbourhood(explorer, route, nodes, haste=0.7).follow(6, width=2)))
     assert len(best) == len(route) - 4
     assert world.confirm([route]) and world.confirm([best])

@@ -1,14 +1,14 @@
 """Shares the work between strategies, by their promise and by what they have lately yielded."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from planner.search.explorer import Explorer
-from planner.search.strategies import Measure, Strategy
+from planner.search.task import Measure, Strategy
 
 SLICE = 150
-SHARED_MEASURES = 4
-REFILL_BOOST = 30
+"""The work that a strategy does before one is chosen again."""
 FORGIVEN = 0.5
 """The share of its work that is no longer held against a strategy when it sets a record."""
 WEARINESS = 8
@@ -16,13 +16,12 @@ WEARINESS = 8
 
 
 @dataclass(eq=False)
-class Arm:
+class Entry:
     method: str
+    """Its `--without` name."""
     signal: str
     strategy: Strategy
     weight: float = 1.0
-    measure: Measure | None = None
-    """What it minimises, where that is cheap enough to read off the states that others find."""
     charged: float = 0.0
     records: int = 0
 
@@ -30,46 +29,40 @@ class Arm:
         return f"{self.method} {self.signal}".strip()
 
 
-class Scheduler:
-    def __init__(self, explorer: Explorer, complete: Arm) -> None:
-        """The end of the `complete` arm means that the graph has been exhausted."""
+class Portfolio:
+    def __init__(self, explorer: Explorer, complete: Entry) -> None:
+        """The end of the `complete` strategy means that the graph has been exhausted."""
         self._explorer, self._complete = explorer, complete
-        self.arms = [complete]
+        self.entries = [complete]
         self.current = complete
+        self.watched: Sequence[Measure] = ()
+        """A state that one strategy passed by may be a record by one of these."""
         self._best: dict[Measure, float] = {}
 
     def run_slice(self) -> bool:
-        """Run the arm that is furthest behind its share. False once the graph is exhausted."""
-        arm = self.current = min(self.arms, key=self._due)
+        """Run the strategy that is furthest behind its share. False once the graph is exhausted."""
+        entry = self.current = min(self.entries, key=lambda e: (e.charged + SLICE) / e.weight)
         meter, record = self._explorer.meter, None
         began = meter.work
         self._share_finds()
-        for found in arm.strategy:
+        for found in entry.strategy:
             record = found or record
             if meter.work - began >= SLICE:
                 break
         else:
-            self.arms.remove(arm)
-            return arm is not self._complete
-        arm.charged += meter.work - began
+            self.entries.remove(entry)
+            return entry is not self._complete
+        entry.charged += meter.work - began
         if record:
-            arm.charged *= 1 - FORGIVEN / (1 + arm.records / WEARINESS)
-            arm.records += 1
+            entry.charged *= 1 - FORGIVEN / (1 + entry.records / WEARINESS)
+            entry.records += 1
             self._explorer.records.append(record)
         return True
 
-    def _due(self, arm: Arm) -> float:
-        # Any order but breadth first must redo each state that it then reaches with more bar left.
-        boost = REFILL_BOOST if arm is self._complete and self._explorer.states.refills else 1
-        return (arm.charged + SLICE) / (arm.weight * boost)
-
     def _share_finds(self) -> None:
-        """A state that one strategy passed by may be a record by the measure of another."""
         explorer = self._explorer
         finds, explorer.states.finds = explorer.states.finds, []
-        leading = sorted(self.arms, key=lambda arm: -arm.weight)
-        measures = dict.fromkeys(arm.measure for arm in leading if arm.measure)
-        for measure in list(measures)[:SHARED_MEASURES] if finds else ():
+        for measure in self.watched if finds else ():
             best = min(finds, key=measure)
             if (value := measure(best)) < self._best.get(measure, math.inf):
                 self._best[measure] = value
