@@ -85,11 +85,6 @@ class Digest:
                 return int(self._nodes[0, HASH])
             self._nodes = np.empty((2 * len(values), len(COLUMNS)), np.int64)
 
-    def parts(self) -> list[int]:
-        """A hash for each attribute of the root last hashed, but for those that are objects."""
-        rows = self._nodes[2 : 2 + len(self._plan.names)].tolist()
-        return [row[HASH] for row in rows if row[PARENT]]
-
 
 def hash_sprites(sprites: list[Sprite]) -> list[int]:
     """Of the place and look of each, so that two that look the same are interchangeable."""

@@ -82,7 +82,6 @@ class StateKey:
         self._plan = _plan("", sorted({path for leaf in kept for path in prefixes(leaf)}), count())
         self._digest: Digest | None = None
         self._ignored = {slot[1:] for slot in ignored if slot.startswith(SPRITES)}
-        self._sprites: list[int] = []
 
     def __call__(self, game: ARCBaseGame) -> int:
         sprites = game.current_level._sprites
@@ -90,14 +89,9 @@ class StateKey:
             sprites = [sprite for sprite in sprites if sprite_slot(sprite) != SPRITES]
         if self._ignored:
             sprites = [sprite for sprite in sprites if sprite._name not in self._ignored]
-        self._sprites = hash_sprites(list(sprites))
         self._digest = self._digest or Digest(self._plan, type(game).__module__)
-        total, camera = sum(self._sprites) + self._digest(game), game._camera
+        total, camera = sum(hash_sprites(list(sprites))) + self._digest(game), game._camera
         return xxh3_64_intdigest(pack((total, camera._x, camera._y, game._score)))
-
-    def facts(self) -> set[int]:
-        """The parts of the state last hashed: each sprite, and each attribute of the game."""
-        return {*self._sprites, *(self._digest.parts() if self._digest else ())}
 
 
 def _plan(path: str, slots: list[str], salts: Iterator[int]) -> Plan:

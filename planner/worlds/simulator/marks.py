@@ -2,7 +2,7 @@
 
 A *mark* is a 64-bit hash of the addresses that an object holds, or of its bytes. That is stricter
 than `==`, and touches none of the things held. Whoever keeps a mark also keeps a copy of the
-contents, so no address in it can be reused.
+contents, so no address in it can be reused. A write is missed only if two marks collide.
 """
 
 import sys

@@ -2,6 +2,8 @@
 
 Kernels hold the GIL, and their callers hold the objects. Only the layouts that the public C macros
 of CPython and NumPy rely on are read directly.
+
+Numba dates a cached kernel by the kernel's own file: after a change here, delete the `.nbi` files.
 """
 
 from typing import Any
@@ -27,7 +29,7 @@ def _api(name: str, result: Any, arguments: int) -> Any:
 retain = _api("Py_IncRef", types.void, 1)
 release = _api("Py_DecRef", types.void, 1)
 dict_of = _api("PyObject_GenericGetDict", types.int64, 2)
-dict_get = _api("PyDict_GetItem", types.int64, 2)
+dict_get = _api("PyDict_GetItemWithError", types.int64, 2)
 dict_next = _api("PyDict_Next", types.int32, 4)
 get_item = _api("PyObject_GetItem", types.int64, 2)
 get_attribute = _api("PyObject_GetAttr", types.int64, 2)
@@ -179,7 +181,8 @@ def hash_memory(start: int, count: int) -> Any:
     pairs, total = count // (2 * WORD), mix(count, count, -2)
     for index in range(pairs):
         address = start + index * 2 * WORD
-        total += mix(word_at(address), word_at(address + WORD), index)
+        # The xor keeps LLVM from vectorising the 128-bit products, which is six times slower.
+        total = (total + mix(word_at(address), word_at(address + WORD), index)) ^ _SALT
     done, word, tail = pairs * 2 * WORD, 0, 0
     if count - done >= WORD:
         done, word = done + WORD, word_at(start + done)

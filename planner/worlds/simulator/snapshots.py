@@ -83,7 +83,7 @@ class Heap:
         self._known, self._known_in = set(self._old), {first}
         """The owners of the parts in some generations."""
         self._shared: dict[tuple[Place, int], Record] = {}
-        self.start = self._last = Snapshot((first,), (), SWEEP_SLACK)
+        self.start = self._last = Snapshot((first,), (), _room(first, 0))
         # The tables expect the last snapshot that was saved or loaded.
         self._tables = [first.table]
         self._records: dict[Place, Record] = {}
@@ -180,7 +180,12 @@ class Heap:
         for place in [place for place in self._records if place[0] not in kept]:
             self._forget(place)
         self._tables = [generation.table for generation in kept]
-        return kept, SWEEP_SLACK + 2 * len(parts)
+        return kept, _room(first, len(parts))
+
+
+def _room(first: Generation, reached: int) -> int:
+    """In proportion to the heap, since every successor of a state that has none left sweeps."""
+    return SWEEP_SLACK + len(first.parts) + 2 * reached
 
 
 def _size(kind: Kind, copy: Copy) -> int:

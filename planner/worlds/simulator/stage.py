@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
 from itertools import chain
-from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -49,7 +48,7 @@ class Tier(Enum):
 class Simulator:
     """A `Stage`: the level that follows `routes`, on a game instance of its own.
 
-    `code` and `names` are as for `instantiate`.
+    `names` is as for `instantiate`.
     """
 
     game: ARCBaseGame
@@ -60,7 +59,6 @@ class Simulator:
         seed: int = 0,
         routes: Sequence[Route] = (),
         tier: Tier = Tier.FAST,
-        code: CodeType | None = None,
         names: Mapping[str, Any] | None = None,
     ) -> None:
         self.tier = tier
@@ -68,7 +66,7 @@ class Simulator:
         self._fast = tier in (Tier.FAST, Tier.EVERY_FRAME)
         self._shares_random = uses_global_random(game)
         names = {**(fast_names() if self._fast else {}), **(names or {})}
-        self._build = functools.partial(instantiate, game, seed, code, names)
+        self._build = functools.partial(instantiate, game, seed, names=names)
         self._source, self._routes = game, tuple(routes)
         self._picture: Method = _picture
         self._enter()

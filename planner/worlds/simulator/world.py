@@ -1,9 +1,7 @@
 """A local game that is rewound by snapshots, with as many shortcuts as prove exact for it."""
 
 import random
-from collections.abc import Mapping, Sequence
-from types import CodeType
-from typing import Any
+from collections.abc import Sequence
 
 from planner.actions import Route, Status
 from planner.errors import PlannerError
@@ -28,17 +26,10 @@ def warm_up() -> None:
 
 
 class SnapshotWorld:
-    """A `World`. `code` and `names` are as for `instantiate`; checks use the source as it is."""
+    """A `World`."""
 
-    def __init__(
-        self,
-        game: Game,
-        seed: int = 0,
-        code: CodeType | None = None,
-        names: Mapping[str, Any] | None = None,
-    ) -> None:
+    def __init__(self, game: Game, seed: int = 0) -> None:
         self.game, self.seed = game, seed
-        self._code, self._names = code, names
         self.notes: list[str] = []
         self.tier = Tier.FAST
         self._entered: set[tuple[Route, ...]] = set()
@@ -50,7 +41,7 @@ class SnapshotWorld:
         if not self._entered:
             self._check(routes)
         self._entered.add(tuple(routes))
-        return Simulator(self.game, self.seed, routes, self.tier, self._code, self._names)
+        return Simulator(self.game, self.seed, routes, self.tier)
 
     def confirm(self, routes: Sequence[Route]) -> bool:
         held = _count_held(LocalSession(self.game, self.seed), routes)

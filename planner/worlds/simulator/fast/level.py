@@ -1,5 +1,7 @@
 """A level whose look-ups read sprites directly."""
 
+from operator import attrgetter
+
 import arcengine
 import numpy as np
 
@@ -22,7 +24,7 @@ class Level(arcengine.Level):
         # The engine's order goes stale when a layer changes, and games are built on that.
         ordered = None if self._need_sort else self._sorted_sprites
         if ordered is None or len(ordered) != len(self._sprites):
-            ordered = sorted(self._sprites, key=lambda sprite: sprite._layer, reverse=True)
+            ordered = sorted(self._sprites, key=attrgetter("_layer"), reverse=True)
             self._sorted_sprites, self._need_sort = ordered, False
         index = NOT_PLAIN
         if isinstance(x, INTEGERS) and isinstance(y, INTEGERS) and abs(x) < FAR > abs(y):
