@@ -1,126 +1,157 @@
 """`planner check` on small games whose faults are known."""
 
 import json
-import time
+from xml.etree import ElementTree
 
 import pytest
 
-from planner import check
+from planner import PlannerError, check, list_games
 from planner.actions import CLICK, RESET, Action
-from planner.insight.proof import Moves, Prover, Unproved
-from planner.worlds.simulator.stage import Simulator
+from planner.checking.outputs import Results, game_as_text
+from planner.runs.check import write_par
 
 LEFT, RIGHT = Action(3), Action(4)
 WALL = "if self.level_index == 1 and me.x == 1: move = min(move, 0)"
-CRASH = "if self.level_index == 1 and me.x == 2 and move < 0: raise KeyError('lever')"
 SHORTCUT = "if self.level_index == 2 and me.x == 0 and move < 0: move = 4"
-BUDGET = """
-if self._action_count > {}:
-    self.lose()
-    move = 0
+LIGHTS = """
+from arcengine import ARCBaseGame, Camera, Level
+
+class Lamp(ARCBaseGame):
+    '''A click toggles a cell and the next in its row, so each row keeps its parity.'''
+
+    def __init__(self):
+        levels = [Level([], grid_size=(8, 8)) for _ in range(2)]
+        super().__init__("lamp", levels, Camera(), available_actions=[6])
+
+    def on_set_level(self, level):
+        self.lit = {(x, y) for y in range(8) for x in range(5 + self.level_index)}
+
+    def step(self):
+        if self.action.id.value == 6:
+            x, y = self.action.data["x"] // 8, self.action.data["y"] // 8
+            self.lit ^= {(x, y), ((x + 1) % 8, y)}
+        if not self.lit:
+            self.next_level()
+        self.complete_action()
 """
+
+
+@pytest.fixture(autouse=True)
+def short_hunts(monkeypatch):
+    monkeypatch.setattr("planner.checking.crashes.LONGEST_PLAY", 150)
+    monkeypatch.setattr("planner.checking.crashes.FRUITLESS_BURSTS", 10)
 
 
 def verdicts(found):
     return [level.verdict for level in found.levels]
 
 
-def prove(game, known=None, moves=Moves.ALL, seconds=30):
-    prover = Prover(Simulator(game), game.read(), lambda path: None)
-    return prover.search(moves, time.monotonic() + seconds, known)
+def exit_code(found, strict=False):
+    return Results([found], {}, strict).exit_code
 
 
-def test_a_sound_game_has_a_shortest_path_for_each_level(write_game):
-    found = check(write_game(), seconds=30)
+def test_a_sound_game_passes_and_its_dead_code_is_listed(write_game):
+    game = write_game(on_step="if me.x > 9:\n    move = 0", baseline_actions=[2, 3, 4])
+    found = check(game, seconds=30)
     assert verdicts(found) == ["shortest"] * 3
     assert [level.path for level in found.levels] == [(RIGHT,) * n for n in (2, 3, 4)]
-    assert not any(level.shortcut or level.crashes for level in found.levels)
+    assert exit_code(found, strict=True) == 0
+    assert found.unreached == ["walk.py:19"]
 
 
-def test_a_level_that_is_one_action_over_its_budget_has_no_win(write_game):
-    found = check(write_game(on_step=BUDGET.format(3)), seconds=30)
-    assert verdicts(found) == ["shortest", "shortest", "no win exists"]
+def test_the_level_after_an_unwinnable_one_is_entered_directly(write_game):
+    found = check(write_game(on_step=WALL), seconds=30)
+    assert verdicts(found) == ["shortest", "no win exists", "shortest"]
+    assert [level.entered_at for level in found.levels] == [1, 1, 3]
+    assert found.levels[1].unmet == ["me.x == goal.x (walk.py, line 20)"]
+    assert "directly" in game_as_text(found)
+    assert exit_code(found) == 3
 
 
-def test_a_game_that_hangs_keeps_its_earlier_verdicts(write_game, monkeypatch):
-    check(write_game("warm-v1"), seconds=30)  # Compiling must not count against the short grace.
-    monkeypatch.setattr("planner.runs.check.GRACE", 0)
-    found = check(write_game(on_step="while self.level_index == 2 and me.x == 3: pass"), seconds=8)
-    assert verdicts(found) == ["winnable", "winnable", "unknown"]
-    assert "hangs" in found.levels[2].detail
+def test_one_level_can_be_picked(write_game):
+    game = write_game()
+    [level] = check(game, seconds=30, level=3).levels
+    assert (level.level, level.path) == (3, (RIGHT,) * 4)
+    with pytest.raises(PlannerError, match="the last is 3"):
+        check(game, level=4)
 
 
-def test_a_shortcut_is_flagged(write_game):
-    found = check(write_game(on_step=SHORTCUT, baseline_actions=[2, 3, 4]), seconds=30)
-    assert [level.shortcut for level in found.levels] == [False, False, True]
-    assert found.levels[2].path == (LEFT,)
-
-
-def test_a_crash_comes_with_its_actions(write_game):
-    found = check(write_game(on_step=CRASH), seconds=30)
-    assert [level.crashes for level in found.levels] == [
-        [],
-        [((RIGHT, RIGHT, LEFT), "KeyError: 'lever'")],
-        [],
-    ]
+def test_toggles_outside_their_span_have_no_win_in_the_model(write_game, monkeypatch):
+    monkeypatch.setattr("planner.checking.examiner.FIRST_LOOK", 0)
+    monkeypatch.setattr("planner.checking.examiner.MODEL_SECONDS", 30)
+    game = write_game("lamp-v1", LIGHTS)
+    odd, even = check(game, seconds=0.1).levels
+    assert (odd.verdict, odd.unwinnable, odd.moves) == ("no win in model", True, None)
+    assert "toggles fixed cells of lit" in odd.detail
+    assert even.verdict == "winnable"
 
 
 @pytest.mark.parametrize(
-    "counter",
+    ("fault", "actions", "error"),
     [
-        "n = self._action_count",
-        "n = self.n = getattr(self, 'n', 0) + (move != 0)",
-        "n = globals()['N'] = globals().get('N', 0) + (move != 0)",
-        "n = type(self).n = getattr(type(self), 'n', 0) + (move != 0)",
+        ("if me.x == 1 and move < 0: raise KeyError('lever')", (RIGHT, LEFT), "KeyError: 'lever'"),
+        ("if self._action_count == 40: self.game_over()", (LEFT,) * 40, "AttributeError"),
+        ("if move < 0: raise SystemExit", (LEFT,), "SystemExit"),
+        ("if move < 0: self.lose(); self.a = 0\nif not move: 1 / getattr(self, 'a', 1)",
+         (LEFT, RESET), "ZeroDivisionError"),
     ],
-)
-def test_proofs_count_hidden_counters_as_state(write_game, counter):
-    game = write_game(on_step=f"{counter}\nif n < 6: move = 0")
-    assert len(prove(game).route) == 7
+)  # fmt: skip
+def test_a_crash_comes_with_its_line_and_the_fewest_actions(write_game, fault, actions, error):
+    found = check(write_game(on_step=fault), seconds=30, level=1)
+    [crash] = found.levels[0].crashes
+    assert crash.actions == actions
+    assert crash.error.startswith(error) and crash.where.startswith("walk.py, line 1")
+    assert exit_code(found) == 3
 
 
-def test_a_win_that_needs_a_reset_is_not_denied(write_game):
-    unlock = "if self._action_count and move < 0: self.bumped = True\n"
-    unlock += "if not move and hasattr(self, 'bumped'): self.open = True\n"
-    game = write_game(on_step=unlock + "if not hasattr(self, 'open'): move = 0")
-    assert prove(game).route == (LEFT, RESET, RIGHT, RIGHT)
+def test_a_click_on_the_edge_is_tried(write_game):
+    source = write_game(on_step="[0, 1][self.action.data.get('x', 0) // 63 * 2]").read().decode()
+    found = check(write_game(source=source.replace("[3, 4]", "[4, 6]")), seconds=3, level=1)
+    [[click]] = [crash.actions for crash in found.levels[0].crashes]
+    assert (click.id, click.x) == (CLICK, 63)
 
 
-def test_only_all_moves_find_a_click_on_bare_ground(write_game):
-    source = write_game(on_step="if self.action.data == {'x': 61, 'y': 2}: move = 2").read()
-    game = write_game(source=source.decode().replace("[3, 4]", "[4, 6]"))
-    assert prove(game, (RIGHT, RIGHT), Moves.SPRITES).route is None
-    assert prove(game, (RIGHT, RIGHT)).route == (Action(CLICK, 61, 2),)
+def test_a_hang_is_a_fault_and_proves_nothing(write_game, monkeypatch):
+    monkeypatch.setattr("planner.checking.examiner.PATIENCE", 0.6)
+    found = check(write_game(on_step="while move < 0: pass"), seconds=30, level=1)
+    assert verdicts(found) == ["winnable"]
+    assert found.levels[0].crashes == [((LEFT,), "the game hangs", "walk.py, line 18")]
 
 
-def test_endless_states_prove_nothing(write_game):
-    game = write_game(on_step="self.n = getattr(self, 'n', 0) + 1\nmove = 0")
-    with pytest.raises(Unproved, match="out of time"):
-        prove(game, seconds=0.2)
+def test_wrong_baselines_fail_only_when_strict(write_game):
+    found = check(write_game(baseline_actions=[1, 9]), seconds=30)
+    assert [level.baseline_too_low for level in found.levels] == [True, False, False]
+    assert [level.shortcut for level in found.levels] == [False, True, False]
+    assert "too few baselines: 2 for 3 levels" in game_as_text(found)
+    assert (exit_code(found), exit_code(found, strict=True)) == (0, 3)
 
 
-def test_state_that_cannot_be_read_proves_nothing(write_game):
-    with pytest.raises(Unproved, match="generator"):
-        prove(write_game(on_step="self.moves = (n for n in range(9))\nmove = 0"))
+def test_par_is_written_as_par_and_human_figures_are_kept(write_game, games_dir):
+    path = write_par(check(write_game(on_step=SHORTCUT), seconds=30))
+    [game] = list_games(games_dir)
+    assert (game.baselines, game.baseline_kind) == ((2, 3, 1), "par")
+    assert json.loads(path.read_text())["human_baseline_actions"] == [4, 3, 2]
+    with pytest.raises(PlannerError, match="not every level"):
+        write_par(check(write_game(on_step=WALL), seconds=30))
 
 
-def test_the_table_names_the_verdicts_and_the_exit_code_a_fault(write_game, games_dir, cli):
-    write_game(on_step=WALL)
-    out = cli("check", "walk", "--games-dir", games_dir, code=3).stdout
-    for text in ("access engine", "no win exists", "not reached", "path: ACTION4 ACTION4"):
+def test_a_folder_gets_one_summary_whatever_its_games_do(write_game, games_dir, tmp_path, cli):
+    write_game("chat-v1", on_step=f"print('hello')\n{SHORTCUT}")
+    write_game("wall-v1", on_step=WALL)
+    write_game("bust-v1", source="raise ValueError('<oops>')")
+    done = cli("check", games_dir, "--json", "--junit", "out.xml", "--jobs", 2, code=1)
+    games = {game["game_id"]: game for game in json.loads(done.stdout)["games"]}
+    assert [game["exit_code"] for _, game in sorted(games.items())] == [1, 0, 3]
+    assert games["chat-v1"]["levels"][2]["path"] == [{"id": 3}]
+    assert games["chat-v1"]["levels"][2]["moves"] == "all moves"
+    assert "<oops>" in games["bust-v1"]["error"] and "<oops>" in done.stderr
+    root = ElementTree.parse(tmp_path / "out.xml").getroot()
+    assert [root.get(count) for count in ("tests", "failures", "errors")] == ["7", "1", "1"]
+
+
+def test_a_loose_game_that_is_undecided_has_its_own_exit_code(write_game, tmp_path, cli):
+    game = write_game(on_step="self.n = getattr(self, 'n', 0) + 1\nmove = int(self.n < 0)")
+    (tmp_path / "draft.py").write_bytes(game.read())
+    out = cli("check", "draft.py", "--seconds", 0.5, "--level", 1, code=4).stdout
+    for text in ("access engine", "unknown", "never met", "would not load in the toolkit"):
         assert text in out
-
-
-def test_json_stays_clean_when_the_game_prints(write_game, games_dir, cli):
-    write_game(on_step=f"if me.x == 1: print('hello')\n{SHORTCUT}")
-    data = json.loads(cli("check", "walk", "--games-dir", games_dir, "--json").stdout)
-    assert data["access"] == "engine"
-    assert data["levels"][2]["path"] == [{"id": 3}]
-    assert data["levels"][2]["moves"] == "all moves"
-
-
-def test_an_undecided_game_has_an_exit_code_of_its_own(write_game, games_dir, cli):
-    write_game(on_step="self.n = getattr(self, 'n', 0) + 1\nmove = 0")
-    assert (
-        "unknown" in cli("check", "walk", "--games-dir", games_dir, "--seconds", 1, code=4).stdout
-    )

@@ -1,29 +1,46 @@
 """`planner check`."""
 
 import json
-import sys
-from contextlib import redirect_stdout
-from typing import Annotated, Any
+import signal
+from pathlib import Path
+from typing import Annotated
 
 import typer
+from typer import Option
 
-from planner.actions import CLICK, Route
-from planner.cli.common import GamesDir, say
+from planner.checking.outputs import Results, game_as_text
+from planner.cli.common import AsJson, GamesDir, complain, say
 from planner.errors import PlannerError
-from planner.results.tables import Cell, Table, as_text
-from planner.runs import check as checking
-from planner.runs.check import GameCheck, LevelCheck, Verdict
+from planner.files import write_atomically
+from planner.findings import Settings
+from planner.runs.batch import usable_cores
+from planner.runs.check import GameCheck, check_each, games_to_check, is_folder, write_par
 
-FAULTY, UNDECIDED = 3, 4
+LEAST_MEMORY_MB = 400
+"""Python, NumPy and the compiled kernels take most of this before a game is loaded."""
 
 
 def check(
-    game: Annotated[str, typer.Argument(help="A game id, with or without the version.")],
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[GAME]...", help="Game ids, .py files or folders of games."),
+    ] = None,
     games_dir: GamesDir = None,
-    seconds: Annotated[float, typer.Option(help="Time for the whole game.")] = 60.0,
-    game_seed: Annotated[int, typer.Option(help="The seed that the game is made with.")] = 0,
-    strict: Annotated[bool, typer.Option("--strict", help="A shortcut is a fault too.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    seconds: Annotated[float, Option(help="Time for each game.")] = 60.0,
+    game_seed: Annotated[int, Option(help="The seed that the game is made with.")] = 0,
+    level: Annotated[int | None, Option(min=1, help="Enter and check this level alone.")] = None,
+    strict: Annotated[
+        bool, Option("--strict", help="Shortcuts and wrong baselines are faults too.")
+    ] = False,
+    jobs: Annotated[int | None, Option(min=1, help="Games at a time. Default: all cores.")] = None,
+    memory: Annotated[
+        int, Option(min=LEAST_MEMORY_MB, metavar="MB", help="The cap for each game.")
+    ] = Settings.memory_mb,
+    as_json: AsJson = False,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML here.")] = None,
+    par: Annotated[
+        bool, Option("--write-par", help="Store the paths' lengths in metadata.json, as par.")
+    ] = False,
 ) -> None:
     """Say for each level whether it can be won, and find shortcuts and crashes.
 
@@ -31,69 +48,40 @@ def check(
     """
     if not 0 < seconds < float("inf"):
         raise PlannerError(f"--seconds must be a number above 0, not {seconds:g}")
-    with redirect_stdout(sys.stderr):  # The game may print.
-        found = checking.check(game, games_dir, seconds, game_seed)
+    if par and level:
+        raise PlannerError("--write-par needs every level: leave out --level")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    games, problems = games_to_check(names or [], games_dir)
+    one_game = names is not None and len(names) == 1 and not is_folder(names[0], games_dir)
+    for problem in problems.values():
+        complain(problem)
+    checked = {}
+    jobs = jobs or usable_cores()
+    for ended in check_each(games, seconds, game_seed, level, memory, jobs):
+        if ended.result is None:
+            problems[ended.item.id] = str(ended.problem)
+            complain(f"{ended.item.id}: {ended.problem}")
+            continue
+        checked[ended.item] = ended.result
+        if not as_json:
+            print(game_as_text(ended.result), end="\n" if one_game else "\n\n", flush=True)
+    results = Results([checked[game] for game in games if game in checked], problems, strict)
     if as_json:
-        print(json.dumps(_as_data(found)))
-    else:
-        _print(found)
-    raise typer.Exit(_exit_code(found.levels, strict))
+        print(json.dumps(results.as_data(one_game)))
+    elif not one_game:
+        print(results.summary())
+    if junit:
+        write_atomically(junit, results.as_junit())
+    stored = [_store_par(found, quietly=as_json) for found in results.games if par]
+    raise typer.Exit(results.exit_code or int(not all(stored)))
 
 
-def _exit_code(levels: list[LevelCheck], strict: bool) -> int:
-    if any(x.verdict is Verdict.NO_WIN or x.crashes or (strict and x.shortcut) for x in levels):
-        return FAULTY
-    return 0 if all(level.path for level in levels) else UNDECIDED
-
-
-def _print(found: GameCheck) -> None:
-    title = f"{found.game.id}: access {found.access}, {found.seconds:g} s, game seed {found.seed}"
-    print(as_text(Table(title, [_row(x, found.game.baseline_kind) for x in found.levels])))
-    for level in found.levels:
-        if level.path:
-            say(f"level {level.level} path: {_spell(level.path)}")
-        for crash in level.crashes:
-            say(f"level {level.level} raises {crash.error} after: {_spell(crash.actions)}")
-    for note in found.notes:
-        say(f"note: {note}")
-
-
-def _row(level: LevelCheck, baseline_kind: str) -> dict[str, Cell]:
-    flags = ["possible shortcut"] * level.shortcut + ["raises"] * bool(level.crashes)
-    return {
-        "level": level.level,
-        "verdict": level.verdict,
-        "actions": len(level.path) if level.path else None,
-        baseline_kind: level.baseline,
-        "flags": ", ".join(flags) or None,
-        "proved over": level.moves,
-        "detail": level.detail,
-    }
-
-
-def _spell(route: Route) -> str:
-    return " ".join(map(str, route))
-
-
-def _as_data(found: GameCheck) -> dict[str, Any]:
-    levels = [
-        {
-            **vars(level),
-            "path": level.path and _actions(level.path),
-            "crashes": [{"error": c.error, "actions": _actions(c.actions)} for c in level.crashes],
-        }
-        for level in found.levels
-    ]
-    return {
-        "game_id": found.game.id,
-        "access": found.access,
-        "seconds": found.seconds,
-        "seed": found.seed,
-        "baseline_kind": found.game.baseline_kind,
-        "levels": levels,
-        "notes": found.notes,
-    }
-
-
-def _actions(route: Route) -> list[dict[str, int]]:
-    return [action._asdict() if action.id == CLICK else {"id": action.id} for action in route]
+def _store_par(found: GameCheck, quietly: bool) -> bool:
+    try:
+        path = write_par(found)
+    except PlannerError as error:
+        complain(f"{found.game.id}: {error}")
+        return False
+    if not quietly:
+        say(f"Wrote par to {path}")
+    return True

@@ -60,6 +60,7 @@ class Simulator:
         routes: Sequence[Route] = (),
         tier: Tier = Tier.FAST,
         names: Mapping[str, Any] | None = None,
+        memoise: bool = True,
     ) -> None:
         self.tier = tier
         self.steps = 0
@@ -74,7 +75,7 @@ class Simulator:
         self._heap = None if tier is Tier.REPLAY else self._track(results)
         self._first = self._heap.start if self._heap else None
         self._at = self._first  # Where the game is known to stand.
-        if self._heap and tier is Tier.FAST:
+        if self._heap and tier is Tier.FAST and memoise:
             self._memoise(Recall(self.game, self._heap, results))
 
     def step(self, action: Action, draw: bool = True) -> Observation:

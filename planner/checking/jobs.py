@@ -1,0 +1,102 @@
+"""The pieces of work on one level. Each runs in a new process, where no game has been before."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
+
+from planner.actions import Route, Status
+from planner.checking import crashes, toggles
+from planner.checking.entry import Entry, FreshPlay
+from planner.checking.proof import Proof, Question, prove
+from planner.checking.reading.code import Code
+from planner.checking.rules import Rules
+from planner.checking.watch import Crash, Watch, WatchedWorld
+from planner.findings import Clear, Cost, Settings
+from planner.runs.attempt import attempt, collect_rarely, open_world, search
+from planner.worlds.toolkit import LocalSession
+
+
+def count_levels(entry: Entry) -> tuple[int, bool]:
+    """And whether each is a `Level` of the engine's, which can be entered directly."""
+    count = LocalSession(entry.game, entry.seed).level_count
+    return count, count == len(FreshPlay(entry).game._levels)
+
+
+def search_states(question: Question, code: Code, watch: Watch) -> Proof:
+    collect_rarely()
+    return prove(question, Rules(code, FreshPlay(question.entry).game), watch)
+
+
+def fit_model(entry: Entry, code: Code, seconds: float, watch: Watch) -> toggles.Prediction | None:
+    rules = Rules(code, FreshPlay(entry).game)
+    return None if rules.doubt else toggles.predict(entry, rules, watch, seconds)
+
+
+def find_path(entry: Entry, settings: Settings, watch: Watch) -> tuple[Route | None, list[str]]:
+    """The planner's own search, until the level is cleared. Also gives its notes."""
+    world = WatchedWorld(open_world(entry.game, settings), watch, len(entry.routes))
+    listener = _Listener(stop_after=len(entry.routes))
+    with suppress(_Enough):
+        search(world, settings, [*map(Clear, entry.routes)], listener)
+    return next(iter(listener.routes[len(entry.routes) :]), None), world.notes
+
+
+def shorten(entry: Entry, settings: Settings) -> list[Route]:
+    listener = _Listener(stop_after=len(entry.routes))
+    with suppress(_Enough):
+        attempt(entry.game, settings, [*map(Clear, entry.routes)], listener)
+    return listener.routes[: len(entry.routes)]
+
+
+def count_holding(entry: Entry, paths: Sequence[Route]) -> int:
+    """How many of `paths` in a row clear a level with their last action, in the toolkit."""
+    session = LocalSession(entry.game, entry.seed)
+    for action in chain(*entry.routes):
+        session.step(action)
+    for count, path in enumerate(paths):
+        before = session.last
+        cleared = [
+            (seen := session.step(action)).levels > before.levels or seen.status is Status.WON
+            for action in path
+        ]
+        over = before.status is not Status.PLAYING or session.last.status is Status.DEAD
+        if over or any(cleared[:-1]) or not any(cleared):
+            return count
+    return len(paths)
+
+
+def split_by_level(entry: Entry, route: Route) -> list[Route]:
+    play = FreshPlay(entry)
+    paths: list[Route] = [()]
+    for action in route:
+        score, paths[-1] = play.game._score, (*paths[-1], action)
+        play.step(action)
+        paths += [()] * (play.game._score > score)
+    return [path for path in paths if path]
+
+
+def find_crashes(entry: Entry, win: Route, seconds: float, watch: Watch) -> list[Crash]:
+    try:
+        FreshPlay(entry)
+    except (Exception, SystemExit) as error:
+        return [watch.crash((), error)]
+    crashes.hunt(entry, watch, win, seconds)
+    return crashes.confirmed(entry, watch, win)
+
+
+class _Enough(BaseException):
+    """Ends a search from inside its listener."""
+
+
+class _Listener:
+    def __init__(self, stop_after: int) -> None:
+        self.routes: list[Route] = []
+        self._stop_after = stop_after
+
+    def cleared(self, levels: Sequence[Clear]) -> None:
+        self.routes = [clear.route for clear in levels]
+        if len(levels) > self._stop_after:
+            raise _Enough
+
+    def progress(self, level: int, cost: Cost) -> None:
+        """Nobody is watching."""

@@ -1,0 +1,1 @@
+"""What a game's source shows about the shortcuts that a proof may take. Doubt means none."""
