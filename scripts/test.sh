@@ -3,4 +3,5 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 bash scripts/setup.sh dev
+unset PYTHONDONTWRITEBYTECODE # Many tests start a Python of their own.
 exec .venv/bin/python -m pytest "$@"
