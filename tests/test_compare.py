@@ -4,6 +4,7 @@ import csv
 import json
 
 import pytest
+from pars import PAR_ROUTES
 
 import planner
 from planner import Access, Action, Solution, Stop
@@ -11,6 +12,7 @@ from planner.results.layout import Format, lay_out, lay_out_difference
 from planner.results.solution import Kind, Level, save_solution
 from planner.results.tables import Table, as_text
 from planner.results.verify import verify
+from planner.worlds.catalog.lookup import BUNDLED
 
 LEFT, RIGHT = Action(3), Action(4)
 
@@ -63,6 +65,32 @@ def test_first_contact_is_kept_apart_from_replays(save):
     first, second = lay_out(comparison, Format.MARKDOWN).split("### ")[1:]
     assert first.startswith("First contact") and "walk" not in first
     assert second.startswith("Replayed") and "meet" not in second
+
+
+def test_plays_get_a_row_each_and_the_total_takes_the_best(save):
+    for play, lengths in enumerate([[8], [4, 3], [5]], 1):
+        run = save("run", "walk-v1", lengths, kind=Kind.IMPORTED, play=play)
+    comparison = planner.compare(run)
+    [total] = comparison.totals
+    assert (total.games, total.plays, total.cleared, total.level_count) == (1, 3, 2, 3)
+    assert total.score == 50
+    assert "walk-v1.play-3" in lay_out(comparison)
+    rows = csv.DictReader(lay_out(comparison, Format.CSV).splitlines())
+    assert [row["play"] for row in rows if row["level"] == "all"] == ["1", "2", "3"]
+    assert planner.compare_runs(run, save("same", "walk-v1", [4, 3])).changes == ()
+
+
+def test_outside_help_is_named(save):
+    run = save("run", "walk-v1", [2], provenance=["level 1 was given a prefix"])
+    assert "walk-v1: level 1 was given a prefix" in lay_out(planner.compare(run))
+
+
+def test_a_minimal_file_claims_no_count_or_score_until_it_is_replayed(tmp_path):
+    levels = [Level(actions=route) for route in PAR_ROUTES["maze-v1"][:2]]
+    save_solution(tmp_path, Solution(game_id="maze-v1", levels=levels))
+    table = lay_out(planner.compare(tmp_path))
+    assert "2/?" in table and "\n2 levels, no score" in table
+    assert "2 of 4 levels, score 30.00" in lay_out(planner.compare(tmp_path, BUNDLED))
 
 
 def test_titles_stay_text_in_csv(save):

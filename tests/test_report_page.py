@@ -243,6 +243,7 @@ def test_several_runs_share_a_plot_and_plays_stay_apart(visit, two_runs):
     expect(page.locator(".help")).to_have_text(["Outside help: a hint for level 2"])
     people = page.locator(".group").last
     expect(people.locator(".badge")).to_have_text(["imported"])
+    expect(people.locator(".tile b")).to_have_text(["10.00", "1 / 4", "8", "21"])
     expect(people.locator(".card h3")).to_have_text(["Maze", "Maze, play 2"])
     expect(people.locator(".bars i.longer")).to_have_count(1)
     expect(people.locator(".longest b")).to_have_text(["▲ 1.62", "1.00"])  # 13 / 8 is 1.625.

@@ -11,7 +11,7 @@ from planner.cli.server import Rate, Url, card_line, open_server
 from planner.errors import PlannerError
 from planner.findings import Stop
 from planner.results.compare import game_result, summarise
-from planner.results.layout import mean_score
+from planner.results.layout import mean_score, out_of
 from planner.results.solution import Solution
 from planner.results.tables import Cell, Table, as_text, counted
 from planner.runs import play_batch
@@ -87,7 +87,7 @@ def play(
 class _Announcer(Watcher):
     def finish(self, game_id: str, solution: Solution | None) -> None:
         if solution:
-            levels = f"{len(solution.levels)} of {counted(solution.level_count or 0, 'level')}"
+            levels = out_of(len(solution.levels), solution.level_count)
             say(f"{game_id}: {levels} in {counted(solution.cost.steps, 'action')}")
 
 

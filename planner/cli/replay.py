@@ -9,7 +9,9 @@ from planner.cli.common import GamesDir, finish, say
 from planner.cli.server import Rate, Url, card_line, open_server
 from planner.results import replay as offline
 from planner.results.compare import game_result
+from planner.results.layout import out_of
 from planner.results.solution import Solution
+from planner.results.tables import counted
 from planner.runs.submit import replay_remote
 
 
@@ -29,7 +31,7 @@ def replay(
         if result.solution is None:
             problems.append(str(result.fault))
         elif result.fault:
-            problems.append(f"{result.solution.game_id}: {result.fault}")
+            problems.append(f"{result.solution.name}: {result.fault}")
         else:
             say(_confirmation(result.solution))
     if card:
@@ -41,6 +43,6 @@ def _confirmation(solution: Solution) -> str:
     game = game_result(solution)
     score = "no score" if game.score is None else f"score {game.score:.2f}"
     return (
-        f"{game.game_id}: holds. {game.cleared} of {game.level_count} levels in {game.actions} "
-        f"actions, {score} ({game.kind}, {game.access} access)"
+        f"{game.name}: holds. {out_of(game.cleared, game.level_count)} in "
+        f"{counted(game.actions, 'action')}, {score} ({game.kind}, {game.access} access)"
     )

@@ -7,7 +7,8 @@ from pathlib import Path
 from statistics import fmean
 
 from planner.findings import Access, Stop
-from planner.results.solution import Kind, Solution, load_run
+from planner.results.replay import replay
+from planner.results.solution import Kind, Solution, load_run, play_name
 from planner.results.tables import counted
 from planner.worlds.remote.card import CardTotal
 
@@ -33,7 +34,8 @@ class GameResult:
     access: Access
     kind: Kind
     cleared: int
-    level_count: int
+    level_count: int | None
+    """None if the file does not say."""
     actions: int
     baseline: int | None
     """The sum over the cleared levels, if each has one."""
@@ -48,17 +50,26 @@ class GameResult:
     notes: tuple[str, ...]
     levels: tuple[LevelResult, ...]
     card: CardTotal | None = None
+    play: int = 1
+    """Tells apart several imported plays of one game."""
+
+    @property
+    def name(self) -> str:
+        return play_name(self.game_id, self.play)
 
 
 @dataclass(frozen=True)
 class Total:
-    """The games of one access and one kind. No figure is ever summed across those."""
+    """The games of one access and one kind. No figure is ever summed across those.
+
+    As on a scorecard, a game's levels and score are those of its best play.
+    """
 
     access: Access
     kind: Kind
     games: int
     cleared: int
-    level_count: int
+    level_count: int | None
     score: float
     """The mean over games. One without a score counts as 0, as in the toolkit."""
     steps: int
@@ -67,6 +78,7 @@ class Total:
     """How many of the games have a score."""
     cards: tuple[CardTotal, ...] = ()
     """The servers' own figures, which may cover games that were not played."""
+    plays: int = 0
 
 
 @dataclass(frozen=True)
@@ -80,21 +92,35 @@ class Comparison:
         return [game for game in self.games if _label(game) == (total.kind, total.access)]
 
 
-def compare(run_dir: Path | str) -> Comparison:
-    """The figures of a run folder, as its files state them. `replay` checks them."""
+def compare(run_dir: Path | str, games_dir: Path | str | None = None) -> Comparison:
+    """The figures of a run folder, as its files state them. `replay` checks them.
+
+    With `games_dir`, a file that holds no scorecard gets its figures from a replay.
+    """
     solutions, problems = load_run(Path(run_dir))
+    for path in [path for path, each in solutions.items() if games_dir and not each.scorecard]:
+        [replayed] = replay(path, games_dir)
+        solutions[path] = replayed.solution or solutions[path]
+        problems += [f"{path}: {replayed.fault}"] if replayed.fault else []
     return summarise(solutions.values(), problems)
 
 
 def summarise(solutions: Iterable[Solution], problems: Sequence[str] = ()) -> Comparison:
-    games = sorted(map(game_result, solutions), key=lambda game: (_label(game), game.game_id))
+    games = sorted(map(game_result, solutions), key=lambda g: (_label(g), g.game_id, g.play))
     totals = [_total(list(group)) for _, group in groupby(games, _label)]
     return Comparison(tuple(totals), tuple(games), tuple(problems))
 
 
+def best_plays(plays: Iterable[GameResult]) -> list[GameResult]:
+    """One for each game."""
+    ranked = sorted(plays, key=lambda p: (p.score or 0.0, p.cleared, -p.actions, -p.play))
+    return list({play.game_id: play for play in ranked}.values())
+
+
 def game_result(solution: Solution) -> GameResult:
     cleared, card = len(solution.levels), solution.scorecard
-    count = max(cleared, solution.level_count or len(solution.baselines))
+    stated = solution.level_count or len(solution.baselines)
+    count = max(cleared, stated)
     levels = tuple(_level_result(solution, index) for index in range(count))
     actions = sum(level.actions or 0 for level in levels)
     baselines = [level.baseline for level in levels[:cleared] if level.baseline]
@@ -105,7 +131,7 @@ def game_result(solution: Solution) -> GameResult:
         access=solution.access,
         kind=solution.kind,
         cleared=cleared,
-        level_count=count,
+        level_count=stated if stated == count > 0 else None,
         actions=actions,
         baseline=baseline,
         baseline_kind=solution.baseline_kind,
@@ -115,9 +141,10 @@ def game_result(solution: Solution) -> GameResult:
         seconds=solution.cost.seconds,
         stop=solution.stop,
         detail=solution.detail,
-        notes=solution.notes + _score_notes(solution, count),
+        notes=solution.provenance + solution.notes + _score_notes(solution, count),
         levels=levels,
         card=card.card if card else None,
+        play=solution.play,
     )
 
 
@@ -141,25 +168,29 @@ def _level_result(solution: Solution, index: int) -> LevelResult:
 def _score_notes(solution: Solution, count: int) -> tuple[str, ...]:
     card, baselines = solution.scorecard, len(solution.baselines)
     if card is None:
-        return ("no score: the file holds no scorecard",) if solution.levels else ()
+        note = "no score: the file holds no scorecard; `compare --games-dir` replays it for one"
+        return (note,) if solution.levels else ()
     shortage = f"{counted(baselines, 'baseline')} for {counted(count, 'level')}"
     if card.message:
         return (f"no score: {shortage if baselines < count else card.message}",)
     return (f"the score covers only {shortage}",) if 0 < baselines < count else ()
 
 
-def _total(games: Sequence[GameResult]) -> Total:
+def _total(plays: Sequence[GameResult]) -> Total:
+    games = best_plays(plays)
+    counts = [game.level_count for game in games if game.level_count]
     return Total(
         access=games[0].access,
         kind=games[0].kind,
         games=len(games),
         cleared=sum(game.cleared for game in games),
-        level_count=sum(game.level_count for game in games),
+        level_count=sum(counts) if len(counts) == len(games) else None,
         score=fmean(game.score or 0.0 for game in games),
-        steps=sum(game.steps for game in games),
-        seconds=sum(game.seconds for game in games),
+        steps=sum(play.steps for play in plays),
+        seconds=sum(play.seconds for play in plays),
         scored=sum(game.score is not None for game in games),
-        cards=tuple(dict.fromkeys(game.card for game in games if game.card)),
+        cards=tuple(dict.fromkeys(play.card for play in plays if play.card)),
+        plays=len(plays),
     )
 
 

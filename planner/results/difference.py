@@ -7,7 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from planner.errors import PlannerError
-from planner.results.compare import Comparison, Total, compare
+from planner.results.compare import Comparison, Total, best_plays, compare
 
 
 class Change(StrEnum):
@@ -28,7 +28,7 @@ class LevelChange:
 
 @dataclass(frozen=True)
 class Difference:
-    """From run A to run B, over the games that both hold in the same version."""
+    """From run A to run B, over the games that both hold in the same version: their best plays."""
 
     a: Total
     b: Total
@@ -38,8 +38,10 @@ class Difference:
     problems: tuple[str, ...] = ()
 
 
-def compare_runs(run_a: Path | str, run_b: Path | str) -> Difference:
-    first, second = compare(run_a), compare(run_b)
+def compare_runs(
+    run_a: Path | str, run_b: Path | str, games_dir: Path | str | None = None
+) -> Difference:
+    first, second = compare(run_a, games_dir), compare(run_b, games_dir)
     a, b = _routes(first), _routes(second)
     changes = [c for game in sorted(a.keys() & b.keys()) for c in _changes(game, a[game], b[game])]
     return Difference(
@@ -61,7 +63,8 @@ def _only_total(comparison: Comparison, run_dir: Path | str) -> Total:
 
 
 def _routes(comparison: Comparison) -> dict[str, list[int | None]]:
-    return {game.game_id: [level.actions for level in game.levels] for game in comparison.games}
+    games = best_plays(comparison.games)
+    return {game.game_id: [level.actions for level in game.levels] for game in games}
 
 
 def _changes(game_id: str, a: list[int | None], b: list[int | None]) -> Iterator[LevelChange]:

@@ -66,7 +66,7 @@ def standing(game: GameResult) -> str:
     """Why the work on a game ended, in a line."""
     if game.stop is None:
         return "no reason recorded"
-    if game.stop is Stop.WON or game.cleared == game.level_count > 0:
+    if game.stop is Stop.WON or game.cleared == game.level_count:
         return "won" if game.stop in (Stop.WON, Stop.RUNNING) else f"won, then {STOPS[game.stop]}"
     level = f"level {game.cleared + 1}: "
     if game.detail.startswith(level):  # The search's own account.
@@ -74,12 +74,21 @@ def standing(game: GameResult) -> str:
     return level + "; ".join(filter(None, [STOPS[game.stop], game.detail]))
 
 
+def out_of(cleared: int, level_count: int | None) -> str:
+    if not level_count:
+        return counted(cleared, "level")
+    return f"{cleared} of {counted(level_count, 'level')}"
+
+
 def mean_score(total: Total) -> str:
     if not total.scored:
         return "no score"
     unscored = total.games - total.scored
     zeros = f", counting {unscored} with no score as 0" if unscored else ""
-    return f"score {total.score:.2f} (mean of {counted(total.games, 'game')}{zeros})"
+    best = (
+        f", each by its best of {total.plays:,} plays in all" if total.plays > total.games else ""
+    )
+    return f"score {total.score:.2f} (mean of {counted(total.games, 'game')}{best}{zeros})"
 
 
 def card_figure(card: CardTotal) -> str:
@@ -95,12 +104,12 @@ def _join(tables: Sequence[Table], form: Format) -> str:
 def _table(total: Total, games: Sequence[GameResult], levels: bool) -> Table:
     rows = []
     for game in games:
-        rows.append(_row(game.game_id, f"{game.cleared}/{game.level_count}", game, game))
+        rows.append(_row(game.name, f"{game.cleared}/{game.level_count or '?'}", game, game))
         rows += [_row(f"  level {v.level}", "", v, game) for v in game.levels if levels]
-    cleared = f"{total.cleared} of {counted(total.level_count, 'level')}"
-    summary = f"{cleared}, {mean_score(total)}, {counted(total.steps, 'step')}"
+    spent = counted(total.steps, "step" if total.kind is Kind.REPLAYED else "action")
+    summary = f"{out_of(total.cleared, total.level_count)}, {mean_score(total)}, {spent}"
     remarks = [*map(card_figure, total.cards)]
-    remarks += [f"{game.game_id}: {line}" for game in games for line in _remarks(game)]
+    remarks += [f"{game.name}: {line}" for game in games for line in _remarks(game)]
     return Table(f"{SCORED[total.kind]}. Access: {total.access}.", rows, summary, remarks)
 
 
@@ -127,10 +136,11 @@ def _remarks(game: GameResult) -> Iterator[str]:
 def _csv_rows(game: GameResult) -> Iterator[Row]:
     names = ("game_id", "title", "kind", "access", "baseline_kind")
     about: Row = {name: getattr(game, name) for name in names}
+    tail: Row = {"stop": None, "play": game.play}
     for level in game.levels:
-        yield about | asdict(level) | {"cleared": int(level.actions is not None), "stop": None}
+        yield about | asdict(level) | {"cleared": int(level.actions is not None)} | tail
     figures = {field.name: getattr(game, field.name, "all") for field in fields(LevelResult)}
-    yield about | figures | {"cleared": game.cleared, "stop": game.stop}
+    yield about | figures | {"cleared": game.cleared} | tail | {"stop": game.stop}
 
 
 def _run_row(name: str, total: Total) -> Row:
@@ -150,8 +160,8 @@ def _remarks_on(difference: Difference) -> Iterator[str]:
     yield "Levels from A to B: " + ", ".join(f"{counts[change]} {change}" for change in Change)
     for name, total in (("A", difference.a), ("B", difference.b)):
         yield from (f"{name}: {card_figure(card)}" for card in total.cards)
-    if difference.a.kind != difference.b.kind:
-        yield "Not like for like: first contact counts every action, a replay only its route."
+    if [difference.a.kind, difference.b.kind].count(Kind.REPLAYED) == 1:
+        yield "Not like for like: one run counts every action, and a replay only its route."
     for name, games in (("A", difference.only_in_a), ("B", difference.only_in_b)):
         if games:
             yield f"Only in {name}, so not compared: {', '.join(games)}"

@@ -174,7 +174,7 @@ class Solution(Record):
     @property
     def name(self) -> str:
         """Unique in a run: names the game's folder and its exports."""
-        return self.game_id if self.play == 1 else f"{self.game_id}.play-{self.play}"
+        return play_name(self.game_id, self.play)
 
     @property
     def routes(self) -> list[Route]:
@@ -189,6 +189,10 @@ class _UnsolvedSidecar(BaseModel):
     level: int
     source_hash: str | None
     found: Unsolved
+
+
+def play_name(game_id: str, play: int) -> str:
+    return game_id if play == 1 else f"{game_id}.play-{play}"
 
 
 def solution_path(run_dir: Path, name: str) -> Path:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from planner.findings import Clear
-from planner.results.compare import GameResult, LevelResult, Total, game_result
+from planner.results.compare import GameResult, LevelResult, Total, best_plays, game_result
 from planner.results.exports.graphml import is_sound
 from planner.results.report.branches import lay_out
 from planner.results.report.entry import Entry
@@ -22,11 +22,17 @@ NAME_LIMIT = 40
 
 
 def describe_total(total: Total, games: Sequence[GameResult]) -> Json:
-    compared = [level for game in games for level in game.levels if level.ratio]
+    best = best_plays(games)
+    compared = [level for game in best for level in game.levels if level.ratio]
     actions = sum(level.actions or 0 for level in compared)
     baseline = sum(level.baseline or 0 for level in compared)
     ratio = actions / baseline if baseline else None
-    return asdict(total) | _figures(ratio, total.score) | {"baseline": baseline}
+    sums = {
+        "baseline": baseline,
+        "actions": sum(game.actions for game in best),
+        "won": sum(game.cleared == game.level_count for game in best),
+    }
+    return asdict(total) | _figures(ratio, total.score) | sums
 
 
 def describe_game(entry: Entry) -> Json:
@@ -35,10 +41,9 @@ def describe_game(entry: Entry) -> Json:
     return {
         **asdict(result),
         **_figures(result.ratio, result.score),
-        "play": solution.play,
         "tags": solution.tags,
         "provenance": solution.provenance,
-        "won": 0 < result.cleared == result.level_count,
+        "won": result.cleared == result.level_count,
         "cost": asdict(solution.cost),
         "spent": result.steps if explored else result.actions + len(solution.unfinished),
         "cleared_at": _cleared_at(entry, result),

@@ -30,7 +30,7 @@ const stepName = (result) => (explored(result) ? "step" : "action");
 /** A run may hold several imported plays of one game. */
 const entryName = ({ kind }) => (kind === "imported" ? "play" : "game");
 const isLonger = (level) => level.cleared && level.baseline > 0 && level.actions > level.baseline;
-const levelsLeft = (result) => result.level_count - result.cleared;
+const levelsLeft = (result) => result.level_count && result.level_count - result.cleared;
 const outOf = (result) => `${result.cleared} / ${result.level_count || "?"}`;
 const baselineName = (games) => [...new Set(games.map((game) => game.baseline_kind))].join(" or ");
 const gameName = (game) => (game.title || game.game_id) + (game.play > 1 ? `, play ${game.play}` : "");

@@ -44,20 +44,19 @@ const tile = (label, value, ...notes) =>
     html("dd", {}, html("b", {}, value), notes.filter(Boolean).join("; ")));
 
 function tiles(total, games) {
-  const noun = entryName(total);
-  const unscored = games.filter((game) => game.score == null).length;
+  const unscored = total.games - total.scored;
   const budgets = [...new Set(games.map((game) => game.budget))];
-  const actions = sum(games.map((game) => game.actions));
   return html("dl", { class: "tiles" },
-    unscored < games.length
+    total.scored > 0
       ? tile("Score", total.score_text,
-        games.length > 1 ? `of 100, the mean over ${noun}s` : "of 100",
+        total.games > 1 ? `of 100, the mean over ${total.games} games` : "of 100",
+        total.plays > total.games && "a game counts by its best play",
         unscored > 0 && `${unscored} with no score counted as 0`)
       : tile("Score", "–", "no game has a score"),
     tile("Levels cleared", outOf(total),
       total.level_count > 0 && `${counted(levelsLeft(total), "level")} left`,
-      games.length > 1 && `${counted(games.filter((game) => game.won).length, noun)} won`),
-    tile("Actions to clear them", whole(actions),
+      total.games > 1 && `${counted(total.won, "game")} won`),
+    tile("Actions to clear them", whole(total.actions),
       total.baseline > 0 && `${total.ratio_text} × ${baselineName(games)} (${whole(total.baseline)})`),
     tile(explored(total) ? "Exploration steps" : "Actions in all", whole(sum(games.map((game) => game.spent))),
       total.seconds > 0 && `in ${duration(total.seconds)}`,
