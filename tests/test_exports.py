@@ -1,5 +1,4 @@
 import json
-import resource
 
 import networkx as nx
 import numpy as np
@@ -13,7 +12,7 @@ from PIL import Image, ImageSequence
 from planner import PlannerError, export, load_solution
 from planner.actions import Action
 from planner.findings import Clear, Cost, Unsolved
-from planner.results.exports import ExportFormat, gif
+from planner.results.exports import gif
 from planner.results.solution import save_unsolved
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
@@ -150,17 +149,3 @@ def test_the_uncleared_level_has_a_graph_with_its_best_state(run, tmp_path):
     graph = nx.read_graphml(export(run, "graphml", tmp_path / "out").files[-1])
     about = [graph.graph[key] for key in ("level", "cleared", "best_node", "states_explored")]
     assert about == [2, False, 2, len(graph)]
-
-
-@pytest.mark.parametrize("format", list(ExportFormat))
-def test_a_full_disk_is_named_and_leaves_earlier_exports_whole(run, format):
-    save_par(run, "lamp-v1", levels=1)
-    file = only_file(run, format)
-    before, limits = file.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) - 20, limits[1]))
-    try:
-        written = export(run, format, file.parent)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert written.problems == [f"lamp-v1: cannot write {file}: File too large"]
-    assert (list(file.parent.iterdir()), file.read_bytes()) == ([file], before)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from planner.errors import PlannerError
-from planner.files import read_json, trying_to, validate, write_atomically
+from planner.files import read_json, replacing, trying_to, validate, write_atomically
 from planner.runs.wheels import download_dependencies, pack_self
 
 AGENT = Path("agent", "my_agent.py")
@@ -103,9 +103,9 @@ def _write_dataset(folder: Path, dataset: str, pythons: Sequence[str]) -> None:
     with trying_to(f"write to {folder}"):
         folder.mkdir(exist_ok=True)
         (folder / ".gitignore").write_text("*\n")  # They come to 300 MB.
-        for earlier in folder.glob("arc_planner-*.whl"):
-            earlier.unlink()
         wheel = pack_self(folder)
+        for earlier in set(folder.glob("arc_planner-*.whl")) - {wheel}:
+            earlier.unlink()
     download_dependencies(wheel, pythons)
     metadata = {"title": DATASET, "id": dataset, "licenses": [{"name": "other"}]}
     write_atomically(folder / "dataset-metadata.json", json.dumps(metadata, indent=2) + "\n")
@@ -120,6 +120,7 @@ def _replace(path: Path, text: str) -> Path | None:
                 return None
             names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
             copy = next(name for name in names if not name.exists())
-            copy.write_bytes(before)
+            with replacing(copy) as draft:
+                draft.write_bytes(before)
     write_atomically(path, text)
     return copy

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from planner.errors import PlannerError
-from planner.files import trying_to
+from planner.files import replacing
 from planner.findings import Clear, Cost, Settings, Stop
 from planner.results.best_routes import Source, widest
 from planner.results.solution import (
@@ -108,8 +108,8 @@ class Ledger:
     def _set_aside(self, cause: str) -> None:
         copies = (self.path.with_name(f"rejected-{n}.json") for n in itertools.count(1))
         copy = next(path for path in copies if not path.exists())
-        with trying_to(f"write {copy}"):
-            shutil.copyfile(self.path, copy)
+        with replacing(copy) as draft:
+            shutil.copyfile(self.path, draft)
         note = f"{cause}; that file is kept as {copy.name}"
         self.solution = self.solution.but(notes=[note])
 

@@ -56,11 +56,15 @@ class Limits:
 
 def serve(command: Connection) -> None:
     """Take tasks until the command hangs up. None in place of a task interrupts the running one."""
-    warm_up()
+    refusal = None
+    try:
+        warm_up()
+    except OSError as error:  # The first run keeps what it compiles, and the disk may be full.
+        refusal = Refusal(f"cannot write the compiled code: {error.strerror}")
     with suppress(EOFError, ConnectionError):
         while True:
             if task := command.recv():
-                command.send(_supervise(task, command))
+                command.send(refusal or _supervise(task, command))
 
 
 def _supervise(task: Task, command: Connection) -> End | Refusal:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from urllib.parse import quote
 
-from planner.files import read_json, trying_to, validate
+from planner.files import read_json, replacing, validate
 from planner.worlds.remote.card import Card, Ticket
 
 LIMIT_MB = 1
@@ -16,10 +16,9 @@ def ticket_path(out: Path, card: Card) -> Path:
 def save_ticket(out: Path, card: Card) -> Path:
     """Only its owner may read it, as it holds cookies."""
     path = ticket_path(out, card)
-    with trying_to(f"write {path}"):
-        out.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-        path.write_text(card.ticket().model_dump_json() + "\n", encoding="utf-8")
+    with replacing(path) as draft:
+        draft.touch(mode=0o600)
+        draft.write_text(card.ticket().model_dump_json() + "\n", encoding="utf-8")
     return path
 
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from planner.errors import PlannerError
+from planner.files import replacing
 
 PACKAGE = Path(__file__).parents[1]
 PLATFORMS = ("manylinux2014_x86_64", *(f"manylinux_2_{minor}_x86_64" for minor in range(17, 36)))
@@ -33,7 +34,7 @@ def pack_self(folder: Path) -> Path:
     lines = [f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in files.items()]
     files[record] = "".join([*lines, f"{record},,\n"]).encode()
     wheel = folder / f"{name}-py3-none-any.whl"
-    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED) as archive:
+    with replacing(wheel) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, data in files.items():
             archive.writestr(path, data)
     return wheel

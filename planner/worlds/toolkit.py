@@ -89,6 +89,8 @@ class LocalSession:
                 recordings_dir=str(record),
                 scorecard_manager=self._cards,
             )
+        self._record = record
+        self._check_recording()
         first = self.env.observation_space
         if first is None:
             raise PlannerError(f"{game.source} does not start: {self.error}")
@@ -109,6 +111,7 @@ class LocalSession:
         else:
             data = {"x": action.x, "y": action.y} if action.id == CLICK else {}
             reply = self.env.step(GAME_ACTIONS[action.id], data=data)
+        self._check_recording()
         if reply is None:
             self.last = self.last._replace(status=Status.RAISED, frames=0)
         elif not reply.frame:  # A finished game hears only RESET.
@@ -116,6 +119,10 @@ class LocalSession:
         else:
             self.reply, self.last = reply, observe(reply)
         return self.last
+
+    def _check_recording(self) -> None:
+        if error := self._log.unrecorded:
+            raise PlannerError(f"cannot record to {self._record}: {error}")
 
     def scorecard(self) -> arc_agi.EnvironmentScorecard:
         card = self._cards.get_scorecard(self._card, "")
@@ -136,7 +143,11 @@ class ErrorLog(logging.Logger):
     """The toolkit swallows a game's exceptions and logs them. This keeps the last, silently."""
 
     last = ""
+    unrecorded = ""
+    """Why the recorder could not write, which the toolkit swallows too."""
 
     def handle(self, record: logging.LogRecord) -> None:
         if (error := sys.exception()) is not None:
             self.last = one_line(error)
+            if "recording file" in str(record.msg).partition(":")[0]:
+                self.unrecorded = getattr(error, "strerror", None) or self.last

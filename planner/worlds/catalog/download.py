@@ -9,7 +9,7 @@ from pathlib import Path
 import requests
 
 from planner.errors import PlannerError
-from planner.files import trying_to
+from planner.files import replacing, trying_to
 from planner.worlds.catalog.lookup import DOWNLOADS, UnknownGame, open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.toolkit import ErrorLog, arc_agi, environment
@@ -32,8 +32,9 @@ def find_or_download(name: str) -> Game:
     with trying_to(f"write to {DOWNLOADS}"), tempfile.TemporaryDirectory() as scratch:
         if cause := _download(game_id, scratch):
             raise PlannerError(f"{missing}; cannot download it: {cause}")
-        for folder in Path(scratch).iterdir():
-            shutil.copytree(folder, DOWNLOADS / folder.name, dirs_exist_ok=True)
+        for file in filter(Path.is_file, Path(scratch).rglob("*")):
+            with replacing(DOWNLOADS / file.relative_to(scratch)) as draft:
+                shutil.copyfile(file, draft)
     return open_catalog().find(name)
 
 
