@@ -1,6 +1,7 @@
 """A search and planning agent for ARC-AGI-3."""
 
 from planner.actions import Action, Observation, Status
+from planner.checking.games import GameCheck, check
 from planner.errors import PlannerError
 from planner.findings import Access, Cost, Settings, Stop
 from planner.results.compare import Comparison, compare
@@ -11,7 +12,6 @@ from planner.results.replay import Replay, replay
 from planner.results.report import report
 from planner.results.solution import Solution, load_solution
 from planner.runs.batch import Run, Watcher, shorten, solve
-from planner.runs.check import GameCheck, check
 from planner.runs.importing import import_recordings
 from planner.runs.merging import merge
 from planner.runs.play_batch import play

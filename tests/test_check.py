@@ -7,8 +7,8 @@ import pytest
 
 from planner import PlannerError, check, list_games
 from planner.actions import CLICK, RESET, Action
+from planner.checking.games import write_par
 from planner.checking.outputs import Results, game_as_text
-from planner.runs.check import write_par
 
 LEFT, RIGHT = Action(3), Action(4)
 WALL = "if self.level_index == 1 and me.x == 1: move = min(move, 0)"

@@ -8,13 +8,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from planner.checking.games import GameCheck, check_each, games_to_check, is_folder, write_par
 from planner.checking.outputs import Results, game_as_text
 from planner.cli.common import AsJson, GamesDir, complain, say
 from planner.errors import PlannerError
 from planner.files import write_atomically
 from planner.findings import Settings
 from planner.runs.batch import usable_cores
-from planner.runs.check import GameCheck, check_each, games_to_check, is_folder, write_par
 
 LEAST_MEMORY_MB = 400
 """Python, NumPy and the compiled kernels take most of this before a game is loaded."""
