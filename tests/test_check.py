@@ -155,3 +155,16 @@ def test_a_loose_game_that_is_undecided_has_its_own_exit_code(write_game, tmp_pa
     out = cli("check", "draft.py", "--seconds", 0.5, "--level", 1, code=4).stdout
     for text in ("access engine", "unknown", "never met", "would not load in the toolkit"):
         assert text in out
+
+
+def test_the_search_goes_on_through_levels_that_are_too_big_to_exhaust(write_game, monkeypatch):
+    monkeypatch.setattr("planner.checking.examiner.Examiner._prove", lambda *_: None)
+    monkeypatch.setattr("planner.checking.examiner.Examiner._polish", lambda *_: None)
+    monkeypatch.setattr("planner.checking.examiner.Examiner._hunt", lambda *_: None)
+    assert verdicts(check(write_game(), seconds=60)) == ["winnable"] * 3
+
+
+def test_a_win_that_the_crash_hunt_meets_is_kept(write_game, monkeypatch):
+    monkeypatch.setattr("planner.checking.examiner.Examiner.decide", lambda *_: None)
+    [level] = check(write_game(), seconds=30, level=2).levels
+    assert (level.verdict, level.path) == ("winnable", (RIGHT,) * 3)

@@ -9,9 +9,10 @@ from itertools import product
 
 from planner.actions import CLICK, RESET, SIZE, UNDO, Action, Observation, Route, Status
 from planner.checking.entry import Entry, FreshPlay
+from planner.checking.shrinking import shrink
 from planner.checking.watch import HANG, Crash, Watch
 from planner.worlds.simulator.selfcheck import random_action
-from planner.worlds.simulator.stage import Simulator, Tier
+from planner.worlds.simulator.stage import Tier
 
 RIM = [Action(CLICK, x, y) for x, y in product((0, SIZE // 2, SIZE - 1), repeat=2)]
 """The corners, the middle of each edge, and the centre."""
@@ -40,6 +41,8 @@ def hunt(entry: Entry, watch: Watch, win: Route, seconds: float) -> None:
         hunter.stray_from(win)
         hunter.repeat_each_move()
     watch.look_away()
+    if hunter.wins and not win:
+        watch.seen.win = _shrink_win(entry, min(hunter.wins, key=len))
 
 
 def confirmed(entry: Entry, watch: Watch, win: Route) -> list[Crash]:
@@ -52,7 +55,7 @@ def confirmed(entry: Entry, watch: Watch, win: Route) -> list[Crash]:
         if suspect.error == HANG or not suspect.actions:
             crashes.setdefault(suspect.site, suspect)
         elif (crash := _replay(entry, watch, suspect.actions)) and crash.site not in crashes:
-            short = _replay(entry, watch, _shrink(entry, watch, crash))
+            short = _replay(entry, watch, _shrink_crash(entry, watch, crash))
             crashes[crash.site] = short if short and short.site == crash.site else crash
     return list(crashes.values())
 
@@ -67,6 +70,7 @@ class _Hunter:
         self._odd = [RESET, *[UNDO] * (UNDO.id in offered)]
         self._finds = [(stage.save(), stage.start)]
         """The states in which a line first ran."""
+        self.wins: list[Route] = []
 
     def open_oddly(self) -> None:
         """Each key and each click on the rim, twice, and with resets and undos round it."""
@@ -132,6 +136,8 @@ class _Hunter:
             raise _OutOfTime
         known = len(self._lines)
         seen = self._stage.step(action)
+        if seen.levels > self._stage.start.levels:
+            self.wins.append(self._stage.path)
         if len(self._lines) > known and not self._is_over(seen):
             self._finds.append((self._stage.save(), seen))
         return seen
@@ -151,31 +157,31 @@ def _replay(entry: Entry, watch: Watch, actions: Route) -> Crash | None:
     return None
 
 
-def _shrink(entry: Entry, watch: Watch, crash: Crash) -> Route:
-    """Delta debugging: leave out ever smaller runs of actions, while the same crash remains."""
-    stage, deadline = entry.simulate(Tier.PLAIN), time.monotonic() + SHRINK_SECONDS
-    path = crash.actions
-    for move, _ in Counter(path).most_common(PLAINER):  # A clock runs out whatever is played.
-        found = _first_crash(stage, watch, (move,) * len(path))
-        if found and found.site == crash.site:
-            path = found.actions
-            break
-    size = len(path) // 2
-    while size and time.monotonic() < deadline:
-        start = 0
-        while start < len(path) - 1 and time.monotonic() < deadline:
-            trial = path[:start] + path[min(start + size, len(path) - 1) :]
-            if (found := _first_crash(stage, watch, trial)) and found.site == crash.site:
-                path = found.actions
-            else:
-                start += size
-        size //= 2
-    return path
+def _shrink_crash(entry: Entry, watch: Watch, crash: Crash) -> Route:
+    stage, path = entry.simulate(Tier.PLAIN), crash.actions
+
+    def until_crash(trial: Route) -> Route | None:
+        stage.restart()
+        for count, action in enumerate(trial, 1):
+            if stage.step(action).status is Status.RAISED:
+                return trial[:count] if watch.crash((), watch.error).site == crash.site else None
+        return None
+
+    # A clock runs out whatever is played, and one move repeated is easier to read.
+    repeats = (until_crash((move,) * len(path)) for move, _ in Counter(path).most_common(PLAINER))
+    return shrink(next(filter(None, repeats), path), until_crash, SHRINK_SECONDS)
 
 
-def _first_crash(stage: Simulator, watch: Watch, path: Route) -> Crash | None:
-    stage.restart()
-    for count, action in enumerate(path, 1):
-        if stage.step(action).status is Status.RAISED:
-            return watch.crash(path[:count], watch.error)
-    return None
+def _shrink_win(entry: Entry, path: Route) -> Route:
+    stage = entry.simulate(Tier.FAST)
+
+    def until_win(trial: Route) -> Route | None:
+        stage.restart()
+        for count, action in enumerate(trial, 1):
+            if (seen := stage.step(action, draw=False)).levels > stage.start.levels:
+                return trial[:count]
+            if seen.status is Status.RAISED:
+                break
+        return None
+
+    return shrink(path, until_win, SHRINK_SECONDS / 4)

@@ -7,9 +7,11 @@ import marshal
 import pickle
 import sys
 from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum
-from functools import partial
+from functools import cache, partial
+from itertools import chain, count
 from operator import attrgetter
 from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
@@ -24,12 +26,15 @@ from planner.checking.reading.carry import CODE, held_by, is_fixed, namespaces
 from planner.checking.rules import Rules
 
 ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
+NUMBERS = ATOMS - {str}
+"""These stand for themselves. A string may be a sprite's random name."""
 POSE = ("_x", "_y", "_layer", "rotation", "_scale", "_mirror_ud", "_mirror_lr")
 SPRITE_FIELDS = len(vars(Sprite([[0]])))
 UUID_LENGTH = 36
 """A sprite without a name gets a random one from the engine."""
 
 _pose = attrgetter(*POSE, "_blocking._value_", "_interaction._value_", "pixels.shape")
+_pixels, _name, _tags = map(attrgetter, ("pixels", "_name", "_tags"))
 
 
 class State(NamedTuple):
@@ -49,17 +54,19 @@ class StateReader:
 
     def read(self, game: ARCBaseGame) -> State:
         rules, scopes, walk = self.rules, namespaces(game), _Walk(self, game)
-        fields = {k: v for k, v in vars(game).items() if k not in rules.unread}
-        budgets = [sign * getattr(game, name, 0) for name, sign in rules.budgets.items()]
+        fields = sorted({*vars(game), *_slots(type(game))} - rules.unread)
         lasting = [scopes[index].get(name) for index, name in rules.carry.globals]
         roots = [game.current_level, type(game), game._action_count > 0, lasting]
-        roots += [sorted(fields.items()), [getattr(game, name, None) for name in _slots(game)]]
+        roots += [" ".join(fields), [getattr(game, name, None) for name in fields]]
         try:
             outside = self._read_outside(game) if self._shared else b""
-            return State(xxh3_128_digest(_pack(walk.read(roots)) + outside), tuple(budgets))
+            return State(xxh3_128_digest(_pack(walk.read(roots)) + outside), self.budgets(game))
         except (RecursionError, ValueError):
             self.distrust("is nested too deeply")
             return State(b"", ())
+
+    def budgets(self, game: ARCBaseGame) -> tuple[float, ...]:
+        return tuple(sign * getattr(game, name, 0) for name, sign in self.rules.budgets.items())
 
     def distrust(self, cause: str) -> None:
         self.doubt = self.doubt or f"the game's state {cause}"
@@ -80,6 +87,7 @@ class _Walk:
     def __init__(self, reader: StateReader, game: ARCBaseGame) -> None:
         self._reader, self._rules, self._module = reader, reader.rules, type(game).__module__
         self._numbers: dict[object, int] = {id(game): 0}
+        self._count = count(1)
         self._alive: list[object] = []  # So that no address is used twice.
 
     def read(self, value: Any) -> Any:
@@ -94,31 +102,44 @@ class _Walk:
             return [kind.__name__, value._name_]
         if (number := self._numbers.get(id(value))) is not None:
             return [number]
-        self._numbers[id(value)] = len(self._numbers)
+        self._numbers[id(value)] = next(self._count)
         self._alive.append(value)
         if kind is list:
             return ["list", self._items(value)]
-        if isinstance(value, Sprite) and (plain := self._sprite(value)):
-            return plain
+        if isinstance(value, Sprite) and self._are_plain([value]):
+            return self._sprites([value])
         return [kind.__name__, self._contents(value), self._attributes(value)]
 
     def _name(self, text: str) -> object:
         if len(text) == UUID_LENGTH and text.count("-") == 4:
-            return ["name", self._numbers.setdefault(text, len(self._numbers))]
+            return ["name", self._numbers.setdefault(text, next(self._count))]
         return text
 
     def _items(self, items: Any) -> list[Any]:
-        if {int, bool}.issuperset(map(type, items)):
+        """With quicker ways for the commonest: cells and sprites."""
+        kinds = set(map(type, items))
+        if kinds <= NUMBERS or (kinds == {tuple} and _are_numbers(chain.from_iterable(items))):
             return list(items)
-        return [*map(self.read, items)]
+        if len(kinds) == 1 and issubclass(kinds.pop(), Sprite) and self._are_plain(items):
+            new = [sprite for sprite in items if id(sprite) not in self._numbers]
+            return ["sprites", self._numbered(items), self._sprites(new)]
+        return [item if type(item) in NUMBERS else self.read(item) for item in items]
 
-    def _sprite(self, sprite: Sprite) -> list[Any] | None:
-        """A quicker way for the commonest object."""
-        if len(vars(sprite)) != SPRITE_FIELDS or type(sprite).__module__ == self._module:
-            return None
-        self._numbers.setdefault(id(sprite.pixels), len(self._numbers))
-        image = self._numbers[id(sprite.pixels)], sprite.pixels.tobytes()
-        return ["Sprite", self._name(sprite._name), _pose(sprite), sprite._tags, image]
+    def _are_plain(self, sprites: Any) -> bool:
+        """They are all of one class."""
+        if type(next(iter(sprites))).__module__ == self._module:
+            return False
+        arrays = set(map(type, map(_pixels, sprites))) == {np.ndarray}
+        return arrays and set(map(len, map(vars, sprites))) == {SPRITE_FIELDS}
+
+    def _sprites(self, sprites: list[Sprite]) -> list[Any]:
+        images = [*map(_pixels, sprites)]
+        names = [self._name(n) if len(n) == UUID_LENGTH else n for n in map(_name, sprites)]
+        looks = self._numbered(images), [*map(np.ndarray.tobytes, images)]
+        return ["Sprite", names, [*map(_pose, sprites)], [*map(_tags, sprites)], looks]
+
+    def _numbered(self, objects: Any) -> list[int]:
+        return [*map(self._numbers.setdefault, map(id, objects), self._count)]
 
     def _contents(self, value: Any) -> Any:
         if isinstance(value, list | tuple | deque):
@@ -128,8 +149,11 @@ class _Walk:
             base = value.base if isinstance(value.base, np.ndarray) else None
             return value.shape, value.dtype.char, cells, self.read(base)
         if isinstance(value, dict):
-            return self._items(value.items()), self.read(getattr(value, "default_factory", None))
+            factory = getattr(value, "default_factory", None)
+            return self._items(value), self._items(value.values()), self.read(factory)
         if isinstance(value, set | frozenset):
+            if {*map(type, value)} == {tuple} and _are_numbers(chain.from_iterable(value)):
+                return sorted(map(_pack, value))
             return sorted(_pack(self.read(item)) for item in value)
         if isinstance(value, CODE):
             return self._code(value)
@@ -163,16 +187,18 @@ class _Walk:
         return known[cls.__qualname__]
 
     def _attributes(self, value: Any) -> Any:
-        kind, rules = type(value), self._rules
+        kind: type = type(value)
+        rules = self._rules
         if not self._is_open(kind) or kind.__name__ in rules.display.overlays.classes:
             return None
         fields = dict(getattr(value, "__dict__", ()))
-        fields.update((name, getattr(value, name, None)) for name in _slots(value))
+        fields.update((name, getattr(value, name, None)) for name in _slots(kind))
         if isinstance(value, Level) and not rules.reorders_sprites:
             del fields["_need_sort"]
             fields.pop("_sorted_sprites", None)
         ours = kind if kind.__module__ == self._module else None
-        return self.read(ours), [(k, self.read(v)) for k, v in sorted(fields.items())]
+        names = sorted(fields)
+        return self.read(ours), names, self._items([fields[name] for name in names])
 
     def _is_open(self, cls: type) -> bool:
         """Whether its attributes are all that there is to an instance."""
@@ -198,10 +224,15 @@ def _is_pure(module: str | None) -> bool:
     return (module or "").partition(".")[0].removeprefix("_") in {*PURE_MODULES, "planner"}
 
 
-def _slots(value: object) -> list[str]:
-    if not hasattr(value, "__slots__"):
+def _are_numbers(items: Iterable[object]) -> bool:
+    return NUMBERS.issuperset(map(type, items))
+
+
+@cache
+def _slots(kind: type) -> list[str]:
+    if not hasattr(kind, "__slots__"):
         return []
-    members = (item for cls in type(value).__mro__ for item in vars(cls).items())
+    members = (item for cls in kind.__mro__ for item in vars(cls).items())
     return [name for name, member in members if type(member).__name__ == "member_descriptor"]
 
 

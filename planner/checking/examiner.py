@@ -4,6 +4,7 @@ No game code runs here. Whatever a job does, the others go on and every level ge
 """
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -24,14 +25,18 @@ from planner.worlds.catalog.loose import toolkit_warning
 from planner.worlds.catalog.source import Game
 from planner.worlds.supervision import Limits, supervise_each, supervised
 
-HUNT_SHARE = 0.12
+HUNT_SHARE = 0.1
 """Of the time, kept back for the crash hunt."""
-FIRST_LOOK = 0.2
+FIRST_LOOK = 0.12
 """Of the time, for a first try at proving each level. That decides most small ones."""
 LEAST_SECONDS = 0.15
 """For the first look at a level and for its crash hunt, however late it is."""
 MODEL_SECONDS = 1.0
 """The least for fitting a model. Most levels are seen not to fit at once."""
+SEARCH_SECONDS = 1.5
+"""The least for a search, which must study the level before it starts."""
+LONGER = 4
+"""A second try at a proof starts from nothing, so it needs this many times the first's time."""
 EXPLODING = 0.5
 """A search with more of its states still open is not worth a second, longer try."""
 PATIENCE = 5.0
@@ -52,6 +57,7 @@ class Examiner:
         self._levels = [LevelCheck(i + 1, baselines.get(i) or None) for i in range(count)]
         self._seen = [Sightings() for _ in range(count)]
         self._proofs: dict[int, Proof] = {}
+        self._searches = Counter[int]()
         self._carried: tuple[str, ...] = ()
         self._notes = [*filter(None, [toolkit_warning(game)])]
         self._chosen: Sequence[int] = range(count)
@@ -66,16 +72,20 @@ class Examiner:
         spare = max(self._deadline - time.monotonic(), 0) + HUNT_SHARE * self._seconds
         for index in self._chosen:
             self._hunt(index, max(spare / len(self._chosen), LEAST_SECONDS))
+        self._note_entries()
         return self._report()
 
     def decide(self) -> list[LevelCheck]:
         """The verdicts alone, with no hunt for crashes."""
         self._settle()
         self._polish()
+        self._note_entries()
+        return self._levels
+
+    def _note_entries(self) -> None:
         for index, level in enumerate(self._levels):
             level.entered_at = self._entry(index).game.start_level + 1
             level.depends_on = self._carried if index and level.verdict != Verdict.NO_WIN else ()
-        return self._levels
 
     def _settle(self) -> None:
         look = max(FIRST_LOOK * self._seconds / len(self._chosen), LEAST_SECONDS)
@@ -83,14 +93,14 @@ class Examiner:
             self._prove(index, look)
             if self._may_be_searched(index):
                 self._model(index, max(4 * look, MODEL_SECONDS))
-        for index, seconds in self._share(0.5, self._may_be_searched):
-            self._search(index, seconds, seed=0)
-        for index, seconds in self._share(0.7, self._may_be_exhausted):
+        for index, seconds in self._share(0.7, self._is_unsearched, SEARCH_SECONDS):
+            self._search(index, seconds)
+        for index, seconds in self._share(0.6, self._may_be_exhausted, LONGER * look):
             self._prove(index, seconds)
         for index, seconds in self._share(0.6, self._may_need_another_entry):
             self._try_every_entry(index, seconds)
-        for index, seconds in self._share(1.0, self._may_be_searched):
-            self._search(index, seconds, seed=1)
+        for index, seconds in self._share(1.0, self._may_be_searched, SEARCH_SECONDS):
+            self._search(index, seconds)
 
     def _polish(self) -> None:
         for index, seconds in self._share(0.5, self._may_be_shortened):
@@ -104,14 +114,18 @@ class Examiner:
                 if len(path) < len(self._levels[at].path or ()):
                     self._accept(at, path)
 
-    def _share(self, part: float, wanted: Callable[[int], bool]) -> Iterator[tuple[int, float]]:
-        """The wanted levels, each with an even share of this part of the time that is left."""
+    def _share(
+        self, part: float, wanted: Callable[[int], bool], least: float = LEAST_SECONDS
+    ) -> Iterator[tuple[int, float]]:
+        """The wanted levels, each with an even share of this part of the time that is left.
+
+        A share below `least` would be wasted, so then the levels searched most go without.
+        """
         end = time.monotonic() + part * (self._deadline - time.monotonic())
-        for position, index in enumerate(self._chosen):
-            if wanted(index):
-                seconds = (end - time.monotonic()) / sum(map(wanted, self._chosen[position:]))
-                if seconds > LEAST_SECONDS:
-                    yield index, seconds
+        order = sorted(self._chosen, key=self._searches.__getitem__)
+        for position, index in enumerate(order):
+            if wanted(index) and (left := end - time.monotonic()) > max(least / 4, LEAST_SECONDS):
+                yield index, max(left / sum(map(wanted, order[position:])), min(least, left))
 
     def _is_open(self, index: int) -> bool:
         reachable = self._can_skip or not self._entry(index).game.start_level
@@ -121,6 +135,9 @@ class Examiner:
         proof = self._proofs.get(index, Proof())
         exhausted = proof.finished and proof.doubt is None and not proof.route
         return self._is_open(index) and not exhausted
+
+    def _is_unsearched(self, index: int) -> bool:
+        return self._may_be_searched(index) and not self._searches[index]
 
     def _may_be_exhausted(self, index: int) -> bool:
         proof = self._proofs.get(index, Proof())
@@ -196,13 +213,20 @@ class Examiner:
         elif prediction and prediction.route:
             self._accept(index, prediction.route)
 
-    def _search(self, index: int, seconds: float, seed: int) -> None:
-        settings = self._settings(seconds, seed=seed, without=frozenset({"shortening"}))
-        found = self._job(index, seconds, partial(jobs.find_path, self._entry(index), settings))
-        if found:
-            self._notes += found[1]
-            if found[0]:
-                self._accept(index, found[0])
+    def _search(self, index: int, seconds: float) -> None:
+        """It goes on to the open levels that follow, with what it has learned."""
+        ahead = len([*takewhile(self._may_be_searched, range(index, self._chosen[-1] + 1))])
+        most = min(ahead * seconds, self._deadline - time.monotonic())
+        seed, without = self._searches[index], frozenset({"shortening"})
+        settings = self._settings(most, seed=seed, without=without)
+        work = partial(jobs.find_paths, self._entry(index), settings, ahead, seconds)
+        paths, notes = self._job(index, most, work) or ([], [])
+        self._notes += notes
+        self._searches.update(range(index, index + min(len(paths) + 1, ahead)))
+        if held := self._count_holding(index, paths):
+            for level, path in zip(self._levels[index:], paths[:held], strict=False):
+                self._clear(level, path)
+            self._review_after(index + held - 1)
 
     def _settings(self, seconds: float, **more: Any) -> Settings:
         memory_mb = self._memory_mb
@@ -256,6 +280,8 @@ class Examiner:
         hunt = partial(jobs.find_crashes, entry, level.path or (), seconds)
         crashes, problem = self._supervise(index, seconds, hunt, self._seen[index])
         level.crashes = [Crash((), problem)] if problem else crashes or []
+        if not level.path and self._seen[index].win:
+            self._accept(index, self._seen[index].win)
 
     def _job[Result](
         self,

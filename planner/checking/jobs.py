@@ -1,5 +1,7 @@
 """The pieces of work on one level. Each runs in a new process, where no game has been before."""
 
+import math
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
@@ -32,20 +34,21 @@ def fit_model(entry: Entry, code: Code, seconds: float, watch: Watch) -> toggles
     return None if rules.doubt else toggles.predict(entry, rules, watch, seconds)
 
 
-def find_path(entry: Entry, settings: Settings, watch: Watch) -> tuple[Route | None, list[str]]:
-    """The planner's own search, until the level is cleared. Also gives its notes."""
+def find_paths(
+    entry: Entry, settings: Settings, levels: int, patience: float, watch: Watch
+) -> tuple[list[Route], list[str]]:
+    """The planner's own search, through so many levels or until one takes too long. With notes."""
+    listener = _Listener(len(entry.routes) + levels, patience)
     world = WatchedWorld(open_world(entry.game, settings), watch, len(entry.routes))
-    listener = _Listener(stop_after=len(entry.routes))
     with suppress(_Enough):
         search(world, settings, [*map(Clear, entry.routes)], listener)
-    return next(iter(listener.routes[len(entry.routes) :]), None), world.notes
+    return listener.routes[len(entry.routes) :], world.notes
 
 
 def shorten(entry: Entry, settings: Settings) -> list[Route]:
-    listener = _Listener(stop_after=len(entry.routes))
-    with suppress(_Enough):
-        attempt(entry.game, settings, [*map(Clear, entry.routes)], listener)
-    return listener.routes[: len(entry.routes)]
+    listener = _Listener()
+    attempt(entry.game, settings, [*map(Clear, entry.routes)], listener)
+    return listener.routes
 
 
 def count_holding(entry: Entry, paths: Sequence[Route]) -> int:
@@ -89,14 +92,15 @@ class _Enough(BaseException):
 
 
 class _Listener:
-    def __init__(self, stop_after: int) -> None:
+    def __init__(self, levels: float = math.inf, patience: float = math.inf) -> None:
         self.routes: list[Route] = []
-        self._stop_after = stop_after
+        self._levels, self._patience, self._since = levels, patience, time.monotonic()
 
     def cleared(self, levels: Sequence[Clear]) -> None:
-        self.routes = [clear.route for clear in levels]
-        if len(levels) > self._stop_after:
+        self.routes, self._since = [clear.route for clear in levels], time.monotonic()
+        if len(levels) >= self._levels:
             raise _Enough
 
     def progress(self, level: int, cost: Cost) -> None:
-        """Nobody is watching."""
+        if time.monotonic() > self._since + self._patience:
+            raise _Enough

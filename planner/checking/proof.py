@@ -139,7 +139,7 @@ class _Search:
             if self._full or time.monotonic() > self.deadline:
                 limit = "memory" if self._full else "time"
                 return f"out of {limit} at depth {node.depth}, {len(self._seen):,} states"
-            self._rewind(node, unmoved=state == node.state)
+            self._rewind(node, unmoved=state.key == node.state.key)
             status = self._stage.step(action, draw=False).status
             if self._game._score >= self._goal or self._game._state is GameState.WIN:
                 if status in (Status.PLAYING, Status.WON):
@@ -162,7 +162,9 @@ class _Search:
             stage.restart()
             for action in unwind(node.snapshot):
                 stage.step(action)
-        if not unmoved and self.reader.read(self._game) != node.state:
+        game, reader = self._game, self.reader
+        state = State(node.state.key, reader.budgets(game)) if unmoved else reader.read(game)
+        if state != node.state:
             raise _Unfaithful("the same actions do not always lead to the same state")
 
     def _visit(self, state: State, depth: int) -> None:

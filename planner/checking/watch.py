@@ -42,6 +42,8 @@ class Sightings:
         """Those that ran on the way to it, or afterwards."""
         self.suspects: dict[tuple[str, str], Crash] = {}
         """The shortest path to each cause. None has been tried on a fresh game."""
+        self.win: Route = ()
+        """A path by which the hunt for crashes happened to clear it."""
 
     @property
     def hanging(self) -> set[int]:
@@ -158,6 +160,7 @@ class WatchedWorld:
         self.notes = world.notes
 
     def enter(self, routes: Sequence[Route]) -> Stage:
+        self._watch.look_away()
         stage = self._world.enter(routes)
         return self._watch.follow(stage) if len(routes) == self._depth else stage
 

@@ -8,6 +8,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 
 from arcengine import Camera
 
@@ -34,7 +35,7 @@ class ClickClasses:
         if size not in self._by_size:
             classes = defaultdict(list)
             axis = [tuple(cut[value] for cut in self._cuts) for value in range(SIZE)]
-            cell = camera.display_to_grid if self._uses_camera else lambda *_: None
+            cell = cache(camera.display_to_grid) if self._uses_camera else lambda *_: None
             for y in range(SIZE):
                 for x in range(SIZE):  # Which coordinate goes where is not traced.
                     classes[axis[x], axis[y], cell(x, y), cell(y, x)].append(Action(CLICK, x, y))

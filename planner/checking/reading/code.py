@@ -7,6 +7,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from planner.worlds.catalog.siblings import sibling_files
 from planner.worlds.catalog.source import Game
@@ -22,6 +23,7 @@ class Code:
         self.files = [game.source, *sibling_files(game.source)]
         self.trees = {ast.parse(file.read_bytes()): file for file in self.files}
         self.parents: dict[ast.AST, ast.AST] = {}
+        self._by_kind: dict[type, list[Any]] = {}
         for tree in self.trees:
             self._index(tree)
         self.attributes = _by(self.all(ast.Attribute), "attr")
@@ -35,7 +37,9 @@ class Code:
         self._setup = self._setup_functions()
 
     def all[Node: ast.AST](self, kind: type[Node]) -> list[Node]:
-        return [node for node in self.parents if isinstance(node, kind)]
+        if kind not in self._by_kind:
+            self._by_kind[kind] = [node for node in self.parents if isinstance(node, kind)]
+        return self._by_kind[kind]
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while parent := self.parents.get(node):

@@ -48,7 +48,14 @@ class Coverage:
         elif guard := self._guard(missed[-1]):
             test, wanted = guard
             causes = [line for flag in self._setters(test) for line in self._barriers(flag, asked)]
-            yield from causes if wanted and causes else [f"{_say(*guard)} ({code.place(test)})"]
+            said = _say(self._meaning(test, function), wanted)
+            yield from causes if wanted and causes else [f"{said} ({code.place(test)})"]
+
+    def _meaning(self, test: ast.expr, function: ast.FunctionDef) -> ast.expr:
+        """Of a local flag that is assigned once."""
+        assignments = [node for node in ast.walk(function) if isinstance(node, ast.Assign)]
+        values = [a.value for a in assignments if ast.unparse(a.targets[0]) == ast.unparse(test)]
+        return values[0] if isinstance(test, ast.Name) and len(values) == 1 else test
 
     def _guard(self, statement: ast.stmt) -> tuple[ast.expr, bool] | None:
         """The last test before `statement` that ran, and the result that would have led on."""
