@@ -8,10 +8,12 @@ from planner.goals.goal import GoalKind
 from planner.goals.holes import hole_goals
 from planner.goals.places import place_goals
 from planner.goals.slots import slot_goals
+from planner.models.drawing import DrawingModel
 from planner.models.model import Model
 from planner.models.permutation import PermutationModel
 from planner.models.stamps import StampModel
 from planner.models.toggles import ToggleModel
+from planner.models.tours import TourModel
 from planner.planning.beam import widening_beam
 from planner.planning.best_first_width import best_first_width
 from planner.planning.hierarchical_width import hierarchical_width
@@ -33,6 +35,12 @@ MODELS: dict[str, Callable[[], Model]] = {
     "stamps": StampModel,
 }
 
+GUESSING_MODELS: dict[str, Callable[[], Model]] = {
+    "drawing": DrawingModel,
+    "tours": TourModel,
+}
+"""They try whole solutions, each from the level's start, so only `solve` can afford them."""
+
 SEARCHES: dict[str, Search] = {
     "beam": widening_beam,
     "width": best_first_width,
@@ -44,6 +52,7 @@ SEARCHES: dict[str, Search] = {
 MECHANISMS = (
     *GOALS,
     *MODELS,
+    *GUESSING_MODELS,
     *SEARCHES,
     *("learned-goals", "animation", "sweeps", "leaps", "reach", "roam", "blind", "encore"),
     *("detours", "aliases", "marks", "undo", "shortening", "goal-distance", "true-state"),

@@ -75,6 +75,16 @@ def test_a_permutation_is_learned_in_a_few_presses_while_playing(seed):
     assert actions_to_win(taught(PermutationModel(), rings, start, KEYS), rings, start, goal) < 45
 
 
+def test_a_button_may_stop_being_a_permutation_while_a_plan_is_played():
+    start, goal = ring_level(0)
+    model = taught(PermutationModel(), rings, start, KEYS)
+    plans = filter(None, model.plans(start, goal))
+    assert next(plans)
+    teach(model, lambda grid, _: (grid + 1) % 16, rings(start, KEYS[2]), KEYS)
+    assert all(len(plan) == 1 for plan in plans)
+    assert model.predict(start, KEYS[0]) is None
+
+
 def test_any_permutation_of_cells_is_predicted_and_a_repaint_is_not():
     chance, model = np.random.default_rng(0), PermutationModel()
     *grids, unseen = chance.integers(16, size=(13, 64, 64), dtype=np.int8)

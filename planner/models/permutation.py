@@ -77,7 +77,8 @@ class Button:
     def lesson(self, grid: Grid) -> float:
         """How much a press would tell now: the colours that could come to a cell, on average."""
         colours = [len(set(grid.take(starts).tolist())) for _, starts in self.groups]
-        return float(np.average(colours, weights=[len(ends) for ends, _ in self.groups]))
+        sizes = [len(ends) for ends, _ in self.groups]
+        return float(np.average(colours, weights=sizes)) if sizes else 0.0
 
 
 class PermutationModel:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from planner.actions import CLICK, Route
 from planner.goals.goal import Goal
-from planner.parts import MODELS, SEARCHES
+from planner.parts import GUESSING_MODELS, MODELS, SEARCHES
 from planner.planning.breadth_first import reachable
 from planner.planning.serialised import serialised
 from planner.search.backtracking import ByActions
@@ -28,6 +28,8 @@ SHARES = defaultdict(
 """Of the work, by method. That of a search is multiplied by the belief in its signal."""
 MODEL_SHARE = 8.0
 """A model that does not fit the level ends at once, so one that goes on deserves much."""
+GUESS_SHARE = 3.0
+"""Of a model before any goal is guessed: one that needs none, or that has won a level."""
 HIDDEN_STATE_SHARE = 8.0
 """Of random rollouts, once the graph has run dry."""
 BLIND_BELIEF = 0.4
@@ -45,7 +47,8 @@ class Lineup:
 
     def __init__(self, without: frozenset[str]) -> None:
         self._without = without
-        self.models = {name: make() for name, make in MODELS.items() if name not in without}
+        models = MODELS | GUESSING_MODELS
+        self.models = {name: make() for name, make in models.items() if name not in without}
         self._favour: dict[str, float] = defaultdict(lambda: 1.0)
 
     def reward(self, entry: Entry, work: float) -> None:
@@ -59,7 +62,12 @@ class Lineup:
 
     def unguided(self, explorer: Explorer, last: Route, ran_dry: bool) -> list[Entry]:
         """`last` is the route through the level before."""
-        return self._chosen(_unguided(explorer, last, ran_dry))
+        early = [
+            Entry(name, "", model_search(explorer, model, ()), GUESS_SHARE)
+            for name, model in self.models.items()
+            if name in GUESSING_MODELS or self._favour[name] > 1
+        ]
+        return self._chosen([*early, *_unguided(explorer, last, ran_dry)])
 
     def guided(
         self, explorer: Explorer, signals: Iterable[Signal], scene: Scene | None = None
@@ -71,6 +79,7 @@ class Lineup:
         return self._chosen(
             Entry(name, "", model_search(explorer, model, goals), MODEL_SHARE)
             for name, model in self.models.items()
+            if name in MODELS
         )
 
     def _chosen(self, entries: Iterable[Entry]) -> list[Entry]:

@@ -25,6 +25,7 @@ NO_GUESS = Goal("none", lambda _: 1.0, 1.0)
 
 def model_search(explorer: Explorer, model: Model, goals: Sequence[Goal]) -> Iterator[Node | None]:
     """Yields each state that is nearer to a goal than the model had come before."""
+    explorer.children(explorer.root)  # Models are also asked before any search has run.
     tutor = Tutor(explorer, model)
     yield from tutor.teach_graph()
     goals = goals[:MODELLED_GOALS] or [NO_GUESS]
@@ -93,8 +94,7 @@ class Tutor:
         node = start
         for done, action in enumerate(route, 1):
             self._teach(node, action, child := self._explorer.follow(node, action))
-            idle = child is node and done < len(route)
-            if idle and self._model.predict(self._grid(node), action) is None:
+            if child is node and done < len(route):
                 return self._play_blind(start.path() + route) or node
             if child is node or child in ENDS:
                 break
@@ -110,13 +110,18 @@ class Tutor:
             if states.step(action) is CLEARED and self._explorer.stop_at_clear:
                 raise Cleared(states.visit)
             self._explorer.backtracking.arrived(source)
+            self._tell(source, action, states.at)
             if states.at in ENDS:
                 break
             last = states.at
         return last
 
     def _teach(self, node: Node, action: Action, child: Node) -> None:
-        if child is not CLEARED and (node, action) not in self._taught:
+        if (node, action) not in self._taught:
+            self._tell(node, action, child)
+
+    def _tell(self, node: Node, action: Action, child: Node) -> None:
+        if child is not CLEARED:
             self._taught.add((node, action))
             self._explorer.meter.think(LESSON_WORK)
             after = None if child in ENDS else self._grid(child)

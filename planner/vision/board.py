@@ -11,6 +11,8 @@ from planner.vision.counters import Mask
 from planner.vision.objects import Column, find_objects
 from planner.vision.scene import COLOURS
 
+WAYS = (-1, 0), (1, 0), (0, -1), (0, 1)
+"""Up, down, left and right, as (down, right)."""
 WIDEST_GAP = 3
 MOST_VOTES = 12
 AGREED = 0.75
@@ -59,6 +61,9 @@ class Board:
         rows, columns = self.shape
         y, x = cell // columns + down, cell % columns + right
         return y * columns + x if 0 <= y < rows and 0 <= x < columns else -1
+
+    def neighbours(self, cell: int) -> list[int]:
+        return [near for way in WAYS if (near := self.beside(cell, *way)) >= 0]
 
 
 def board_of_changes(changes: Iterable[Mask]) -> Board | None:
