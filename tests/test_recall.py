@@ -110,3 +110,15 @@ def test_a_change_outside_a_step_is_undone_after_touch(write_game):
     stage.touch()
     stage.load(here)
     assert stage.game.pages == []
+
+
+def test_a_postponed_load_happens_before_the_game_is_stepped_or_read(write_game):
+    _, stage, _ = diary(write_game)
+    here, expected = stage.save(), stage.step(KEYS[3])
+    pages = len(stage.game.pages)
+    stage.load_later(here)
+    assert stage.save() is here
+    assert np.array_equal(stage.step(KEYS[3]).grid, expected.grid)
+    assert len(stage.game.pages) == pages > 0
+    stage.load_later(here)
+    assert stage.game.pages == []

@@ -42,6 +42,7 @@ class EngineStage:
         return self._stage.steps
 
     def hint(self) -> Hint:
+        self._stage.settle()
         facts = self._sprites.read() if self._sprites else ()
         verdict, trial = Verdict(0, ()), None
         if self.submit:
@@ -68,10 +69,10 @@ class EngineStage:
             stage.load(here)
 
     def _at_rest(self) -> Verdict:
+        self._stage.settle()
         here = self._stage.save()
         verdict = self._checks.measure()
-        self._stage.touch()
-        self._stage.load(here)
+        self._stage.load_later(here)
         return verdict
 
     def _during(self, action: Action) -> tuple[Verdict, Observation]:
@@ -89,7 +90,7 @@ class EngineStage:
             seen = stage.step(action)
         finally:
             del vars(stage.game)["step"]
-        stage.load(here)
+        stage.load_later(here)
         return Verdict(0, ()) if seen.levels > stage.start.levels else verdict, seen
 
 

@@ -51,8 +51,6 @@ class Simulator:
     `names` is as for `instantiate`.
     """
 
-    game: ARCBaseGame
-
     def __init__(
         self,
         game: Game,
@@ -70,6 +68,7 @@ class Simulator:
         self._build = functools.partial(instantiate, game, seed, names=names)
         self._source, self._routes = game, tuple(routes)
         self._picture: Method = _picture
+        self._pending: Snapshot | None = None
         self._enter()
         results: list[object] = []
         self._heap = None if tier is Tier.REPLAY else self._track(results)
@@ -78,11 +77,16 @@ class Simulator:
         if self._heap and tier is Tier.FAST and memoise:
             self._memoise(Recall(self.game, self._heap, results))
 
+    @property
+    def game(self) -> ARCBaseGame:
+        self.settle()
+        return self._game
+
     def step(self, action: Action, draw: bool = True) -> Observation:
         """Without `draw`, the grid may be `UNDRAWN`. Pass the result to `drawn` to see it."""
         self.steps += 1
-        self._at = None
         game = self.game
+        self._at = None
         try:
             frame, frames = self._perform(action, stop_at_clear=True)
             grid = UNDRAWN if frame is None and not draw else self._grid(frame)
@@ -98,6 +102,7 @@ class Simulator:
         """`seen` with its grid. The game must stand where the step that gave `seen` left it."""
         if seen.grid is not UNDRAWN:
             return seen
+        self.settle()
         self._at = None
         try:
             return Observation(self._grid(None), *seen[1:])
@@ -115,6 +120,8 @@ class Simulator:
             self.load(self._first)
 
     def save(self) -> Snapshot | None:
+        if self._pending is not None:
+            return self._pending
         if self._at is None and self._heap is not None:
             self._at = self._heap.save()
         return self._at
@@ -123,14 +130,23 @@ class Simulator:
         assert self._heap is not None and isinstance(snapshot, Snapshot)
         if self._at is not snapshot or self._shares_random:  # Others draw from it between steps.
             self._heap.load(snapshot)
-        self._at = snapshot
+        self._at, self._pending = snapshot, None
+
+    def load_later(self, snapshot: Snapshot | None) -> None:
+        """Load when the game is next needed, which it is not if another load comes first."""
+        self._at, self._pending = None, snapshot
+
+    def settle(self) -> None:
+        """Carry out `load_later`, for those who hold the game's objects and mean to read them."""
+        if self._pending is not None:
+            self.load(self._pending)
 
     def hint(self) -> Hint | None:
         return None
 
     def _enter(self) -> None:
         """Build the game and play the routes."""
-        game = self.game = self._build()
+        game = self._game = self._build()
         self._every_frame = self.tier is Tier.EVERY_FRAME or drawing_has_effects(game)
         try:
             for action in chain([RESET], *self._routes):
@@ -147,7 +163,7 @@ class Simulator:
 
     def _perform(self, action: Action, stop_at_clear: bool) -> tuple[Frame | None, int]:
         """The engine's `perform_action`: the last frame if it had to be drawn, and the count."""
-        game = self.game
+        game = self._game
         if not action.id:
             with environment("ONLY_RESET_LEVELS", "false"):
                 return self._delegate(action)
@@ -178,8 +194,8 @@ class Simulator:
 
     def _grid(self, frame: Frame | None) -> Grid:
         if frame is None and self._picture is not _picture:
-            frame = np.frombuffer(self._picture(self.game), np.int8).reshape(self.start.grid.shape)
-        return np.array(_render(self.game) if frame is None else frame, dtype=np.int8, order="C")
+            frame = np.frombuffer(self._picture(self._game), np.int8).reshape(self.start.grid.shape)
+        return np.array(_render(self._game) if frame is None else frame, dtype=np.int8, order="C")
 
     def _memoise(self, recall: Recall) -> None:
         """Try a few actions, to learn which of the game's methods are worth it."""
