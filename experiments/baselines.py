@@ -15,10 +15,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from benchmark import summary
-
-from planner import Action, Cost, Solution, list_games
+from planner import Action, Cost, Solution, compare, list_games
 from planner.actions import CLICK, SIZE, Status
+from planner.results.layout import lay_out
 from planner.results.solution import Level
 from planner.results.verify import verify
 from planner.runs.attempt import warm_up
@@ -95,7 +94,7 @@ def main():
     one = partial(play, options.method, options.seconds, options.out)
     with ProcessPoolExecutor(options.jobs, initializer=warm_up) as pool:
         list(pool.map(one, list_games(options.games_dir)))
-    print(summary(options.out, None))
+    print(lay_out(compare(options.out), levels=False))
 
 
 if __name__ == "__main__":
