@@ -1,12 +1,11 @@
 import json
 import os
 import socket
-import subprocess
-import sys
 import textwrap
 from pathlib import Path
 
 import pytest
+from command import run_afresh, run_forked
 
 from planner.worlds.catalog.lookup import bundled_games, open_catalog
 
@@ -88,14 +87,8 @@ def cli(tmp_path):
     """Run the real command in `tmp_path`, and check its exit code unless `code` is None."""
 
     def run(*arguments, code=0, env=None):
-        done = subprocess.run(
-            [sys.executable, "-m", "planner", *map(str, arguments)],
-            cwd=tmp_path,
-            env={**os.environ, **(env or {})},
-            capture_output=True,
-            text=True,
-            timeout=300,
-        )
+        words = list(map(str, arguments))
+        done = run_afresh(words, tmp_path, env) if env else run_forked(words, tmp_path)
         assert "Traceback" not in done.stderr, done.stderr
         assert code in (None, done.returncode), done.stdout + done.stderr
         return done
