@@ -83,6 +83,17 @@ class GraphExcerpt:
     route: tuple[int, ...] = ()
     """The nodes along the route, the start included."""
 
+    def completed(self, route: Route) -> "GraphExcerpt":
+        """With a node for each action of `route` that has none, as a rollout leaves no edges."""
+        rest, last, first = route[len(self.route) - 1 :], self.route[-1], len(self.kinds)
+        added = range(first, first + len(rest))
+        return GraphExcerpt(
+            (*self.depths, *(self.depths[last] + 1 + node - first for node in added)),
+            (*self.kinds, *("playing" for _ in added)),
+            (*self.edges, *zip((last, *added), rest, added, strict=False)),
+            (*self.route, *added),
+        )
+
 
 EXCERPT_LIMIT = 2000
 """The most nodes in a `GraphExcerpt`."""

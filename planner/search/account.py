@@ -54,6 +54,7 @@ def describe_unsolved(search: LevelSearch, cost: Cost) -> Unsolved:
     clear = describe_clear(search, best.visit.route(), cost)
     unmet = tuple(name for name, gap in (signal.gaps(best) if signal else {}).items() if gap)
     clear = replace(clear, goal_parts=tuple(dict.fromkeys(clear.goal_parts + unmet)))
+    clear = replace(clear, graph=clear.graph.completed(clear.route))
     closed = explorer.closed | {node.key for node in nodes if node.expanded >= 0}
     frontier = _spread([node for node in nodes if node.key not in closed], MOST_FRONTIER)
     ways = [node.visit.route() for node in frontier]

@@ -168,6 +168,7 @@ class LevelSearch:
         """Not part of `_schedule`, since the prefix may clear the level."""
         explorer, lineup, portfolio = self.explorer, self._campaign.lineup, self._portfolio
         if self._prefix:
+            explorer.walk(explorer.root, self._prefix)  # Joins what follows to the graph.
             explorer.origin = play(explorer, self._prefix)
         portfolio.entries += lineup.unguided(explorer, self._campaign.last_route, self._ran_dry)
         portfolio.entries += lineup.guided(explorer, self._given)

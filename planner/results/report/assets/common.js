@@ -44,6 +44,7 @@ const STOP_MEANS = {
   out_of_time: "the time ran out",
   exhausted: "the search ran out of new states to try",
   not_repeatable: "the game does not repeat itself, so a route did not replay",
+  done: "only earlier levels were asked for",
   interrupted: "the run was interrupted",
   failed: "the work on this game failed",
   running: "the run had not finished",
