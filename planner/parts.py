@@ -4,12 +4,15 @@ from collections.abc import Callable
 
 from planner.goals.copies import copy_goals
 from planner.goals.counts import count_goals
+from planner.goals.fits import fit_goals
 from planner.goals.goal import GoalKind
 from planner.goals.holes import hole_goals
 from planner.goals.places import place_goals
 from planner.goals.slots import slot_goals
 from planner.models.drawing import DrawingModel
 from planner.models.model import Model
+from planner.models.movement.model import MovementModel
+from planner.models.patches import PatchModel
 from planner.models.permutation import PermutationModel
 from planner.models.stamps import StampModel
 from planner.models.toggles import ToggleModel
@@ -24,6 +27,7 @@ from planner.planning.task import Search
 GOALS: dict[str, GoalKind] = {
     "count-goals": count_goals,
     "place-goals": place_goals,
+    "fit-goals": fit_goals,
     "hole-goals": hole_goals,
     "copy-goals": copy_goals,
     "slot-goals": slot_goals,
@@ -40,6 +44,13 @@ GUESSING_MODELS: dict[str, Callable[[], Model]] = {
     "tours": TourModel,
 }
 """They try whole solutions, each from the level's start, so only `solve` can afford them."""
+
+PLAY_MODELS: dict[str, Callable[[], Model]] = {
+    **MODELS,
+    "movement": MovementModel,
+    "patches": PatchModel,
+}
+"""The last two save actions, which is of no use where exploring is free."""
 
 SEARCHES: dict[str, Search] = {
     "beam": widening_beam,

@@ -4,9 +4,9 @@ import pytest
 from planner.actions import CLICK, RESET, SIZE, Action, Observation, Status
 from planner.live.player import Player
 from planner.live.policy import RandomPolicy
-from planner.live.scene import Bars
 from planner.results.verify import verify
 from planner.runs.play import Rules, play_local
+from planner.vision.bars import Bars
 
 BAR, FLOOR = 11, 5
 RING = [(y, 20) for y in (20, 26, 32)] + [(32, 26), (32, 32), (26, 32), (20, 32), (20, 26)]
@@ -72,6 +72,20 @@ def test_it_turns_a_token_to_its_marked_slot(seed):
     assert sent <= 25
 
 
+def test_a_fatal_key_is_remembered_when_the_step_bar_is_found_afterwards():
+    player, spent, deaths, seen = Player(), 0, 0, playing(with_bar(0), 1, 2, 3, 5)
+    fatal = player.choose(seen)
+    seen = seen._replace(status=Status.DEAD)
+    for _ in range(12):
+        action = player.choose(seen)
+        spent = 0 if action == RESET else spent + 1
+        deaths += action == fatal
+        seen = playing(with_bar(spent), 1, 2, 3, 5)
+        if spent == 3:  # Every other key has been tried, and the bar has ticked.
+            break
+    assert (spent, deaths) == (3, 0)
+
+
 def test_each_object_is_clicked_before_any_is_clicked_twice():
     grid, player = blank(), Player()
     for i, colour in enumerate(range(8, 14)):
@@ -91,7 +105,7 @@ def test_it_clears_more_bundled_levels_than_chance_and_each_play_replays(bundled
     cleared = dict.fromkeys((Player, RandomPolicy), 0)
     for policy in cleared:
         for game in bundled:
-            solution = play_local(game, tmp_path, Rules(150, policy=policy))
+            solution = play_local(game, tmp_path, Rules(50, policy=policy))
             assert verify(game, solution).fault is None
             cleared[policy] += len(solution.levels)
     assert cleared[Player] > cleared[RandomPolicy]

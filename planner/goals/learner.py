@@ -55,7 +55,7 @@ class GoalLearner:
             exact = goal.wanted is not None
             if values.std() or (exact and values.min()):
                 flat = not exact and (values == values.min()).mean() > COMMON
-                spent = flat or values.min() == 0
+                spent = flat or values[: len(values) - scene.imagined].min() == 0
                 trust = self._trust[goal.name] * (REFUTED if spent else 1)
                 yield goal._replace(promise=goal.promise * trust), values
 

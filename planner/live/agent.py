@@ -139,6 +139,8 @@ class PlannerAgent:
         grid = np.array(frame.frame[-1], dtype=np.int8)
         status, available = STATUSES[frame.state], tuple(frame.available_actions)
         seen = Observation(grid, status, frame.levels_completed, available, len(frame.frame))
+        if seen.frames > 1:
+            seen = seen._replace(previous=np.array(frame.frame[-2], dtype=np.int8))
         if self._latest is _Frame.FRESH:
             return self.player.choose(seen)
         if self._latest is _Frame.RAISED:

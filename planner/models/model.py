@@ -11,7 +11,7 @@ STATES_A_PAUSE = 100
 
 
 class Transition(NamedTuple):
-    """Frames have their counters masked: those cells keep the look of the level's start."""
+    """Frames have their counters masked: those cells look the same in all of a level's frames."""
 
     before: Grid
     action: Action

@@ -51,8 +51,9 @@ class Spot(NamedTuple):
 class ClickRanker:
     """One candidate per object and a scatter over open ground, less those likely to do nothing."""
 
-    def __init__(self, mask: Mask, seed: int = 0) -> None:
-        self._mask = mask
+    def __init__(self, mask: Mask, seed: int = 0, caution: float = 1.0) -> None:
+        """With less `caution`, each outcome moves the weights further."""
+        self._mask, self._caution = mask, caution
         self.seed(seed)
         self._table = np.zeros((SLOTS, 4))
         self.doubt = 1.0
@@ -82,19 +83,34 @@ class ClickRanker:
         """For each row, an optimistic chance that the click is useful."""
         return _chances(features, self._table)
 
+    def log_odds(self, features: Column) -> Floats:
+        """The same as log odds, with no allowance for rare hits."""
+        return _log_odds(features, self._table)
+
+    def fade(self, weight: float, evidence: float) -> None:
+        """Keep these shares of what has been learned."""
+        self._table[self._table[:, TRIES] > 0] *= (weight, evidence, evidence, evidence)
+
     def learn(self, spot: Spot, useful: float) -> None:
-        _learn(spot.features, float(useful), self._table)
+        _learn(spot.features, float(useful), self._table, self._caution)
+
+
+@njit(cache=True)
+def _log_odds(features: Column, table: Floats) -> Floats:
+    odds = np.zeros(len(features))
+    for i in range(len(features)):
+        variance = 0.0
+        for feature in range(FEATURES):
+            odds[i] += table[features[i, feature], WEIGHT]
+            variance += VARIANCES[feature] / (1 + table[features[i, feature], TRIES])
+        odds[i] += OPTIMISM * variance**0.5
+    return odds
 
 
 @njit(cache=True)
 def _chances(features: Column, table: Floats) -> Floats:
-    chances = np.empty(len(features))
+    chances: Floats = 1 / (1 + np.exp(-_log_odds(features, table)))
     for i in range(len(features)):
-        odds = variance = 0.0
-        for feature in range(FEATURES):
-            odds += table[features[i, feature], WEIGHT]
-            variance += VARIANCES[feature] / (1 + table[features[i, feature], TRIES])
-        chances[i] = 1 / (1 + np.exp(-odds - OPTIMISM * variance**0.5))
         place, after = table[features[i, PLACE]], table[features[i, AFTER]]
         if place[HITS] > RARE_HIT * place[TRIES] and after[HITS] + 0.5 > RARE_HIT * after[TRIES]:
             chances[i] = max(chances[i], SURE)
@@ -102,12 +118,12 @@ def _chances(features: Column, table: Floats) -> Floats:
 
 
 @njit(cache=True)
-def _learn(row: Column, useful: float, table: Floats) -> None:
+def _learn(row: Column, useful: float, table: Floats, caution: float) -> None:
     """One Newton step, as if the weights were independent."""
     variances = 1 / (1 / VARIANCES + table[row, EVIDENCE])
     expected = 1 / (1 + np.exp(-table[row, WEIGHT].sum()))
     slope = expected * (1 - expected)
-    damping = 1 + max(slope, abs(useful - expected) / 6) * variances.sum()
+    damping = 1 + caution * max(slope, abs(useful - expected) / 6) * variances.sum()
     for slot, variance in zip(row, variances):  # noqa: B905 (Numba has no `strict`.)
         table[slot, WEIGHT] += variance * (useful - expected) / damping
         table[slot, EVIDENCE] = min(table[slot, EVIDENCE] + slope / 4, 4.0)

@@ -38,6 +38,8 @@ class Scene:
     changing: Mask
     movers: tuple[int, ...]
     """Colours that turn up in new places, those with the fewest cells first."""
+    imagined: int = 0
+    """So many frames, at the end, were not met in play. They count for nothing above."""
 
     def backdrop(self) -> Grid:
         """The first frame, with the commonest colour in place of all that is not scenery."""

@@ -156,9 +156,12 @@ def glance(last: Observation) -> Action:
 
 def _observe(body: dict[str, Any]) -> Observation:
     try:
-        grid = np.array(body["frame"][-1], dtype=np.int8).reshape(SIZE, SIZE)
+        last = [np.array(each, dtype=np.int8).reshape(SIZE, SIZE) for each in body["frame"][-2:]]
         status = STATUSES[GameState[body["state"]]]
         available = tuple(body["available_actions"])
-        return Observation(grid, status, body["levels_completed"], available, len(body["frame"]))
+        seen = Observation(
+            last[-1], status, body["levels_completed"], available, len(body["frame"])
+        )
+        return seen._replace(previous=last[0]) if seen.frames > 1 else seen
     except (LookupError, TypeError, ValueError, OverflowError):
         raise PlannerError("the server's reply is not an ARC-AGI-3 frame") from None

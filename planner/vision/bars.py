@@ -1,39 +1,18 @@
-"""A frame as the player sees it: step bars blanked out, and split into objects."""
-
-from functools import cached_property
+"""Keeps a `CounterMask` up to date during one play, where no frames can be had in advance."""
 
 import numpy as np
 
-from planner.actions import SIZE, Grid, Observation
+from planner.actions import SIZE, Grid
 from planner.vision.counters import CounterMask, Mask
-from planner.vision.objects import Column, Objects, find_objects
 
-BLANK = 16
-"""The colour of a masked cell, and of everything beyond the screen."""
 RIM = 3
 """So many lines along each edge are where step bars are expected."""
 LONG_BAR = 24
 LONGEST_TICK = 6
-WEIGHTS = np.random.default_rng(0).integers(1 << 46, size=SIZE * SIZE)
-
-
-class Scene:
-    def __init__(self, seen: Observation, mask: Mask) -> None:
-        self.grid: Grid = np.where(mask, np.int8(BLANK), seen.grid)
-        self.key = int(WEIGHTS @ self.grid.ravel())
-        """A sum over cells, so that the same change adds the same amount in any scene."""
-        self.animated = seen.frames > 1
-        self.available = seen.available
-        self._mask = mask
-
-    @cached_property
-    def things(self) -> Objects:
-        return find_objects(self.grid, self._mask)
-
-    @cached_property
-    def counts(self) -> Column:
-        """Cells of each colour."""
-        return np.bincount(self.grid.ravel(), minlength=BLANK + 1)
+LOOKS = 4, 9, 14, 24, 48, 128
+"""The steps of a level after which the counters are asked for."""
+EMPTY = 0.1
+"""A bar with no more than this share left has run out."""
 
 
 class Bars:
@@ -54,14 +33,14 @@ class Bars:
     def watch(self, grid: Grid) -> bool:
         """Take in the next frame of an attempt. True if the mask grew."""
         self._steps += 1
-        if self._steps > 128:
+        if self._steps > LOOKS[-1]:
             return False
         self._counters.watch(grid)
         found = self.mask if self.mask.any() else _rim_ticks(grid != self._last)
-        if self._steps in (4, 9, 14, 24, 48, 128):
+        if self._steps in LOOKS:
             bars = self._counters.cells()
             # After so few steps, anything that grows steadily looks like a bar.
-            inland = self._steps > 9 and not found.any()
+            inland = self._steps > LOOKS[1] and not found.any()
             found = found | _along_rim(bars) | (bars & inland)
         self._last = grid
         grew = bool((found & ~self.mask).any())
@@ -77,7 +56,7 @@ class Bars:
         colour = np.bincount(self._start[(grid != self._start) & self.mask]).argmax()
         left = np.count_nonzero(grid[self.mask] == colour)
         # A bar may share its colour with what lies beside it. Then its end shows only by recurring.
-        return bool(left <= 0.1 * spent) or spent == longest >= LONG_BAR
+        return bool(left <= EMPTY * spent) or spent == longest >= LONG_BAR
 
     def spent(self, grid: Grid) -> int:
         """How many cells of the bars differ from the level's first frame."""

@@ -1,0 +1,89 @@
+"""Chooses the untried action that promises most for the walk to it, anywhere in the level."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.actions import RESET, Action, Grid, Route
+from planner.live.graph import Node, StateGraph, predict
+from planner.live.options import ActionPrior
+from planner.planning.breadth_first import reachable
+from planner.vision.clicks import PLACE, SLOTS, Floats
+
+LAG_COST = 3.0
+"""Actions worth spending to be one step nearer to the goal in hand."""
+FORESEEN = -1.0
+"""Added to the log odds of an action whose outcome, a new state, a model can tell."""
+COVERED = 25.0
+"""Actions added to the cost of a key that a model's own experiments take care of."""
+
+
+class Choice(NamedTuple):
+    cost: float
+    route: Route = ()
+
+
+class Frontier:
+    def __init__(
+        self, graph: StateGraph, prior: ActionPrior, foresee: Callable[[Grid, Action], Grid | None]
+    ) -> None:
+        self._graph, self._prior, self._foresee = graph, prior, foresee
+        self._last_edges = np.zeros((2, SLOTS), np.int64)
+        """By an action's name, the numbers of the nodes that it last led from and to."""
+        self.covered: dict[int, float] = {}
+        """The keys that a model's own experiments take care of, with the trust in that model."""
+
+    def moved(self, source: Node, index: int, target: Node) -> None:
+        if target is not source:
+            self._last_edges[:, source.options.features[index, PLACE]] = (
+                source.number,
+                target.number,
+            )
+
+    def best(self, here: Node, root: Node, age: int, life: float, lags: Floats | None) -> Choice:
+        """`lags` tell how many steps each node is behind the best. Without them, novelty leads.
+
+        This attempt has taken `age` actions of the `life` that the step bar allows.
+        """
+        best = self._search(here, life - age, lags, Choice(math.inf), ())
+        return self._search(root, life, lags, best, (RESET,)) if age else best
+
+    def _search(
+        self, origin: Node, life: float, lags: Floats | None, best: Choice, first: Route
+    ) -> Choice:
+        """Improve on `best` with the nodes within `life` actions of `origin`."""
+        gain = 0 if lags is None else LAG_COST
+        for path in reachable(origin, Node.successors):
+            node, walk = path.state, len(first) + path.length
+            if path.length >= life or walk + 1 - gain >= best.cost:
+                break
+            lag = 0.4 * math.log2(node.staleness) if lags is None else lags[node.number]
+            reached = walk + LAG_COST * lag
+            while reached + node.effort - gain < best.cost and node.options.actions:
+                efforts = self._prior.efforts(node.options)
+                for i, action in enumerate(node.options.actions[: len(self.covered)]):
+                    efforts[i] += COVERED * self.covered.get(action.id, 0)
+                node.effort = efforts.min()
+                if lags is not None:  # An action is expected to do what it did last time.
+                    old, new = lags[self._last_edges[:, node.options.features[:, PLACE]]]
+                    efforts += LAG_COST * np.minimum(np.maximum(new - old, -1), 1) / efforts
+                index = int(efforts.argmin())
+                if (cost := reached + efforts[index]) >= best.cost:
+                    break
+                if not self._is_foreseen(node, index):
+                    best = Choice(cost, (*first, *path.plan(), node.options.actions[index]))
+                    break
+        return best
+
+    def _is_foreseen(self, node: Node, index: int) -> bool:
+        """Asks the models once about an option, and puts it off if they know what it does."""
+        if index in node.foreseen:
+            return False
+        node.foreseen.add(index)
+        if (grid := self._foresee(node.grid, node.options.actions[index])) is None:
+            return False
+        if not ((known := self._graph.find(grid)) and predict(node, index, known)):
+            node.options.bias[index] += FORESEEN
+        return True

@@ -1,0 +1,126 @@
+"""The states met in one level, and the edges between them, walked or only predicted."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from planner.actions import RESET, SIZE, UNDO, Action, Grid, Route
+from planner.live.options import ActionPrior, Options
+from planner.models.movement.bodies import OPPOSITE
+from planner.vision.objects import find_objects
+
+FACT_SLOTS = 65521
+PREDICTED = -4.0
+"""Added to the log odds of an action whose outcome is thought to be a known state."""
+MOST_CREDIT = 6
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    number: int
+    grid: Grid
+    options: Options
+    staleness: int
+    """How many states so far had shown the rarest of its objects in that place."""
+    edges: dict[Action, "Node"] = field(default_factory=dict)
+    returns: dict[Action, Action] = field(default_factory=dict)
+    """The edges not yet taken that are thought to take an action back, each with that action."""
+    foreseen: set[int] = field(default_factory=set)
+    """The options that the models have been asked about."""
+    effort: float = 1.0
+    """That of the best untried option, when last worked out."""
+
+    def option(self, action: Action) -> int | None:
+        return self.options.actions.index(action) if action in self.options.actions else None
+
+    def successors(self) -> Iterator[tuple[Route, "Node"]]:
+        return (((action,), node) for action, node in self.edges.items())
+
+
+class Inverses:
+    """Which action takes which back. Opposite keys and undo are believed until they fail."""
+
+    def __init__(self) -> None:
+        self._inverse = {Action(key): Action(back) for key, back in OPPOSITE.items()}
+        self._credit: Counter[tuple[int | Action, ...]] = Counter()
+
+    def of(self, action: Action, available: tuple[int, ...]) -> Action | None:
+        for back in (self._inverse.get(action), UNDO):
+            if back and back.id in available and self._credit[_pair(action, back)] >= 0:
+                return back
+        return None
+
+    def learn(self, action: Action, back: Action, held: bool) -> None:
+        pair = _pair(action, back)
+        self._credit[pair] = min(self._credit[pair] + (1 if held else -2), MOST_CREDIT)
+        if held and back != UNDO and action.id not in OPPOSITE:
+            self._inverse[action] = back
+            self._inverse.setdefault(back, action)
+
+
+def _pair(action: Action, back: Action) -> tuple[int | Action, ...]:
+    """Undo has one record whatever it takes back, and so have all the opposite keys."""
+    if back == UNDO:
+        return (UNDO,)
+    return () if back.id == OPPOSITE.get(action.id) else (action, back)
+
+
+class StateGraph:
+    def __init__(self, prior: ActionPrior, inverses: Inverses) -> None:
+        self._prior, self._inverses = prior, inverses
+        self.nodes: list[Node] = []
+        self._by_frame: dict[bytes, Node] = {}
+        self._facts = np.zeros(FACT_SLOTS, np.int32)
+        self._came: tuple[Node, Action] | None = None
+
+    def find(self, grid: Grid) -> Node | None:
+        return self._by_frame.get(grid.tobytes())
+
+    def enter(
+        self, grid: Grid, available: tuple[int, ...], before: Grid, last: Action = RESET
+    ) -> Node:
+        """`last` led here from `before`."""
+        if node := self.find(grid):
+            return node
+        things = find_objects(grid)
+        facts = (things.kind * (SIZE * SIZE + 3) + things.y * SIZE + things.x) % FACT_SLOTS
+        self._facts[facts] += 1
+        options = self._prior.options(grid, things, available, before, last)
+        node = Node(len(self.nodes), grid, options, int(self._facts[facts].min()))
+        self.nodes.append(node)
+        self._by_frame[grid.tobytes()] = node
+        return node
+
+    def link(self, source: Node, action: Action, target: Node, available: tuple[int, ...]) -> None:
+        if (undone := source.returns.pop(action, None)) is not None:
+            self._inverses.learn(undone, action, source.edges.get(action) is target)
+        elif self._came and self._came[0] is target is not source:
+            self._inverses.learn(self._came[1], action, True)
+        self.close(source, action)
+        if target is source or action == UNDO:  # Where an undo leads depends on the way here.
+            return
+        source.edges[action] = target
+        self._came = source, action
+        if (back := self._inverses.of(action, available)) == UNDO:
+            target.edges[UNDO], target.returns[UNDO] = source, action
+        elif back and (index := target.option(back)) is not None and predict(target, index, source):
+            target.returns[back] = action
+
+    def close(self, node: Node, action: Action) -> None:
+        """The action has been tried, and leads nowhere as yet."""
+        node.edges.pop(action, None)
+        if (index := node.option(action)) is not None:
+            node.options.bias[index] = -np.inf
+
+
+def predict(node: Node, index: int, target: Node) -> bool:
+    """Take an option to lead to `target`. False if it has been tried or predicted already."""
+    action = node.options.actions[index]
+    if action in node.edges or node.options.bias[index] == -np.inf:
+        return False
+    node.edges[action] = target
+    node.options.bias[index] += PREDICTED
+    node.foreseen.add(index)
+    return True

@@ -1,0 +1,166 @@
+"""One level at first contact: what each action showed, and what to do next."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from planner.actions import RESET, Action, Grid, Observation
+from planner.goals.learner import GoalLearner
+from planner.live.agenda import Agenda
+from planner.live.ensemble import Ensemble
+from planner.live.frontier import Frontier
+from planner.live.graph import Inverses, Node, StateGraph
+from planner.live.options import ActionPrior
+from planner.live.plans import Plan, Plans
+from planner.models.model import Transition
+from planner.vision.counters import Mask
+from planner.vision.scene import census
+
+NOTHING, KNOWN, NEW_STATE, NEW_FACT = 0.0, 0.15, 0.6, 1.0
+"""What each outcome of an action is worth to the action prior."""
+BLIND_COST, ARRIVAL_COST, DEAREST_BLIND_COST = 12, 4, 80
+"""An action that no model suggests costs so many of those that one does: as a rule, and where a
+plan has just set a record. Each such action in a row adds one, as does each that did nothing."""
+EXHAUSTED = 4000
+"""At this cost, nothing that is left seems worth trying."""
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What is carried from level to level."""
+
+    prior: ActionPrior
+    inverses: Inverses
+    goals: GoalLearner
+    models: Ensemble
+
+
+class LevelPlay:
+    """Tell it of every action, whoever chose it."""
+
+    def __init__(self, first: Observation, mask: Mask, known: Knowledge) -> None:
+        self._mask, self._known, self._background = mask, known, census(first.grid).argmax()
+        start = self._masked(first.grid)
+        known.models.begin_level(start, first.available)
+        self._graph = StateGraph(known.prior, known.inverses)
+        self.root = self.here = self._graph.enter(start, first.available, start)
+        self._frontier = Frontier(self._graph, known.prior, known.models.predict)
+        self._agenda = Agenda(known.goals, self._graph.nodes, mask, self._imagine)
+        self._plans = Plans(known.models, self._graph)
+        self._plan, self._route = Plan(), deque[Action]()
+        self._played = self._nodes_before = self._blind = self._wasted = 0
+        self._arrival: Node | None = None
+        self.age = 0
+        """Actions in this attempt."""
+        self.life = math.inf
+        """How many the step bar allows."""
+
+    @property
+    def intent(self) -> str:
+        return f"plan: {self._plan.guess.goal.name}" if self._plan.guess else "explore"
+
+    def moved(self, action: Action, seen: Observation) -> None:
+        source, grid, count = self.here, self._masked(seen.grid), len(self._graph.nodes)
+        index, expected = source.option(action), source.edges.get(action)
+        self.here = self._graph.enter(grid, seen.available, source.grid, action)
+        if index is not None:
+            self._frontier.moved(source, index, self.here)
+            if source.options.bias[index] > -np.inf:
+                worth = self._worth(source, count, action, seen)
+                self._known.prior.learn(source.options, index, worth)
+        self._wasted += self.here is source and not self._plan.model
+        self._graph.link(source, action, self.here, seen.available)
+        upset = self._known.models.learn(Transition(source.grid, action, self.here.grid))
+        if self._plan.model in upset if self._plan.model else self.here is not expected:
+            self._route.clear()
+        if not self._route and (self._plan.model or self.here.number >= count):
+            self._plans.news()
+        self.age += 1
+        if self.age > self.life:
+            self.life = math.inf
+
+    def jumped(self, seen: Observation, afresh: bool) -> None:
+        """The player is here by no edge: at the start if `afresh`, or else after a lost reply."""
+        grid = self._masked(seen.grid)
+        self.here = self._graph.enter(grid, seen.available, grid)
+        if not (afresh and self.here is self.root and self._plan.route[: self._played] == (RESET,)):
+            self._route.clear()
+        self._plans.news()
+        if afresh:
+            self.root, self.age = self.here, 0
+
+    def died(self, action: Action, out_of_steps: bool) -> None:
+        self._route.clear()
+        if out_of_steps:
+            self.life = self.age + 1
+            return
+        if (index := self.here.option(action)) is not None:
+            self._known.prior.learn(self.here.options, index, NOTHING)
+        self._graph.close(self.here, action)
+        self._known.models.learn(Transition(self.here.grid, action, None))
+
+    def won(self, action: Action, shown: Grid | None) -> None:
+        """`shown` is the level's last frame, if the game showed it."""
+        models = self._known.models
+        last = models.predict(self.here.grid, action) if shown is None else self._masked(shown)
+        self._agenda.won([self.here.grid] + ([] if last is None else [last]))
+        if last is not None:
+            models.learn(Transition(self.here.grid, action, last))
+
+    def choose(self) -> Action | None:
+        """None when nothing is left to try."""
+        if not self._route:
+            self._settle()
+            self._agenda.review()
+            self._plan = self._decide()
+            self._route.extend(self._plan.route)
+            self._played, self._nodes_before = 0, len(self._graph.nodes)
+        self._played += 1
+        return self._route.popleft() if self._route else None
+
+    def _settle(self) -> None:
+        """Judge the plan that has just ended."""
+        guess = self._plan.guess
+        record = guess is not None and guess.has_record_since(self._nodes_before)
+        self._plans.played(self._plan, self._played, record)
+        if guess and record:
+            self._agenda.follow(guess)
+            self._arrival = self.here
+        if not self._plan.model:
+            self._agenda.spend(1 + self._played // 4)
+        self._blind = 0 if self._plan.model else self._blind + 1
+
+    def _decide(self) -> Plan:
+        """The cheapest of a plan to a goal, a model's experiment and an untried action."""
+        models, lead = self._known.models, self._agenda.lead
+        self._frontier.covered = {
+            key: models.trust(model) ** 2
+            for model in models.experimenters()
+            for key in model.covers(self.here.grid)
+        }
+        lags = lead.lags() if lead else None
+        untried = self._frontier.best(self.here, self.root, self.age, self.life, lags)
+        rate = ARRIVAL_COST if self.here is self._arrival else BLIND_COST + self._wasted
+        blind = max(untried.cost, 1) * min(rate + self._blind, DEAREST_BLIND_COST)
+        rival = Plan(min(blind, EXHAUSTED), untried.route)
+        plan = self._plans.best(self._agenda.guesses, self.here, rival)
+        if not plan.route and self.life < math.inf:
+            self.life = math.inf
+            return self._decide()
+        return plan
+
+    def _masked(self, grid: Grid) -> Grid:
+        """Counters are painted over, so that no goal counts their cells."""
+        return np.where(self._mask, np.int8(self._background), grid)
+
+    def _worth(self, source: Node, count: int, action: Action, seen: Observation) -> float:
+        if self.here is source:  # A key that plays an animation may be testing an arrangement.
+            return NEW_STATE if seen.frames > 1 and action == Action(5) else NOTHING
+        if self.here.number < count:
+            return KNOWN
+        return NEW_FACT if self.here.staleness == 1 else NEW_STATE
+
+    def _imagine(self) -> list[Grid]:
+        return self._known.models.outlook(self.here.grid)

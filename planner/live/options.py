@@ -1,0 +1,83 @@
+"""The actions worth considering in a state, and how likely each is to show something new."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.ndimage import binary_dilation
+
+from planner.actions import CLICK, RESET, SIZE, UNDO, Action, Grid
+from planner.vision.clicks import AROUND, CLICKS, GROUND_AREA, SLOTS, ClickRanker, Floats, Spot
+from planner.vision.objects import Column, Objects
+from planner.vision.scene import census
+
+CAUTION = 0.17
+"""Of the prior's updates. Where every action counts, one failure must speak for a whole kind."""
+KEPT_WEIGHT, KEPT_EVIDENCE = 0.6, 0.1
+"""What an earlier level taught is a guess in the next."""
+KEY_ODDS, THING_ODDS, GROUND_ODDS, SPECK_ODDS, RARE_ODDS = 1.5, -1.3, -3.0, -1.2, 0.6
+"""Log odds before anything is learned."""
+SPECK, RARE = 4, 200
+"""An object of fewer cells is a speck, and a colour of fewer cells is rare."""
+ANY_GROUND = 0
+"""The slot of a weight that all clicks on the ground share."""
+JITTER = 0.2
+SURROUNDINGS = 2
+
+
+class Options(NamedTuple):
+    actions: list[Action]
+    features: Column
+    """A row for each action."""
+    bias: Floats
+    """Log odds before anything is learned. Minus infinity once an action is tried."""
+
+
+class ActionPrior:
+    """The click ranker's regression, with rows for the keys as well."""
+
+    def __init__(self, seed: int) -> None:
+        self._ranker = ClickRanker(np.zeros((SIZE, SIZE), np.bool_), seed, CAUTION)
+        self._chance = np.random.default_rng(seed)
+
+    def begin_level(self) -> None:
+        self._ranker.fade(KEPT_WEIGHT, KEPT_EVIDENCE)
+
+    def options(
+        self, grid: Grid, things: Objects, available: tuple[int, ...], before: Grid, last: Action
+    ) -> Options:
+        """`last` led here from `before`."""
+        actions = [Action(key) for key in available if key not in (RESET.id, CLICK, UNDO.id)]
+        features, bias = _key_features(actions, grid, before, last), np.full(len(actions), KEY_ODDS)
+        if CLICK in available:
+            cells, rows = self._ranker.candidates(grid, before)
+            cells, first = np.unique(cells, return_index=True)
+            actions += [CLICKS[cell] for cell in cells.tolist()]
+            rows, odds = rows[first], _click_odds(grid, things, first)
+            rows[odds == GROUND_ODDS, AROUND] = ANY_GROUND
+            features, bias = np.concatenate((features, rows)), np.concatenate((bias, odds))
+        return Options(actions, features, bias + self._chance.random(len(bias)) * JITTER)
+
+    def efforts(self, options: Options) -> Floats:
+        """For each option, the actions of its like that it takes to see something new."""
+        return 1 + np.exp(-self._ranker.log_odds(options.features) - options.bias)
+
+    def learn(self, options: Options, index: int, worth: float) -> None:
+        """`worth` runs from 0 for no response to 1 for something never seen."""
+        self._ranker.learn(Spot(options.actions[index], options.features[index]), worth)
+
+
+def _click_odds(grid: Grid, things: Objects, candidates: Column) -> Floats:
+    """The ranker's first candidates are the objects, in order. The rest lie on the ground."""
+    odds = RARE_ODDS * (census(grid)[things.colour] < RARE) + SPECK_ODDS * (things.area < SPECK)
+    odds = np.where(things.area < 4 * GROUND_AREA, THING_ODDS + odds, GROUND_ODDS)
+    return np.append(odds, GROUND_ODDS)[np.minimum(candidates, len(odds))]
+
+
+def _key_features(keys: list[Action], grid: Grid, before: Grid, last: Action) -> Column:
+    """A key's effect may depend on the last action, on where that showed, and beside what."""
+    changed = before != grid
+    near = binary_dilation(changed, iterations=SURROUNDINGS) if keys else changed
+    around, place = tuple(np.unique(grid[near]).tolist()), int(np.flatnonzero(changed).sum())
+    contexts = (), around, (), (last.id,), (place,), (last.id, *around), ()
+    rows = [[hash((key.id, *each)) % SLOTS for each in enumerate(contexts)] for key in keys]
+    return np.array(rows, np.int64).reshape(len(keys), len(contexts))

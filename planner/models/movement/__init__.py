@@ -1,0 +1,1 @@
+"""The movement model: bodies that keys steer, and what happens to what they touch."""

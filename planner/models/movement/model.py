@@ -1,0 +1,206 @@
+"""Plans walks, pushes and presses of switches inside the learned rules."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import xxhash
+
+from planner.actions import Action, Grid, Route
+from planner.goals.goal import Goal
+from planner.models.experiment import SETTING_OUT, Experiment
+from planner.models.model import Transition
+from planner.models.movement.bodies import ARROWS, State
+from planner.models.movement.curiosity import Curiosity
+from planner.models.movement.rules import Rules
+from planner.planning.best_first_width import best_first_width
+from planner.planning.breadth_first import reachable
+from planner.planning.task import Path, Progress
+from planner.vision.scene import census
+
+STATES_A_PAUSE = 30
+NEAR_STATES = 450
+"""The states that a breadth-first search looks at."""
+FAR_STATES, PUSHING_STATES, MOST_PROMISE = 200, 700, 6
+"""A best-first search then gives up after so many states without a gain. Where things are pushed,
+it takes the second number for each unit of the goal's promise."""
+GROUNDS_A_PLACE = 4
+"""A breadth-first search goes on from the same places on no more grounds than this."""
+OUTLOOK = 12
+RETRY = 0.1
+"""The share of its promise that a step keeps once taken. Something unseen may have changed."""
+
+
+class MovementModel:
+    """A `Model`, and an `Experimenter`."""
+
+    def __init__(self) -> None:
+        self._rules, self._curiosity = Rules(), Curiosity()
+        self._presses: Counter[Action] = Counter()
+        self._moves: Counter[Action] = Counter()
+        """The presses, where no body was known, that brought one to light."""
+
+    def begin_level(self, start: Grid, available: tuple[int, ...]) -> None:
+        self._rules.begin_level(start)
+        self._curiosity.begin_level(start)
+        self._keys = [Action(key) for key in available if key in ARROWS]
+        self._states: dict[int, State] = {}
+        """By the hash of a frame, whether seen or predicted."""
+        self._frames: dict[State, Grid] = {}
+        self._near: list[Path[State]] = []
+        self._pictures: list[Grid] = []
+
+    def learn(self, transition: Transition) -> None:
+        before, action, after = transition
+        if not self._keys:
+            return
+        state, self._near = self._state(before), []
+        if after is None:
+            self._curiosity.note(state, self._rules.step(state, action), None)
+            self._rules.died(state, action)
+            return
+        seen, following = self._rules.learn(state, action, before, after)
+        if action.id in ARROWS:
+            self._curiosity.note(seen, self._rules.step(seen, action), following)
+            if not state.bodies:
+                self._presses[action] += 1
+                self._moves[action] += bool(following.bodies)
+        if not following.bodies:
+            following = self._rules.known[seen, action] = self._state(after)
+        for each, grid in (seen, before), (following, after):
+            self._states[_name(grid)], self._frames[each] = each, grid
+
+    def predict(self, grid: Grid, action: Action) -> Grid | None:
+        state = self._state(grid)
+        if not state.bodies or (after := self._rules.step(state, action).after) is None:
+            return None
+        if (frame := self._frames.get(after)) is None:
+            self._states.setdefault(_name(frame := after.picture()), after)
+        return frame
+
+    def plans(self, grid: Grid, goal: Goal) -> Iterator[Route | None]:
+        if self._probe(state := self._state(grid)) or not state.bodies:
+            return
+        yield from self._survey(state)
+        distances = list(map(goal.distance, self._pictures))
+        least = min(distances)
+        nearest = [path for path, each in zip(self._near, distances, strict=True) if each == least]
+        best = next((path for path in nearest if path.state not in self._frames), nearest[0])
+        best.distance = least
+        pushing = bool(self._rules.contacts.loose)
+        if least and (pushing or len(self._near) == NEAR_STATES):
+            patience = max(FAR_STATES, pushing * PUSHING_STATES * min(goal.promise, MOST_PROMISE))
+            search = best_first_width(_Walk(state, self._moves_from, goal))
+            best = yield from _ponder(search, patience, best)
+        if best.distance < distances[0] or (best.length and not best.distance):
+            yield best.plan()
+
+    def experiment(self, grid: Grid, limit: float) -> Experiment | None:
+        if (probe := self._probe(state := self._state(grid))) or not state.bodies:
+            return probe
+        self._curiosity.look(grid)
+        best = None
+        for path in self._near_paths(state):
+            if (effort := path.length + 1 + SETTING_OUT) >= limit * self._curiosity.ceiling:
+                break
+            for key in self._keys:
+                if (step := self._rules.step(path.state, key)).after is not None:
+                    promise = self._curiosity.promise(path.state, step)
+                    promise *= RETRY if (path.state, key) in self._rules.known else 1
+                    if effort < limit * promise:
+                        best = Experiment((*path.plan(), key), promise)
+                        limit = best.cost
+        return best
+
+    def outlook(self, grid: Grid) -> list[Grid]:
+        """Some evenly spread, and those with the fewest and the most cells of each colour."""
+        if not (state := self._state(grid)).bodies:
+            return []
+        list(self._survey(state))
+        counts = np.array([census(picture) for picture in self._pictures])
+        chosen = {*counts.argmin(axis=0).tolist(), *counts.argmax(axis=0).tolist()}
+        chosen.update(range(0, len(counts), 1 + len(counts) // OUTLOOK))
+        return [self._pictures[i] for i in sorted(chosen)]
+
+    def covers(self, grid: Grid) -> tuple[int, ...]:
+        return tuple(key.id for key in self._keys) if self._state(grid).bodies else ()
+
+    def _survey(self, state: State) -> Iterator[None]:
+        """Find the states near `state` and their pictures, which serve every goal."""
+        if not self._near or self._near[0].state != state:
+            near = list(self._near_paths(state))
+            yield from [None] * (len(near) // STATES_A_PAUSE)
+            self._near, self._pictures = near, [path.state.picture() for path in near]
+
+    def _near_paths(self, state: State) -> Iterable[Path[State]]:
+        if self._near and self._near[0].state == state:
+            return self._near
+        return islice(reachable(state, self._pruned_moves()), NEAR_STATES)
+
+    def _state(self, grid: Grid) -> State:
+        return self._states.get(_name(grid)) or State((), (), grid.tobytes())
+
+    def _probe(self, state: State) -> Experiment | None:
+        """A key to press, where it is not known what the keys move."""
+        keys = [key for key in self._keys if (state, key) not in self._rules.known]
+        if state.bodies:  # Several may each answer the other keys in a way of their own.
+            keys = [key for key in keys if not state.bodies[-1].has_met(key.id)]
+            return Experiment((keys[0],), 1) if keys and len(state.bodies) > 1 else None
+        if not keys:
+            return None
+        odds = {key: (1 + self._moves[key]) / (1 + self._presses[key]) for key in keys}
+        key = max(keys, key=lambda key: (odds[key], -self._presses[key]))
+        return Experiment((key,), odds[key] ** 2)
+
+    def _moves_from(self, state: State) -> Iterator[tuple[Route, State]]:
+        for action in (*self._keys, *self._rules.buttons):
+            if (after := self._rules.step(state, action).after) and after.bodies:
+                yield (action,), after
+
+    def _pruned_moves(self) -> Callable[[State], Iterator[tuple[Route, State]]]:
+        expanded: Counter[object] = Counter()
+
+        def moves(state: State) -> Iterator[tuple[Route, State]]:
+            expanded[state.places] += 1
+            if expanded[state.places] <= GROUNDS_A_PLACE:
+                yield from self._moves_from(state)
+
+        return moves
+
+
+def _ponder(
+    search: Progress[State], patience: float, best: Path[State]
+) -> Generator[None, None, Path[State]]:
+    """The nearest of `best` and the paths found until `patience` in a row gain nothing."""
+    least, gained = math.inf, 0
+    for count, path in enumerate(search, 1):
+        if path.distance < least:
+            least, gained = path.distance, count
+            best = path if least < best.distance else best
+        if not least or count - gained > patience:
+            break
+        if count % STATES_A_PAUSE == 0:
+            yield None
+    return best
+
+
+@dataclass(frozen=True)
+class _Walk:
+    """A `Task`."""
+
+    start: State
+    successors: Callable[[State], Iterator[tuple[Route, State]]]
+    goal: Goal
+
+    def distance(self, state: State) -> float:
+        return self.goal.distance(state.picture())
+
+    def facts(self, state: State) -> tuple[int, int]:
+        return hash(state.places), xxhash.xxh3_64_intdigest(state.ground)
+
+
+def _name(grid: Grid) -> int:
+    return xxhash.xxh3_64_intdigest(grid.tobytes())
