@@ -127,3 +127,18 @@ def test_a_level_that_does_not_respond_costs_few_actions(model):
             model.learn(Transition(start, action, start))
     assert 0 < steps < 60
     assert model.predict(start, Action(7)) is None
+
+
+def test_guesses_that_were_in_vain_are_cut_short_on_the_next_level():
+    model, played = TourModel(), []
+
+    class Endless(Errand):
+        def play(self, key):
+            played.append(key)
+            super().play(key)
+
+    costs = []
+    for _ in range(2):
+        assert steps_to_clear(model, lambda: Endless([(1, 5), (5, 1)]), (*WAYS, ACT)) is None
+        costs.append(len(played) - sum(costs))
+    assert costs[1] * 2 < costs[0]

@@ -142,6 +142,11 @@ def test_a_board_is_found_in_spite_of_a_counter():
     assert board_of_changes(changes).layout == (6, 6, 2, 3)
 
 
+def test_a_board_is_found_in_spite_of_pips_that_touch_it():
+    changes = [frame((1, 2, 2 + 6 * x, 6, 6), (1, 1, 3 + 6 * x, 1, 1)) > 0 for x in range(4)]
+    assert board_of_changes(changes).layout == (6, 6, 2, 2)
+
+
 def easel(grid, action):
     after, patch = grid.copy(), int(grid[50].argmax())
     colour = grid[50, patch]

@@ -23,27 +23,28 @@ ROUNDS = 12
 
 
 class DrawingModel(GuessingModel):
-    _board: Board | None = None
-    """The last that was drawn on. A level with little in it does not show its board."""
     _switch: Route = ()
     """The key that last let a second line begin."""
 
     def _guesses(self) -> Iterator[Route | None]:
         for board in self._boards() if CLICK in self._available else ():
-            colours = board.colours(self._start)
-            stops = ends(board, colours)
+            known, self._board = self._board, board  # Now, since the very first clicks may win.
+            if (yield from self._round(board)) or board is known:
+                for _ in range(ROUNDS):
+                    yield from self._round(board)
+            else:
+                self._board = known
+
+    def _round(self, board: Board) -> Trial:
+        """Each shape, and then the lines."""
+        colours, marked = board.colours(self._start), False
+        for shape in shapes(colours):
+            marked |= len(shape) > 1 and (yield from self._fill(board, shape))
+        if 1 < len(stops := ends(board, colours)) <= MOST_ENDS:
             around = colours[[near for end in stops for near in board.neighbours(end)]].tolist()
-            for _ in range(ROUNDS):
-                marked = False
-                for shape in shapes(colours):
-                    marked |= len(shape) > 1 and (yield from self._fill(board, shape))
-                if 1 < len(stops) <= MOST_ENDS:
-                    ground = set(cells_of(colours, max(around, key=around.count)))
-                    marked |= yield from self._join(board, (), None, stops, ground)
-                if marked:
-                    self._board = board
-                elif self._board is not board:
-                    break
+            ground = set(cells_of(colours, max(around, key=around.count)))
+            marked |= yield from self._join(board, (), None, stops, ground)
+        return marked
 
     def _boards(self) -> Iterator[Board]:
         boards = [*islice(boards_of_picture(self._start), MOST_BOARDS), self._board]

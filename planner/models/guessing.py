@@ -15,7 +15,8 @@ from planner.vision.board import Board
 ARROWS = tuple(map(Action, range(1, 5)))
 PRESSES = 8
 """Of the key that hands a solution in. It may have to be held, or be what lets time pass."""
-MOST_OFFERS = 500
+MOST_OFFERS, FEW_OFFERS = 500, 60
+"""A level gets few once more than those have been in vain, until a guess wins again."""
 FLAT = 0.93
 """The share of a board's pixels that must have the colour of their cell."""
 
@@ -25,13 +26,23 @@ class GuessingModel(ABC):
 
     def __init__(self) -> None:
         self._chance = random.Random(0)
+        self._board: Board | None = None
+        """The last that fitted, for a level that does not show its own."""
+        self._patience = MOST_OFFERS
+        self._offers_made = 0
+        self._last: Route = ()
 
     def begin_level(self, start: Grid, available: tuple[int, ...]) -> None:
+        if self._last and self._after(self._last) is None:  # No frame comes of a clear.
+            self._patience = MOST_OFFERS
+        elif self._offers_made > FEW_OFFERS:
+            self._patience = FEW_OFFERS
+        self._offers_made, self._last = 0, ()
         self._start, self._available = start, available
         self._keys = [Action(kind) for kind in available if kind not in (0, CLICK, UNDO.id)]
         self._act_keys = [key for key in self._keys if key not in ARROWS]
         self._outcomes: dict[tuple[int, Action], Grid | None] = {}
-        self._offers = islice(self._guesses(), MOST_OFFERS)
+        self._offers = map(self._note, islice(self._guesses(), self._patience))
 
     def learn(self, transition: Transition) -> None:
         self._outcomes[hash(transition.before.tobytes()), transition.action] = transition.after
@@ -45,6 +56,10 @@ class GuessingModel(ABC):
 
     @abstractmethod
     def _guesses(self) -> Iterator[Route | None]: ...
+
+    def _note(self, route: Route | None) -> Route | None:
+        self._offers_made, self._last = self._offers_made + 1, route or ()
+        return route
 
     def _is_flat(self, board: Board) -> bool:
         """Whether the level's picture is made of the board's plain cells."""

@@ -13,9 +13,12 @@ from planner.models.figures import cells_of, ends, line, shapes, tracing
 from planner.models.guessing import ARROWS, GuessingModel
 from planner.vision.board import WAYS, Board, board_of_changes
 from planner.vision.objects import Column
+from planner.vision.scene import COLOURS
 
 PIXELS = Board(1, 1, 0, 0)
 ROUNDS = 24
+MIXED = 3
+"""One tour in so many mixes the colours. The others finish with one before the next."""
 MOST_STOPS = 8
 CORRECTIONS = 4
 """The walks to one stop, since the avatar may drift or lag, and the stop may move."""
@@ -41,7 +44,7 @@ class TourModel(GuessingModel):
         yield from self._hand_in(())
         if (avatar := (yield from self._find_avatar())) is None:
             return
-        board = avatar.board
+        board = self._board = avatar.board
         colours = board.colours(self._start)
         ground = cells_of(colours, avatar.ground)
         stops = [end for end in ends(board, colours) if set(board.neighbours(end)) & set(ground)]
@@ -49,6 +52,9 @@ class TourModel(GuessingModel):
         areas = [cells for cells in shapes(colours) if not {avatar.cell, *stops} & set(cells)]
         for turn in range(ROUNDS):
             order = self._chance.sample(stops, len(stops))
+            if turn % MIXED != MIXED - 1:
+                ranks = np.array(self._chance.sample(range(COLOURS), COLOURS))
+                order.sort(key=ranks[colours].item)
             if 0 < turn <= len(areas):
                 order = tracing(board, areas[turn - 1], self._chance) + order
             elif turn % 2 and ground:  # The straight way may be the deadly one.
@@ -62,7 +68,8 @@ class TourModel(GuessingModel):
             yield from (routes := [(arrow,) * presses for arrow in ARROWS])
             shown = zip(WAYS, map(self._after, routes), strict=True)
             grids = {way: grid for way, grid in shown if grid is not None}
-            board = board_of_changes(grid != self._start for grid in grids.values()) or PIXELS
+            changes = [grid != self._start for grid in grids.values()]
+            board = board_of_changes(changes) or self._board or PIXELS
             old = board.colours(self._start)
             for way, grid in grids.items() if self._is_flat(board) else ():
                 for cell in np.flatnonzero(old != (new := board.colours(grid))).tolist():

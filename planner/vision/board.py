@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import binary_opening
 
 from planner.actions import CLICK, SIZE, Action, Grid
 from planner.vision.counters import Mask
@@ -68,7 +69,9 @@ class Board:
 
 def board_of_changes(changes: Iterable[Mask]) -> Board | None:
     """The coarsest board on which what changed is made of whole cells."""
-    boxes = {box for changed in changes for box in _boxes(changed.view(np.int8), ~changed)}
+    # The pips of a display that touch the board would stretch the boxes.
+    solid = (binary_opening(changed, np.ones((2, 2), bool)) for changed in changes)
+    boxes = {box for changed in solid for box in _boxes(changed.view(np.int8), ~changed)}
     # A large box has more votes, since click marks are small and each is in a new place.
     return next(_boards([box for box in boxes for _ in range(min(*box[2:], MOST_VOTES))]), None)
 

@@ -1,0 +1,35 @@
+"""Slot goals, and the trust that goals carry between levels. test_vision.py has the other kinds."""
+
+import numpy as np
+from drawing import NO_MASK, frame
+
+from planner.goals.copies import copy_goals
+from planner.goals.learner import GoalLearner
+from planner.goals.slots import slot_goals
+from planner.vision.scene import read_scene
+
+
+def scene_of(frames):
+    return read_scene(frames[0], NO_MASK, np.array(frames))
+
+
+def test_a_marked_slot_wants_a_token_of_the_marks_colour():
+    marks = [(11, y, x, 1, 1) for y in (19, 22) for x in (39, 42)]
+    frames = [
+        frame(*marks, *((11 if x == at else 2, 20, x, 2, 2) for x in range(10, 60, 10)))
+        for at in (10, 30, 40)
+    ]
+    (goal,) = slot_goals(scene_of(frames))
+    assert list(map(goal.distance, frames)) == [4, 4, 0]
+
+
+def test_only_the_picture_that_was_copied_gains_trust():
+    pictures = (8, 4, 4, 6, 3), (9, 4, 7, 6, 3), (12, 4, 44, 3, 6), (14, 7, 44, 3, 6)
+    strokes = (1, 30, 30, 6, 6), (8, 30, 30, 6, 3), (9, 30, 33, 6, 3)
+    frames = [frame(*pictures, *strokes[:count]) for count in (1, 2, 3)]
+    learner, scene = GoalLearner({"copy-goals": copy_goals}), scene_of(frames)
+    before = {goal.name: goal.promise for goal in learner.goals(scene)}
+    assert learner.learn(scene, frames[-1:]).name == "copy 4,4"
+    after = {goal.name: goal.promise for goal in learner.goals(scene)}
+    assert after["copy 4,4"] > before["copy 4,4"]
+    assert after["copy 44,4"] == before["copy 44,4"]
