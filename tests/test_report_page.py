@@ -250,7 +250,7 @@ def test_several_runs_share_a_plot_and_plays_stay_apart(visit, two_runs):
 
 
 def test_waste_is_marked_action_by_action_and_counted(visit, two_runs):
-    page = visit(two_runs, "#maze-v1.play-2")
+    page = visit(two_runs, "#maze.play-2")
     expect(page.locator(".wasted td")).to_have_text(["1", "13", "1", "2", "2", "8"])
     for mark in ("no effect", "loop", "loop", "failed attempt", "failed attempt", "none"):
         page.keyboard.press("ArrowRight")

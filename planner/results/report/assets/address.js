@@ -11,9 +11,11 @@ function locate(hash) {
   return { game, level: 1, played: 0, notice: level && `${gameName(game)} has no level "${level}".` };
 }
 
+const withoutVersion = ({ address, game_id }) => game_id.split("-")[0] + address.slice(game_id.length);
+
 /** By its full address, or else by its id without the version. */
 function findGame(name) {
   const named = (text) => encodeURIComponent(text).toLowerCase() === name;
   return RUN.games.find((game) => named(game.address)) ??
-    RUN.games.find((game) => named(game.game_id) || named(game.game_id.split("-")[0]));
+    RUN.games.find((game) => named(game.game_id) || named(withoutVersion(game)));
 }

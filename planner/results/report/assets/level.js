@@ -12,7 +12,7 @@ function unclearedPanel(game, level, seek) {
   const why = whyStopped(game);
   return panel("why", `Why level ${level.level} was not cleared`,
     html("p", {}, `${why[0].toUpperCase()}${why.slice(1)}. `, spentOn(game, level)),
-    game.detail && aside(game.detail),
+    game.detail && !(level.searched && game.detail.startsWith("level ")) && aside(game.detail),
     explored(game) && bestState(level, seek),
     html("h3", {}, explored(game) ? "To go on" : "To search it, exploring for free"),
     command(game.command));

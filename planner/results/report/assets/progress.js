@@ -3,7 +3,8 @@
 const LINE_COLOURS = 6;
 
 function totalName({ run, access, kind }) {
-  return [run !== RUN.name && run, kind !== "imported" && access, kind].filter(Boolean).join(" · ");
+  const words = [run !== RUN.name && run, kind !== "imported" && access, kind];
+  return [...new Set(words.filter(Boolean))].join(" · "); // A run is often named for its access.
 }
 
 /** The legend leads to each result's section. */
