@@ -8,6 +8,7 @@ import pytest
 
 import planner
 from planner.runs.selection import select_games
+from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.toolkit import arc_agi
 
 
@@ -99,3 +100,9 @@ def test_a_version_with_no_date_is_the_newest_as_in_the_toolkit(write_game, game
         operation_mode=arc_agi.OperationMode.OFFLINE, environments_dir=str(games_dir)
     )
     assert planner.list_games(games_dir)[0].id == offline.make("walk").info.game_id == undated
+
+
+def test_an_unknown_game_may_be_one_with_damaged_metadata(games_dir):
+    (games_dir / "metadata.json").write_text('{"game_id": "walk-v1",}')
+    with pytest.raises(planner.PlannerError, match=r"no game 'walk'.*json is not valid"):
+        open_catalog(games_dir).find("walk")

@@ -84,7 +84,8 @@ def read_recording(path: Path) -> Recording:
     cut_line = None
     for number, line in _lines(path):
         if cut_line:
-            raise PlannerError(f"{path}, line {cut_line}: not valid JSON, so this is no recording")
+            cause = "not valid JSON; a recording has one object on each line"
+            raise PlannerError(f"{path}, line {cut_line}: {cause}")
         try:
             event = json.loads(line)
         except (ValueError, RecursionError):

@@ -24,6 +24,6 @@ def save_ticket(out: Path, card: Card) -> Path:
 
 def load_ticket(typed: str) -> Ticket:
     """From a card file, or from a bare id, which is enough for a server with one back end."""
-    if not typed.endswith(".json"):
+    if not typed.casefold().endswith(".json"):
         return validate(Ticket, {"card_id": typed.strip()}, Path("--card"))
     return validate(Ticket, read_json(Path(typed), LIMIT_MB), Path(typed))

@@ -81,7 +81,8 @@ class Catalog:
         names = [short_id(game.id) for game in self.newest()]
         nearest = difflib.get_close_matches(short_id(name), names, cutoff=0)
         hint = f"; nearest: {', '.join(nearest)}" if nearest else ""
-        return f"no game {name!r} in {where}{hint}"
+        damaged = "".join(f"; {problem}" for problem in list(self.broken.values())[:1])
+        return f"no game {name!r} in {where}{hint}{damaged}"
 
 
 def open_catalog(games_dir: Path | str | None = None) -> Catalog:
