@@ -104,8 +104,9 @@ class Tutor:
     def _play_blind(self, route: Route) -> Node | None:
         """From the start and past the graph, since an action that shows nothing may still count."""
         states, last = self._explorer.states, None
-        states.restart()
-        for action in route:
+        if states.at in ENDS or states.visit.route() != route[: states.visit.length]:
+            states.restart()  # Otherwise it goes on: a plan often extends the one before.
+        for action in route[states.visit.length :]:
             source = states.at
             if states.step(action) is CLEARED and self._explorer.stop_at_clear:
                 raise Cleared(states.visit)
