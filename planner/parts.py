@@ -19,9 +19,7 @@ from planner.models.toggles import ToggleModel
 from planner.models.tours import TourModel
 from planner.planning.beam import widening_beam
 from planner.planning.best_first_width import best_first_width
-from planner.planning.hierarchical_width import hierarchical_width
-from planner.planning.restarts import restarts
-from planner.planning.serialised import serialised_width
+from planner.planning.surprise import most_surprising
 from planner.planning.task import Search
 
 GOALS: dict[str, GoalKind] = {
@@ -55,9 +53,7 @@ PLAY_MODELS: dict[str, Callable[[], Model]] = {
 SEARCHES: dict[str, Search] = {
     "beam": widening_beam,
     "width": best_first_width,
-    "restarts": restarts,
-    "facts": serialised_width,
-    "events": hierarchical_width,
+    "events": most_surprising,
 }
 
 MECHANISMS = (
@@ -69,5 +65,5 @@ MECHANISMS = (
     *("detours", "aliases", "marks", "undo", "shortening", "goal-distance", "true-state"),
 )
 """What `Settings.without` may name."""
-RETIRED = ("novelty", "coverage", "exact-clicks")
+RETIRED = ("novelty", "coverage", "facts", "restarts", "exact-clicks")
 """Names that are still accepted, though there is nothing left to switch off."""

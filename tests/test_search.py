@@ -76,7 +76,7 @@ def test_a_mechanism_clears_what_the_others_cannot(toy, source, mechanism, steps
     assert not search(toy(source), steps, "shortening", mechanism)[0]
 
 
-@pytest.mark.parametrize("kept", ["leaps", "sweeps", "width", "restarts", "beam"])
+@pytest.mark.parametrize("kept", ["leaps", "sweeps", *SEARCHES])
 def test_each_way_to_follow_a_goal_works_alone(toy, kept):
     others = {"leaps", "sweeps", *SEARCHES}
     assert search(toy(drawing.PIECES), 20_000, "shortening", *others - {kept})[0]
@@ -228,9 +228,9 @@ def test_a_mechanism_that_is_switched_off_never_runs(write_game, monkeypatch):
     for name in ("lineup.random_rollouts", "level.random_rollouts"):
         monkeypatch.setattr(f"planner.search.{name}", never)
     monkeypatch.setitem(MODELS, "shuffles", lambda: next(never()))
-    monkeypatch.setitem(SEARCHES, "restarts", never)
+    monkeypatch.setitem(SEARCHES, "width", never)
     walled = write_game(on_step="move = min(move, 2 - me.x)")
-    assert search(walled, 40_000, "blind", "shuffles", "restarts")[1].stop is Stop.EXHAUSTED
+    assert search(walled, 40_000, "blind", "shuffles", "width")[1].stop is Stop.EXHAUSTED
 
 
 def test_a_retired_name_is_accepted_with_a_note(write_game):

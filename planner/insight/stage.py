@@ -14,8 +14,11 @@ from planner.insight.slices import Source
 from planner.insight.state import StateKey, draws_itself, read_slots
 from planner.insight.submit import find_submit
 from planner.insight.win_checks import Verdict, WinChecks
+from planner.variables import variable
 from planner.worlds.protocol import Hint
 from planner.worlds.simulator.stage import Simulator
+
+TRIAL_LENGTH = variable("length of the verdict's animation")
 
 
 class EngineStage:
@@ -43,7 +46,7 @@ class EngineStage:
 
     def hint(self) -> Hint:
         self._stage.settle()
-        facts = self._sprites.read() if self._sprites else ()
+        facts = self._sprites.read() if self._sprites else set()
         verdict, trial = Verdict(0, ()), None
         if self.submit:
             verdict, seen = self._during(self.submit)
@@ -51,7 +54,11 @@ class EngineStage:
         elif self._checks:
             verdict = self._at_rest()
         distance = gaps.unpack(verdict.cost)[2] if self._checks else None
-        return Hint(distance, _shared(verdict.unmet), tuple(facts), trial, self._identify)
+        frames, unmet = trial[1].frames if trial else 0, _shared(verdict.unmet)
+        if trial:  # The sprites do not show what the trial did, but its verdict does.
+            facts = {*facts, *[part | gap for part, gap in unmet], TRIAL_LENGTH | frames}
+        places = self._sprites.places if self._sprites else {}
+        return Hint(distance, unmet, tuple(facts), trial, frames, self._identify, places)
 
     def _true_state(self) -> int:
         try:

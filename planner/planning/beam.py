@@ -4,7 +4,9 @@ import random
 from collections import Counter
 from collections.abc import Generator, Hashable
 
+from planner.planning.surprise import Values
 from planner.planning.task import Path, Progress, Task, expand, root
+from planner.variables import VALUE_BITS
 
 FIRST_WIDTH = 4
 PATIENCE = 60
@@ -12,13 +14,13 @@ PATIENCE = 60
 
 
 def widening_beam[S: Hashable](task: Task[S], chance: random.Random) -> Progress[S]:
-    width = FIRST_WIDTH
-    while (yield from beam(task, chance, width)):
+    width, values = FIRST_WIDTH, Values()
+    while (yield from beam(task, chance, width, values)):
         width *= 2
 
 
 def beam[S: Hashable](
-    task: Task[S], chance: random.Random, width: int
+    task: Task[S], chance: random.Random, width: int, values: Values
 ) -> Generator[Path[S], None, bool]:
     """Whether it left any state out."""
     layer, seen, kept = [root(task)], {task.start}, Counter[int]()
@@ -32,7 +34,7 @@ def beam[S: Hashable](
                 yield child
         chance.shuffle(following)
         following.sort(key=lambda path: path.distance)
-        layer = _select(task, following, width, kept)
+        layer = _select(task, following, width, kept, values)
         pruned |= len(layer) < len(following)
         stalled += 1
         if layer and layer[0].distance < best:
@@ -41,14 +43,18 @@ def beam[S: Hashable](
 
 
 def _select[S: Hashable](
-    task: Task[S], nearest_first: list[Path[S]], width: int, kept: Counter[int]
+    task: Task[S], nearest_first: list[Path[S]], width: int, kept: Counter[int], values: Values
 ) -> list[Path[S]]:
     """Half are nearest the goal. The others have a fact that few nearer or earlier states had."""
     facts, counts, rarity = {}, Counter[int](), {}
     for path in nearest_first:
         found = facts[path] = task.facts(path.state)
-        rarity[path] = min([kept[fact] + counts[fact] for fact in found], default=0)
+        values.add(found)
         counts.update(found)
+        rarity[path] = min(
+            [(kept.get(fact, 0) + counts[fact]) * values.of[fact >> VALUE_BITS] for fact in found],
+            default=0,
+        )
     half = width // 2
     layer = nearest_first[:half] + sorted(nearest_first[half:], key=rarity.__getitem__)[:half]
     for path in layer:

@@ -5,15 +5,12 @@ from collections import defaultdict
 from collections.abc import Hashable
 from itertools import count
 
-from planner.planning.task import Path, Progress, Task, expand, root
+from planner.planning.task import Progress, Task, expand, root
 
 
 def best_first_width[S: Hashable](task: Task[S], _: object = None) -> Progress[S]:
-    return width_from(task, root(task))
-
-
-def width_from[S: Hashable](task: Task[S], start: Path[S]) -> Progress[S]:
     """Nearest first, among the states that bring a fact that is new at their distance."""
+    start = root(task)
     queue, seen, order = [(False, start.distance, 0, 0, start)], {start.state}, count(1)
     known: dict[float, set[int]] = defaultdict(set)
     yield start

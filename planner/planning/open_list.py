@@ -5,9 +5,12 @@ import random
 from collections import deque
 
 
-class OpenList[T]:
-    """Half the turns go to the lowest value, a sixth to the next, a twelfth to the third, ..."""
+def low_rank(chance: random.Random, count: int) -> int:
+    """0 half of the time, 1 a sixth of the time, 2 a twelfth, ..."""
+    return (int(1 / (1 - chance.random())) - 1) % count
 
+
+class OpenList[T]:
     def __init__(self, chance: random.Random) -> None:
         self._chance = chance
         self._values: list[float] = []
@@ -25,7 +28,7 @@ class OpenList[T]:
 
     def pop(self) -> T:
         """Of equals it takes the oldest, or any, which gets further across a plateau."""
-        rank = (int(1 / (1 - self._chance.random())) - 1) % len(self._values)
+        rank = low_rank(self._chance, len(self._values))
         bucket = self._buckets[self._values[rank]]
         index = self._chance.randrange(len(bucket)) * self._chance.getrandbits(1)
         item = bucket[index]

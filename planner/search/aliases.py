@@ -3,38 +3,50 @@
 import itertools
 from collections import Counter, defaultdict
 
-from planner.actions import Action
+from planner.actions import CLICK, Action
 from planner.search.explorer import Explorer
 from planner.search.graph import ENDS, Node
-from planner.search.states import IDLING, LOW_GAUGE
+from planner.search.states import ARROW_IDS, IDLING, LOW_GAUGE
 
 PROBES = 25
 PROBE_LENGTH = 8
-SUSPECT = 0.15
+SUSPECT, CERTAIN = 0.15, 0.5
+"""Shares of the probes that fail."""
 MOST_NODES, MOST_MOVES = 2000, 12
 
 
-def deceiving_actions(explorer: Explorer) -> frozenset[int]:
-    """Come to known states by other doors, and see whether known edges still hold from there.
+def recording_keys(explorer: Explorer) -> frozenset[int]:
+    """Keys that nearly always deceive, as does one that makes a copy of the play so far."""
+    kinds = set(explorer.root.available) - {*ARROW_IDS, CLICK}
+    failed = _probe(explorer, kinds)
+    return frozenset(kind for kind in kinds if failed[kind] >= CERTAIN * PROBES)
 
-    Gives action ids, and `IDLING` if actions that show no effect have one.
-    """
-    doors: dict[int, list[tuple[Node, Action]]] = defaultdict(list)
+
+def deceiving_actions(explorer: Explorer) -> frozenset[int]:
+    """Action ids, and `IDLING` if actions that show no effect have one."""
+    failed = _probe(explorer, {IDLING, *explorer.root.available})
+    worst, remembered = max(failed.values(), default=0), explorer.states.lens.remembered
+    # One of these may explain the others, at less cost in states.
+    if failed[IDLING] == worst >= SUSPECT * PROBES and IDLING not in remembered:
+        return frozenset({IDLING})
+    suspects = {kind for kind, n in failed.items() if n >= max(worst / 2, SUSPECT * PROBES)}
+    return frozenset(suspects - {*ARROW_IDS, *remembered} or suspects)
+
+
+def _probe(explorer: Explorer, kinds: set[int]) -> Counter[int]:
+    """Come to known states by other edges, and count how often the edges from there then fail."""
+    entries: dict[int, list[tuple[Node, Action]]] = defaultdict(list)
     for node in itertools.islice(explorer.states.nodes.values(), MOST_NODES):
         for action, child in _moves(explorer, node).items():
             if child is node:
-                doors[IDLING].append((node, action))
+                entries[IDLING].append((node, action))
             elif child.edges and child.visit.before is not node.visit:
-                doors[action.id].append((node, action))
+                entries[action.id].append((node, action))
     failed: Counter[int] = Counter()
-    for kind, found in doors.items():
-        for node, action in explorer.chance.choices(found, k=PROBES):
+    for kind in sorted(kinds & entries.keys()):
+        for node, action in explorer.chance.choices(entries[kind], k=PROBES):
             failed[kind] += not _holds(explorer, node, action)
-    worst = max(failed.values(), default=0)
-    remembered = explorer.states.lens.remembered
-    if failed[IDLING] == worst >= SUSPECT * PROBES and IDLING not in remembered:
-        return frozenset({IDLING})  # It may explain the others, at less cost in states.
-    return frozenset(kind for kind, n in failed.items() if n >= max(worst / 2, SUSPECT * PROBES))
+    return failed
 
 
 def _moves(explorer: Explorer, node: Node) -> dict[Action, Node]:

@@ -23,6 +23,7 @@ class Campaign:
         self.beliefs = GoalLearner(GOALS, settings.without)
         self.lineup = Lineup(settings.without)
         self.last_route: Route = ()
+        self.recording_keys: frozenset[int] = frozenset()
         self._inks: set[int] = set()
 
     def uses(self, mechanism: str) -> bool:

@@ -6,14 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from planner.actions import CLICK, SIZE, UNDO, Action, Route
 from planner.search.backtracking import Backtracking
+from planner.search.click_pruning import ClickPruning
 from planner.search.graph import CLEARED, ENDS, Node
 from planner.search.move_pruning import MovePruning
 from planner.search.states import LOW_GAUGE, Cleared, States
-from planner.vision.clicks import CLICKS, ClickRanker, Spot
+from planner.vision.clicks import CLICKS, Spot
 
 LOOKUP_WORK = 0.04
 """What it costs to follow a known edge, in steps."""
 FORESIGHT_WORK = 0.05
+VERDICT_FRAMES = 6
+"""A click that plays this long and changes nothing may win from another state."""
+MOST_JUDGES = 10
+"""If more actions than this do so, the game only rebukes stray clicks."""
 LATTICES = (0, 0, 8, 4, 2, 1)
 """Per breadth, the spacing of the extra clicks that are tried whatever they did before."""
 WIDEST = len(LATTICES) - 1
@@ -26,12 +31,12 @@ class Explorer:
         self,
         states: States,
         backtracking: Backtracking,
-        ranker: ClickRanker,
+        clicks: ClickPruning,
         chance: random.Random,
         foresee: bool,
     ) -> None:
         self.states, self.root, self.meter = states, states.root, states.meter
-        self.backtracking, self._ranker, self.chance = backtracking, ranker, chance
+        self.backtracking, self._clicks, self.chance = backtracking, clicks, chance
         self.origin = self.root
         """Where strategies start: the root, or the end of the user's prefix."""
         self.closed: set[int] = set()
@@ -49,14 +54,13 @@ class Explorer:
     def widen(self) -> None:
         """Try more moves from now on, up to every move at `WIDEST`."""
         self.breadth = min(self.breadth + 1, WIDEST)
-        self._ranker.doubt *= 6
         for node, action in self._foreseen:
             node.edges.pop(action, None)
         self._pruning, self._foreseen = None, []
 
     def seed(self, seed: int) -> None:
         self.chance.seed(seed)
-        self._ranker.seed(seed)
+        self._clicks.seed(seed)
 
     def resume(self, closed: Iterable[int], frontier: Iterable[Route]) -> None:
         """From now on, closed states are left only by the ways to the frontier."""
@@ -111,6 +115,8 @@ class Explorer:
         if child is node and states.frames > 1:
             self.animations[action].add(states.frames)
         self.backtracking.arrived(node)
+        if submit := states.clearing_trials.pop(child, None):
+            self.follow(child, submit)
         return child
 
     def walk(self, node: Node, route: Route) -> list[Node]:
@@ -134,20 +140,22 @@ class Explorer:
                 yield Action(kind)
         if CLICK in node.available:
             before = self.states.grid(node.parent or node)
-            yield from self._ranker.spots(self.states.grid(node), before)
+            yield from self._clicks.spots(self.states.grid(node), before, self.breadth)
             if stride := LATTICES[self.breadth]:
                 places = range(stride // 2, SIZE, stride)
                 yield from (CLICKS[y * SIZE + x] for y in places for x in places)
 
     def try_out(self, node: Node, move: Action | Spot) -> Node:
-        """Follow a candidate, and let the ranker know how a new click did."""
+        """Follow a candidate, and let the pruning know how a new click did."""
         if isinstance(move, Action):
             return node.edges.get(move) or self._foresee_or_follow(node, move)
         if move.action in node.edges:
             return node.edges[move.action]
         child = self._foresee_or_follow(node, move.action)
         distinct = child is not node and list(node.edges.values()).count(child) == 1
-        self._ranker.learn(move, distinct and child is not node.parent)
+        judges = len(self.animations) <= MOST_JUDGES
+        verdict = child is node and self.states.frames >= VERDICT_FRAMES and judges
+        self._clicks.learn(move, verdict or (distinct and child is not node.parent))
         if not distinct:
             node.edges.pop(move.action, None)
         return child

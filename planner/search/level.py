@@ -9,17 +9,24 @@ import numpy as np
 from planner.actions import CLICK, Grid, Route
 from planner.findings import Unsolved
 from planner.goals.goal import Goal
-from planner.search.aliases import deceiving_actions
+from planner.search.aliases import deceiving_actions, recording_keys
 from planner.search.backtracking import Backtracking, ByActions, BySnapshot
 from planner.search.campaign import Campaign
+from planner.search.click_pruning import ClickPruning
 from planner.search.explorer import WIDEST, Explorer
 from planner.search.parallel import Claims, Workers
 from planner.search.portfolio import Entry, Portfolio
 from planner.search.rollouts import play, random_rollouts, revisit
-from planner.search.signals import Signal, animation_signals, given_signals, guessed_signals
-from planner.search.states import IDLING, Cleared, Lens, States
+from planner.search.signals import (
+    WIN_CHECK,
+    Signal,
+    animation_signals,
+    given_signals,
+    guessed_signals,
+    is_informed,
+)
+from planner.search.states import ARROW_IDS, IDLING, Cleared, Lens, States
 from planner.search.survey import survey
-from planner.vision.clicks import ClickRanker
 from planner.vision.scene import Scene, read_scene
 from planner.worlds.protocol import Stage
 
@@ -30,7 +37,7 @@ SAMPLE = 150
 """The frames that goals are guessed from."""
 WATCHED_SIGNALS = 3
 RETRACE_WORK = 600
-SECOND_LOOK = 5000
+SECOND_LOOK = 4000
 """The work after which a level that still stands is surveyed again, twice."""
 WORKERS_AFTER = 3000
 """The work that a graph gets from one core before others join in."""
@@ -55,13 +62,13 @@ class LevelSearch:
         if earlier and earlier.closed:  # Its keys hold under its own mask alone.
             mask = np.isin(np.arange(mask.size), earlier.best.mask).reshape(mask.shape)
             self._second_look_at = math.inf
-        self._ranker = ClickRanker(mask, self._chance.getrandbits(32))
+        self._clicks = ClickPruning(mask, self._chance.getrandbits(32))
         self._workers: Workers | None = None
         self._guessed: list[Signal] | None = None
         self._states_before = self._meter.cost.states
         self.exhausted = self._ran_dry = self._rolled_out = False
         self.winner = "another core"
-        self._begin(Lens(mask))
+        self._begin(Lens(mask, campaign.recording_keys))
         if earlier:
             self.explorer.resume(earlier.closed, earlier.frontier)
             self._revisit([earlier.best.route])
@@ -142,7 +149,7 @@ class LevelSearch:
         else:
             backtracking = BySnapshot(states, campaign.memory)
         self.explorer = Explorer(
-            states, backtracking, self._ranker, self._chance, campaign.uses("detours")
+            states, backtracking, self._clicks, self._chance, campaign.uses("detours")
         )
         for model in campaign.lineup.models.values():
             model.begin_level(states.grid(states.root), states.root.available)
@@ -170,7 +177,8 @@ class LevelSearch:
         if self._prefix:
             explorer.walk(explorer.root, self._prefix)  # Joins what follows to the graph.
             explorer.origin = play(explorer, self._prefix)
-        portfolio.entries += lineup.unguided(explorer, self._campaign.last_route, self._ran_dry)
+        puzzled = self._ran_dry and not self._campaign.recording_keys
+        portfolio.entries += lineup.unguided(explorer, self._campaign.last_route, puzzled)
         portfolio.entries += lineup.guided(explorer, self._given)
         portfolio.watched = [signal.measure for signal in self._given]
         self._lasting = list(portfolio.entries)
@@ -179,7 +187,12 @@ class LevelSearch:
         """Guess the goal from the states seen so far, and search toward the best guesses."""
         self._review_at *= REVIEW_GROWTH
         explorer, campaign, portfolio = self.explorer, self._campaign, self._portfolio
-        portfolio.entries = [entry for entry in portfolio.entries if entry in self._lasting]
+        informed = is_informed(explorer)
+        portfolio.entries = [
+            entry
+            for entry in portfolio.entries
+            if entry in self._lasting and campaign.lineup.still_serves(entry, informed)
+        ]
         for entry in portfolio.entries:
             entry.charged = 0
         scene = self._scene()
@@ -187,20 +200,27 @@ class LevelSearch:
         guessed = self._guessed = list(guessed_signals(explorer, goals))
         animated = list(animation_signals(explorer)) if campaign.uses("animation") else []
         portfolio.entries += campaign.lineup.guided(explorer, guessed + animated, scene)
+        if informed and all(entry.signal != WIN_CHECK for entry in portfolio.entries):
+            portfolio.entries += campaign.lineup.guided(explorer, self._given[-1:])
         portfolio.entries += campaign.lineup.modelled(explorer, goals)
         portfolio.watched = [signal.measure for signal in self.signals()[:WATCHED_SIGNALS]]
 
     def _look_again(self) -> None:
-        """A wrong mask may be what makes the level hard."""
+        """A wrong mask may be what makes the level hard, or a key whose effect does not show."""
         self._second_look_at = math.inf
+        campaign, lens = self._campaign, self.explorer.states.lens
         for _ in range(2):
             found = survey(self._stage, self._chance.getrandbits(32), self._meter)
-            mask = self._campaign.masks.vote(found.grid, found.mask)
+            mask = campaign.masks.vote(found.grid, found.mask)
         self.explorer.states.restart()
-        if not np.array_equal(mask, (lens := self.explorer.states.lens).mask):
+        if not np.array_equal(mask, lens.mask):
             self.close()
-            self._ranker = ClickRanker(mask, self._chance.getrandbits(32))
+            self._clicks = ClickPruning(mask, self._chance.getrandbits(32))
             self._begin(lens._replace(mask=mask))
+        elif campaign.uses("aliases") and (keys := recording_keys(self.explorer) - lens.remembered):
+            self.close()
+            campaign.recording_keys |= keys
+            self._begin(lens._replace(remembered=lens.remembered | keys))
 
     def _scene(self, also: Sequence[Grid] = ()) -> Scene:
         states = self.explorer.states
@@ -254,6 +274,7 @@ class LevelSearch:
             self._stage = self._marked
             self._begin(lens)
         elif suspects - lens.remembered:
+            self._campaign.recording_keys |= suspects - {*ARROW_IDS, IDLING, CLICK}
             self._begin(lens._replace(remembered=lens.remembered | suspects))
         elif self._ran_dry and identify and not lens.identify:
             self._begin(Lens(lens.mask, identify=identify))

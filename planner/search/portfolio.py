@@ -25,6 +25,11 @@ class Entry:
     charged: float = 0.0
     records: int = 0
 
+    @property
+    def kind(self) -> tuple[str, bool]:
+        """What it has in common with entries on other levels."""
+        return self.method, bool(self.signal)
+
     def __str__(self) -> str:
         return f"{self.method} {self.signal}".strip()
 

@@ -10,11 +10,13 @@ from planner.actions import Action, Grid, Observation, Status
 from planner.search.graph import CLEARED, DEAD, RAISED, Node, Visit
 from planner.search.meter import Meter
 from planner.search.parallel import Claims
+from planner.variables import variable_of
 from planner.vision.counters import Mask
 from planner.vision.facts import frame_facts
 from planner.vision.tiles import Tiles, TileStore
 from planner.worlds.protocol import Stage
 
+ARROW_IDS = range(1, 5)
 IDLING = 0
 """Stands among action ids for any action that changes nothing in the frame."""
 MOST_IDLING = 8
@@ -58,10 +60,15 @@ class States:
         tiles = self.store.split(stage.start.grid)
         key = self._key(tiles, 0)
         self.root = Node(key, tiles, Visit(snapshot=stage.save()), hint=stage.hint())
+        places = self.root.hint.places if self.root.hint else {}
+        self._counters = {each for each, cells in places.items() if lens.mask.take(cells).all()}
+        """The game's own variables that the mask covers."""
         self.root.available = stage.start.available
         self.nodes = {key: self.root}
         self.finds: list[Node] = []
         """New states, until someone takes them."""
+        self.clearing_trials: dict[Node, Action] = {}
+        """Where engine access has tried an action and seen it clear, until someone takes it."""
         self.at, self.visit = self.root, self.root.visit
 
     def grid(self, node: Node) -> Grid:
@@ -138,15 +145,23 @@ class States:
             idled = min(parent.idled + 1, MOST_IDLING)
             return key + idled * 8 + action.id, parent.memory, idled
         if action.id in remembered and key != parent.key:
+            if action.id > ARROW_IDS[-1] and np.array_equal(tiles, self.root.tiles):
+                return self._key(tiles, 0), 0, 0  # All is as at the start, so the past is gone.
             return self._key(tiles, parent.key), parent.key, 0
         return key, parent.memory, 0
 
     def _read_hint(self, node: Node) -> None:
-        node.hint = hint = self.stage.hint()
+        hint = self.stage.hint()
+        if hint and self._counters:
+            facts = [fact for fact in hint.facts if variable_of(fact) not in self._counters]
+            hint = hint._replace(facts=tuple(facts))
+        node.hint = hint
         if hint and hint.trial:
             self.meter.step()
             node.hint, (action, seen) = hint._replace(trial=None), hint.trial
             goes_on = seen.status is Status.PLAYING and seen.levels == self.stage.start.levels
+            if seen.levels > self.stage.start.levels:
+                self.clearing_trials[node] = action
             plain = not (self.lens.remembered or self.lens.identify)
             if goes_on and plain and (known := self._find(seen.grid)):
                 node.edges[action] = known  # It need not be tried a second time.

@@ -28,9 +28,9 @@ WEIGHT, EVIDENCE, TRIES, HITS = range(4)
 """What is kept for each value of a feature."""
 OPTIMISM = 0.6
 """The standard deviations that are added to the log odds."""
-SURE = 0.2
+SURE = 0.3
 """A click that is this likely to be useful is always tried. Below, the chance falls by squares."""
-RARE_HIT = 0.04
+RARE_HIT = 0.1
 """So is one that has been useful this often in the very same place."""
 GROUND_AREA = 48
 """An object this large is also ground: where on it a click lands may matter."""

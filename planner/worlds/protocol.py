@@ -1,6 +1,6 @@
 """All that the search knows of a game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from planner.actions import Action, Observation, Route
@@ -17,8 +17,12 @@ class Hint(NamedTuple):
     """The facts of the game's own state that have come or gone since the level's start."""
     trial: tuple[Action, Observation] | None = None
     """An action that had to be tried to learn the distance, and what it showed."""
+    trial_frames: int = 0
+    """The length of its animation, which is kept when `trial` is dropped."""
     identify: Callable[[], int] | None = None
     """Hashes the game's own state wherever it then stands, counters left out."""
+    places: Mapping[int, Sequence[int]] = {}
+    """For each variable, cells where it shows at the level's start, as y * 64 + x."""
 
 
 class Stage(Protocol):
