@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from planner.actions import CLICK, Grid, Route
+from planner.actions import CLICK, SIZE, Grid, Route
 from planner.findings import Unsolved
 from planner.goals.goal import Goal
 from planner.search.aliases import deceiving_actions, recording_keys
@@ -26,7 +26,7 @@ from planner.search.signals import (
     is_informed,
 )
 from planner.search.states import ARROW_IDS, IDLING, Cleared, Lens, States
-from planner.search.survey import survey
+from planner.search.survey import look_at, survey
 from planner.vision.scene import Scene, read_scene
 from planner.worlds.protocol import Stage
 
@@ -56,12 +56,14 @@ class LevelSearch:
         self._marked, self._campaign, self._prefix = stage, campaign, prefix
         self._meter, self._chance = campaign.meter, campaign.chance
         self._stage = stage = campaign.unmark(stage)
-        self.survey = survey(stage, self._chance.getrandbits(32), self._meter)
-        mask = campaign.masks.vote(self.survey.grid, self.survey.mask)
-        self._second_look_at = self._meter.work + SECOND_LOOK
         if earlier and earlier.closed:  # Its keys hold under its own mask alone.
-            mask = np.isin(np.arange(mask.size), earlier.best.mask).reshape(mask.shape)
+            mask = np.isin(np.arange(SIZE * SIZE), earlier.best.mask).reshape(SIZE, SIZE)
+            self.survey = look_at(stage.start.grid, mask, stage.start.available)
             self._second_look_at = math.inf
+        else:
+            self.survey = survey(stage, self._chance.getrandbits(32), self._meter)
+            mask = campaign.masks.vote(self.survey.grid, self.survey.mask)
+            self._second_look_at = self._meter.work + SECOND_LOOK
         self._clicks = ClickPruning(mask, self._chance.getrandbits(32))
         self._workers: Workers | None = None
         self._guessed: list[Signal] | None = None

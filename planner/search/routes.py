@@ -49,7 +49,7 @@ class Routes:
 
     def study(self, count: int) -> None:
         """Play the last few of the stored routes again, to learn from them."""
-        for index in sorted(self._unstudied & set(range(len(self))[-count:])):
+        for index in sorted(self._unstudied & set(range(len(self) - count, len(self)))):
             self._retrace(index)
 
     def shorten(self, amount: float, patience: float = math.inf) -> bool:

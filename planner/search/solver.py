@@ -82,7 +82,7 @@ class Solver:
             if settings.shorten_only or len(routes) >= (settings.level or math.inf):
                 return Stop.DONE
             self._search, self._level_began = None, self._meter.reading()
-            routes.study(REVISITED)
+            routes.study(0 if self._earlier else REVISITED)  # Shortening comes to them later.
             stage = self._world.enter(routes.actions())
             if stage.start.status is Status.WON:
                 return Stop.WON
