@@ -32,7 +32,9 @@ from planner.worlds.protocol import Stage
 
 FIRST_REVIEW = 1000
 """The work after which goals are first guessed. They are guessed anew as the graph grows."""
-REVIEW_GROWTH = 6
+EARLY_REVIEW = 400
+"""The same, once a guess has cleared a level of the game."""
+REVIEW_GROWTH = 4
 SAMPLE = 150
 """The frames that goals are guessed from."""
 WATCHED_SIGNALS = 3
@@ -159,7 +161,8 @@ class LevelSearch:
 
     def _schedule(self) -> None:
         explorer, campaign, lineup = self.explorer, self._campaign, self._campaign.lineup
-        self._began, self._review_at = self._meter.work, float(FIRST_REVIEW)
+        self._began = self._meter.work
+        self._review_at: float = EARLY_REVIEW if lineup.guessed_right else FIRST_REVIEW
         self._workers_at = self._meter.work + WORKERS_AFTER + self.size
         self._portfolio = Portfolio(explorer, lineup.complete(explorer))
         self._given = given_signals(explorer, campaign.settings.heuristic)

@@ -49,8 +49,10 @@ class Lineup:
         models = MODELS | GUESSING_MODELS
         self.models = {name: make() for name, make in models.items() if name not in without}
         self._favour: dict[tuple[str, bool], float] = defaultdict(lambda: 1.0)
+        self.guessed_right = False
 
     def reward(self, entry: Entry, work: float) -> None:
+        self.guessed_right |= entry.method in MODELS or entry.signal not in ("", WIN_CHECK)
         gained = self._favour[entry.kind] * (1 + min(2.0, work / HARD_LEVEL))
         self._favour[entry.kind] = min(MOST_FAVOUR, gained)
 
