@@ -19,6 +19,7 @@ from planner.models.toggles import ToggleModel
 from planner.models.tours import TourModel
 from planner.planning.beam import widening_beam
 from planner.planning.best_first_width import best_first_width
+from planner.planning.restarts import restarting
 from planner.planning.surprise import most_surprising
 from planner.planning.task import Search
 
@@ -54,6 +55,7 @@ SEARCHES: dict[str, Search] = {
     "beam": widening_beam,
     "width": best_first_width,
     "events": most_surprising,
+    "restarts": restarting,
 }
 
 MECHANISMS = (
@@ -65,5 +67,5 @@ MECHANISMS = (
     *("detours", "aliases", "marks", "undo", "shortening", "goal-distance", "true-state"),
 )
 """What `Settings.without` may name."""
-RETIRED = ("novelty", "coverage", "facts", "restarts", "exact-clicks")
+RETIRED = ("novelty", "coverage", "facts", "exact-clicks")
 """Names that are still accepted, though there is nothing left to switch off."""

@@ -21,9 +21,8 @@ from planner.search.signals import WIN_CHECK, Signal, is_informed, win_distance
 from planner.search.task import GameTask, records_of
 from planner.vision.scene import Scene
 
-SHARES = defaultdict(
-    lambda: 3.0, {"breadth": 0.3, "reach": 1.2, "roam": 6.0, "blind": 1.0, "width": 1.2, "leaps": 6}
-)
+SHARES = defaultdict(lambda: 2.0, {"beam": 3.0, "sweeps": 3.0, "width": 1.2, "leaps": 6.0})
+SHARES.update(breadth=0.3, reach=1.2, roam=6.0, blind=1.0)
 """Of the work, by method. That of a search is multiplied by the belief in its signal."""
 MODEL_SHARE = 8.0
 """A model that does not fit the level ends at once, so one that goes on deserves much."""
@@ -31,14 +30,14 @@ GUESS_SHARE = 3.0
 """Of a model before any goal is guessed: one that needs none, or that has won a level."""
 HIDDEN_STATE_SHARE = 8.0
 """Of random rollouts, once the graph has run dry."""
-UNGUIDED = {"events": 0.6, "beam": 0.15}
+UNGUIDED = {"events": 0.9, "beam": 0.15}
 """The belief in searching by novelty alone."""
 MOST_SIGNALS = 4
 HARD_LEVEL = 2500
 """A win after so much work doubles the share of the method that had it, and twice that trebles."""
 MOST_FAVOUR = 8.0
-UNSHARED = "beam"
-"""It hears of no other strategy's records, since its states must be of one depth."""
+UNSHARED = ("beam", "restarts")
+"""They hear of no other strategy's records, so one that misleads cannot draw every search in."""
 
 
 class Lineup:
@@ -114,7 +113,7 @@ def _unguided(explorer: Explorer, last: Route, puzzled: bool) -> Iterator[Entry]
 
 def _toward(explorer: Explorer, signal: Signal, scene: Scene | None) -> Iterator[Entry]:
     def task(name: str) -> GameTask:
-        return GameTask(explorer, signal.measure, shares=name != UNSHARED)
+        return GameTask(explorer, signal.measure, shares=name not in UNSHARED)
 
     chance, regional = explorer.chance, task("sweeps")
     searches = {name: search(task(name), chance) for name, search in SEARCHES.items()}

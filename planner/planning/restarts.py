@@ -1,0 +1,25 @@
+"""Runs a randomised search again and again, for goals whose best-looking state is a dead end."""
+
+import random
+from collections.abc import Hashable
+
+from planner.planning.surprise import most_surprising
+from planner.planning.task import Progress, Task
+
+FIRST_PATIENCE = 600
+"""The states that the first run may make without coming nearer."""
+GROWTH = 1.5
+
+
+def restarting[S: Hashable](task: Task[S], chance: random.Random) -> Progress[S]:
+    patience = float(FIRST_PATIENCE)
+    while True:
+        least, idle = task.distance(task.start), 0
+        for path in most_surprising(task, chance):
+            yield path
+            least, idle = min(least, path.distance), 0 if path.distance < least else idle + 1
+            if idle > patience:
+                break
+        else:
+            return
+        patience *= GROWTH
