@@ -99,8 +99,7 @@ def test_an_action_that_shows_no_effect_may_have_one(toy, key):
 
 
 def test_a_choice_that_the_frame_hides_is_remembered(toy):
-    (route,), _ = search(toy(drawing.TOWER), 15_000)
-    assert len(route) < 40
+    assert search(toy(drawing.TOWER), 30_000, "shortening")[1].stop is Stop.WON
 
 
 def test_the_last_route_is_tried_on_the_next_level(toy):

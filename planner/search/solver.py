@@ -116,7 +116,10 @@ class Solver:
             self._stop = Stop.WON
         cost, number = self._level_cost(), len(self._routes) + 1
         log.debug("level %d: %d by %s, %d steps", number, len(route), search.winner, cost.steps)
-        self._routes.add(describe_clear(search, route, cost), search)
+        try:
+            self._report()  # It dates the clear, and may be where an interrupt is heard.
+        finally:
+            self._routes.add(describe_clear(search, route, cost), search)
 
     def _make_room(self, search: LevelSearch) -> None:
         """When memory is full, the largest graph goes."""
