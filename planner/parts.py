@@ -42,7 +42,7 @@ GUESSING_MODELS: dict[str, Callable[[], Model]] = {
     "drawing": DrawingModel,
     "tours": TourModel,
 }
-"""They try whole solutions, each from the level's start, so only `solve` can afford them."""
+"""They try whole solutions, each from the level's start, so `play` turns to them last."""
 
 PLAY_MODELS: dict[str, Callable[[], Model]] = {
     **MODELS,

@@ -4,9 +4,12 @@ import pytest
 from planner.actions import CLICK, RESET, SIZE, Action, Observation, Status
 from planner.live.player import Player
 from planner.live.policy import RandomPolicy
+from planner.live.trials import FIRST_ACTIONS, Trials
+from planner.models.model import Transition
 from planner.results.verify import verify
 from planner.runs.play import Rules, play_local
 from planner.vision.bars import Bars
+from planner.vision.inks import Inks
 
 BAR, FLOOR = 11, 5
 RING = [(y, 20) for y in (20, 26, 32)] + [(32, 26), (32, 32), (26, 32), (20, 32), (20, 26)]
@@ -93,6 +96,39 @@ def test_each_object_is_clicked_before_any_is_clicked_twice():
     clicks = [player.choose(playing(grid, CLICK)) for _ in range(8)]
     colours = [grid[click.y, click.x] for click in clicks]
     assert sorted(colour for colour in colours if colour != FLOOR) == list(range(8, 14))
+
+
+@pytest.mark.parametrize("everywhere", [True, False], ids=["cursor", "selection"])
+def test_a_mark_is_an_ink_only_if_it_follows_clicks_on_bare_ground(everywhere):
+    start = before = room((12, 12), (44, 48))
+    inks, clicks = Inks(), [Action(CLICK, 13, 13), Action(CLICK, 49, 45)]
+    inks.begin_level(start)
+    while click := clicks.pop() if clicks else inks.probe():
+        after = start.copy()
+        if everywhere or start[click.y, click.x] != FLOOR:
+            after[click.y, click.x] = 3
+        inks.watch(click, before, before := after)
+    assert np.flatnonzero(inks.colours).tolist() == [3] * everywhere
+    assert np.array_equal(inks.wipe(before), start)
+
+
+def test_trials_come_late_go_on_from_the_last_and_repeat_none():
+    one, two, five = Action(1), Action(2), Action(5)
+
+    class Guesser:
+        begin_level = learn = staticmethod(lambda *_: None)
+        plans = staticmethod(lambda *_: iter([(five,), (one,), None, (one, two), (one,), (two,)]))
+
+    trials, grid, routes = Trials([Guesser()]), blank(), []
+    trials.begin_level(grid, (1, 2, 5))
+    for _ in range(FIRST_ACTIONS):
+        assert not trials.route()
+        trials.learn(Transition(grid, five, grid))
+    while route := trials.route():
+        routes.append(route)
+        for action in route:
+            trials.restart() if action == RESET else trials.learn(Transition(grid, action, grid))
+    assert routes == [(RESET, one), (two,), (RESET, two)]
 
 
 def test_a_game_that_never_responds_is_never_reset():

@@ -98,6 +98,23 @@ def test_the_player_fetches_a_key_for_a_door_whatever_the_colours_and_sides(turn
     assert sent <= 3 * 13  # The shortest way takes 13.
 
 
+def test_an_avatar_is_followed_under_a_thing_and_out_again():
+    class Roofed(Maze):
+        def _picture(self):
+            grid = super()._picture()
+            grid[TILE : 2 * TILE, 3 * TILE : 4 * TILE] = self.colours["d"]
+            return grid
+
+    maze = Roofed("@.... .....")
+    assert follows(taught(maze, RIGHT, RIGHT), maze, RIGHT, LEFT, DOWN)
+
+
+def test_the_avatar_is_known_on_the_next_level_before_it_moves():
+    model, maze = taught(Maze("@.. ..."), RIGHT), Maze("..... ..@.. .....")
+    model.begin_level(maze.seen.grid, KEYS)
+    assert follows(model, maze, DOWN, LEFT)
+
+
 def test_a_patch_is_expected_wherever_its_cells_look_the_same():
     start, model = np.zeros((SIZE, SIZE), np.int8), PatchModel()
     lit, other = start.copy(), start.copy()

@@ -60,7 +60,7 @@ class Agenda:
         self._idle: defaultdict[str, float] = defaultdict(float)
         """Actions spent on each guess since it last set a record."""
         self._patience = 0.0
-        self._read = self._checked = 1
+        self._read, self._checked = 0, 1
         self._changed = np.zeros(16 * 16, np.bool_)
 
     def review(self) -> None:

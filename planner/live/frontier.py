@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.actions import RESET, Action, Grid, Route
+from planner.actions import CLICK, RESET, Action, Grid, Route
 from planner.live.graph import Node, StateGraph, predict
 from planner.live.options import ActionPrior
 from planner.planning.breadth_first import reachable
@@ -32,10 +32,14 @@ class Frontier:
         self._graph, self._prior, self._foresee = graph, prior, foresee
         self._last_edges = np.zeros((2, SLOTS), np.int64)
         """By an action's name, the numbers of the nodes that it last led from and to."""
+        self._always: dict[int, bool] = {}
+        """Per key that was tried, whether it has had an effect every time."""
         self.covered: dict[int, float] = {}
         """The keys that a model's own experiments take care of, with the trust in that model."""
 
     def moved(self, source: Node, index: int, target: Node) -> None:
+        key = source.options.actions[index].id
+        self._always[key] = self._always.get(key, True) and target is not source
         if target is not source:
             self._last_edges[:, source.options.features[index, PLACE]] = (
                 source.number,
@@ -49,6 +53,13 @@ class Frontier:
         """
         best = self._search(here, life - age, lags, Choice(math.inf), ())
         return self._search(root, life, lags, best, (RESET,)) if age else best
+
+    def best_key(self, node: Node) -> Choice:
+        """The likeliest untried key at `node`, of those whose effect may depend on the place."""
+        others = {CLICK, *self.covered, *filter(self._always.get, self._always)}
+        pairs = zip(self._prior.efforts(node.options).tolist(), node.options.actions, strict=True)
+        keys = (Choice(cost, (key,)) for cost, key in pairs if key.id not in others)
+        return min(keys, default=Choice(math.inf))
 
     def _search(
         self, origin: Node, life: float, lags: Floats | None, best: Choice, first: Route

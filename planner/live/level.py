@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from planner.live.frontier import Frontier
 from planner.live.graph import Inverses, Node, StateGraph
 from planner.live.options import ActionPrior
 from planner.live.plans import Plan, Plans
+from planner.live.trials import Trials
 from planner.models.model import Transition
 from planner.vision.counters import Mask
 from planner.vision.scene import census
@@ -35,15 +37,20 @@ class Knowledge:
     inverses: Inverses
     goals: GoalLearner
     models: Ensemble
+    trials: Trials
 
 
 class LevelPlay:
     """Tell it of every action, whoever chose it."""
 
-    def __init__(self, first: Observation, mask: Mask, known: Knowledge) -> None:
+    def __init__(
+        self, first: Observation, mask: Mask, wipe: Callable[[Grid], Grid], known: Knowledge
+    ) -> None:
+        self._wipe = wipe
         self._mask, self._known, self._background = mask, known, census(first.grid).argmax()
         start = self._masked(first.grid)
         known.models.begin_level(start, first.available)
+        known.trials.begin_level(start, first.available)
         self._graph = StateGraph(known.prior, known.inverses)
         self.root = self.here = self._graph.enter(start, first.available, start)
         self._frontier = Frontier(self._graph, known.prior, known.models.predict)
@@ -52,6 +59,8 @@ class LevelPlay:
         self._plan, self._route = Plan(), deque[Action]()
         self._played = self._nodes_before = self._blind = self._wasted = 0
         self._arrival: Node | None = None
+        """Where a plan last set a record."""
+        self._on_trial = False
         self.age = 0
         """Actions in this attempt."""
         self.life = math.inf
@@ -71,9 +80,13 @@ class LevelPlay:
                 worth = self._worth(source, count, action, seen)
                 self._known.prior.learn(source.options, index, worth)
         self._wasted += self.here is source and not self._plan.model
+        if self.here is source and self._plan.model:
+            self._plans.did_nothing(self._plan.model)
         self._graph.link(source, action, self.here, seen.available)
-        upset = self._known.models.learn(Transition(source.grid, action, self.here.grid))
-        if self._plan.model in upset if self._plan.model else self.here is not expected:
+        self._known.trials.learn(transition := Transition(source.grid, action, self.here.grid))
+        upset = self._known.models.learn(transition)
+        astray = self._plan.model in upset if self._plan.model else self.here is not expected
+        if astray and not self._on_trial:
             self._route.clear()
         if not self._route and (self._plan.model or self.here.number >= count):
             self._plans.news()
@@ -85,14 +98,21 @@ class LevelPlay:
         """The player is here by no edge: at the start if `afresh`, or else after a lost reply."""
         grid = self._masked(seen.grid)
         self.here = self._graph.enter(grid, seen.available, grid)
-        if not (afresh and self.here is self.root and self._plan.route[: self._played] == (RESET,)):
+        expected = self.here is self.root or self._on_trial
+        if not (afresh and expected and self._plan.route[: self._played] == (RESET,)):
             self._route.clear()
         self._plans.news()
         if afresh:
             self.root, self.age = self.here, 0
+            self._known.trials.restart()
+
+    def interrupt(self) -> None:
+        """The next action is not of this player's choosing."""
+        self._route.clear()
 
     def died(self, action: Action, out_of_steps: bool) -> None:
         self._route.clear()
+        self._known.trials.learn(Transition(self.here.grid, action, None))
         if out_of_steps:
             self.life = self.age + 1
             return
@@ -103,6 +123,8 @@ class LevelPlay:
 
     def won(self, action: Action, shown: Grid | None) -> None:
         """`shown` is the level's last frame, if the game showed it."""
+        if self._on_trial:
+            self._known.trials.won()
         models = self._known.models
         last = models.predict(self.here.grid, action) if shown is None else self._masked(shown)
         self._agenda.won([self.here.grid] + ([] if last is None else [last]))
@@ -113,8 +135,8 @@ class LevelPlay:
         """None when nothing is left to try."""
         if not self._route:
             self._settle()
-            self._agenda.review()
-            self._plan = self._decide()
+            self._on_trial = bool(trial := self._known.trials.route())
+            self._plan = Plan(route=trial) if trial else self._decide()
             self._route.extend(self._plan.route)
             self._played, self._nodes_before = 0, len(self._graph.nodes)
         self._played += 1
@@ -134,6 +156,7 @@ class LevelPlay:
 
     def _decide(self) -> Plan:
         """The cheapest of a plan to a goal, a model's experiment and an untried action."""
+        self._agenda.review()
         models, lead = self._known.models, self._agenda.lead
         self._frontier.covered = {
             key: models.trust(model) ** 2
@@ -142,10 +165,14 @@ class LevelPlay:
         }
         lags = lead.lags() if lead else None
         untried = self._frontier.best(self.here, self.root, self.age, self.life, lags)
-        rate = ARRIVAL_COST if self.here is self._arrival else BLIND_COST + self._wasted
+        rate = self._wasted + (ARRIVAL_COST if self.here is self._arrival else BLIND_COST)
         blind = max(untried.cost, 1) * min(rate + self._blind, DEAREST_BLIND_COST)
         rival = Plan(min(blind, EXHAUSTED), untried.route)
-        plan = self._plans.best(self._agenda.guesses, self.here, rival)
+        if self._plan.arrives and self._played == len(self._plan.route):
+            key = self._frontier.best_key(self.here)
+            if ARRIVAL_COST * key.cost < rival.cost:
+                rival = Plan(ARRIVAL_COST * key.cost, key.route)
+        plan = self._plans.best(self._agenda.guesses, self.here, rival, may_reset=self.age > 0)
         if not plan.route and self.life < math.inf:
             self.life = math.inf
             return self._decide()
@@ -153,7 +180,7 @@ class LevelPlay:
 
     def _masked(self, grid: Grid) -> Grid:
         """Counters are painted over, so that no goal counts their cells."""
-        return np.where(self._mask, np.int8(self._background), grid)
+        return np.where(self._mask, np.int8(self._background), self._wipe(grid))
 
     def _worth(self, source: Node, count: int, action: Action, seen: Observation) -> float:
         if self.here is source:  # A key that plays an animation may be testing an arrangement.

@@ -1,12 +1,22 @@
 """The actions worth considering in a state, and how likely each is to show something new."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import binary_dilation
 
 from planner.actions import CLICK, RESET, SIZE, UNDO, Action, Grid
-from planner.vision.clicks import AROUND, CLICKS, GROUND_AREA, SLOTS, ClickRanker, Floats, Spot
+from planner.vision.clicks import (
+    AROUND,
+    CLICKS,
+    GROUND_AREA,
+    PLACE,
+    SLOTS,
+    ClickRanker,
+    Floats,
+    Spot,
+)
 from planner.vision.objects import Column, Objects
 from planner.vision.scene import census
 
@@ -14,12 +24,16 @@ CAUTION = 0.17
 """Of the prior's updates. Where every action counts, one failure must speak for a whole kind."""
 KEPT_WEIGHT, KEPT_EVIDENCE = 0.6, 0.1
 """What an earlier level taught is a guess in the next."""
-KEY_ODDS, THING_ODDS, GROUND_ODDS, SPECK_ODDS, RARE_ODDS = 1.5, -1.3, -3.0, -1.2, 0.6
+KEY_ODDS, THING_ODDS, GROUND_ODDS, SPECK_ODDS, RARE_ODDS = 1.5, -1.2, -3.0, -1.2, 0.6
 """Log odds before anything is learned."""
+CROWD_ODDS = -0.2
+"""For each doubling of the objects of one size. Tiles come in crowds, and buttons seldom do."""
 SPECK, RARE = 4, 200
 """An object of fewer cells is a speck, and a colour of fewer cells is rare."""
 ANY_GROUND = 0
 """The slot of a weight that all clicks on the ground share."""
+BLOCKED = 0.5
+"""What the first miss of a button that has worked is worth. It may be blocked, not dead."""
 JITTER = 0.2
 SURROUNDINGS = 2
 
@@ -38,9 +52,12 @@ class ActionPrior:
     def __init__(self, seed: int) -> None:
         self._ranker = ClickRanker(np.zeros((SIZE, SIZE), np.bool_), seed, CAUTION)
         self._chance = np.random.default_rng(seed)
+        self._misses: Counter[int] = Counter()
+        """For each click that has worked in this level, how often it has not since."""
 
     def begin_level(self) -> None:
         self._ranker.fade(KEPT_WEIGHT, KEPT_EVIDENCE)
+        self._misses.clear()
 
     def options(
         self, grid: Grid, things: Objects, available: tuple[int, ...], before: Grid, last: Action
@@ -63,12 +80,19 @@ class ActionPrior:
 
     def learn(self, options: Options, index: int, worth: float) -> None:
         """`worth` runs from 0 for no response to 1 for something never seen."""
+        name = int(options.features[index, PLACE])
+        if options.actions[index].id == CLICK and worth > BLOCKED:
+            self._misses[name] = 0
+        elif name in self._misses:
+            self._misses[name] += 1
+            worth = max(worth, BLOCKED / self._misses[name])
         self._ranker.learn(Spot(options.actions[index], options.features[index]), worth)
 
 
 def _click_odds(grid: Grid, things: Objects, candidates: Column) -> Floats:
     """The ranker's first candidates are the objects, in order. The rest lie on the ground."""
     odds = RARE_ODDS * (census(grid)[things.colour] < RARE) + SPECK_ODDS * (things.area < SPECK)
+    odds += CROWD_ODDS * np.log2(np.bincount(things.area)[things.area])
     odds = np.where(things.area < 4 * GROUND_AREA, THING_ODDS + odds, GROUND_ODDS)
     return np.append(odds, GROUND_ODDS)[np.minimum(candidates, len(odds))]
 

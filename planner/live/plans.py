@@ -1,7 +1,7 @@
 """Asks the models for plans and experiments, and prices each in actions for a likely success."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,6 +24,10 @@ LEAST_COST, FROM_THE_START = 5.0, 3.0
 """The least that a plan which promises 1 can cost, and the factor for a reset before it."""
 EXACT, NEARER = 3.0, 0.12
 """What a plan is worth if it meets its goal, and at least. Between lies the share that it gains."""
+NOTABLE = 0.3
+"""A plan or an experiment that is worth so much ends at something of note."""
+IDLE_COST = 4.0
+"""A plan that gains nothing costs at least this for each idle action of that model."""
 LONG_PLAN = 20
 """A plan costs no more for being longer than this."""
 STEERING, OUTRANKED = 0.7, 12.0
@@ -43,6 +47,8 @@ class Plan(NamedTuple):
     model: Model | None = None
     guess: Guess | None = None
     offer: Offer | None = None
+    arrives: bool = False
+    """Whether it ends at a thing of note, on which a key that the model ignores may act."""
 
 
 class Plans:
@@ -52,16 +58,22 @@ class Plans:
         self._ensemble, self._graph = ensemble, graph
         self._thought = self._curiosity = LEVEL_THOUGHT
         self._failures: defaultdict[Offer, float] = defaultdict(float)
+        self._idle: Counter[Model] = Counter()
         self._quotes: dict[Offer | Model, float] = {}
         """What was last asked for an offer or a model's experiment, to spare asking again."""
+
+    def did_nothing(self, model: Model) -> None:
+        """An action of its plan has left the frame as it was."""
+        self._idle[model] += 1
 
     def news(self) -> None:
         """Something has happened that no model foresaw."""
         self._quotes.clear()
 
-    def best(self, guesses: list[Guess], here: Node, rival: Plan) -> Plan:
+    def best(self, guesses: list[Guess], here: Node, rival: Plan, may_reset: bool) -> Plan:
         """`rival`, unless a model has something cheaper."""
-        for least, offer, guess in sorted(self._offers(guesses, here), key=lambda each: each[0]):
+        offers = self._offers(guesses, here, may_reset and here.number > 0)
+        for least, offer, guess in sorted(offers, key=lambda each: each[0]):
             if least < rival.cost and self._is_worth_asking(offer, rival) and self._thought > 0:
                 plan = self._plan(offer, guess, here, least)
                 rival = plan if plan.cost < rival.cost else rival
@@ -87,7 +99,9 @@ class Plans:
     def _is_worth_asking(self, asked: Offer | Model, rival: Plan) -> bool:
         return self._quotes.get(asked, 0) < 1.3 * rival.cost
 
-    def _offers(self, guesses: list[Guess], here: Node) -> Iterator[tuple[float, Offer, Guess]]:
+    def _offers(
+        self, guesses: list[Guess], here: Node, may_reset: bool
+    ) -> Iterator[tuple[float, Offer, Guess]]:
         """Each with the least that its plan can cost."""
         steering = [
             model
@@ -98,8 +112,7 @@ class Plans:
             rate = LEAST_COST / self._ensemble.trust(model)
             rate *= OUTRANKED if steering and model not in steering else 1
             for guess in guesses:
-                may_reset = guess.goal.promise >= 1 and here.number > 0
-                for anew in (False, True)[: 1 + may_reset]:
+                for anew in (False, True) if may_reset and guess.goal.promise >= 1 else (False,):
                     offer = Offer(guess.goal.name, name, anew)
                     doubt = (1 + self._failures.get(offer, 0)) ** 2 / guess.goal.promise
                     yield rate * FROM_THE_START**anew * doubt, offer, guess
@@ -112,11 +125,13 @@ class Plans:
         if not isinstance(model, Experimenter):
             # Its experiments are among its plans, and it may offer each only once.
             cost = least if worth else math.inf
+            if worth <= NEARER:
+                cost = max(cost, IDLE_COST * self._idle[model])
         else:
             length = min(len(route), LONG_PLAN) + SETTING_OUT
             cost = least * max(1, length / LEAST_COST / worth) if worth else math.inf
             self._quotes[offer] = min(cost, 100 * least)
-        return Plan(cost, (RESET,) * offer.anew + route, model, guess, offer)
+        return Plan(cost, (RESET,) * offer.anew + route, model, guess, offer, worth >= NOTABLE)
 
     def _worth(self, route: Route, origin: Node, model: Model, guess: Guess, anew: bool) -> float:
         if (end := end_of(route, origin.grid, model)) is None:
@@ -133,7 +148,10 @@ class Plans:
         self._curiosity -= EXPERIMENT_THOUGHT
         found = model.experiment(here.grid, limit * trust)
         self._quotes[model] = cost = found.cost / trust if found else 1.5 * limit
-        return Plan(cost, found.route, model) if found else Plan()
+        if not found:
+            return Plan()
+        arrives = found.promise >= NOTABLE and len(found.route) > 1
+        return Plan(cost, found.route, model, arrives=arrives)
 
     def _ask(self, plans: Iterator[Route | None], offer: Offer) -> Route:
         pauses = 0

@@ -1,32 +1,41 @@
 """The first-contact player: it sees one frame at a time, and answers with one action."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from planner.actions import RESET, Action, Observation, Status
+from planner.actions import RESET, Action, Grid, Observation, Status
 from planner.goals.learner import GoalLearner
 from planner.live.ensemble import Ensemble
 from planner.live.graph import Inverses
 from planner.live.level import Knowledge, LevelPlay
 from planner.live.options import ActionPrior
 from planner.live.policy import RandomPolicy
-from planner.parts import GOALS, PLAY_MODELS
+from planner.live.trials import Trials
+from planner.parts import GOALS, GUESSING_MODELS, PLAY_MODELS
 from planner.vision.bars import Bars
+from planner.vision.inks import Inks
 
 SHORTEST_LIFE = 8
 """Two deaths at one age are put down to a step budget, if they came no sooner than this."""
 
 
 class Player:
-    """A `Policy`. It keeps the level's history, to read it again when the counter mask grows."""
+    """A `Policy`. It keeps the level's history, to read it again if a bar or an ink is found."""
 
     _play: LevelPlay
+    _shown: Grid
 
     def __init__(self, seed: int = 0) -> None:
+        self._seed, self._last_resort = seed, RandomPolicy(seed)
         self._known = Knowledge(
-            ActionPrior(seed), Inverses(), GoalLearner(GOALS), Ensemble(PLAY_MODELS)
+            ActionPrior(seed),
+            Inverses(),
+            GoalLearner(GOALS),
+            Ensemble(PLAY_MODELS),
+            Trials([make() for make in GUESSING_MODELS.values()]),
         )
-        self._bars, self._last_resort = Bars(), RandomPolicy(seed)
+        self._bars, self._inks = Bars(), Inks()
         self._action: Action | None = None
         self._lost = False
         self._level = -1
@@ -40,7 +49,7 @@ class Player:
             self._take_in(self._action, seen)
         elif not self._lost:
             self._take_in_death(self._action, seen)
-        self._lost, self.intent = False, "explore"
+        self._shown, self._lost, self.intent = seen.grid, False, "explore"
         self._action = RESET if seen.status is Status.DEAD else self._decide(seen)
         return self._action
 
@@ -48,6 +57,9 @@ class Player:
         self._lost = True
 
     def _decide(self, seen: Observation) -> Action:
+        if action := self._inks.probe():
+            self._play.interrupt()
+            return action
         if action := self._play.choose():
             self.intent = self._play.intent
             return action
@@ -58,6 +70,7 @@ class Player:
             self._play.won(self._action, seen.previous)
         self._level, self._first = seen.levels, seen
         self._bars.begin_level(seen.grid)
+        self._inks.begin_level(seen.grid)
         self._known.prior.begin_level()
         self._history: list[Callable[[LevelPlay], None]] = []
         self._deaths: dict[int, tuple[bytes, Action]] = {}
@@ -65,7 +78,7 @@ class Player:
         self._read_history()
 
     def _read_history(self) -> None:
-        self._play = LevelPlay(self._first, self._bars.mask, self._known)
+        self._play = LevelPlay(self._first, self._bars.mask, self._inks.wipe, self._known)
         for event in self._history:
             event(self._play)
 
@@ -79,7 +92,10 @@ class Player:
             afresh = not self._lost or not self._bars.spent(seen.grid)
             self._tell(partial(LevelPlay.jumped, seen=seen, afresh=afresh))
             return
-        if self._bars.watch(seen.grid):
+        if inked := self._inks.watch(action, self._shown, seen.grid):
+            # Every click has seemed to have an effect.
+            self._known = replace(self._known, prior=ActionPrior(self._seed))
+        if self._bars.watch(self._inks.wipe(seen.grid)) or inked:
             self._read_history()
         self._tell(partial(LevelPlay.moved, action=action, seen=seen))
 

@@ -3,20 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from planner.actions import CLICK, SIZE, Action, Grid, Observation, Status
+from planner.actions import CLICK, Action, Grid, Observation, Status
 from planner.search.meter import Meter
+from planner.vision.inks import is_mark, wiped
 from planner.vision.scene import COLOURS
 from planner.worlds.protocol import Hint, Stage
 
 PROBES = (Action(CLICK, 11, 11), Action(CLICK, 52, 13), Action(CLICK, 50, 52))
 ARROWS = frozenset(range(1, 5))
-LARGEST_MARK = 40
-TILE = 4
-REACH = 10
-"""A mark may be drawn in the middle of the tile that was clicked."""
 
 
 class Unmarked:
@@ -70,15 +66,9 @@ def _arrows_work(stage: Stage, inks: NDArray[np.bool_], meter: Meter) -> bool:
 
 def _is_ink(colour: int, start: Grid, frames: list[Grid]) -> bool:
     """Whether a little of it appears at each click, and is gone at the next."""
-    last = np.zeros((SIZE, SIZE), np.bool_)
-    for (_, x, y), grid in zip(PROBES, frames, strict=False):
-        mark = (grid == colour) & (start != colour)
-        near = mark[y - REACH : y + REACH, x - REACH : x + REACH].any()
-        moved = ((grid != colour) & (start == colour)).sum() * 2 > mark.sum()
-        if not near or moved or mark.sum() > LARGEST_MARK or (mark & last).sum() * 2 > last.sum():
-            return False
-        last = mark
-    return len(frames) == len(PROBES)
+    steps = zip(PROBES, [start, *frames], frames, strict=False)
+    marked = (is_mark(colour, click, start, before, after) for click, before, after in steps)
+    return len(frames) == len(PROBES) and all(marked)
 
 
 def _frames(stage: Stage, actions: Sequence[Action], meter: Meter) -> list[Grid]:
@@ -92,30 +82,3 @@ def _frames(stage: Stage, actions: Sequence[Action], meter: Meter) -> list[Grid]
             break
         frames.append(seen.grid)
     return frames
-
-
-@njit(cache=True)
-def wiped(grid: Grid, inks: NDArray[np.bool_]) -> Grid:
-    """Each speck of ink takes the commonest colour around the middle of its mark."""
-    specks, clean = _specks(grid, inks), grid.copy()
-    for y, x in np.argwhere(specks):
-        top, left = max(y - 2, 0), max(x - 2, 0)
-        ys, xs = np.nonzero(specks[top : y + 3, left : x + 3])
-        mid_y, mid_x = top + round(ys.mean()), left + round(xs.mean())
-        votes = np.zeros(COLOURS, np.int64)
-        for row in range(max(mid_y - 2, 0), min(mid_y + 3, SIZE)):
-            for column in range(max(mid_x - 2, 0), min(mid_x + 3, SIZE)):
-                votes[grid[row, column] & 15] += not specks[row, column]
-        clean[y, x] = votes.argmax()
-    return clean
-
-
-@njit(cache=True)
-def _specks(grid: Grid, inks: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The cells of ink that lie in no solid tile."""
-    inked = inks[grid.ravel() & 15].reshape(SIZE, SIZE)
-    specks: NDArray[np.bool_] = inked.copy()
-    for y, x in np.argwhere(inked[: 1 - TILE, : 1 - TILE]):
-        if inked[y : y + TILE, x : x + TILE].all():
-            specks[y : y + TILE, x : x + TILE] = False
-    return specks

@@ -5,9 +5,9 @@ import numpy as np
 from planner.actions import SIZE
 from planner.goals.learner import GoalLearner
 from planner.parts import GOALS
-from planner.search.marks import wiped
 from planner.vision.clicks import ClickRanker
 from planner.vision.facts import frame_facts
+from planner.vision.inks import wiped
 from planner.vision.motion import count_joins, picture, steps_along
 from planner.vision.scene import census, read_scene
 from planner.vision.tiles import TileStore

@@ -22,6 +22,8 @@ class Body:
         self.colour = int(np.bincount(cells[:, 2]).argmax())
         self.size: list[int] = (cells[:, :2].max(axis=0) + 1).tolist()
         self.strides = dict.fromkeys(ARROWS, STILL)
+        self.hidden_by: set[int] = set()
+        """The colours that it passes under."""
         self._shifts: defaultdict[int, Counter[Offset]] = defaultdict(Counter)
 
     def has_moved_along(self, key: int) -> bool:
@@ -66,6 +68,8 @@ class State(NamedTuple):
         grid = self.floor()
         for body, place in zip(self.bodies, self.places, strict=True):
             draw(grid, body.cells, *place)
+            for colour in body.hidden_by:
+                grid[np.frombuffer(self.ground, np.int8).reshape(SIZE, SIZE) == colour] = colour
         return grid
 
 

@@ -1,5 +1,6 @@
 """What a step would be worth as an experiment: count-based novelty, over colours and places."""
 
+import math
 from collections import Counter
 
 import numpy as np
@@ -17,6 +18,8 @@ BUMP = 0.4
 """The share of its promise that a touch keeps when it is expected to be stopped."""
 AGAIN = 0.02
 """The share that it keeps when that place has been touched on the same ground."""
+LAST_RESORT = 0.3
+"""The appeal that a colour keeps, however dull, until most of its places have been touched."""
 FAMILIAR = 0.25
 """The share that it keeps when an earlier level has shown the colour to have no effect."""
 
@@ -44,7 +47,7 @@ class Curiosity:
 
     def look(self, grid: Grid) -> None:
         """Colours are as rare as in this frame."""
-        self._cells = [*census(grid).tolist(), grid.size]
+        self._cells: list[int] = [*census(grid).tolist(), grid.size]
         self._odds: dict[tuple[int, int], float] = {}
 
     def note(self, state: State, step: Step, after: State | None) -> None:
@@ -83,7 +86,8 @@ class Curiosity:
         touches, places = self._touches[colour], max(1.0, self._cells[colour] / len(body.cells))
         usual = self._effects.total() / (1 + self._touches.total())
         appeal: float = (1 + max(0.0, self._effects[colour] - usual * touches)) / (1 + touches)
-        appeal = max(appeal, 0.3 / places**0.5 / (1 + touches / places)) / places**0.4
+        appeal = max(appeal, LAST_RESORT / math.sqrt(places) / (1 + touches / places))
+        appeal /= math.pow(places, 0.4)
         return appeal * (
             LUCK if colour in self._lucky else FAMILIAR if colour in self._inert else 1
         )

@@ -13,9 +13,10 @@ from planner.actions import Action, Grid, Route
 from planner.goals.goal import Goal
 from planner.models.experiment import SETTING_OUT, Experiment
 from planner.models.model import Transition
-from planner.models.movement.bodies import ARROWS, State
+from planner.models.movement.bodies import ARROWS, Body, State
 from planner.models.movement.curiosity import Curiosity
 from planner.models.movement.rules import Rules
+from planner.models.movement.tracking import recognise
 from planner.planning.best_first_width import best_first_width
 from planner.planning.breadth_first import reachable
 from planner.planning.task import Path, Progress
@@ -42,6 +43,8 @@ class MovementModel:
         self._presses: Counter[Action] = Counter()
         self._moves: Counter[Action] = Counter()
         """The presses, where no body was known, that brought one to light."""
+        self._steered: tuple[Body, ...] = ()
+        """The bodies that the keys first moved, in the last level."""
 
     def begin_level(self, start: Grid, available: tuple[int, ...]) -> None:
         self._rules.begin_level(start)
@@ -52,6 +55,9 @@ class MovementModel:
         self._frames: dict[State, Grid] = {}
         self._near: list[Path[State]] = []
         self._pictures: list[Grid] = []
+        steered, self._steered = self._steered, ()
+        if len(steered) == 1 and (state := recognise(steered[0], start)):
+            self._states[_name(start)] = state
 
     def learn(self, transition: Transition) -> None:
         before, action, after = transition
@@ -68,6 +74,7 @@ class MovementModel:
             if not state.bodies:
                 self._presses[action] += 1
                 self._moves[action] += bool(following.bodies)
+        self._steered = self._steered or following.bodies
         if not following.bodies:
             following = self._rules.known[seen, action] = self._state(after)
         for each, grid in (seen, before), (following, after):

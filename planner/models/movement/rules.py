@@ -148,13 +148,27 @@ class Rules:
                 self._pushing.gave_way(before, move, stride)
                 self._pushing.lift(beneath, move.cells)
                 held = True
-        kept = self._judge(seen, key, held)
+        thrown = self._thrown_back(seen, key)
+        kept = list(range(len(seen.shifts))) if thrown else self._judge(seen, key, held)
         state = seen.before
         places = [shifted(state.places[i], seen.shifts[i] or STILL) for i in kept]
         following = settle([state.bodies[i] for i in kept], places, beneath, after)
-        if following.places != state.places and following.bodies == state.bodies:
+        if following.places != state.places and following.bodies == state.bodies and not thrown:
             self._learn_ground(state, following, pushed=beneath.tobytes() != state.ground)
         return state, following
+
+    def _thrown_back(self, seen: Sighting, key: int) -> bool:
+        """If several bodies all jump, what one of them has touched is a hazard."""
+        state = seen.before
+        if len(state.bodies) < 2 or not all(
+            body.has_moved_along(key) and shift not in (None, STILL, body.strides[key])
+            for body, shift in zip(state.bodies, seen.shifts, strict=True)
+        ):
+            return False
+        for body, place in zip(*state[:2], strict=True):
+            colours = swept(state.floor(), body.cells, *place, *body.strides[key])
+            self.contacts.killed(body.colour, colours)
+        return True
 
     def _judge(self, seen: Sighting, key: int, gave_way: bool) -> list[int]:
         """Learn from each body's move or halt. Gives the numbers of those that the keys steer."""

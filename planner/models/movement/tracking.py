@@ -22,6 +22,7 @@ from planner.vision.sprites import (
 )
 
 MOST_BODIES = 4
+MOST_LOOKALIKES = 12
 STRAY = 2
 """A colour that has disobeyed the keys so often moves by a will of its own."""
 
@@ -45,6 +46,8 @@ class Tracker:
     def follow(self, state: State, key: int, before: Grid, after: Grid) -> Sighting:
         moves = find_moves(before, after) if (before != after).any() else []
         shifts = [_shift(*each, key, moves, after) for each in zip(*state[:2], strict=True)]
+        if shifts == [None] and not moves:
+            shifts = [_shift_unseen(state, key, after)]
         taken, entered = _covered(state, [STILL] * len(shifts)), _covered(state, shifts)
         pushed, strangers = [], []
         for cells, shift in moves:
@@ -103,6 +106,36 @@ def _shift(body: Body, place: Offset, key: int, moves: list[Move], after: Grid) 
     shifts = STILL, body.strides[key], *(move.shift for move in moves)
     scores = [likeness(after, body.cells, *shifted(place, shift)) for shift in shifts]
     return shifts[int(np.argmax(scores))] if max(scores) >= IN_SIGHT else None
+
+
+def _shift_unseen(state: State, key: int, after: Grid) -> Offset | None:
+    """A lone body that leaves no trace but the ground it stood on has passed under something."""
+    (body,), (place,), ground = state.bodies, state.places, state.floor()
+    here, there = (
+        set(colours_under(after, body.cells, *at).tolist())
+        for at in (place, shifted(place, body.strides[key]))
+    )
+    if here <= body.hidden_by:
+        return body.strides[key] if there <= body.hidden_by else STILL
+    if np.count_nonzero(after != ground) > len(body.cells) or there & {EDGE, *here}:
+        return None
+    body.hidden_by |= there
+    return body.strides[key]
+
+
+def recognise(body: Body, grid: Grid) -> State | None:
+    """The state with `body` where `grid` shows it, if it does so in one place alone."""
+    own = body.cells[body.cells[:, 2] == body.colour, :2]
+    if np.count_nonzero(grid == body.colour) > MOST_LOOKALIKES * len(own):
+        return None
+    corners = (np.argwhere(grid == body.colour) - own[0]).tolist()
+    places = [(y, x) for y, x in corners if likeness(grid, body.cells, y, x) == 1]
+    if len(places) != 1:
+        return None
+    ((y, x),), (height, width) = places, body.size
+    around = census(grid[max(0, y - 1) : y + height + 1, max(0, x - 1) : x + width + 1].copy())
+    around[body.cells[:, 2]] = 0
+    return settle([body], places, np.full_like(grid, around.argmax()), grid)
 
 
 def _covered(state: State, shifts: list[Offset | None] | list[Offset]) -> Grid:
