@@ -12,9 +12,9 @@ from planner.live.graph import Node, StateGraph
 from planner.models.experiment import SETTING_OUT, Experimenter
 from planner.models.model import Model
 
-LEVEL_THOUGHT, ACTION_THOUGHT, LONGEST_THOUGHT = 2000, 5, 400
-"""The pauses, of about a millisecond, that the models may think for: a level, action and plan."""
-EXPERIMENT_THOUGHT = 8
+LEVEL_THOUGHT, ACTION_THOUGHT, LONGEST_THOUGHT = 2000, 3, 400
+"""The pauses, of a few milliseconds, that the models may think for: a level, action and plan."""
+EXPERIMENT_THOUGHT = 12
 """What one search for an experiment takes from an allowance of the same size."""
 PAUSES_A_FAILURE = 60
 """To think for so long in vain counts against a plan like playing one in vain."""
@@ -161,6 +161,5 @@ class Plans:
             self._thought -= 1
             if (pauses := pauses + 1) >= LONGEST_THOUGHT:
                 break
-        if pauses:
-            self._failures[offer] += pauses / PAUSES_A_FAILURE
+        self._failures[offer] += max(0, pauses - 1) / PAUSES_A_FAILURE
         return ()

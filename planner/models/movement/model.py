@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import xxhash
@@ -22,7 +23,7 @@ from planner.planning.breadth_first import reachable
 from planner.planning.task import Path, Progress
 from planner.vision.scene import census
 
-STATES_A_PAUSE = 30
+STATES_A_PAUSE, SURVEY_PAUSES = 30, 10
 NEAR_STATES = 450
 """The states that a breadth-first search looks at."""
 FAR_STATES, PUSHING_STATES, MOST_PROMISE = 200, 700, 6
@@ -31,8 +32,16 @@ it takes the second number for each unit of the goal's promise."""
 GROUNDS_A_PLACE = 4
 """A breadth-first search goes on from the same places on no more grounds than this."""
 OUTLOOK = 12
+"""So many evenly spread frames go into an outlook."""
 RETRY = 0.1
 """The share of its promise that a step keeps once taken. Something unseen may have changed."""
+
+
+class _Survey(NamedTuple):
+    """The states near one state, nearest first. They serve every goal."""
+
+    paths: list[Path[State]]
+    pictures: list[Grid]
 
 
 class MovementModel:
@@ -53,8 +62,7 @@ class MovementModel:
         self._states: dict[int, State] = {}
         """By the hash of a frame, whether seen or predicted."""
         self._frames: dict[State, Grid] = {}
-        self._near: list[Path[State]] = []
-        self._pictures: list[Grid] = []
+        self._surveys: dict[State, _Survey] = {}
         steered, self._steered = self._steered, ()
         if len(steered) == 1 and (state := recognise(steered[0], start)):
             self._states[_name(start)] = state
@@ -63,7 +71,8 @@ class MovementModel:
         before, action, after = transition
         if not self._keys:
             return
-        state, self._near = self._state(before), []
+        state = self._state(before)
+        self._surveys.clear()
         if after is None:
             self._curiosity.note(state, self._rules.step(state, action), None)
             self._rules.died(state, action)
@@ -91,14 +100,15 @@ class MovementModel:
     def plans(self, grid: Grid, goal: Goal) -> Iterator[Route | None]:
         if self._probe(state := self._state(grid)) or not state.bodies:
             return
-        yield from self._survey(state)
-        distances = list(map(goal.distance, self._pictures))
+        yield from [None] * (1 if state in self._surveys else SURVEY_PAUSES)
+        paths, pictures = self._survey(state)
+        distances = list(map(goal.distance, pictures))
         least = min(distances)
-        nearest = [path for path, each in zip(self._near, distances, strict=True) if each == least]
+        nearest = [path for path, each in zip(paths, distances, strict=True) if each == least]
         best = next((path for path in nearest if path.state not in self._frames), nearest[0])
         best.distance = least
         pushing = bool(self._rules.contacts.loose)
-        if least and (pushing or len(self._near) == NEAR_STATES):
+        if least and (pushing or len(paths) == NEAR_STATES):
             patience = max(FAR_STATES, pushing * PUSHING_STATES * min(goal.promise, MOST_PROMISE))
             search = best_first_width(_Walk(state, self._moves_from, goal))
             best = yield from _ponder(search, patience, best)
@@ -126,25 +136,24 @@ class MovementModel:
         """Some evenly spread, and those with the fewest and the most cells of each colour."""
         if not (state := self._state(grid)).bodies:
             return []
-        list(self._survey(state))
-        counts = np.array([census(picture) for picture in self._pictures])
+        pictures = self._survey(state).pictures
+        counts = np.array([census(picture) for picture in pictures])
         chosen = {*counts.argmin(axis=0).tolist(), *counts.argmax(axis=0).tolist()}
         chosen.update(range(0, len(counts), 1 + len(counts) // OUTLOOK))
-        return [self._pictures[i] for i in sorted(chosen)]
+        return [pictures[i] for i in sorted(chosen)]
 
     def covers(self, grid: Grid) -> tuple[int, ...]:
         return tuple(key.id for key in self._keys) if self._state(grid).bodies else ()
 
-    def _survey(self, state: State) -> Iterator[None]:
-        """Find the states near `state` and their pictures, which serve every goal."""
-        if not self._near or self._near[0].state != state:
-            near = list(self._near_paths(state))
-            yield from [None] * (len(near) // STATES_A_PAUSE)
-            self._near, self._pictures = near, [path.state.picture() for path in near]
+    def _survey(self, state: State) -> _Survey:
+        if state not in self._surveys:
+            paths = list(self._near_paths(state))
+            self._surveys[state] = _Survey(paths, [path.state.picture() for path in paths])
+        return self._surveys[state]
 
     def _near_paths(self, state: State) -> Iterable[Path[State]]:
-        if self._near and self._near[0].state == state:
-            return self._near
+        if state in self._surveys:
+            return self._surveys[state].paths
         return islice(reachable(state, self._pruned_moves()), NEAR_STATES)
 
     def _state(self, grid: Grid) -> State:

@@ -23,6 +23,7 @@ from planner.vision.sprites import (
 
 MOST_BODIES = 4
 MOST_LOOKALIKES = 12
+"""A body is not looked for where its colour would make more copies of it than this."""
 STRAY = 2
 """A colour that has disobeyed the keys so often moves by a will of its own."""
 
