@@ -2,22 +2,27 @@
 
 import numpy as np
 
-from planner.actions import CLICK, SIZE, Route
+from planner.actions import CLICK, SIZE, Observation, Route
 from planner.vision.clicks import CLICKS, ClickRanker
 from planner.worlds.protocol import Stage
 
 
 def offered_clicks(stage: Stage, route: Route) -> list[bool]:
-    """For each click of `route`, whether some candidate leads to the same frame."""
+    """For each click of `route`, whether some candidate has the same outcome."""
     ranker, offered = ClickRanker(np.zeros((SIZE, SIZE), np.bool_)), []
     stage.restart()
     before = grid = stage.start.grid
     for action in route:
         here = stage.save()
-        frames = set()
+        outcomes = set()
         for cell in ranker.candidates(grid, before)[0] if action.id == CLICK else ():
-            frames.add(stage.step(CLICKS[cell]).grid.tobytes())
+            outcomes.add(_outcome(stage.step(CLICKS[cell])))
             stage.load(here)
-        before, grid = grid, stage.step(action).grid
-        offered += [grid.tobytes() in frames] * (action.id == CLICK)
+        seen = stage.step(action)
+        before, grid = grid, seen.grid
+        offered += [_outcome(seen) in outcomes] * (action.id == CLICK)
     return offered
+
+
+def _outcome(seen: Observation) -> tuple[bytes, int]:
+    return seen.grid.tobytes(), seen.levels

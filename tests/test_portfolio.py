@@ -1,0 +1,106 @@
+"""The parts of the search that no whole-game test singles out."""
+
+from itertools import islice, repeat
+
+import drawing
+import pytest
+
+from planner.actions import CLICK, Action
+from planner.findings import Access, Settings
+from planner.runs.attempt import open_world
+from planner.search.campaign import Campaign
+from planner.search.diagnosis import offered_clicks
+from planner.search.level import LevelSearch
+from planner.search.meter import Meter
+from planner.search.portfolio import Entry, Portfolio
+from planner.search.reach import REACH, within_reach
+from planner.search.rollouts import roam
+from planner.search.states import Cleared
+
+REFILL = (
+    """
+ACTIONS = [3, 4, 5]
+START = 0, 14
+
+def play(state, action, data):
+    place, left = state
+    if action == 5 and left:
+        return place, 14 if place == 9 else left - 1
+    return (max(0, place + (1 if action == 4 else -1)), left - 1) if left else state
+
+def draw(grid, state):
+    grid[30:33, 3 * state[0] : 3 * state[0] + 3] = 9
+    grid[63, :56] = 3
+    grid[63, : 4 * state[1]] = 7
+
+def won(state):
+    return state[0] == 20
+"""
+    + drawing.PAINTED
+)
+"""The goal is 20 steps away and the bar lasts 14. Key 5 refills it in one place."""
+
+
+@pytest.fixture
+def begin(write_game):
+    def search(source=None, access=Access.FRAMES, without=()):
+        settings = Settings(access, without=frozenset(without))
+        stage = open_world(write_game("toy-v1", source), settings).enter([])
+        return LevelSearch(stage, Campaign(settings, Meter(steps=20_000)))
+
+    return search
+
+
+def test_work_is_shared_by_weight_and_a_record_earns_more(begin):
+    explorer, turns = begin().explorer, dict.fromkeys("abc", 0)
+
+    def strategy(name, record):
+        for _ in repeat(None):
+            turns[name] += 1
+            explorer.meter.think(50)
+            yield record
+
+    portfolio = Portfolio(explorer, Entry("a", "", strategy("a", None), 1))
+    portfolio.entries.append(Entry("b", "", strategy("b", None), 3))
+    portfolio.entries.append(Entry("c", "", strategy("c", explorer.root), 1))
+    assert all(portfolio.run_slice() for _ in range(60))
+    assert turns["b"] / turns["a"] == pytest.approx(3, rel=0.3) and turns["c"] > 2 * turns["a"]
+
+
+def test_move_pruning_finds_the_same_states_in_fewer_steps(begin):
+    def spread(*without):
+        explorer = begin(drawing.PIECES, without=without).explorer
+        before, layer, seen = explorer.meter.cost.steps, [explorer.root], {explorer.root}
+        for _ in range(7):
+            layer = [child for node in layer for child in explorer.unseen_children(node, seen)]
+        return {node.key for node in seen}, explorer.meter.cost.steps - before
+
+    (pruned, cheap), (whole, dear) = spread(), spread("detours")
+    assert pruned == whole and cheap < 0.8 * dear
+
+
+def test_reach_clicks_only_near_what_the_keys_move(begin):
+    explorer = begin(drawing.PICKED).explorer
+    list(islice(within_reach(explorer), 4))
+    clicks = [a for node in explorer.states.nodes.values() for a in node.edges if a.id == CLICK]
+    assert len(explorer.states.nodes) > 4
+    assert all(abs(click.x - 4) + abs(click.y - 4) <= REACH + 4 for click in clicks)
+
+
+def test_roaming_clears_a_corridor_without_going_back(begin):
+    explorer = begin(access=Access.API).explorer
+    with pytest.raises(Cleared):
+        list(islice(roam(explorer), 50))
+    assert "reset" not in explorer.meter.cost.backtracks
+
+
+def test_the_same_picture_with_a_refilled_bar_is_a_better_state(begin):
+    search = begin(REFILL)
+    assert Action(5) in search.work(20_000)
+    assert search.explorer.states.refills
+
+
+def test_a_diagnosis_tells_which_clicks_of_a_route_were_candidates(write_game):
+    world = open_world(write_game("toy-v1", drawing.NEEDLE), Settings())
+    assert offered_clicks(world.enter([]), (Action(CLICK, 0, 0), Action(CLICK, 41, 23)))[0]
+    assert offered_clicks(world.enter([]), (Action(CLICK, 41, 23),)) == [False]
