@@ -3,28 +3,21 @@
 import itertools
 from collections import Counter, defaultdict
 
-from planner.actions import CLICK, Action
+from planner.actions import Action
 from planner.search.explorer import Explorer
 from planner.search.graph import ENDS, Node
 from planner.search.states import ARROW_IDS, IDLING, LOW_GAUGE
 
 PROBES = 25
 PROBE_LENGTH = 8
-SUSPECT, CERTAIN = 0.15, 0.5
-"""Shares of the probes that fail."""
+SUSPECT = 0.15
+"""The share of the probes that must fail."""
 MOST_NODES, MOST_MOVES = 2000, 12
-
-
-def recording_keys(explorer: Explorer) -> frozenset[int]:
-    """Keys that nearly always deceive, as does one that makes a copy of the play so far."""
-    kinds = set(explorer.root.available) - {*ARROW_IDS, CLICK}
-    failed = _probe(explorer, kinds)
-    return frozenset(kind for kind in kinds if failed[kind] >= CERTAIN * PROBES)
 
 
 def deceiving_actions(explorer: Explorer) -> frozenset[int]:
     """Action ids, and `IDLING` if actions that show no effect have one."""
-    failed = _probe(explorer, {IDLING, *explorer.root.available})
+    failed = _probe(explorer)
     worst, remembered = max(failed.values(), default=0), explorer.states.lens.remembered
     # One of these may explain the others, at less cost in states.
     if failed[IDLING] == worst >= SUSPECT * PROBES and IDLING not in remembered:
@@ -33,7 +26,7 @@ def deceiving_actions(explorer: Explorer) -> frozenset[int]:
     return frozenset(suspects - {*ARROW_IDS, *remembered} or suspects)
 
 
-def _probe(explorer: Explorer, kinds: set[int]) -> Counter[int]:
+def _probe(explorer: Explorer) -> Counter[int]:
     """Come to known states by other edges, and count how often the edges from there then fail."""
     entries: dict[int, list[tuple[Node, Action]]] = defaultdict(list)
     for node in itertools.islice(explorer.states.nodes.values(), MOST_NODES):
@@ -43,8 +36,8 @@ def _probe(explorer: Explorer, kinds: set[int]) -> Counter[int]:
             elif child.edges and child.visit.before is not node.visit:
                 entries[action.id].append((node, action))
     failed: Counter[int] = Counter()
-    for kind in sorted(kinds & entries.keys()):
-        for node, action in explorer.chance.choices(entries[kind], k=PROBES):
+    for kind, found in entries.items():
+        for node, action in explorer.chance.choices(found, k=PROBES):
             failed[kind] += not _holds(explorer, node, action)
     return failed
 

@@ -24,6 +24,7 @@ class Campaign:
         self.lineup = Lineup(settings.without)
         self.last_route: Route = ()
         self.recording_keys: frozenset[int] = frozenset()
+        """Keys that were found to change what the frame does not show."""
         self._inks: set[int] = set()
 
     def uses(self, mechanism: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from planner.actions import CLICK, SIZE, Grid, Route
 from planner.findings import Unsolved
 from planner.goals.goal import Goal
-from planner.search.aliases import deceiving_actions, recording_keys
+from planner.search.aliases import deceiving_actions
 from planner.search.backtracking import Backtracking, ByActions, BySnapshot
 from planner.search.campaign import Campaign
 from planner.search.click_pruning import ClickPruning
@@ -211,7 +211,7 @@ class LevelSearch:
         portfolio.watched = [signal.measure for signal in self.signals()[:WATCHED_SIGNALS]]
 
     def _look_again(self) -> None:
-        """A wrong mask may be what makes the level hard, or a key whose effect does not show."""
+        """A wrong mask may be what makes the level hard."""
         self._second_look_at = math.inf
         campaign, lens = self._campaign, self.explorer.states.lens
         for _ in range(2):
@@ -222,10 +222,6 @@ class LevelSearch:
             self.close()
             self._clicks = ClickPruning(mask, self._chance.getrandbits(32))
             self._begin(lens._replace(mask=mask))
-        elif campaign.uses("aliases") and (keys := recording_keys(self.explorer) - lens.remembered):
-            self.close()
-            campaign.recording_keys |= keys
-            self._begin(lens._replace(remembered=lens.remembered | keys))
 
     def _scene(self, also: Sequence[Grid] = ()) -> Scene:
         states = self.explorer.states
