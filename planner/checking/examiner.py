@@ -18,7 +18,7 @@ from planner.checking.proof import Proof, Question
 from planner.checking.reading.code import Code
 from planner.checking.reading.coverage import Coverage
 from planner.checking.verdicts import ALL_MOVES, SHORTCUT, GameCheck, LevelCheck, Verdict
-from planner.checking.watch import Crash, Sightings, Watch
+from planner.checking.watch import HANG, Crash, Sightings, Watch
 from planner.errors import PlannerError
 from planner.findings import Access, Settings
 from planner.worlds.catalog.loose import toolkit_warning
@@ -57,6 +57,8 @@ class Examiner:
         self._levels = [LevelCheck(i + 1, baselines.get(i) or None) for i in range(count)]
         self._seen = [Sightings() for _ in range(count)]
         self._proofs: dict[int, Proof] = {}
+        self._hangs: dict[int, str] = {}
+        """Those that ended a job, by actions that are not known."""
         self._searches = Counter[int]()
         self._carried: tuple[str, ...] = ()
         self._notes = [*filter(None, [toolkit_warning(game)])]
@@ -279,7 +281,8 @@ class Examiner:
             return
         hunt = partial(jobs.find_crashes, entry, level.path or (), seconds)
         crashes, problem = self._supervise(index, seconds, hunt, self._seen[index])
-        level.crashes = [Crash((), problem)] if problem else crashes or []
+        problem = problem or self._hangs.get(index)
+        level.crashes = crashes or ([Crash((), problem)] if problem else [])
         if not level.path and self._seen[index].win:
             self._accept(index, self._seen[index].win)
 
@@ -291,6 +294,8 @@ class Examiner:
         seen: Sightings | None = None,
     ) -> Result | None:
         result, problem = self._supervise(index, seconds, work, seen or self._seen[index])
+        if problem and problem.startswith(HANG):
+            self._hangs[index] = problem
         if problem and not self._levels[index].decided:
             self._levels[index].detail = problem
         return result
@@ -314,6 +319,7 @@ class Examiner:
             if level.path:
                 level.shortcut = len(level.path) * factor <= (level.baseline or 0)
             else:
+                level.detail = level.detail or "out of time"
                 level.unmet = Coverage(self._code, self._seen[index].lines).unmet()
         lines = {line for seen in self._seen for line in seen.lines | seen.earlier}
         return GameCheck(
