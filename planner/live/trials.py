@@ -11,6 +11,8 @@ FIRST_ACTIONS = 120
 """A level that has taken longer scores next to nothing, but the next may."""
 SHARE, PROVEN_SHARE = 0.5, 0.85
 """Of the actions after those; and of all, once such a trial has cleared a level."""
+FULL_SHARE_UNTIL, LATE_SHARE = 500, 0.1
+"""Trials that fit a game succeed early, so their share falls after so many actions."""
 TURN = 60
 """Trials go on for so many actions at a time, since each may extend the one before."""
 MOST_OFFERS = 200
@@ -56,12 +58,7 @@ class Trials:
 
     def route(self) -> Route:
         """What to play now, if it is the trials' turn."""
-        due = (
-            self._actions * PROVEN_SHARE
-            if self._proven
-            else (self._actions - FIRST_ACTIONS) * SHARE
-        )
-        if self._turn <= 0 and self._spent <= due:
+        if self._turn <= 0 and self._spent <= self._due():
             self._turn = TURN
         route = self._next() if self._turn > 0 else ()
         if route and self._attempt:
@@ -72,6 +69,13 @@ class Trials:
         if self._turn <= 0 < len(route) and not self._proven:
             self._offers[self._last] = self._offers.pop(self._last)
         return route
+
+    def _due(self) -> float:
+        """The actions that trials may have had by now."""
+        if self._proven:
+            return self._actions * PROVEN_SHARE
+        early = min(self._actions, FULL_SHARE_UNTIL)
+        return (early - FIRST_ACTIONS) * SHARE + (self._actions - early) * LATE_SHARE
 
     def _next(self) -> Route:
         for model, offers in list(self._offers.items()):
