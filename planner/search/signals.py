@@ -69,7 +69,7 @@ def _agreement(measure: Measure, nodes: Sequence[Node]) -> float:
 
 def animation_signals(explorer: Explorer) -> Iterator[Signal]:
     """Where an action plays for long and changes nothing, longer is taken as nearer."""
-    verdicts = [
+    verdicts: list[Measure] = [
         functools.cache(functools.partial(_brevity, explorer, action))
         for action, lengths in explorer.animations.items()
         if len(lengths) > 1 and max(lengths) >= LONG_ANIMATION
