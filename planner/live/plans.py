@@ -12,7 +12,7 @@ from planner.live.graph import Node, StateGraph
 from planner.models.experiment import SETTING_OUT, Experimenter
 from planner.models.model import Model
 
-LEVEL_THOUGHT, ACTION_THOUGHT, LONGEST_THOUGHT = 2000, 3, 400
+LEVEL_THOUGHT, ACTION_THOUGHT, LONGEST_THOUGHT = 1200.0, 0.3, 400
 """The pauses, of a few milliseconds, that the models may think for: a level, action and plan."""
 EXPERIMENT_THOUGHT = 12
 """What one search for an experiment takes from an allowance of the same size."""
