@@ -37,12 +37,15 @@ class Easel:
         """Per setting, where each action that does not paint leads."""
         self.patches: dict[Stroke, Grid] = {}
         self.tried: set[Stroke] = set()
+        self.heard = 0
+        """How many transitions it has learned from."""
 
     def setting(self, grid: Grid) -> bytes:
         return np.where(self.canvas, np.int8(0), grid).tobytes()
 
     def learn(self, transition: Transition) -> None:
         before, action, after = transition
+        self.heard += 1
         self.tried.add(stroke := (self.setting(before), action))
         if after is None:
             return
@@ -92,6 +95,8 @@ class StampModel:
         self._useful: dict[Action, None] = {}
         """The actions that have had an effect in some setting."""
         self._easel: Easel | None = None
+        self._easels: dict[bytes, Easel] = {}
+        """By canvas, since goals that take turns would each set theirs up anew."""
 
     def learn(self, transition: Transition) -> None:
         if len(self._transitions) < MOST_TRANSITIONS:
@@ -132,11 +137,10 @@ class StampModel:
                         yield (*base, *way, action)
 
     def _set_up(self, canvas: Mask) -> Easel:
-        if self._easel is None or (self._easel.canvas != canvas).any():
-            self._easel = Easel(canvas)
-            for transition in self._transitions:
-                self._easel.learn(transition)
-        return self._easel
+        easel = self._easel = self._easels.setdefault(canvas.tobytes(), Easel(canvas))
+        for transition in self._transitions[easel.heard :]:
+            easel.learn(transition)
+        return easel
 
     def _study(self, easel: Easel, start: bytes) -> Iterator[Route]:
         """Try every action in every setting."""

@@ -41,12 +41,10 @@ class Game:
             raise PlannerError(f"cannot read {self.source}: {error.strerror}") from error
 
 
-def instantiate(
-    game: Game, seed: int, code: CodeType | None = None, names: Mapping[str, Any] | None = None
-) -> ARCBaseGame:
+def instantiate(game: Game, seed: int, names: Mapping[str, Any] | None = None) -> ARCBaseGame:
     """Run the source in a module of its own, so that no two instances share any state.
 
-    `code` stands in for the compiled source, and `names` are extra globals for it.
+    `names` are extra globals for it.
     """
     module = {"__name__": MODULE_PREFIX + game.id, "__builtins__": builtins, **(names or {})}
     module["__file__"] = str(game.source)
@@ -54,7 +52,7 @@ def instantiate(
     try:
         if siblings := sibling_files(game.source):
             Importer(module, siblings).install()
-        exec(code or _compile(source, str(game.source)), module)
+        exec(_compile(source, str(game.source)), module)
         cls = module.get(game.class_name)
         if not (isinstance(cls, type) and issubclass(cls, ARCBaseGame)):
             raise PlannerError(f"{game.source} defines no game class {game.class_name}")
