@@ -12,8 +12,10 @@ from planner.live.graph import Node, StateGraph
 from planner.models.experiment import SETTING_OUT, Experimenter
 from planner.models.model import Model
 
-LEVEL_THOUGHT, ACTION_THOUGHT, LONGEST_THOUGHT = 1200.0, 0.3, 400
+LEVEL_THOUGHT, ACTION_THOUGHT, LONGEST_THOUGHT = 2000.0, 3, 400
 """The pauses, of a few milliseconds, that the models may think for: a level, action and plan."""
+PROMISING_ACTIONS, LATE_THOUGHT = 150, 0.1
+"""A level that takes longer scores little, so each later action brings only so many pauses."""
 EXPERIMENT_THOUGHT = 12
 """What one search for an experiment takes from an allowance of the same size."""
 PAUSES_A_FAILURE = 60
@@ -57,6 +59,7 @@ class Plans:
     def __init__(self, ensemble: Ensemble, graph: StateGraph) -> None:
         self._ensemble, self._graph = ensemble, graph
         self._thought = self._curiosity = LEVEL_THOUGHT
+        self._actions = 0
         self._failures: defaultdict[Offer, float] = defaultdict(float)
         self._idle: Counter[Model] = Counter()
         self._quotes: dict[Offer | Model, float] = {}
@@ -85,8 +88,10 @@ class Plans:
 
     def played(self, plan: Plan, actions: int, record: bool) -> None:
         """It was followed for so many actions, and did or did not set a record for its goal."""
-        self._thought += ACTION_THOUGHT * actions
-        self._curiosity += ACTION_THOUGHT * actions
+        self._actions += actions
+        earned = actions * (ACTION_THOUGHT if self._actions <= PROMISING_ACTIONS else LATE_THOUGHT)
+        self._thought += earned
+        self._curiosity += earned
         for offer in self._failures:
             self._failures[offer] *= FORGIVENESS**actions
         for asked in self._quotes:
