@@ -56,8 +56,6 @@ class ClickRanker:
         self._mask, self._caution = mask, caution
         self.seed(seed)
         self._table = np.zeros((SLOTS, 4))
-        self.doubt = 1.0
-        """Raise it to give what has done nothing so far more chances."""
 
     def seed(self, seed: int) -> None:
         self._random = np.random.default_rng(seed)
@@ -66,7 +64,7 @@ class ClickRanker:
         """The clicks to try on `grid`, best first. `before` is the frame one action earlier."""
         cells, features = self.candidates(grid, grid if before is None else before)
         chances = self.chances(features)
-        odds = (chances * (self.doubt / SURE)) ** 2
+        odds = (chances * (1 / SURE)) ** 2
         drawn = np.flatnonzero(odds > self._random.random(len(cells)))
         # Of two clicks with one effect the first gets the credit, so objects precede the ground.
         drawn = drawn[np.argsort(-chances[drawn].round(1), kind="stable")]
