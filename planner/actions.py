@@ -29,6 +29,9 @@ class Action(NamedTuple):
 
 RESET = Action(0)
 UNDO = Action(7)
+ARROW_IDS = 1, 2, 3, 4
+"""By convention: up, down, left and right."""
+ARROWS = tuple(map(Action, ARROW_IDS))
 
 type Route = tuple[Action, ...]
 """The actions that clear one level."""

@@ -1,6 +1,6 @@
 """Every goal, model and search, under its `--without` name. Both drivers read this table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 
 from planner.goals.copies import copy_goals
 from planner.goals.counts import count_goals
@@ -36,20 +36,11 @@ MODELS: dict[str, Callable[[], Model]] = {
     "shuffles": PermutationModel,
     "toggles": ToggleModel,
     "stamps": StampModel,
-}
-
-GUESSING_MODELS: dict[str, Callable[[], Model]] = {
+    "movement": MovementModel,
+    "patches": PatchModel,
     "drawing": DrawingModel,
     "tours": TourModel,
 }
-"""They try whole solutions, each from the level's start, so `play` turns to them last."""
-
-PLAY_MODELS: dict[str, Callable[[], Model]] = {
-    **MODELS,
-    "movement": MovementModel,
-    "patches": PatchModel,
-}
-"""The last two save actions, which is of no use where exploring is free."""
 
 SEARCHES: dict[str, Search] = {
     "beam": widening_beam,
@@ -61,7 +52,6 @@ SEARCHES: dict[str, Search] = {
 MECHANISMS = (
     *GOALS,
     *MODELS,
-    *GUESSING_MODELS,
     *SEARCHES,
     *("learned-goals", "animation", "sweeps", "leaps", "reach", "roam", "blind", "encore"),
     *("detours", "aliases", "marks", "undo", "shortening", "goal-distance", "true-state"),
@@ -69,3 +59,7 @@ MECHANISMS = (
 """What `Settings.without` may name."""
 RETIRED = ("novelty", "coverage", "facts", "exact-clicks")
 """Names that are still accepted, though there is nothing left to switch off."""
+
+
+def make_models(without: Set[str]) -> dict[str, Model]:
+    return {name: make() for name, make in MODELS.items() if name not in without}

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from planner.actions import CLICK, RESET, SIZE, Action, Observation, Status
+from planner.live.bars import Bars
 from planner.live.player import Player
 from planner.live.policy import RandomPolicy
 from planner.live.trials import FIRST_ACTIONS, Trials
 from planner.models.model import Transition
 from planner.results.verify import verify
 from planner.runs.play import Rules, play_local
-from planner.vision.bars import Bars
 from planner.vision.inks import Inks
 
 BAR, FLOOR = 11, 5

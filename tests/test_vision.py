@@ -11,9 +11,9 @@ from planner.goals.places import place_goals
 from planner.search.survey import survey
 from planner.vision.clicks import ClickRanker
 from planner.vision.counters import CounterMask, MaskPoll
-from planner.vision.motion import steps_along
 from planner.vision.objects import find_objects
 from planner.vision.scene import read_scene
+from planner.vision.sprites import find_moves
 from planner.vision.tiles import TileStore
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.simulator.world import SnapshotWorld
@@ -81,8 +81,11 @@ def test_clicks_that_do_nothing_grow_rare_and_the_useful_one_leads():
 
 def test_mirrored_things_have_steps_of_their_own():
     before, after = (frame((9, 9, 10 + d, 3, 3), (8, 9, 50 - d, 3, 3)) for d in (0, 2))
-    steps = steps_along(before, after, axis=1)
-    assert np.array_equal(steps, (before == 9) * 2 - (before == 8) * 2)
+    moves = find_moves(before, after)
+    assert {(cells[0, 2], len(cells), shift) for cells, shift in moves} == {
+        (9, 9, (0, 2)),
+        (8, 9, (0, -2)),
+    }
 
 
 def goal_of(find, name, frames):

@@ -13,14 +13,19 @@ from planner.vision.scene import Scene
 SMALLEST, LARGEST = 4, 32
 MOST_PICTURES = 3
 PROMISE = 2.0
+FOREIGN = 0.15
+"""The share of it that is left if the canvas has never shown any of the picture's colours."""
 
 
 def copy_goals(scene: Scene) -> Iterator[Goal]:
     for top, left, height, width in _canvases(scene):
+        canvas = np.s_[..., top : top + height, left : left + width]
+        palette = np.unique(scene.frames[canvas])
         for y, x in _pictures(scene, height, width)[:MOST_PICTURES]:
             wanted, picture = np.full_like(scene.start, ANY), scene.start[y:, x:][:height, :width]
-            wanted[top : top + height, left : left + width] = picture
-            yield picture_goal(f"copy {x},{y}", wanted, PROMISE)
+            wanted[canvas] = picture
+            paintable = max(FOREIGN, np.isin(picture, palette).mean())
+            yield picture_goal(f"copy {x},{y}", wanted, PROMISE * paintable)
 
 
 def _canvases(scene: Scene) -> list[tuple[int, int, int, int]]:

@@ -54,7 +54,8 @@ class GoalLearner:
             values = _values(goal, scene.frames)
             exact = goal.wanted is not None
             if values.std() or (exact and values.min()):
-                flat = not exact and (values == values.min()).mean() > COMMON
+                flat = (values == values.min()).mean() > COMMON
+                flat &= not exact or not (values.std() or goal.movers)
                 spent = flat or values[: len(values) - scene.imagined].min() == 0
                 trust = self._trust[goal.name] * (REFUTED if spent else 1)
                 yield goal._replace(promise=goal.promise * trust), values

@@ -10,7 +10,7 @@ import numpy as np
 from planner.actions import Grid
 from planner.goals.goal import Goal
 from planner.goals.learner import GoalLearner
-from planner.live.graph import Node
+from planner.live.graph import PlayGraph
 from planner.vision.clicks import Floats
 from planner.vision.counters import Mask
 from planner.vision.scene import Scene, read_scene
@@ -26,14 +26,14 @@ FIRST_TURN = 6
 
 
 class Guess:
-    def __init__(self, goal: Goal, nodes: list[Node]) -> None:
-        self.goal, self._nodes = goal, nodes
+    def __init__(self, goal: Goal, graph: PlayGraph) -> None:
+        self.goal, self._graph = goal, graph
         self._distances = np.zeros(0)
 
     def distances(self) -> Floats:
         """Per node."""
-        if fresh := self._nodes[len(self._distances) :]:
-            more = [self.goal.distance(node.grid) for node in fresh]
+        if fresh := self._graph.met[len(self._distances) :]:
+            more = [self.goal.distance(self._graph.grid(node)) for node in fresh]
             self._distances = np.append(self._distances, more)
         return self._distances
 
@@ -51,9 +51,10 @@ class Guess:
 
 class Agenda:
     def __init__(
-        self, learner: GoalLearner, nodes: list[Node], mask: Mask, imagine: Callable[[], list[Grid]]
+        self, learner: GoalLearner, graph: PlayGraph, mask: Mask, imagine: Callable[[], list[Grid]]
     ) -> None:
-        self._learner, self._nodes, self._mask, self._imagine = learner, nodes, mask, imagine
+        self._learner, self._mask, self._imagine = learner, mask, imagine
+        self._graph, self._nodes = graph, graph.met
         self.guesses: list[Guess] = []
         self.lead: Guess | None = None
         """None while novelty leads."""
@@ -68,7 +69,7 @@ class Agenda:
         if self._scene_is_stale():
             self._read = len(self._nodes)
             goals = self._learner.goals(self._scene(self._imagine()))
-            self.guesses = [Guess(goal, self._nodes) for goal in goals]
+            self.guesses = [Guess(goal, self._graph) for goal in goals]
             self.lead = next((g for g in self.guesses if _name(g) == _name(self.lead)), None)
         if self.lead and self.lead.has_record_since(self._checked):
             self.follow(self.lead)
@@ -102,14 +103,14 @@ class Agenda:
 
     def _scene_is_stale(self) -> bool:
         """It is when one colour has turned into another for the first time."""
-        start, known = self._nodes[0].grid, self._changed.sum()
-        for node in self._nodes[self._checked :]:
-            self._changed[(start.view(np.uint8) << 4) + (node.grid.view(np.uint8) & 15)] = True
+        start, known = self._graph.grid(self._nodes[0]), self._changed.sum()
+        for grid in map(self._graph.grid, self._nodes[self._checked :]):
+            self._changed[(start.view(np.uint8) << 4) + (grid.view(np.uint8) & 15)] = True
         return bool(self._changed.sum() > known) or len(self._nodes) > GROWTH * self._read
 
     def _scene(self, imagined: list[Grid]) -> Scene:
         sample = self._nodes[:: -1 - len(self._nodes) // SAMPLE]
-        frames = [node.grid for node in (self._nodes[0], *sample)]
+        frames = [self._graph.grid(node) for node in (self._nodes[0], *sample)]
         scene = read_scene(frames[0], self._mask, np.array(frames))
         return replace(scene, frames=np.array(frames + imagined), imagined=len(imagined))
 

@@ -1,6 +1,6 @@
 """The action models of one game: how well each predicts, and what each expects."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -19,8 +19,8 @@ LEAST_TRUST = 0.02
 
 
 class Ensemble:
-    def __init__(self, kinds: Mapping[str, Callable[[], Model]]) -> None:
-        self.models = {name: make() for name, make in kinds.items()}
+    def __init__(self, models: Mapping[str, Model]) -> None:
+        self.models = models
         self.accuracy = dict.fromkeys(self.models.values(), FIRST_ACCURACY)
         """A running mean, of how often what a model expects to change does change."""
         self.surprise = dict.fromkeys(self.models.values(), 0.0)

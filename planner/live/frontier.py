@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.actions import CLICK, RESET, Action, Grid, Route
-from planner.live.graph import Node, StateGraph, predict
+from planner.live.graph import Node, PlayGraph, predict
 from planner.live.options import ActionPrior
 from planner.planning.breadth_first import reachable
 from planner.vision.clicks import PLACE, SLOTS, Floats
@@ -27,7 +27,7 @@ class Choice(NamedTuple):
 
 class Frontier:
     def __init__(
-        self, graph: StateGraph, prior: ActionPrior, foresee: Callable[[Grid, Action], Grid | None]
+        self, graph: PlayGraph, prior: ActionPrior, foresee: Callable[[Grid, Action], Grid | None]
     ) -> None:
         self._graph, self._prior, self._foresee = graph, prior, foresee
         self._last_edges = np.zeros((2, SLOTS), np.int64)
@@ -93,8 +93,8 @@ class Frontier:
         if index in node.foreseen:
             return False
         node.foreseen.add(index)
-        if (grid := self._foresee(node.grid, node.options.actions[index])) is None:
+        if (grid := self._foresee(self._graph.grid(node), node.options.actions[index])) is None:
             return False
-        if not ((known := self._graph.find(grid)) and predict(node, index, known)):
+        if not ((known := self._graph.find(grid, node.memory)) and predict(node, index, known)):
             node.options.bias[index] += FORESEEN
         return True

@@ -1,30 +1,44 @@
-"""The states met in one level, and the edges between them, walked or only predicted."""
+"""What `play` notes of each state, and the edges that it has walked or only predicted."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from planner.actions import RESET, SIZE, UNDO, Action, Grid, Route
+from planner.actions import SIZE, UNDO, Action, Grid
+from planner.graph.states import StateGraph, Vertex
 from planner.live.options import ActionPrior, Options
 from planner.models.movement.bodies import OPPOSITE
+from planner.vision.counters import Mask
 from planner.vision.objects import find_objects
 
 FACT_SLOTS = 65521
 PREDICTED = -4.0
 """Added to the log odds of an action whose outcome is thought to be a known state."""
 MOST_CREDIT = 6
+NOVEL = 2.0
+"""Added to the log odds of the keys, in a state that shows an object in a new place."""
 
 
-@dataclass(slots=True, eq=False)
-class Node:
+class View(NamedTuple):
+    """What is taken out of a frame, and added to it, to make a state."""
+
+    mask: Mask
+    wipe: Callable[[Grid], Grid]
+    """Paints over the marks that clicks leave."""
+    remembered: frozenset[int]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Node(Vertex):
+    """A state, with what is left to try there."""
+
     number: int
-    grid: Grid
     options: Options
     staleness: int
     """How many states so far had shown the rarest of its objects in that place."""
-    edges: dict[Action, "Node"] = field(default_factory=dict)
     returns: dict[Action, Action] = field(default_factory=dict)
     """The edges not yet taken that are thought to take an action back, each with that action."""
     foreseen: set[int] = field(default_factory=set)
@@ -35,8 +49,8 @@ class Node:
     def option(self, action: Action) -> int | None:
         return self.options.actions.index(action) if action in self.options.actions else None
 
-    def successors(self) -> Iterator[tuple[Route, "Node"]]:
-        return (((action,), node) for action, node in self.edges.items())
+    def has_tried(self, action: Action) -> bool:
+        return (index := self.option(action)) is not None and self.options.bias[index] == -np.inf
 
 
 class Inverses:
@@ -67,30 +81,33 @@ def _pair(action: Action, back: Action) -> tuple[int | Action, ...]:
     return () if back.id == OPPOSITE.get(action.id) else (action, back)
 
 
-class StateGraph:
-    def __init__(self, prior: ActionPrior, inverses: Inverses) -> None:
+class PlayGraph(StateGraph[Node]):
+    def __init__(self, start: Grid, view: View, prior: ActionPrior, inverses: Inverses) -> None:
+        super().__init__(start, view.mask, view.remembered)
         self._prior, self._inverses = prior, inverses
-        self.nodes: list[Node] = []
-        self._by_frame: dict[bytes, Node] = {}
+        self.met: list[Node] = []
+        """By number."""
         self._facts = np.zeros(FACT_SLOTS, np.int32)
         self._came: tuple[Node, Action] | None = None
 
-    def find(self, grid: Grid) -> Node | None:
-        return self._by_frame.get(grid.tobytes())
-
     def enter(
-        self, grid: Grid, available: tuple[int, ...], before: Grid, last: Action = RESET
+        self, frame: Grid, available: tuple[int, ...], source: Node | None, last: Action
     ) -> Node:
-        """`last` led here from `before`."""
-        if node := self.find(grid):
+        """`last` led here from `source`."""
+        tiles = self.store.split(frame)
+        key, memory = self.identity(source, last, tiles) if source else (self.key(tiles), 0)
+        if node := self.nodes.get(key):
             return node
-        things = find_objects(grid)
+        things = find_objects(grid := self.store.join(tiles))
         facts = (things.kind * (SIZE * SIZE + 3) + things.y * SIZE + things.x) % FACT_SLOTS
         self._facts[facts] += 1
+        before = self.grid(source) if source else grid
         options = self._prior.options(grid, things, available, before, last)
-        node = Node(len(self.nodes), grid, options, int(self._facts[facts].min()))
-        self.nodes.append(node)
-        self._by_frame[grid.tobytes()] = node
+        staleness = int(self._facts[facts].min())
+        options.bias[: options.keys] += NOVEL * (staleness == 1)
+        node = Node(key, tiles, len(self.met), options, staleness, memory=memory)
+        self.nodes[key] = node
+        self.met.append(node)
         return node
 
     def link(self, source: Node, action: Action, target: Node, available: tuple[int, ...]) -> None:

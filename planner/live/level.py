@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,14 +9,14 @@ import numpy as np
 from planner.actions import RESET, Action, Grid, Observation
 from planner.goals.learner import GoalLearner
 from planner.live.agenda import Agenda
+from planner.live.aliases import Aliases
 from planner.live.ensemble import Ensemble
 from planner.live.frontier import Frontier
-from planner.live.graph import Inverses, Node, StateGraph
+from planner.live.graph import Inverses, Node, PlayGraph, View
 from planner.live.options import ActionPrior
 from planner.live.plans import Plan, Plans
 from planner.live.trials import Trials
 from planner.models.model import Transition
-from planner.vision.counters import Mask
 from planner.vision.scene import census
 
 NOTHING, KNOWN, NEW_STATE, NEW_FACT = 0.0, 0.15, 0.6, 1.0
@@ -43,47 +42,51 @@ class Knowledge:
 class LevelPlay:
     """Tell it of every action, whoever chose it."""
 
-    def __init__(
-        self, first: Observation, mask: Mask, wipe: Callable[[Grid], Grid], known: Knowledge
-    ) -> None:
-        self._wipe = wipe
-        self._mask, self._known, self._background = mask, known, census(first.grid).argmax()
-        start = self._masked(first.grid)
+    def __init__(self, first: Observation, view: View, known: Knowledge) -> None:
+        self._wipe, self._known, self.aliases = view.wipe, known, Aliases()
+        # Counters are painted over, so that no goal counts their cells.
+        start = np.where(view.mask, np.int8(census(first.grid).argmax()), view.wipe(first.grid))
         known.models.begin_level(start, first.available)
         known.trials.begin_level(start, first.available)
-        self._graph = StateGraph(known.prior, known.inverses)
-        self.root = self.here = self._graph.enter(start, first.available, start)
+        self._graph = PlayGraph(start, view, known.prior, known.inverses)
+        self.root = self.here = self._graph.enter(start, first.available, None, RESET)
         self._frontier = Frontier(self._graph, known.prior, known.models.predict)
-        self._agenda = Agenda(known.goals, self._graph.nodes, mask, self._imagine)
+        self._agenda = Agenda(known.goals, self._graph, view.mask, self._imagine)
         self._plans = Plans(known.models, self._graph)
         self._plan, self._route = Plan(), deque[Action]()
         self._played = self._nodes_before = self._blind = self._wasted = 0
         self._arrival: Node | None = None
         """Where a plan last set a record."""
         self._on_trial = False
-        self.age = 0
-        """Actions in this attempt."""
+        self.age = self.oldest = 0
+        """Actions in this attempt, and the most that any has survived."""
         self.life = math.inf
         """How many the step bar allows."""
+
+    @property
+    def grid(self) -> Grid:
+        return self._graph.grid(self.here)
 
     @property
     def intent(self) -> str:
         return f"plan: {self._plan.guess.goal.name}" if self._plan.guess else "explore"
 
     def moved(self, action: Action, seen: Observation) -> None:
-        source, grid, count = self.here, self._masked(seen.grid), len(self._graph.nodes)
+        source, grid, count = self.here, self._wipe(seen.grid), len(self._graph.nodes)
         index, expected = source.option(action), source.edges.get(action)
-        self.here = self._graph.enter(grid, seen.available, source.grid, action)
+        self.here = self._graph.enter(grid, seen.available, source, action)
+        self.aliases.watch(source, action, self.here)
         if index is not None:
             self._frontier.moved(source, index, self.here)
-            if source.options.bias[index] > -np.inf:
+            if not source.has_tried(action):
                 worth = self._worth(source, count, action, seen)
                 self._known.prior.learn(source.options, index, worth)
         self._wasted += self.here is source and not self._plan.model
         if self.here is source and self._plan.model:
             self._plans.did_nothing(self._plan.model)
         self._graph.link(source, action, self.here, seen.available)
-        self._known.trials.learn(transition := Transition(source.grid, action, self.here.grid))
+        transition = Transition(self._graph.grid(source), action, self.grid)
+        self._known.trials.learn(transition)
         upset = self._known.models.learn(transition)
         astray = self._plan.model in upset if self._plan.model else self.here is not expected
         if astray and not self._on_trial:
@@ -91,13 +94,13 @@ class LevelPlay:
         if not self._route and (self._plan.model or self.here.number >= count):
             self._plans.news()
         self.age += 1
+        self.oldest = max(self.oldest, self.age)
         if self.age > self.life:
             self.life = math.inf
 
     def jumped(self, seen: Observation, afresh: bool) -> None:
         """The player is here by no edge: at the start if `afresh`, or else after a lost reply."""
-        grid = self._masked(seen.grid)
-        self.here = self._graph.enter(grid, seen.available, grid)
+        self.here = self._graph.enter(self._wipe(seen.grid), seen.available, None, RESET)
         expected = self.here is self.root or self._on_trial
         if not (afresh and expected and self._plan.route[: self._played] == (RESET,)):
             self._route.clear()
@@ -105,6 +108,7 @@ class LevelPlay:
         if afresh:
             self.root, self.age = self.here, 0
             self._known.trials.restart()
+            self.aliases.restart()
 
     def interrupt(self) -> None:
         """The next action is not of this player's choosing."""
@@ -112,24 +116,28 @@ class LevelPlay:
 
     def died(self, action: Action, out_of_steps: bool) -> None:
         self._route.clear()
-        self._known.trials.learn(Transition(self.here.grid, action, None))
+        self._known.trials.learn(Transition(self.grid, action, None))
         if out_of_steps:
             self.life = self.age + 1
             return
         if (index := self.here.option(action)) is not None:
             self._known.prior.learn(self.here.options, index, NOTHING)
         self._graph.close(self.here, action)
-        self._known.models.learn(Transition(self.here.grid, action, None))
+        self._known.models.learn(Transition(self.grid, action, None))
 
     def won(self, action: Action, shown: Grid | None) -> None:
         """`shown` is the level's last frame, if the game showed it."""
         if self._on_trial:
             self._known.trials.won()
         models = self._known.models
-        last = models.predict(self.here.grid, action) if shown is None else self._masked(shown)
-        self._agenda.won([self.here.grid] + ([] if last is None else [last]))
+        last = (
+            models.predict(self.grid, action)
+            if shown is None
+            else self._graph.masked(self._wipe(shown))
+        )
+        self._agenda.won([self.grid] + ([] if last is None else [last]))
         if last is not None:
-            models.learn(Transition(self.here.grid, action, last))
+            models.learn(Transition(self.grid, action, last))
 
     def choose(self) -> Action | None:
         """None when nothing is left to try."""
@@ -146,7 +154,8 @@ class LevelPlay:
         """Judge the plan that has just ended."""
         guess = self._plan.guess
         record = guess is not None and guess.has_record_since(self._nodes_before)
-        self._plans.played(self._plan, self._played, record)
+        if not self._on_trial:
+            self._plans.played(self._plan, self._played, record)
         if guess and record:
             self._agenda.follow(guess)
             self._arrival = self.here
@@ -157,12 +166,7 @@ class LevelPlay:
     def _decide(self) -> Plan:
         """The cheapest of a plan to a goal, a model's experiment and an untried action."""
         self._agenda.review()
-        models, lead = self._known.models, self._agenda.lead
-        self._frontier.covered = {
-            key: models.trust(model) ** 2
-            for model in models.experimenters()
-            for key in model.covers(self.here.grid)
-        }
+        lead, self._frontier.covered = self._agenda.lead, self._plans.covered(self.grid)
         lags = lead.lags() if lead else None
         untried = self._frontier.best(self.here, self.root, self.age, self.life, lags)
         rate = self._wasted + (ARRIVAL_COST if self.here is self._arrival else BLIND_COST)
@@ -178,10 +182,6 @@ class LevelPlay:
             return self._decide()
         return plan
 
-    def _masked(self, grid: Grid) -> Grid:
-        """Counters are painted over, so that no goal counts their cells."""
-        return np.where(self._mask, np.int8(self._background), self._wipe(grid))
-
     def _worth(self, source: Node, count: int, action: Action, seen: Observation) -> float:
         if self.here is source:  # A key that plays an animation may be testing an arrangement.
             return NEW_STATE if seen.frames > 1 and action == Action(5) else NOTHING
@@ -190,4 +190,4 @@ class LevelPlay:
         return NEW_FACT if self.here.staleness == 1 else NEW_STATE
 
     def _imagine(self) -> list[Grid]:
-        return self._known.models.outlook(self.here.grid)
+        return self._known.models.outlook(self.grid)

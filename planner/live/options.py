@@ -34,12 +34,16 @@ ANY_GROUND = 0
 """The slot of a weight that all clicks on the ground share."""
 BLOCKED = 0.5
 """What the first miss of a button that has worked is worth. It may be blocked, not dead."""
+ANY_CLICK = 0.5
+"""What the record of all the level's clicks says of one, whatever it is on."""
 JITTER = 0.2
 SURROUNDINGS = 2
 
 
 class Options(NamedTuple):
     actions: list[Action]
+    keys: int
+    """So many of them, at the front, are no clicks."""
     features: Column
     """A row for each action."""
     bias: Floats
@@ -54,10 +58,12 @@ class ActionPrior:
         self._chance = np.random.default_rng(seed)
         self._misses: Counter[int] = Counter()
         """For each click that has worked in this level, how often it has not since."""
+        self._clicks = self._useful_clicks = 0
 
     def begin_level(self) -> None:
         self._ranker.fade(KEPT_WEIGHT, KEPT_EVIDENCE)
         self._misses.clear()
+        self._clicks = self._useful_clicks = 0
 
     def options(
         self, grid: Grid, things: Objects, available: tuple[int, ...], before: Grid, last: Action
@@ -65,6 +71,7 @@ class ActionPrior:
         """`last` led here from `before`."""
         actions = [Action(key) for key in available if key not in (RESET.id, CLICK, UNDO.id)]
         features, bias = _key_features(actions, grid, before, last), np.full(len(actions), KEY_ODDS)
+        keys = len(actions)
         if CLICK in available:
             cells, rows = self._ranker.candidates(grid, before)
             cells, first = np.unique(cells, return_index=True)
@@ -72,14 +79,22 @@ class ActionPrior:
             rows, odds = rows[first], _click_odds(grid, things, first)
             rows[odds == GROUND_ODDS, AROUND] = ANY_GROUND
             features, bias = np.concatenate((features, rows)), np.concatenate((bias, odds))
-        return Options(actions, features, bias + self._chance.random(len(bias)) * JITTER)
+        return Options(actions, keys, features, bias + self._chance.random(len(bias)) * JITTER)
 
     def efforts(self, options: Options) -> Floats:
         """For each option, the actions of its like that it takes to see something new."""
-        return 1 + np.exp(-self._ranker.log_odds(options.features) - options.bias)
+        likely = 1 + np.exp(-self._ranker.log_odds(options.features) - options.bias)
+        # The regression stops learning from misses that it expects, so plain counts are a floor.
+        efforts = np.maximum(likely, self._ranker.tries_a_hit(options.features))
+        clicks = efforts[options.keys :]
+        np.maximum(clicks, ANY_CLICK * self._clicks / (1 + self._useful_clicks), out=clicks)
+        return np.asarray(efforts)
 
     def learn(self, options: Options, index: int, worth: float) -> None:
         """`worth` runs from 0 for no response to 1 for something never seen."""
+        if index >= options.keys:
+            self._clicks += 1
+            self._useful_clicks += worth > 0
         name = int(options.features[index, PLACE])
         if options.actions[index].id == CLICK and worth > BLOCKED:
             self._misses[name] = 0

@@ -3,21 +3,26 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from planner.actions import RESET, Route
+from planner.actions import RESET, Grid, Route
 from planner.live.agenda import Guess
 from planner.live.ensemble import Ensemble, end_of
-from planner.live.graph import Node, StateGraph
+from planner.live.graph import Node, PlayGraph
 from planner.models.experiment import SETTING_OUT, Experimenter
 from planner.models.model import Model
 
 LEVEL_THOUGHT, ACTION_THOUGHT, LONGEST_THOUGHT = 2000.0, 3, 400
 """The pauses, of a few milliseconds, that the models may think for: a level, action and plan."""
-PROMISING_ACTIONS, LATE_THOUGHT = 150, 0.1
+PROMISING_ACTIONS, LATE_THOUGHT = 150, 0.3
 """A level that takes longer scores little, so each later action brings only so many pauses."""
+RESERVE = LEVEL_THOUGHT / 2
+"""With less thought left than this, the least likely guesses get none."""
+MOST_ROUTES = 8
+"""Of one model for one goal, so many are looked through for one that is of any worth."""
 EXPERIMENT_THOUGHT = 12
-"""What one search for an experiment takes from an allowance of the same size."""
+"""The most that a search for an experiment takes from an allowance of the same size."""
 PAUSES_A_FAILURE = 60
 """To think for so long in vain counts against a plan like playing one in vain."""
 FORGIVENESS = 0.995
@@ -32,6 +37,11 @@ IDLE_COST = 4.0
 """A plan that gains nothing costs at least this for each idle action of that model."""
 LONG_PLAN = 20
 """A plan costs no more for being longer than this."""
+FAIR_ACTIONS, UNFAIRNESS = 60, 2.5
+"""A model's bids rise with this power of its actions in vain over the untried ones', each plus so
+many. So no model that misreads a level keeps it for long."""
+COVER_ACTIONS = 60
+"""After so many untried actions, keys are left to a model only half as much."""
 STEERING, OUTRANKED = 0.7, 12.0
 """Once a model that covers the keys is so accurate, the plans of the others cost so much more."""
 
@@ -56,11 +66,15 @@ class Plan(NamedTuple):
 class Plans:
     """Serves one level."""
 
-    def __init__(self, ensemble: Ensemble, graph: StateGraph) -> None:
+    def __init__(self, ensemble: Ensemble, graph: PlayGraph) -> None:
         self._ensemble, self._graph = ensemble, graph
-        self._thought = self._curiosity = LEVEL_THOUGHT
+        self._thought = dict.fromkeys(ensemble.models, LEVEL_THOUGHT)
+        """Each model has its own, or one that misreads the level would use up the others'."""
+        self._curiosity = LEVEL_THOUGHT
         self._actions = 0
         self._failures: defaultdict[Offer, float] = defaultdict(float)
+        self._vain: defaultdict[Model | None, float] = defaultdict(float)
+        """The actions that a model has had, halved by each record. None's are the untried ones."""
         self._idle: Counter[Model] = Counter()
         self._quotes: dict[Offer | Model, float] = {}
         """What was last asked for an offer or a model's experiment, to spare asking again."""
@@ -77,7 +91,7 @@ class Plans:
         """`rival`, unless a model has something cheaper."""
         offers = self._offers(guesses, here, may_reset and here.number > 0)
         for least, offer, guess in sorted(offers, key=lambda each: each[0]):
-            if least < rival.cost and self._is_worth_asking(offer, rival) and self._thought > 0:
+            if least < rival.cost and self._is_worth_asking(offer, rival):
                 plan = self._plan(offer, guess, here, least)
                 rival = plan if plan.cost < rival.cost else rival
         for model in self._ensemble.experimenters():
@@ -90,8 +104,10 @@ class Plans:
         """It was followed for so many actions, and did or did not set a record for its goal."""
         self._actions += actions
         earned = actions * (ACTION_THOUGHT if self._actions <= PROMISING_ACTIONS else LATE_THOUGHT)
-        self._thought += earned
+        for name in self._thought:
+            self._thought[name] += earned
         self._curiosity += earned
+        self._vain[plan.model] = (self._vain[plan.model] + actions) / (1 + record)
         for offer in self._failures:
             self._failures[offer] *= FORGIVENESS**actions
         for asked in self._quotes:
@@ -100,6 +116,19 @@ class Plans:
             self._failures[plan.offer] /= 2
         elif plan.offer:
             self._failures[plan.offer] += min(1, actions / 10) * (actions / len(plan.route)) ** 0.5
+
+    def covered(self, grid: Grid) -> dict[int, float]:
+        """How far each key is left to a model's experiments. Less, as untried actions run on."""
+        patience = COVER_ACTIONS / (COVER_ACTIONS + self._vain[None])
+        return {
+            key: patience * self._ensemble.trust(model) ** 2
+            for model in self._ensemble.experimenters()
+            for key in model.covers(grid)
+        }
+
+    def _trust(self, model: Model) -> float:
+        excess = (self._vain[model] + FAIR_ACTIONS) / (self._vain[None] + FAIR_ACTIONS)
+        return self._ensemble.trust(model) / math.pow(max(1, excess), UNFAIRNESS)
 
     def _is_worth_asking(self, asked: Offer | Model, rival: Plan) -> bool:
         return self._quotes.get(asked, 0) < 1.3 * rival.cost
@@ -111,22 +140,28 @@ class Plans:
         steering = [
             model
             for model in self._ensemble.experimenters()
-            if self._ensemble.accuracy[model] >= STEERING and model.covers(here.grid)
+            if self._ensemble.accuracy[model] >= STEERING and model.covers(self._graph.grid(here))
         ]
         for name, model in self._ensemble.models.items():
-            rate = LEAST_COST / self._ensemble.trust(model)
+            rate = LEAST_COST / self._trust(model)
             rate *= OUTRANKED if steering and model not in steering else 1
-            for guess in guesses:
+            for guess in self._affordable(name, guesses):
                 for anew in (False, True) if may_reset and guess.goal.promise >= 1 else (False,):
                     offer = Offer(guess.goal.name, name, anew)
                     doubt = (1 + self._failures.get(offer, 0)) ** 2 / guess.goal.promise
                     yield rate * FROM_THE_START**anew * doubt, offer, guess
 
+    def _affordable(self, model: str, guesses: list[Guess]) -> Iterator[Guess]:
+        """As a model's thought runs out, it goes to ever likelier guesses."""
+        spent = 1 - self._thought[model] / RESERVE
+        return (each for each in guesses if each.goal.promise > spent * guesses[0].goal.promise)
+
     def _plan(self, offer: Offer, guess: Guess, here: Node, least: float) -> Plan:
         model = self._ensemble.models[offer.model]
-        origin = self._graph.nodes[0] if offer.anew else here
-        route = self._ask(model.plans(origin.grid, guess.goal), offer)
-        worth = self._worth(route, origin, model, guess, offer.anew) if route else 0
+        origin = self._graph.met[0] if offer.anew else here
+        routes = islice(self._ask(model, origin, guess, offer), MOST_ROUTES)
+        rated = ((each, self._worth(each, origin, model, guess, offer.anew)) for each in routes)
+        route, worth = next((pair for pair in rated if pair[1]), ((), 0))
         if not isinstance(model, Experimenter):
             # Its experiments are among its plans, and it may offer each only once.
             cost = least if worth else math.inf
@@ -139,9 +174,12 @@ class Plans:
         return Plan(cost, (RESET,) * offer.anew + route, model, guess, offer, worth >= NOTABLE)
 
     def _worth(self, route: Route, origin: Node, model: Model, guess: Guess, anew: bool) -> float:
-        if (end := end_of(route, origin.grid, model)) is None:
+        if len(route) == 1 and origin.has_tried(route[0]) and route[0] not in origin.edges:
+            return 0
+        if (end := end_of(route, self._graph.grid(origin), model)) is None:
             return 0 if anew else NEARER
-        if self._graph.find(end) and (len(route) > 1 or anew or isinstance(model, Experimenter)):
+        probe = len(route) == 1 and not anew and not isinstance(model, Experimenter)
+        if self._graph.find(end, origin.memory) and not probe:
             return 0
         distance, record = guess.goal.distance(end), guess.distances().min()
         if distance >= record:
@@ -149,22 +187,21 @@ class Plans:
         return max(NEARER, 1 - distance / record) if distance else EXACT
 
     def _experiment(self, model: Experimenter, here: Node, limit: float) -> Plan:
-        trust = self._ensemble.trust(model)
-        self._curiosity -= EXPERIMENT_THOUGHT
-        found = model.experiment(here.grid, limit * trust)
+        trust = self._trust(model)
+        found = model.experiment(self._graph.grid(here), limit * trust)
+        self._curiosity -= min(found.cost, EXPERIMENT_THOUGHT) if found else EXPERIMENT_THOUGHT
         self._quotes[model] = cost = found.cost / trust if found else 1.5 * limit
         if not found:
             return Plan()
         arrives = found.promise >= NOTABLE and len(found.route) > 1
         return Plan(cost, found.route, model, arrives=arrives)
 
-    def _ask(self, plans: Iterator[Route | None], offer: Offer) -> Route:
+    def _ask(self, model: Model, origin: Node, guess: Guess, offer: Offer) -> Iterator[Route]:
         pauses = 0
-        for route in plans:
+        for route in islice(model.plans(self._graph.grid(origin), guess.goal), LONGEST_THOUGHT):
             if route:
-                return route
-            self._thought -= 1
-            if (pauses := pauses + 1) >= LONGEST_THOUGHT:
-                break
+                yield route
+            else:
+                self._thought[offer.model] -= 1
+                pauses += 1
         self._failures[offer] += max(0, pauses - 1) / PAUSES_A_FAILURE
-        return ()

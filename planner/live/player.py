@@ -6,36 +6,42 @@ from functools import partial
 
 from planner.actions import RESET, Action, Grid, Observation, Status
 from planner.goals.learner import GoalLearner
+from planner.live.bars import Bars
 from planner.live.ensemble import Ensemble
-from planner.live.graph import Inverses
+from planner.live.graph import Inverses, View
 from planner.live.level import Knowledge, LevelPlay
 from planner.live.options import ActionPrior
 from planner.live.policy import RandomPolicy
 from planner.live.trials import Trials
-from planner.parts import GOALS, GUESSING_MODELS, PLAY_MODELS
-from planner.vision.bars import Bars
+from planner.models.guessing import GuessingModel
+from planner.parts import GOALS, make_models
 from planner.vision.inks import Inks
 
 SHORTEST_LIFE = 8
-"""Two deaths at one age are put down to a step budget, if they came no sooner than this."""
+"""Two deaths at one age are put down to a step budget, if none has lived longer, and they came
+no sooner than this."""
 
 
 class Player:
-    """A `Policy`. It keeps the level's history, to read it again if a bar or an ink is found."""
+    """A `Policy`. It keeps the level's history, to read it again when its `View` changes."""
 
     _play: LevelPlay
     _shown: Grid
 
-    def __init__(self, seed: int = 0) -> None:
+    def __init__(self, seed: int = 0, without: frozenset[str] = frozenset()) -> None:
+        """`without` names goals and models that it is not to use."""
+        models = make_models(without)
+        guessing = {name: each for name, each in models.items() if isinstance(each, GuessingModel)}
         self._seed, self._last_resort = seed, RandomPolicy(seed)
         self._known = Knowledge(
             ActionPrior(seed),
             Inverses(),
-            GoalLearner(GOALS),
-            Ensemble(PLAY_MODELS),
-            Trials([make() for make in GUESSING_MODELS.values()]),
+            GoalLearner(GOALS, without),
+            Ensemble({name: each for name, each in models.items() if name not in guessing}),
+            Trials(list(guessing.values())),
         )
         self._bars, self._inks = Bars(), Inks()
+        self._remembered: frozenset[int] = frozenset()
         self._action: Action | None = None
         self._lost = False
         self._level = -1
@@ -73,12 +79,12 @@ class Player:
         self._inks.begin_level(seen.grid)
         self._known.prior.begin_level()
         self._history: list[Callable[[LevelPlay], None]] = []
-        self._deaths: dict[int, tuple[bytes, Action]] = {}
-        self._spent = 0
+        self._deaths: dict[int, tuple[int, Action]] = {}
         self._read_history()
 
     def _read_history(self) -> None:
-        self._play = LevelPlay(self._first, self._bars.mask, self._inks.wipe, self._known)
+        view = View(self._bars.mask, self._inks.wipe, self._remembered)
+        self._play = LevelPlay(self._first, view, self._known)
         for event in self._history:
             event(self._play)
 
@@ -95,14 +101,17 @@ class Player:
         if inked := self._inks.watch(action, self._shown, seen.grid):
             # Every click has seemed to have an effect.
             self._known = replace(self._known, prior=ActionPrior(self._seed))
-        if self._bars.watch(self._inks.wipe(seen.grid)) or inked:
+        deceiving = self._play.aliases.deceiving_keys() - self._remembered
+        self._remembered |= deceiving
+        if self._bars.watch(self._inks.wipe(seen.grid)) or inked or deceiving:
             self._read_history()
         self._tell(partial(LevelPlay.moved, action=action, seen=seen))
 
     def _take_in_death(self, action: Action, seen: Observation) -> None:
         """The action is to blame unless the steps ran out, or if it has ended two such attempts."""
-        age, deed = self._play.age, (self._play.here.grid.tobytes(), action)
+        age, deed = self._play.age, (self._play.here.key, action)
         earlier, self._deaths[age] = self._deaths.get(age), deed
         out_of_steps = seen.status is Status.DEAD and age > 0 and earlier != deed
-        out_of_steps &= self._bars.ran_out(seen.grid) or (bool(earlier) and age >= SHORTEST_LIFE)
+        recurs = bool(earlier) and age >= max(SHORTEST_LIFE, self._play.oldest)
+        out_of_steps &= self._bars.ran_out(seen.grid) or recurs
         self._tell(partial(LevelPlay.died, action=action, out_of_steps=out_of_steps))

@@ -7,12 +7,11 @@ from itertools import islice
 
 import numpy as np
 
-from planner.actions import CLICK, UNDO, Action, Grid, Route
+from planner.actions import ARROWS, CLICK, UNDO, Action, Grid, Route
 from planner.goals.goal import Goal
 from planner.models.model import Transition
 from planner.vision.board import Board
 
-ARROWS = tuple(map(Action, range(1, 5)))
 PRESSES = 8
 """Of the key that hands a solution in. It may have to be held, or be what lets time pass."""
 MOST_OFFERS, FEW_OFFERS = 500, 60

@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from planner.actions import CLICK, SIZE, Action, Grid, Route
+from planner.actions import CLICK, SIZE, UNDO, Action, Grid, Route
 from planner.goals.goal import ANY, Goal
 from planner.models.model import Transition
 from planner.planning.breadth_first import reachable
@@ -37,6 +37,8 @@ class Easel:
         """Per setting, where each action that does not paint leads."""
         self.patches: dict[Stroke, Grid] = {}
         self.tried: set[Stroke] = set()
+        self.holds = True
+        """False once a stroke has given one cell two colours, as a toggle does."""
         self.heard = 0
         """How many transitions it has learned from."""
 
@@ -47,13 +49,15 @@ class Easel:
         before, action, after = transition
         self.heard += 1
         self.tried.add(stroke := (self.setting(before), action))
-        if after is None:
+        if after is None or action == UNDO:
             return
         if (following := self.setting(after)) != stroke[0]:
             self.turns[stroke[0]][action] = following
         elif (changed := (before != after)[self.canvas]).any():
             patch = self.patches.setdefault(stroke, np.full(len(changed), ANY, np.int8))
-            patch[changed] = after[self.canvas][changed]
+            paint, earlier = after[self.canvas][changed], patch[changed]
+            self.holds &= bool(((earlier == ANY) | (earlier == paint)).all())
+            patch[changed] = paint
 
     def ways(self, start: bytes) -> Iterator[tuple[bytes, Route]]:
         """To each setting. Turns that are learned on the way count."""
@@ -92,6 +96,7 @@ class Easel:
 class StampModel:
     def begin_level(self, start: Grid, available: tuple[int, ...]) -> None:
         self._transitions: list[Transition] = []
+        self._keys = [Action(kind) for kind in available if kind not in (0, CLICK, UNDO.id)]
         self._useful: dict[Action, None] = {}
         """The actions that have had an effect in some setting."""
         self._easel: Easel | None = None
@@ -107,7 +112,7 @@ class StampModel:
             self._easel.learn(transition)
 
     def predict(self, grid: Grid, action: Action) -> Grid | None:
-        if (easel := self._easel) is None:
+        if (easel := self._easel) is None or not easel.holds:
             return None
         setting, canvas = easel.setting(grid), grid[easel.canvas]
         if (patch := easel.patches.get((setting, action))) is not None:
@@ -123,7 +128,7 @@ class StampModel:
         if goal.wanted is None or goal.movers:
             return
         easel = self._set_up(goal.wanted != ANY)
-        if not (easel.patches and any(easel.turns.values())):
+        if not (easel.holds and easel.patches and any(easel.turns.values())):
             return
         start = easel.setting(grid)
         yield from self._study(easel, start)
@@ -145,17 +150,17 @@ class StampModel:
     def _study(self, easel: Easel, start: bytes) -> Iterator[Route]:
         """Try every action in every setting."""
         for setting, way in easel.ways(start):
-            if len(easel.turns) > MOST_SETTINGS:
+            if len(easel.turns) > MOST_SETTINGS or not easel.holds:
                 return
             for action in self._actions(setting):
                 if (setting, action) not in easel.tried:
                     yield (*way, action)
 
     def _actions(self, setting: bytes) -> list[Action]:
-        """Of those that have had an effect, the keys, and one click on each thing."""
+        """The keys, and one click on each thing on which a click has had an effect."""
         things = find_objects(_picture(setting))
         clicks = {things.labels[a.y, a.x]: a for a in reversed(self._useful) if a.id == CLICK}
-        return [*(action for action in self._useful if action.id != CLICK), *clicks.values()]
+        return [*self._keys, *clicks.values()]
 
 
 def _picture(setting: bytes) -> Grid:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.actions import Route
+from planner.actions import ARROWS, Route
 from planner.models.figures import cells_of, ends, line, shapes, tracing
-from planner.models.guessing import ARROWS, GuessingModel
+from planner.models.guessing import GuessingModel
 from planner.vision.board import WAYS, Board, board_of_changes
 from planner.vision.objects import Column
 from planner.vision.scene import COLOURS
@@ -20,6 +20,8 @@ ROUNDS = 24
 MIXED = 3
 """One tour in so many mixes the colours. The others finish with one before the next."""
 MOST_STOPS = 8
+MOST_CHANGED = 16
+"""If one press changes more cells, what moved is larger than a cell."""
 CORRECTIONS = 4
 """The walks to one stop, since the avatar may drift or lag, and the stop may move."""
 
@@ -72,7 +74,8 @@ class TourModel(GuessingModel):
             board = board_of_changes(changes) or self._board or PIXELS
             old = board.colours(self._start)
             for way, grid in grids.items() if self._is_flat(board) else ():
-                for cell in np.flatnonzero(old != (new := board.colours(grid))).tolist():
+                changed = np.flatnonzero(old != (new := board.colours(grid))).tolist()
+                for cell in changed if len(changed) <= MOST_CHANGED else ():
                     if (to := board.beside(cell, *way)) >= 0 and old[to] != new[to] == old[cell]:
                         return Avatar(board, cell, old[cell], new[cell])
         return None

@@ -3,10 +3,10 @@
 import itertools
 from collections import Counter, defaultdict
 
-from planner.actions import Action
+from planner.actions import ARROW_IDS, Action
 from planner.search.explorer import Explorer
 from planner.search.graph import ENDS, Node
-from planner.search.states import ARROW_IDS, IDLING, LOW_GAUGE
+from planner.search.states import IDLING, LOW_GAUGE
 
 PROBES = 25
 PROBE_LENGTH = 8

@@ -1,16 +1,16 @@
-"""The states of one level, and the actions known to lead between them."""
+"""What `solve` notes of each state, and the routes that it reads off the graph."""
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import networkx as nx
 import numpy as np
 
 from planner.actions import RESET, Action, Route
 from planner.findings import EXCERPT_LIMIT, GraphExcerpt
+from planner.graph.states import Vertex
 from planner.search.meter import Meter
-from planner.vision.tiles import Tiles
 from planner.worlds.protocol import Hint
 
 PATH_WORK = 0.015
@@ -37,23 +37,18 @@ class Visit:
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Node:
-    """All the frames that look alike once counters are masked."""
+class Node(Vertex):
+    """A state, with the ways back to it."""
 
-    key: int
-    tiles: Tiles
     visit: Visit
     parent: "Node | None" = None
     action: Action = RESET
     depth: int = 0
     """With `parent` and `action`, the shortest way here that has been noticed."""
-    memory: int = 0
-    """A hash of past events that the frame does not show."""
     idled: int = 0
     """How many actions in a row have shown no effect, where that matters."""
     available: tuple[int, ...] = ()
     hint: Hint | None = None
-    edges: dict[Action, "Node"] = field(default_factory=dict)
     expanded: int = -1
     """The explorer's breadth when it last tried every candidate here."""
 

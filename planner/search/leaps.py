@@ -1,18 +1,19 @@
-"""Learns what the arrows move, pictures it in every place, and walks only to the best places."""
+"""Pictures what the arrows move in every place, and walks only to the best places."""
 
 import itertools
 from collections.abc import Iterator
 
 import numpy as np
 
-from planner.actions import SIZE, Action, Grid, Route
+from planner.actions import ARROWS, SIZE, Grid, Route
 from planner.goals.goal import Distance
 from planner.search.graph import ENDS, Node
-from planner.search.regions import ARROWS, Regions
+from planner.search.regions import Regions
 from planner.search.task import GameTask
-from planner.vision.motion import count_joins, picture, steps_along
 from planner.vision.objects import Column
+from planner.vision.placing import count_joins, picture
 from planner.vision.scene import Scene, census
+from planner.vision.sprites import find_moves
 
 RUNNERS_UP = 4
 MOST_PICTURES = 1200
@@ -62,18 +63,21 @@ class Leaps(Regions):
         return self._explorer.chance.randint(1, RUNNERS_UP) % places
 
     def _steps(self, entry: Node, grid: Grid, axis: int) -> Column:
+        """Per cell, how far one press moves it along `axis`, where 0 is down."""
+        steps = np.zeros((SIZE, SIZE), np.int64)
         for sign, arrow in zip((-1, 1), AXES[axis], strict=True):
             child = self._explorer.try_out(entry, arrow) if arrow.id in entry.available else entry
             if child is not entry and child not in ENDS:
                 self._explorer.meter.think(1)
-                if (steps := steps_along(grid, self._explorer.states.grid(child), axis)).any():
-                    return sign * steps
-        return np.zeros((SIZE, SIZE), np.int64)
+                for cells, shift in find_moves(grid, self._explorer.states.grid(child)):
+                    steps[cells[:, 0], cells[:, 1]] = sign * shift[axis]
+            if steps.any():
+                break
+        return steps
 
 
 def _presses(axis: int, count: int) -> Route:
-    arrow: Action = AXES[axis][count > 0]
-    return (arrow,) * abs(count)
+    return (AXES[axis][count > 0],) * abs(count)
 
 
 def _reach(places: Column, steps: Column) -> range:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from planner.actions import CLICK, SIZE, Grid, Route
+from planner.actions import ARROW_IDS, CLICK, SIZE, Grid, Route
 from planner.findings import Unsolved
 from planner.goals.goal import Goal
 from planner.search.aliases import deceiving_actions
@@ -25,7 +25,7 @@ from planner.search.signals import (
     guessed_signals,
     is_informed,
 )
-from planner.search.states import ARROW_IDS, IDLING, Cleared, Lens, States
+from planner.search.states import IDLING, Cleared, Lens, States
 from planner.search.survey import look_at, survey
 from planner.vision.scene import Scene, read_scene
 from planner.worlds.protocol import Stage
@@ -113,7 +113,7 @@ class LevelSearch:
             node = node.edges.get(action, node)
         frames = [states.grid(node)] if len(node.tiles) else []
         if states.finished is not None:
-            frames.append(states.store.join(states.store.split(states.finished)))
+            frames.append(states.masked(states.finished))
         return self._campaign.beliefs.learn(self._scene(frames), frames) if frames else None
 
     def retrace(self, route: Route) -> None:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from planner.actions import CLICK, Route
+from planner.actions import ARROWS, CLICK, Route
 from planner.goals.goal import Goal
-from planner.parts import GUESSING_MODELS, MODELS, SEARCHES
+from planner.models.guessing import GuessingModel
+from planner.parts import SEARCHES, make_models
 from planner.planning.breadth_first import reachable
 from planner.planning.serialised import serialised
 from planner.search.backtracking import ByActions
@@ -15,7 +16,7 @@ from planner.search.marks import Unmarked
 from planner.search.modelled import model_search
 from planner.search.portfolio import Entry
 from planner.search.reach import within_reach
-from planner.search.regions import ARROWS, Regions
+from planner.search.regions import Regions
 from planner.search.rollouts import random_rollouts, repeat, roam
 from planner.search.signals import WIN_CHECK, Signal, is_informed, win_distance
 from planner.search.task import GameTask, records_of
@@ -45,13 +46,14 @@ class Lineup:
 
     def __init__(self, without: frozenset[str]) -> None:
         self._without = without
-        models = MODELS | GUESSING_MODELS
-        self.models = {name: make() for name, make in models.items() if name not in without}
+        self.models = make_models(without)
+        self._guessing = [name for name, m in self.models.items() if isinstance(m, GuessingModel)]
         self._favour: dict[tuple[str, bool], float] = defaultdict(lambda: 1.0)
         self.guessed_right = False
 
     def reward(self, entry: Entry, work: float) -> None:
-        self.guessed_right |= entry.method in MODELS or entry.signal not in ("", WIN_CHECK)
+        planned = entry.method in self.models and entry.method not in self._guessing
+        self.guessed_right |= planned or entry.signal not in ("", WIN_CHECK)
         gained = self._favour[entry.kind] * (1 + min(2.0, work / HARD_LEVEL))
         self._favour[entry.kind] = min(MOST_FAVOUR, gained)
 
@@ -64,7 +66,7 @@ class Lineup:
         early = [
             Entry(name, "", model_search(explorer, model, ()), GUESS_SHARE)
             for name, model in self.models.items()
-            if name in GUESSING_MODELS or self._favour[name, False] > 1
+            if name in self._guessing or self._favour[name, False] > 1
         ]
         return self._chosen([*early, *_unguided(explorer, last, puzzled)])
 
@@ -79,13 +81,13 @@ class Lineup:
         return self._chosen(
             Entry(name, "", model_search(explorer, model, goals), MODEL_SHARE)
             for name, model in self.models.items()
-            if name in MODELS
+            if name not in self._guessing
         )
 
     def still_serves(self, entry: Entry, informed: bool) -> bool:
         """A win check that tells states apart beats blind guesses. A flat one adds nothing."""
         if informed:
-            return entry.method not in GUESSING_MODELS or self._favour[entry.kind] > 1
+            return entry.method not in self._guessing or self._favour[entry.kind] > 1
         return entry.signal != WIN_CHECK
 
     def _chosen(self, entries: Iterable[Entry]) -> list[Entry]:

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.actions import CLICK, Action, Grid, Observation, Status
+from planner.actions import ARROW_IDS, CLICK, Action, Grid, Observation, Status
 from planner.search.meter import Meter
 from planner.vision.inks import is_mark, wiped
 from planner.vision.scene import COLOURS
 from planner.worlds.protocol import Hint, Stage
 
 PROBES = (Action(CLICK, 11, 11), Action(CLICK, 52, 13), Action(CLICK, 50, 52))
-ARROWS = frozenset(range(1, 5))
 
 
 class Unmarked:
@@ -20,7 +19,7 @@ class Unmarked:
 
     def __init__(self, stage: Stage, colours: set[int], meter: Meter) -> None:
         self._stage, self._inks = stage, np.isin(np.arange(COLOURS), list(colours))
-        self._hidden = frozenset() if _arrows_work(stage, self._inks, meter) else ARROWS
+        self._hidden = frozenset() if _arrows_work(stage, self._inks, meter) else set(ARROW_IDS)
         self.start = self._clean(stage.start)
 
     @property
@@ -59,7 +58,7 @@ def find_inks(stage: Stage, meter: Meter) -> set[int]:
 def _arrows_work(stage: Stage, inks: NDArray[np.bool_], meter: Meter) -> bool:
     """Asked on each level, since a later one may bring something to steer."""
     start = wiped(stage.start.grid, inks)
-    arrows = [Action(kind) for kind in stage.start.available if kind in ARROWS]
+    arrows = [Action(kind) for kind in stage.start.available if kind in set(ARROW_IDS)]
     frames = _frames(stage, arrows, meter)
     return len(frames) < len(arrows) or any((wiped(grid, inks) != start).any() for grid in frames)
 

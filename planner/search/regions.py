@@ -7,12 +7,11 @@ repeated: that may select a piece or turn it.
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from planner.actions import Action
+from planner.actions import ARROWS, Action
 from planner.planning.task import Path, Progress
 from planner.search.graph import ENDS, Node
 from planner.search.task import GameTask
 
-ARROWS = tuple(map(Action, (1, 2, 3, 4)))
 LARGEST_REGION = 700
 LONGEST_RUN = 24
 

@@ -8,8 +8,9 @@ from planner.parts import GOALS
 from planner.vision.clicks import ClickRanker
 from planner.vision.facts import frame_facts
 from planner.vision.inks import wiped
-from planner.vision.motion import count_joins, picture, steps_along
+from planner.vision.placing import count_joins, picture
 from planner.vision.scene import census, read_scene
+from planner.vision.sprites import find_moves
 from planner.vision.tiles import TileStore
 
 
@@ -24,7 +25,7 @@ def rehearse() -> None:
 
     census(start)
     wiped(start, np.ones(16, np.bool_))
-    steps_along(start, frames[1], 0)
+    find_moves(start, np.roll(start, 1, axis=0))
     cells = np.zeros((1, 5), np.int64)
     picture(start, cells, 0, 0)
     count_joins(start, 0, cells, 0, 0)

@@ -4,19 +4,17 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import xxhash
 
 from planner.actions import Action, Grid, Observation, Status
+from planner.graph.states import StateGraph
 from planner.search.graph import CLEARED, DEAD, RAISED, Node, Visit
 from planner.search.meter import Meter
 from planner.search.parallel import Claims
 from planner.variables import variable_of
 from planner.vision.counters import Mask
-from planner.vision.facts import frame_facts
-from planner.vision.tiles import Tiles, TileStore
+from planner.vision.tiles import Tiles
 from planner.worlds.protocol import Stage
 
-ARROW_IDS = range(1, 5)
 IDLING = 0
 """Stands among action ids for any action that changes nothing in the frame."""
 MOST_IDLING = 8
@@ -41,12 +39,12 @@ class Lens(NamedTuple):
     """With engine access, hashes the hidden state itself."""
 
 
-class States:
+class States(StateGraph[Node]):
     """Steps the stage, and knows where it stands: at the state `at`, by the way of `visit`."""
 
     def __init__(self, stage: Stage, lens: Lens, meter: Meter) -> None:
+        super().__init__(stage.start.grid, lens.mask, lens.remembered)
         self.stage, self.lens, self.meter = stage, lens, meter
-        self.store = TileStore(stage.start.grid, lens.mask)
         self._bar = np.flatnonzero(lens.mask)
         self._full = stage.start.grid.take(self._bar)
         self.refills = False
@@ -58,30 +56,22 @@ class States:
         self.won = False
         meter.restart(stage)
         tiles = self.store.split(stage.start.grid)
-        key = self._key(tiles, 0)
+        key = self.key(tiles)
         self.root = Node(key, tiles, Visit(snapshot=stage.save()), hint=stage.hint())
         places = self.root.hint.places if self.root.hint else {}
         self._counters = {each for each, cells in places.items() if lens.mask.take(cells).all()}
         """The game's own variables that the mask covers."""
         self.root.available = stage.start.available
-        self.nodes = {key: self.root}
+        self.nodes[key] = self.root
         self.finds: list[Node] = []
         """New states, until someone takes them."""
         self.clearing_trials: dict[Node, Action] = {}
         """Where engine access has tried an action and seen it clear, until someone takes it."""
         self.at, self.visit = self.root, self.root.visit
 
-    def grid(self, node: Node) -> Grid:
-        return self.store.join(node.tiles)
-
     def facts(self, node: Node) -> Sequence[int]:
         """What differs from the start: in the game's sprites if they tell, or else in the frame."""
-        if node.hint and node.hint.facts:
-            return node.hint.facts
-        found: list[int] = frame_facts(
-            self.grid(node), node.tiles, self.stage.start.grid, self.root.tiles
-        ).tolist()
-        return found
+        return node.hint.facts if node.hint and node.hint.facts else super().facts(node)
 
     def claim(self, key: int) -> bool:
         """Whether no other process that works on this level has claimed `key`."""
@@ -131,7 +121,7 @@ class States:
             return known
         self.meter.cost.states += known is None and self.claim(key)
         depth = parent.depth + 1
-        node = Node(key, tiles, visit, parent, action, depth, memory, idled, seen.available)
+        node = Node(key, tiles, visit, parent, action, depth, idled, seen.available, memory=memory)
         self.nodes[key] = node
         self._read_hint(node)
         self.finds.append(node)
@@ -139,16 +129,11 @@ class States:
 
     def _identity(self, tiles: Tiles, action: Action) -> tuple[int, int, int]:
         """The key of the state after `action`, and the `memory` and `idled` that went into it."""
-        parent, remembered = self.at, self.lens.remembered
-        key = self._key(tiles, parent.memory)
-        if IDLING in remembered and np.array_equal(tiles, parent.tiles):
+        parent = self.at
+        if IDLING in self.lens.remembered and np.array_equal(tiles, parent.tiles):
             idled = min(parent.idled + 1, MOST_IDLING)
-            return key + idled * 8 + action.id, parent.memory, idled
-        if action.id in remembered and key != parent.key:
-            if action.id > ARROW_IDS[-1] and np.array_equal(tiles, self.root.tiles):
-                return self._key(tiles, 0), 0, 0  # All is as at the start, so the past is gone.
-            return self._key(tiles, parent.key), parent.key, 0
-        return key, parent.memory, 0
+            return self.key(tiles, parent.memory) + idled * 8 + action.id, parent.memory, idled
+        return *self.identity(parent, action, tiles), 0
 
     def _read_hint(self, node: Node) -> None:
         hint = self.stage.hint()
@@ -163,13 +148,8 @@ class States:
             if seen.levels > self.stage.start.levels:
                 self.clearing_trials[node] = action
             plain = not (self.lens.remembered or self.lens.identify)
-            if goes_on and plain and (known := self._find(seen.grid)):
+            if goes_on and plain and (known := self.find(seen.grid)):
                 node.edges[action] = known  # It need not be tried a second time.
 
-    def _find(self, grid: Grid) -> Node | None:
-        return self.nodes.get(self._key(self.store.split(grid), 0))
-
-    def _key(self, tiles: Tiles, memory: int) -> int:
-        """Of the masked frame rather than its tiles, whose numbers differ between processes."""
-        hidden = self.lens.identify() if self.lens.identify else 0
-        return xxhash.xxh3_64_intdigest(self.store.join(tiles).data, memory ^ hidden)
+    def key(self, tiles: Tiles, memory: int = 0) -> int:
+        return super().key(tiles, memory ^ (self.lens.identify() if self.lens.identify else 0))

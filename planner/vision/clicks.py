@@ -85,6 +85,11 @@ class ClickRanker:
         """The same as log odds, with no allowance for rare hits."""
         return _log_odds(features, self._table)
 
+    def tries_a_hit(self, features: Column) -> Floats:
+        """For each row, the worse record of its kind of thing and of its surroundings."""
+        records = self._table[features[:, (KIND, AROUND)]]
+        return np.asarray((records[..., TRIES] / (1 + records[..., HITS])).max(axis=1))
+
     def fade(self, weight: float, evidence: float) -> None:
         """Keep these shares of what has been learned."""
         self._table[self._table[:, TRIES] > 0] *= (weight, evidence, evidence, evidence)

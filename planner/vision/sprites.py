@@ -177,12 +177,16 @@ def copy_cells(grid: Grid, source: Grid, cells: Cells, y: int, x: int) -> None:
 def swept(grid: Grid, cells: Cells, y: int, x: int, dy: int, dx: int) -> int:
     """The colours, one bit each, that a sprite meets on its way. A slanting move is a jump."""
     colours, steps = 0, 1 if dy and dx else abs(dy + dx)
-    own = np.zeros((SIZE, SIZE), np.int8)
-    copy_cells(own, np.ones((SIZE, SIZE), np.int8), cells, y, x)
-    for step in range(1, steps + 1):
-        top, left = y + dy * step // steps, x + dx * step // steps
-        for i in range(len(cells)):
-            row, column = top + cells[i, 0], left + cells[i, 1]
-            if colour_at(own, row, column) != 1:
-                colours |= 1 << colour_at(grid, row, column)
+    own = np.zeros(SIZE, np.int64)  # A row in each word.
+    for i in range(len(cells)):
+        if colour_at(grid, y + cells[i, 0], x + cells[i, 1]) != EDGE:
+            own[y + cells[i, 0]] |= 1 << x + cells[i, 1]
+    down, right = dy // max(steps, 1), dx // max(steps, 1)
+    for i in range(len(cells)):
+        for step in range(1, steps + 1):
+            row, column = y + cells[i, 0] + down * step, x + cells[i, 1] + right * step
+            colour = colour_at(grid, row, column)
+            if colour != EDGE and own[row] >> column & 1:
+                break  # The rest of the way is that cell's.
+            colours |= 1 << colour
     return colours

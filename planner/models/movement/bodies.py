@@ -8,7 +8,7 @@ import numpy as np
 from planner.actions import SIZE, Grid
 from planner.vision.sprites import Cells, Offset, draw
 
-ARROWS = {1: (-1, 0), 2: (1, 0), 3: (0, -1), 4: (0, 1)}
+HEADINGS = {1: (-1, 0), 2: (1, 0), 3: (0, -1), 4: (0, 1)}
 """The way of each key by convention. It is a first guess, which one press overrules."""
 OPPOSITE = {1: 2, 2: 1, 3: 4, 4: 3}
 STILL = (0, 0)
@@ -21,7 +21,7 @@ class Body:
         self.cells = cells
         self.colour = int(np.bincount(cells[:, 2]).argmax())
         self.size: list[int] = (cells[:, :2].max(axis=0) + 1).tolist()
-        self.strides = dict.fromkeys(ARROWS, STILL)
+        self.strides = dict.fromkeys(HEADINGS, STILL)
         self.hidden_by: set[int] = set()
         """The colours that it passes under."""
         self._shifts: defaultdict[int, Counter[Offset]] = defaultdict(Counter)
@@ -36,7 +36,7 @@ class Body:
     def saw(self, key: int, shift: Offset) -> None:
         """`key` moved it by `shift`, which is `STILL` if it stayed with nothing in its way."""
         self._shifts[key][shift] += 1
-        self.strides = {each: self._stride(each) for each in ARROWS}
+        self.strides = {each: self._stride(each) for each in HEADINGS}
 
     def forget(self) -> None:
         self._shifts.clear()
@@ -50,7 +50,7 @@ class Body:
         if self._shifts[key] or self._shifts[OPPOSITE[key]]:
             return STILL
         length = max(_length(shift) for shifts in self._shifts.values() for shift in shifts)
-        return ARROWS[key][0] * length, ARROWS[key][1] * length
+        return HEADINGS[key][0] * length, HEADINGS[key][1] * length
 
 
 class State(NamedTuple):

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 import xxhash
 
-from planner.actions import Action, Grid, Route
+from planner.actions import ARROW_IDS, Action, Grid, Route
 from planner.goals.goal import Goal
 from planner.models.experiment import SETTING_OUT, Experiment
 from planner.models.model import Transition
-from planner.models.movement.bodies import ARROWS, Body, State
+from planner.models.movement.bodies import Body, State
 from planner.models.movement.curiosity import Curiosity
 from planner.models.movement.rules import Rules
 from planner.models.movement.tracking import recognise
@@ -33,6 +33,8 @@ GROUNDS_A_PLACE = 4
 """A breadth-first search goes on from the same places on no more grounds than this."""
 OUTLOOK = 12
 """So many evenly spread frames go into an outlook."""
+LEAST_ODDS = 0.3
+"""A key that has moved such bodies less often than this is not waited for."""
 RETRY = 0.1
 """The share of its promise that a step keeps once taken. Something unseen may have changed."""
 
@@ -49,16 +51,17 @@ class MovementModel:
 
     def __init__(self) -> None:
         self._rules, self._curiosity = Rules(), Curiosity()
-        self._presses: Counter[Action] = Counter()
-        self._moves: Counter[Action] = Counter()
-        """The presses, where no body was known, that brought one to light."""
+        self._presses: Counter[tuple[frozenset[int], Action]] = Counter()
+        """By the colours of the bodies that were known."""
+        self._moves: Counter[tuple[frozenset[int], Action]] = Counter()
+        """The presses that moved a body."""
         self._steered: tuple[Body, ...] = ()
         """The bodies that the keys first moved, in the last level."""
 
     def begin_level(self, start: Grid, available: tuple[int, ...]) -> None:
         self._rules.begin_level(start)
         self._curiosity.begin_level(start)
-        self._keys = [Action(key) for key in available if key in ARROWS]
+        self._keys = [Action(key) for key in available if key in ARROW_IDS]
         self._states: dict[int, State] = {}
         """By the hash of a frame, whether seen or predicted."""
         self._frames: dict[State, Grid] = {}
@@ -78,11 +81,10 @@ class MovementModel:
             self._rules.died(state, action)
             return
         seen, following = self._rules.learn(state, action, before, after)
-        if action.id in ARROWS:
+        if action.id in ARROW_IDS:
             self._curiosity.note(seen, self._rules.step(seen, action), following)
-            if not state.bodies:
-                self._presses[action] += 1
-                self._moves[action] += bool(following.bodies)
+            self._presses[_colours(state), action] += 1
+            self._moves[_colours(state), action] += following.places not in ((), seen.places)
         self._steered = self._steered or following.bodies
         if not following.bodies:
             following = self._rules.known[seen, action] = self._state(after)
@@ -164,12 +166,13 @@ class MovementModel:
         keys = [key for key in self._keys if (state, key) not in self._rules.known]
         if state.bodies:  # Several may each answer the other keys in a way of their own.
             keys = [key for key in keys if not state.bodies[-1].has_met(key.id)]
-            return Experiment((keys[0],), 1) if keys and len(state.bodies) > 1 else None
-        if not keys:
+        if not keys or len(state.bodies) == 1:
             return None
-        odds = {key: (1 + self._moves[key]) / (1 + self._presses[key]) for key in keys}
-        key = max(keys, key=lambda key: (odds[key], -self._presses[key]))
-        return Experiment((key,), odds[key] ** 2)
+        presses = {key: self._presses[_colours(state), key] for key in keys}
+        odds = {key: (1 + self._moves[_colours(state), key]) / (1 + presses[key]) for key in keys}
+        key = max(keys, key=lambda key: (odds[key], -presses[key]))
+        hopeless = state.bodies and odds[key] < LEAST_ODDS
+        return None if hopeless else Experiment((key,), odds[key] ** 2)
 
     def _moves_from(self, state: State) -> Iterator[tuple[Route, State]]:
         for action in (*self._keys, *self._rules.buttons):
@@ -216,6 +219,10 @@ class _Walk:
 
     def facts(self, state: State) -> tuple[int, int]:
         return hash(state.places), xxhash.xxh3_64_intdigest(state.ground)
+
+
+def _colours(state: State) -> frozenset[int]:
+    return frozenset(body.colour for body in state.bodies)
 
 
 def _name(grid: Grid) -> int:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.actions import SIZE, Action, Grid
-from planner.models.movement.bodies import ARROWS, STILL, Body, State, shifted
+from planner.actions import ARROWS, SIZE, Action, Grid
+from planner.models.movement.bodies import STILL, Body, State, shifted
 from planner.models.movement.contacts import Contacts
 from planner.models.movement.pushing import Pushing
 from planner.models.movement.tracking import Sighting, Tracker, settle
@@ -47,9 +47,7 @@ class Rules:
 
     def step(self, state: State, action: Action) -> Step:
         if (step := self._steps.get((state, action))) is None:
-            step = (
-                self._press(state, action.id) if action.id in ARROWS else self._use(state, action)
-            )
+            step = self._press(state, action.id) if action in ARROWS else self._use(state, action)
             if (state, action) in self.known:
                 step = Step(self.known[state, action], step.touches)
             if len(self._steps) >= MOST_STEPS:
@@ -60,7 +58,7 @@ class Rules:
     def learn(self, state: State, action: Action, before: Grid, after: Grid) -> tuple[State, State]:
         """The states before and after. The first may show more bodies than were known."""
         expected = self.step(state, action).after
-        if action.id in ARROWS:
+        if action in ARROWS:
             state, following = self._pressed(state, action.id, before, after, expected)
         else:
             following = self._used(state, action, before, after)

@@ -20,11 +20,13 @@ class Bars:
 
     def __init__(self) -> None:
         self.mask: Mask = np.zeros((SIZE, SIZE), np.bool_)
+        self._proven = False
+        """Whether the mask holds more than what was taken on trust."""
 
     def begin_level(self, start: Grid) -> None:
         self._counters = CounterMask(start)
         self._start = self._last = start
-        self._steps = self._most_spent = 0
+        self._steps = self._most_spent = self._most_survived = 0
 
     def restart(self) -> None:
         self._counters.restart()
@@ -33,15 +35,18 @@ class Bars:
     def watch(self, grid: Grid) -> bool:
         """Take in the next frame of an attempt. True if the mask grew."""
         self._steps += 1
+        self._most_survived = max(self._most_survived, self.spent(grid))
         if self._steps > LOOKS[-1]:
             return False
         self._counters.watch(grid)
         found = self.mask if self.mask.any() else _rim_ticks(grid != self._last)
         if self._steps in LOOKS:
             bars = self._counters.cells()
+            self._proven |= bool(_along_rim(bars).any()) or self.spent(grid) > LONGEST_TICK
             # After so few steps, anything that grows steadily looks like a bar.
-            inland = self._steps > LOOKS[1] and not found.any()
+            inland = self._steps > LOOKS[1] and not self._proven
             found = found | _along_rim(bars) | (bars & inland)
+            self._proven |= inland and bool(bars.any())
         self._last = grid
         grew = bool((found & ~self.mask).any())
         self.mask = self.mask | found
@@ -56,7 +61,8 @@ class Bars:
         colour = np.bincount(self._start[(grid != self._start) & self.mask]).argmax()
         left = np.count_nonzero(grid[self.mask] == colour)
         # A bar may share its colour with what lies beside it. Then its end shows only by recurring.
-        return bool(left <= EMPTY * spent) or spent == longest >= LONG_BAR
+        recurs = spent == longest >= max(LONG_BAR, self._most_survived)
+        return bool(left <= EMPTY * spent) or recurs
 
     def spent(self, grid: Grid) -> int:
         """How many cells of the bars differ from the level's first frame."""

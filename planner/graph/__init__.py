@@ -1,0 +1,1 @@
+"""The graph of a level's states, which both drivers grow."""
