@@ -10,8 +10,9 @@ from planner.actions import Route
 from planner.findings import Clear, Cost, Settings, Unsolved
 from planner.search.campaign import Campaign
 from planner.search.graph import Node, excerpt
-from planner.search.level import FIRST_REVIEW, LevelSearch
+from planner.search.level import LevelSearch
 from planner.search.meter import Meter
+from planner.search.schedule import FIRST_REVIEW
 from planner.search.signals import Signal, is_informed, win_distance
 from planner.variables import NAMES, variable_of
 from planner.worlds.protocol import Stage
@@ -64,7 +65,7 @@ def describe_unsolved(search: LevelSearch, cost: Cost) -> Unsolved:
 def _leading(search: LevelSearch) -> Signal | None:
     """The signal that is most believed, of those that tell states apart."""
     flat = not is_informed(search.explorer)
-    signals = search.signals()
+    signals = search.schedule.signals()
     return min(signals, key=lambda each: flat and each.measure is win_distance, default=None)
 
 

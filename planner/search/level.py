@@ -1,12 +1,11 @@
-"""The search for one level's first clear: when goals are guessed, and what if all runs dry."""
+"""The search for one level's first clear: what makes a state, and what if all runs dry."""
 
 import math
 import os
-from collections.abc import Sequence
 
 import numpy as np
 
-from planner.actions import ARROW_IDS, CLICK, SIZE, Grid, Route
+from planner.actions import ARROW_IDS, CLICK, SIZE, Route
 from planner.findings import Unsolved
 from planner.goals.goal import Goal
 from planner.search.aliases import deceiving_actions
@@ -15,29 +14,13 @@ from planner.search.campaign import Campaign
 from planner.search.click_pruning import ClickPruning
 from planner.search.explorer import WIDEST, Explorer
 from planner.search.parallel import Claims, Workers
-from planner.search.portfolio import Entry, Portfolio
-from planner.search.rollouts import play, random_rollouts, revisit
-from planner.search.signals import (
-    WIN_CHECK,
-    Signal,
-    animation_signals,
-    given_signals,
-    guessed_signals,
-    is_informed,
-)
+from planner.search.portfolio import Entry
+from planner.search.rollouts import random_rollouts
+from planner.search.schedule import Schedule
 from planner.search.states import IDLING, Cleared, Lens, States
 from planner.search.survey import look_at, survey
-from planner.vision.scene import Scene, read_scene
 from planner.worlds.protocol import Stage
 
-FIRST_REVIEW = 1000
-"""The work after which goals are first guessed. They are guessed anew as the graph grows."""
-EARLY_REVIEW = 400
-"""The same, once a guess has cleared a level of the game."""
-REVIEW_GROWTH = 4
-SAMPLE = 150
-"""The frames that goals are guessed from."""
-WATCHED_SIGNALS = 3
 RETRACE_WORK = 600
 SECOND_LOOK = 4000
 """The work after which a level that still stands is surveyed again, twice."""
@@ -68,14 +51,13 @@ class LevelSearch:
             self._second_look_at = self._meter.work + SECOND_LOOK
         self._clicks = ClickPruning(mask, self._chance.getrandbits(32))
         self._workers: Workers | None = None
-        self._guessed: list[Signal] | None = None
         self._states_before = self._meter.cost.states
         self.exhausted = self._ran_dry = self._rolled_out = False
         self.winner = "another core"
         self._begin(Lens(mask, campaign.recording_keys))
         if earlier:
             self.explorer.resume(earlier.closed, earlier.frontier)
-            self._revisit([earlier.best.route])
+            self.schedule.revisit([earlier.best.route])
 
     @property
     def size(self) -> int:
@@ -92,12 +74,12 @@ class LevelSearch:
                     return route
                 if self._meter.work >= self._second_look_at:
                     self._look_again()
-                if not self._run_slice():
+                if not self.schedule.run_slice():
                     self._run_dry()
             except Cleared as cleared:
-                entry = self._portfolio.current
+                entry = self.schedule.portfolio.current
                 self.winner = str(entry)
-                self._campaign.lineup.reward(entry, self._meter.work - self._began)
+                self._campaign.lineup.reward(entry, self.schedule.work)
                 return cleared.visit.route()
         return None
 
@@ -114,7 +96,7 @@ class LevelSearch:
         frames = [states.grid(node)] if len(node.tiles) else []
         if states.finished is not None:
             frames.append(states.masked(states.finished))
-        return self._campaign.beliefs.learn(self._scene(frames), frames) if frames else None
+        return self._campaign.beliefs.learn(self.schedule.scene(frames), frames) if frames else None
 
     def retrace(self, route: Route) -> None:
         """Take a route that is already known, and look around as much as `learn` needs."""
@@ -127,23 +109,13 @@ class LevelSearch:
         self.close()
         ways = [node.path() for node in self.explorer.records[-KEPT_RECORDS:]]
         self._begin(self.explorer.states.lens)
-        self._revisit(ways)
-
-    def signals(self) -> list[Signal]:
-        """The most believed first."""
-        if self._guessed is None:
-            goals = self._campaign.beliefs.goals(self._scene())
-            self._guessed = list(guessed_signals(self.explorer, goals))
-        return self._given + self._guessed
+        self.schedule.revisit(ways)
 
     def summary(self) -> str:
         depth = max(node.depth for node in self.explorer.states.nodes.values())
         return (
             f"{self._meter.cost.states - self._states_before + 1:,} states seen, to depth {depth}"
         )
-
-    def _revisit(self, ways: Sequence[Route]) -> None:
-        self._portfolio.entries.append(Entry("revisit", "", revisit(self.explorer, ways), math.inf))
 
     def _begin(self, lens: Lens) -> None:
         campaign, states = self._campaign, States(self._stage, lens, self._meter)
@@ -157,58 +129,12 @@ class LevelSearch:
         )
         for model in campaign.lineup.models.values():
             model.begin_level(states.grid(states.root), states.root.available)
-        self._schedule()
+        self._reschedule()
 
-    def _schedule(self) -> None:
-        explorer, campaign, lineup = self.explorer, self._campaign, self._campaign.lineup
-        self._began = self._meter.work
-        self._review_at: float = EARLY_REVIEW if lineup.guessed_right else FIRST_REVIEW
-        self._workers_at = self._meter.work + WORKERS_AFTER + self.size
-        self._portfolio = Portfolio(explorer, lineup.complete(explorer))
-        self._given = given_signals(explorer, campaign.settings.heuristic)
-        self._guessed = None
-        self._lasting: list[Entry] = []
-
-    def _run_slice(self) -> bool:
-        if not self._lasting:
-            self._line_up()
-        if self._meter.work - self._began >= self._review_at:
-            self._review()
-        return self._portfolio.run_slice()
-
-    def _line_up(self) -> None:
-        """Not part of `_schedule`, since the prefix may clear the level."""
-        explorer, lineup, portfolio = self.explorer, self._campaign.lineup, self._portfolio
-        if self._prefix:
-            explorer.walk(explorer.root, self._prefix)  # Joins what follows to the graph.
-            explorer.origin = play(explorer, self._prefix)
+    def _reschedule(self) -> None:
         puzzled = self._ran_dry and not self._campaign.recording_keys
-        portfolio.entries += lineup.unguided(explorer, self._campaign.last_route, puzzled)
-        portfolio.entries += lineup.guided(explorer, self._given)
-        portfolio.watched = [signal.measure for signal in self._given]
-        self._lasting = list(portfolio.entries)
-
-    def _review(self) -> None:
-        """Guess the goal from the states seen so far, and search toward the best guesses."""
-        self._review_at *= REVIEW_GROWTH
-        explorer, campaign, portfolio = self.explorer, self._campaign, self._portfolio
-        informed = is_informed(explorer)
-        portfolio.entries = [
-            entry
-            for entry in portfolio.entries
-            if entry in self._lasting and campaign.lineup.still_serves(entry, informed)
-        ]
-        for entry in portfolio.entries:
-            entry.charged = 0
-        scene = self._scene()
-        goals = campaign.beliefs.goals(scene)
-        guessed = self._guessed = list(guessed_signals(explorer, goals))
-        animated = list(animation_signals(explorer)) if campaign.uses("animation") else []
-        portfolio.entries += campaign.lineup.guided(explorer, guessed + animated, scene)
-        if informed and all(entry.signal != WIN_CHECK for entry in portfolio.entries):
-            portfolio.entries += campaign.lineup.guided(explorer, self._given[-1:])
-        portfolio.entries += campaign.lineup.modelled(explorer, goals)
-        portfolio.watched = [signal.measure for signal in self.signals()[:WATCHED_SIGNALS]]
+        self.schedule = Schedule(self.explorer, self._campaign, self._prefix, puzzled)
+        self._workers_at = self._meter.work + WORKERS_AFTER + self.size
 
     def _look_again(self) -> None:
         """A wrong mask may be what makes the level hard."""
@@ -222,16 +148,6 @@ class LevelSearch:
             self.close()
             self._clicks = ClickPruning(mask, self._chance.getrandbits(32))
             self._begin(lens._replace(mask=mask))
-
-    def _scene(self, also: Sequence[Grid] = ()) -> Scene:
-        states = self.explorer.states
-        nodes = list(states.nodes.values())
-        # The first states were found without a guess, so no guess can have skewed them.
-        parts = nodes[:FIRST_REVIEW], nodes
-        sample = [node for part in parts for node in self._chance.choices(part, k=SAMPLE // 2)]
-        sample += self.explorer.records[-SAMPLE // 10 :]
-        frames = np.array([*also, *map(states.grid, sample)])
-        return read_scene(self.survey.grid, states.lens.mask, frames)
 
     def _lead_workers(self) -> Route | None:
         """Start other cores when it is time, and hear what they have found."""
@@ -252,7 +168,7 @@ class LevelSearch:
         until = self._meter.work + WORKER_TURN
         try:
             while self._meter.work < until:
-                if not self._run_slice():
+                if not self.schedule.run_slice():
                     raise SystemExit
         except Cleared as cleared:
             return cleared.visit.route()
@@ -263,7 +179,7 @@ class LevelSearch:
         explorer, lens, uses = self.explorer, self.explorer.states.lens, self._campaign.uses
         if self._workers is not None:
             self.close()
-            return self._schedule()
+            return self._reschedule()
         if explorer.closed:
             return self._begin(lens)
         self._ran_dry |= explorer.breadth > 0
@@ -281,14 +197,13 @@ class LevelSearch:
             self._begin(Lens(lens.mask, identify=identify))
         elif explorer.breadth < (WIDEST if CLICK in explorer.root.available else 1):
             explorer.widen()
-            self._schedule()
+            self._reschedule()
         elif lens.mask.any() or IDLING not in lens.remembered:
             self._second_look_at = math.inf
             self._begin(Lens(np.zeros_like(lens.mask), lens.remembered | {IDLING}, lens.identify))
         elif uses("blind") and not self._rolled_out:
             self._rolled_out = True
-            last_try = Entry("blind", "", random_rollouts(explorer, LAST_TRY))
-            self._portfolio, self._review_at = Portfolio(explorer, last_try), math.inf
+            self.schedule.end_with(Entry("blind", "", random_rollouts(explorer, LAST_TRY)))
             self._workers_at = math.inf
         else:
             self.exhausted = True
