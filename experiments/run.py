@@ -13,6 +13,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
+from statistics import mean
 
 TRIALS = Path(__file__).with_name("trials.py")
 
@@ -21,9 +22,7 @@ def read(out: Path) -> list[dict]:
     return [json.loads(line) for line in out.read_text().splitlines()] if out.exists() else []
 
 
-def cell(row: dict | None) -> str:
-    if row is None:
-        return ""
+def cell(row: dict) -> str:
     if ":" not in row["task"]:
         return f"{len(row['lengths'])}{'*' * row['won']}"
     if row["lengths"]:
@@ -32,15 +31,18 @@ def cell(row: dict | None) -> str:
 
 
 def table(rows: list[dict], configs: list[str], tasks: list[str]) -> str:
-    """A game's cell is its levels, starred if won. A level's is its actions and the steps taken."""
-    found: dict[str, dict[str, dict]] = defaultdict(dict)
-    for row in rows:
-        wanted = not tasks or row["task"] in tasks or row["task"].split(":")[0] + ":*" in tasks
-        if wanted and row["config"] in configs:
-            found[row["task"]][row["config"]] = row
+    """A game's cell is its levels, starred if won. A level's is its actions and the steps taken.
+
+    Slashes part the seeds. Counts are summed over them.
+    """
+    found: dict[str, dict[str, list[dict]]] = defaultdict(lambda: defaultdict(list))
+    for row in sorted(rows, key=lambda row: (row["task"], row["seed"])):
+        if not tasks or row["task"] in tasks or row["task"].split(":")[0] + ":*" in tasks:
+            found[row["task"]][row["config"]].append(row)
     lines = [["Task", *configs], ["---"] * (1 + len(configs))]
-    lines += [[task, *(cell(found[task].get(c)) for c in configs)] for task in sorted(found)]
-    columns = [[each[c] for each in found.values() if c in each] for c in configs]
+    for task, by_config in found.items():
+        lines.append([task, *(" / ".join(map(cell, by_config[c])) for c in configs)])
+    columns = [[row for each in found.values() for row in each[c]] for c in configs]
     for name, total in TOTALS.items():
         lines.append([name, *(total(column) if column else "" for column in columns)])
     return "\n".join("| " + " | ".join(line) + " |" for line in lines)
@@ -48,12 +50,15 @@ def table(rows: list[dict], configs: list[str], tasks: list[str]) -> str:
 
 TOTALS = {
     "Levels": lambda rows: str(sum(len(row["lengths"]) for row in rows)),
+    "Within five times human": lambda rows: str(sum(row["in time"] for row in rows)),
     "With a level": lambda rows: str(sum(bool(row["lengths"]) for row in rows)),
     "Actions": lambda rows: str(sum(sum(row["lengths"]) for row in rows)),
-    "Score": lambda rows: f"{sum(row['score'] for row in rows) / len(rows):.2f}",
+    "Mean score": lambda rows: f"{mean(row['score'] for row in rows):.2f}",
+    "Steps": lambda rows: f"{sum(row['steps'] for row in rows):,}",
     "Steps a CPU second": lambda rows: (
         f"{sum(row['steps'] for row in rows) / sum(row['seconds'] for row in rows):,.0f}"
     ),
+    "Longest, in CPU seconds": lambda rows: f"{max(row['seconds'] for row in rows):.0f}",
 }
 
 
@@ -63,14 +68,16 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("tasks", nargs="*")
     parser.add_argument("--config", action="append", required=True, help="see trials.Config")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0])
     parser.add_argument("--routes", type=Path)
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
     for config in args.config:  # A process each, since each may import another checkout.
-        done = [row["task"] for row in read(args.out) if row["config"] == config]
+        done = [[row["task"], row["seed"]] for row in read(args.out) if row["config"] == config]
         order = json.dumps({**vars(args), "config": config, "done": done}, default=str)
         subprocess.run([sys.executable, TRIALS, order], check=True)
-    print(table(read(args.out), args.config, args.tasks))
+    rows = [r for r in read(args.out) if r["config"] in args.config and r["seed"] in args.seeds]
+    print(table(rows, args.config, args.tasks))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,11 +17,10 @@ class Config:
     """Written as `name=value` words."""
 
     command: str = "solve"
-    """Or `play`, for which `steps` are the most actions."""
+    """Or `play`, for which `steps` are the most actions. Or `random`, which plays by chance."""
     access: str = "frames"
     steps: str = ""
     seconds: str = ""
-    seed: str = "0"
     without: str = ""
     """Names, joined by commas."""
     diagnose: str = ""
@@ -35,6 +36,8 @@ sys.path.insert(0, CONFIG.checkout)
 
 from planner import Access, Action, Cost, Settings, list_games  # noqa: E402
 from planner.findings import Clear  # noqa: E402
+from planner.live.player import Player  # noqa: E402
+from planner.live.policy import RandomPolicy  # noqa: E402
 from planner.results.solution import Level, Solution  # noqa: E402
 from planner.results.verify import verify  # noqa: E402
 from planner.runs.attempt import attempt, open_world, warm_up  # noqa: E402
@@ -46,10 +49,15 @@ SETTINGS = Settings(
     Access(CONFIG.access),
     float(CONFIG.seconds) if CONFIG.seconds else None,
     int(CONFIG.steps) if CONFIG.steps else None,
-    int(CONFIG.seed),
     without=frozenset(CONFIG.without.split(",")) - {""},
 )
+POLICIES = {
+    "play": partial(Player, without=SETTINGS.without) if SETTINGS.without else Player,
+    "random": RandomPolicy,
+}
 TAILS = (64, 32, 16, 8, 4, 2)
+CUT_OFF = 5
+"""Official evaluations end a game once a level has taken this many times the human count."""
 
 
 class Enough(BaseException):
@@ -79,7 +87,7 @@ def known_routes(name: str) -> list[tuple[Action, ...]]:
     return [tuple(route) for route in routes[:-1]]
 
 
-def solve(game, before, level, settings=SETTINGS) -> tuple[Solution, Cost]:
+def solve(game, before, level, settings) -> tuple[Solution, Cost]:
     """What holds on a fresh game, and what it cost to find."""
     listener = Listener(level)
     with suppress(Enough):
@@ -88,41 +96,48 @@ def solve(game, before, level, settings=SETTINGS) -> tuple[Solution, Cost]:
     return verify(game, claim).solution, listener.cost
 
 
-def diagnosis(game, before, route) -> dict:
+def diagnosis(game, before, route, settings) -> dict:
     """How many actions from the end of `route` the search finishes, and the clicks that it had."""
     from planner.search.diagnosis import offered_clicks
 
     def finishes(tail: int) -> bool:
-        settings = replace(SETTINGS, prefix=route[:-tail])
-        return len(solve(game, before, len(before) + 1, settings)[0].levels) > len(before)
+        helped = replace(settings, prefix=route[:-tail])
+        return len(solve(game, before, len(before) + 1, helped)[0].levels) > len(before)
 
-    offered = offered_clicks(open_world(game, SETTINGS).enter(before), route)
+    offered = offered_clicks(open_world(game, settings).enter(before), route)
     tail = next((tail for tail in TAILS if tail < len(route) and finishes(tail)), 0)
     return {"tail": f"{tail} of {len(route)}", "offered": f"{sum(offered)}/{len(offered)} clicks"}
 
 
-def trial(task: str) -> dict:
+def trial(order: tuple[str, int]) -> dict:
+    task, seed = order
+    settings = replace(SETTINGS, seed=seed)
     name, _, number = task.partition(":")
     game, level = GAMES[name], int(number) if number else None
     known = known_routes(name) if level else []
     before, began = known[: level - 1] if level else [], time.process_time()
-    if CONFIG.command == "play":
+    if CONFIG.command in POLICIES:
         with TemporaryDirectory() as folder:
-            solution = play_local(game, Path(folder), Rules(SETTINGS.steps, SETTINGS.seed))
+            rules = Rules(settings.steps, seed, POLICIES[CONFIG.command])
+            solution = play_local(game, Path(folder), rules)
         cost = solution.cost
     else:
-        solution, cost = solve(game, before, level)
+        solution, cost = solve(game, before, level, settings)
+    lengths = [len(route) for route in solution.routes[len(before) :]]
+    pairs = zip(lengths, game.baselines[len(before) :], strict=False)
     row = {
         "config": ORDER["config"],
         "task": task,
-        "lengths": [len(route) for route in solution.routes[len(before) :]],
+        "seed": seed,
+        "lengths": lengths,
+        "in time": len(list(takewhile(lambda pair: pair[0] <= CUT_OFF * pair[1], pairs))),
         "won": len(solution.levels) == solution.level_count,
         "score": solution.scorecard.score if solution.scorecard and not level else 0.0,
         "steps": cost.steps,
         "seconds": round(time.process_time() - began, 2),
     }
-    if CONFIG.diagnose and level and not row["lengths"] and level <= len(known):
-        row |= diagnosis(game, before, known[level - 1])
+    if CONFIG.diagnose and level and not lengths and level <= len(known):
+        row |= diagnosis(game, before, known[level - 1], settings)
     return row
 
 
@@ -136,9 +151,10 @@ def expanded(task: str) -> list[str]:
 
 def main() -> None:
     tasks = [each for task in ORDER["tasks"] or GAMES for each in expanded(task)]
+    due = [(t, seed) for seed in ORDER["seeds"] for t in tasks if [t, seed] not in ORDER["done"]]
     warm_up()
     with multiprocessing.get_context("fork").Pool(ORDER["jobs"], maxtasksperchild=1) as pool:
-        for row in pool.imap_unordered(trial, [t for t in tasks if t not in ORDER["done"]]):
+        for row in pool.imap_unordered(trial, due):
             with open(ORDER["out"], "a") as out:
                 print(json.dumps(row), file=out)
 

@@ -41,6 +41,8 @@ MODELS: dict[str, Callable[[], Model]] = {
     "drawing": DrawingModel,
     "tours": TourModel,
 }
+PLAY_ONLY = frozenset({"movement", "patches"})
+"""They think in order to save actions. Where exploring is free, a step is cheaper than thought."""
 
 SEARCHES: dict[str, Search] = {
     "beam": widening_beam,
@@ -51,7 +53,7 @@ SEARCHES: dict[str, Search] = {
 
 MECHANISMS = (
     *GOALS,
-    *MODELS,
+    *(name for name in MODELS if name not in PLAY_ONLY),
     *SEARCHES,
     *("learned-goals", "animation", "sweeps", "leaps", "reach", "roam", "blind", "encore"),
     *("detours", "aliases", "marks", "undo", "shortening", "goal-distance", "true-state"),

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from planner.actions import ARROWS, CLICK, Route
 from planner.goals.goal import Goal
 from planner.models.guessing import GuessingModel
-from planner.parts import SEARCHES, make_models
+from planner.models.model import Model
+from planner.parts import PLAY_ONLY, SEARCHES, make_models
 from planner.planning.breadth_first import reachable
 from planner.planning.serialised import serialised
 from planner.search.backtracking import ByActions
@@ -46,10 +47,14 @@ class Lineup:
 
     def __init__(self, without: frozenset[str]) -> None:
         self._without = without
-        self.models = make_models(without)
+        self.models = make_models(without | PLAY_ONLY)
         self._guessing = [name for name, m in self.models.items() if isinstance(m, GuessingModel)]
         self._favour: dict[tuple[str, bool], float] = defaultdict(lambda: 1.0)
         self.guessed_right = False
+
+    def new_planners(self) -> list[Model]:
+        """Models that know nothing yet, of the kinds that plan toward a goal."""
+        return list(make_models({*self._without, *PLAY_ONLY, *self._guessing}).values())
 
     def reward(self, entry: Entry, work: float) -> None:
         planned = entry.method in self.models and entry.method not in self._guessing

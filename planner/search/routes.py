@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from planner.actions import Route
 from planner.findings import Clear, Listener
-from planner.parts import MODELS
 from planner.search.campaign import Campaign
 from planner.search.graph import excerpt
 from planner.search.level import LevelSearch
@@ -103,7 +102,7 @@ class Routes:
         route = self._clears[index].route
         goal = search.learn(route)
         if self._is_wanted(index):
-            models = [make() for name, make in MODELS.items() if self._campaign.uses(name)]
+            models = self._campaign.lineup.new_planners()
             self._shorteners[index] = Shortener(search.explorer, route, goal, models)
             self._shorteners[index].work(FIRST_SHORTENING)
 
