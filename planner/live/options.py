@@ -34,6 +34,7 @@ ANY_GROUND = 0
 """The slot of a weight that all clicks on the ground share."""
 BLOCKED = 0.5
 """What the first miss of a button that has worked is worth. It may be blocked, not dead."""
+LONG_RUN = 8
 ANY_CLICK = 0.5
 """What the record of all the level's clicks says of one, whatever it is on."""
 JITTER = 0.2
@@ -83,12 +84,12 @@ class ActionPrior:
 
     def efforts(self, options: Options) -> Floats:
         """For each option, the actions of its like that it takes to see something new."""
-        likely = 1 + np.exp(-self._ranker.log_odds(options.features) - options.bias)
-        # The regression stops learning from misses that it expects, so plain counts are a floor.
-        efforts = np.maximum(likely, self._ranker.tries_a_hit(options.features))
-        clicks = efforts[options.keys :]
-        np.maximum(clicks, ANY_CLICK * self._clicks / (1 + self._useful_clicks), out=clicks)
-        return np.asarray(efforts)
+        efforts = 1 + np.exp(-self._ranker.log_odds(options.features) - options.bias)
+        # The regression stops learning from misses that it expects, so long runs of them count too.
+        efforts += np.maximum(self._ranker.tries_a_hit(options.features) - LONG_RUN, 0)
+        clicks_a_hit = self._clicks / (1 + self._useful_clicks)
+        efforts[options.keys :] += max(ANY_CLICK * clicks_a_hit - LONG_RUN, 0)
+        return efforts
 
     def learn(self, options: Options, index: int, worth: float) -> None:
         """`worth` runs from 0 for no response to 1 for something never seen."""
