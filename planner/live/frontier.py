@@ -14,6 +14,9 @@ from planner.vision.clicks import PLACE, SLOTS, Floats
 
 LAG_COST = 3.0
 """Actions worth spending to be one step nearer to the goal in hand."""
+STALE_LAG, EVENT_LEAD = 0.4, 6.0
+"""When novelty leads, the steps that a state is behind for each doubling of its staleness, and the
+most that it is ahead for being eventful."""
 FORESEEN = -1.0
 """Added to the log odds of an action whose outcome, a new state, a model can tell."""
 COVERED = 25.0
@@ -65,13 +68,13 @@ class Frontier:
         self, origin: Node, life: float, lags: Floats | None, best: Choice, first: Route
     ) -> Choice:
         """Improve on `best` with the nodes within `life` actions of `origin`."""
-        gain = 0 if lags is None else LAG_COST
+        # The most that the action and that the state may take off a cost.
+        gain, lead = (0, LAG_COST * EVENT_LEAD) if lags is None else (LAG_COST, 0)
         for path in reachable(origin, Node.successors):
             node, walk = path.state, len(first) + path.length
-            if path.length >= life or walk + 1 - gain >= best.cost:
+            if path.length >= life or walk + 1 - gain - lead >= best.cost:
                 break
-            lag = 0.4 * math.log2(node.staleness) if lags is None else lags[node.number]
-            reached = walk + LAG_COST * lag
+            reached = walk + LAG_COST * (_novelty_lag(node) if lags is None else lags[node.number])
             while reached + node.effort - gain < best.cost and node.options.actions:
                 efforts = self._prior.efforts(node.options)
                 for i, action in enumerate(node.options.actions[: len(self.covered)]):
@@ -98,3 +101,7 @@ class Frontier:
         if not ((known := self._graph.find(grid, node.memory)) and predict(node, index, known)):
             node.options.bias[index] += FORESEEN
         return True
+
+
+def _novelty_lag(node: Node) -> float:
+    return STALE_LAG * math.log2(node.staleness) - EVENT_LEAD * node.eventful

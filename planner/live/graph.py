@@ -1,7 +1,8 @@
 """What `play` notes of each state, and the edges that it has walked or only predicted."""
 
+import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from planner.actions import SIZE, UNDO, Action, Grid
 from planner.graph.states import StateGraph, Vertex
 from planner.live.options import ActionPrior, Options
 from planner.models.movement.bodies import OPPOSITE
+from planner.planning.surprise import Values
 from planner.vision.counters import Mask
 from planner.vision.objects import find_objects
 
@@ -39,6 +41,8 @@ class Node(Vertex):
     options: Options
     staleness: int
     """How many states so far had shown the rarest of its objects in that place."""
+    eventful: float = 0.0
+    """From 0 to 1: how rare a value it shows of a variable that has few."""
     returns: dict[Action, Action] = field(default_factory=dict)
     """The edges not yet taken that are thought to take an action back, each with that action."""
     foreseen: set[int] = field(default_factory=set)
@@ -88,6 +92,7 @@ class PlayGraph(StateGraph[Node]):
         self.met: list[Node] = []
         """By number."""
         self._facts = np.zeros(FACT_SLOTS, np.int32)
+        self._values, self._counts = Values(), Counter[int]()
         self._came: tuple[Node, Action] | None = None
 
     def enter(
@@ -106,9 +111,16 @@ class PlayGraph(StateGraph[Node]):
         staleness = int(self._facts[facts].min())
         options.bias[: options.keys] += NOVEL * (staleness == 1)
         node = Node(key, tiles, len(self.met), options, staleness, memory=memory)
+        node.eventful = self._eventfulness(self.facts(node))
         self.nodes[key] = node
         self.met.append(node)
         return node
+
+    def _eventfulness(self, facts: Sequence[int]) -> float:
+        self._values.add(facts)
+        self._counts.update(facts)
+        commonness = self._values.commonness(facts, self._counts) or len(self.met) + 1
+        return max(0.0, 1 - math.log(1 + commonness) / math.log(2 + len(self.met)))
 
     def link(self, source: Node, action: Action, target: Node, available: tuple[int, ...]) -> None:
         if (undone := source.returns.pop(action, None)) is not None:

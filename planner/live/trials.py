@@ -11,7 +11,7 @@ FIRST_ACTIONS = 120
 """A level that has taken longer scores next to nothing, but the next may."""
 SHARE, PROVEN_SHARE = 0.5, 0.85
 """Of the actions after those; and of all, once such a trial has cleared a level."""
-FULL_SHARE_UNTIL, LATE_SHARE = 500, 0.1
+FULL_SHARE_UNTIL, LATE_SHARE = 500, 0.06
 """Trials that fit a game succeed early, so their share falls after so many actions."""
 TURN = 60
 """Trials go on for so many actions at a time, since each may extend the one before."""

@@ -37,6 +37,10 @@ class Values:
             self.of.update([fact >> VALUE_BITS for fact in facts if fact not in self._known])
             self._known.update(facts)
 
+    def commonness(self, facts: Collection[int], counts: Counter[int]) -> int:
+        """The least of the facts' counts, each times the values of its variable."""
+        return min([counts[fact] * self.of[fact >> VALUE_BITS] for fact in facts], default=0)
+
 
 def most_surprising[S: Hashable](task: Task[S], chance: random.Random) -> Progress[S]:
     """It picks a distance, mostly a low one, and expands the most surprising state there."""
