@@ -33,3 +33,10 @@ def test_only_the_picture_that_was_copied_gains_trust():
     after = {goal.name: goal.promise for goal in learner.goals(scene)}
     assert after["copy 4,4"] > before["copy 4,4"]
     assert after["copy 44,4"] == before["copy 44,4"]
+
+
+def test_a_picture_in_colours_that_the_canvas_never_shows_is_less_likely():
+    pictures = (8, 4, 4, 6, 3), (9, 4, 7, 6, 3), (12, 4, 44, 3, 6), (14, 7, 44, 3, 6)
+    frames = [frame(*pictures, (colour, 30, 30, 6, 6)) for colour in (1, 8, 9)]
+    promise = {goal.name: goal.promise for goal in copy_goals(scene_of(frames))}
+    assert promise["copy 4,4"] > 5 * promise["copy 44,4"]

@@ -2,14 +2,22 @@ import numpy as np
 import pytest
 
 from planner.actions import CLICK, RESET, SIZE, Action, Observation, Status
+from planner.goals.learner import GoalLearner
+from planner.graph.states import Lens
 from planner.live.bars import Bars
+from planner.live.ensemble import Ensemble
+from planner.live.graph import Inverses
+from planner.live.level import Knowledge, LevelPlay
+from planner.live.options import ActionPrior
 from planner.live.player import Player
 from planner.live.policy import RandomPolicy
 from planner.live.trials import FIRST_ACTIONS, Trials
 from planner.models.model import Transition
+from planner.parts import MODELS
 from planner.results.verify import verify
 from planner.runs.play import Rules, play_local
 from planner.vision.inks import Inks
+from planner.vision.objects import find_objects
 
 BAR, FLOOR = 11, 5
 RING = [(y, 20) for y in (20, 26, 32)] + [(32, 26), (32, 32), (26, 32), (20, 32), (20, 26)]
@@ -145,3 +153,71 @@ def test_it_clears_more_bundled_levels_than_chance_and_each_play_replays(bundled
             assert verify(game, solution).fault is None
             cleared[policy] += len(solution.levels)
     assert cleared[Player] > cleared[RandomPolicy]
+
+
+def test_a_bar_away_from_the_rim_is_found_in_spite_of_a_false_tick_there():
+    def shown(spent):
+        grid = blank()
+        grid[50, spent:] = BAR
+        grid[-2, 20:24] = 9 if spent % 2 else FLOOR
+        return grid
+
+    bars = Bars()
+    bars.begin_level(shown(0))
+    for spent in range(1, 20):
+        bars.watch(shown(spent))
+    assert bars.mask[50].all()
+
+
+def test_deaths_at_one_age_are_no_step_budget_if_the_player_has_lived_longer():
+    bars = Bars()
+    bars.begin_level(with_bar(0))
+    for spent in range(1, 50):
+        bars.watch(with_bar(spent))
+    assert [bars.ran_out(with_bar(30)) for _ in range(2)] == [False, False]
+
+
+@pytest.mark.parametrize("deceives", [True, False])
+def test_a_key_is_suspected_when_what_follows_depends_on_where_it_was_pressed(deceives):
+    known = Knowledge(ActionPrior(0), Inverses(), GoalLearner({}), Ensemble({}), Trials([]))
+    start = playing(room((12, 0), (44, 48)), 4, 5)
+    play = LevelPlay(start, Lens(np.zeros((SIZE, SIZE), bool)), lambda grid: grid, known)
+    for walk in range(1, 6):
+        for place in range(1, walk + 1):
+            play.moved(Action(4), playing(room((12, 4 * place), (44, 48)), 4, 5))
+        play.moved(Action(5), playing(room((20, 0), (44, 48)), 4, 5))
+        play.moved(Action(4), playing(room((20, 4), (44, 48 - walk * deceives)), 4, 5))
+        play.jumped(start, afresh=True)
+    assert play.aliases.deceiving_keys() == ({5} if deceives else set())
+
+
+def test_clicks_that_never_respond_grow_dearer_whatever_they_are_on():
+    chance, prior, grid = np.random.default_rng(0), ActionPrior(0), blank()
+    grid[30:60:2, 4:60:2] = chance.integers(6, 16, (15, 28))
+    options = prior.options(grid, find_objects(grid), (5, CLICK), grid, RESET)
+    for index in range(1, 101):
+        prior.learn(options, index, 0.0)
+    grid = room((12, 12), (44, 48))
+    key, *clicks = prior.efforts(prior.options(grid, find_objects(grid), (5, CLICK), grid, RESET))
+    assert key < 2 and min(clicks) > 30
+
+
+class Greedy:
+    """A model that always has an experiment to offer, and never gets anywhere."""
+
+    begin_level = learn = predict = staticmethod(lambda *_: None)
+
+    def plans(self, grid, goal):
+        yield (Action(1),) * 3
+
+
+def test_a_model_that_misreads_a_level_does_not_keep_it(monkeypatch):
+    monkeypatch.setitem(MODELS, "greedy", Greedy)
+    player, place, lamp, sent = Player(0, frozenset(MODELS) - {"greedy"}), 0, 0, 0
+    while place < 40 and sent < 400:
+        grid = room((12, place), (12, 56))
+        grid[40, 40] = 6 + lamp
+        action, sent = player.choose(playing(grid, 1, 5)), sent + 1
+        place, lamp = place + (action.id == 5), lamp ^ (action.id == 1)
+        place, lamp = (0, 0) if action == RESET else (place, lamp)
+    assert place == 40

@@ -167,6 +167,20 @@ def test_a_picture_is_painted_with_stamps():
     assert np.array_equal(model.predict(start, KEYS[2]), easel(start, KEYS[2]))
 
 
+def test_a_stroke_that_toggles_is_no_stamp():
+    def toggling(grid, action):
+        after = easel(grid, action)
+        if action.id == 3 and np.array_equal(after, grid):
+            after[PATCHES[0]] = 1
+        return after
+
+    start, wanted = frame((1, 30, 30, 8, 8), (9, 50, 0, 1, 1)), frame((9, 30, 30, 8, 8), ground=ANY)
+    route = [KEYS[1], KEYS[1], KEYS[2], KEYS[2], KEYS[2]]
+    goal = picture_goal("copy", wanted, 1)
+    assert any(taught(StampModel(), easel, start, route).plans(start, goal))
+    assert not any(taught(StampModel(), toggling, start, route).plans(start, goal))
+
+
 @pytest.mark.parametrize("name", MODELS)
 def test_a_model_has_no_plan_for_noise(name):
     chance = np.random.default_rng(0)

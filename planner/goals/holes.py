@@ -13,6 +13,8 @@ from planner.vision.counters import Mask
 from planner.vision.objects import Column
 from planner.vision.scene import Scene
 
+PROMISE = 1.5
+
 
 def hole_goals(scene: Scene) -> Iterator[Goal]:
     things = scene.objects
@@ -27,7 +29,7 @@ def hole_goals(scene: Scene) -> Iterator[Goal]:
     for colour, hole in holes.items():
         outline = scene.scenery & (scene.start == colour)
         cells = np.flatnonzero(hole), np.flatnonzero(outline)
-        yield Goal(f"fill {colour}", partial(_unfilled, scene.start, *cells), 1.5)
+        yield Goal(f"fill {colour}", partial(_unfilled, scene.start, *cells), PROMISE)
 
 
 @njit(cache=True)

@@ -10,8 +10,14 @@ from planner.goals.goal import Goal, GoalKind
 from planner.vision.scene import Scene
 
 CONFIRMED, REFUTED = 5.0, 0.3
+"""What a clear does to the trust in a guess that it bears out, and in one that it does not."""
+LEAST_TRUST, MOST_TRUST = 0.1, 50.0
+"""Bounded, since a later level may want something else."""
+NEARER_STATES = 0.04
+"""The share of states that may have been nearer to a confirmed guess than the level's end."""
 MOST_GOALS = 10
 COMMON = 0.2
+"""A guess says little if more than this share of the states are the nearest to it."""
 ALIKE = 0.97
 """Two distances that correlate so well are one guess."""
 
@@ -40,12 +46,13 @@ class GoalLearner:
             values = _values(goal, scene.frames)
             end = min(map(goal.distance, last_frames))
             name = goal.name
-            if end < goal.distance(scene.start) and (values < end).mean() <= 0.04:
+            if end < goal.distance(scene.start) and (values < end).mean() <= NEARER_STATES:
                 rarity = 1 - (values <= end).mean()
-                self._trust[name] = min(50.0, max(1.0, self._trust[name]) * CONFIRMED**rarity)
+                trust = max(1.0, self._trust[name]) * CONFIRMED**rarity
+                self._trust[name] = min(MOST_TRUST, trust)
                 confirmed.append((self._trust[name] * goal.promise, goal))
             elif values.std():
-                self._trust[name] = max(0.1, self._trust[name] * REFUTED)
+                self._trust[name] = max(LEAST_TRUST, self._trust[name] * REFUTED)
         return max(confirmed, key=lambda pair: pair[0])[1] if confirmed else None
 
     def _weighed(self, scene: Scene) -> Iterator[tuple[Goal, np.ndarray]]:

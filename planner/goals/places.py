@@ -15,6 +15,8 @@ from planner.vision.scene import Scene
 LARGEST_MARK = 160
 MOST_MARKS = 64
 FAR = 2 * SIZE
+AROUND, CELLS_AROUND = 4, 13
+"""Twice the way within which a cell is around a mark, and how many cells that is at most."""
 UNLIKE = 0.2
 """The promise of marks for things of another colour, where that of their own is 1."""
 
@@ -77,8 +79,8 @@ def _cover(fixed: Grid, colour: int, middles: Column, grid: Grid) -> int:
                 for i in range(len(middles)):
                     way = abs(2 * y - middles[i, 0]) + abs(2 * x - middles[i, 1])
                     nearest[i] = min(nearest[i], way)
-                    around += way <= 4
-    return int(8 * nearest.sum() + 13 * len(middles) - around)
+                    around += way <= AROUND
+    return int(8 * nearest.sum() + CELLS_AROUND * len(middles) - around)
 
 
 @njit(cache=True)

@@ -1,8 +1,8 @@
 """The states of one level, each stored once under the hash of its masked frame."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import xxhash
@@ -11,6 +11,16 @@ from planner.actions import ARROW_IDS, Action, Grid, Route
 from planner.vision.counters import Mask
 from planner.vision.facts import frame_facts
 from planner.vision.tiles import Tiles, TileStore
+
+
+class Lens(NamedTuple):
+    """What is taken out of a frame, and added to it, to make a state."""
+
+    mask: Mask
+    remembered: frozenset[int] = frozenset()
+    """Action ids whose effect on hidden state depends on where they were taken."""
+    identify: Callable[[], int] | None = None
+    """With engine access, hashes the hidden state itself."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -28,22 +38,22 @@ class Vertex:
 
 
 class StateGraph[V: Vertex]:
-    """In every frame that it gives out, the cells of `mask` look as they do in `start`."""
+    """In every frame that it gives out, the masked cells look as they do in `start`."""
 
-    def __init__(self, start: Grid, mask: Mask, remembered: frozenset[int] = frozenset()) -> None:
-        """`remembered` are the action ids whose effect on hidden state depends on the place."""
-        self.store, self._remembered = TileStore(start, mask), remembered
+    def __init__(self, start: Grid, lens: Lens) -> None:
+        self.lens, self.store = lens, TileStore(start, lens.mask)
         self.nodes: dict[int, V] = {}
         self._start = start, self.store.split(start)
 
     def key(self, tiles: Tiles, memory: int = 0) -> int:
         """Of the frame rather than its tiles, whose numbers differ between processes."""
-        return xxhash.xxh3_64_intdigest(self.store.join(tiles).data, memory)
+        hidden = self.lens.identify() if self.lens.identify else 0
+        return xxhash.xxh3_64_intdigest(self.store.join(tiles).data, memory ^ hidden)
 
     def identity(self, source: V, action: Action, tiles: Tiles) -> tuple[int, int]:
         """The key and the memory of the state that `action` has led to."""
         key = self.key(tiles, source.memory)
-        if action.id not in self._remembered or key == source.key:
+        if action.id not in self.lens.remembered or key == source.key:
             return key, source.memory
         if action.id not in ARROW_IDS and np.array_equal(tiles, self._start[1]):
             return self.key(tiles), 0  # All is as at the start, so the past is gone.

@@ -12,7 +12,6 @@ from planner.goals.goal import Goal
 from planner.goals.learner import GoalLearner
 from planner.live.graph import PlayGraph
 from planner.vision.clicks import Floats
-from planner.vision.counters import Mask
 from planner.vision.scene import Scene, read_scene
 
 SAMPLE = 32
@@ -21,6 +20,8 @@ GROWTH = 1.6
 """The scene is read again whenever the level's states have grown by this factor."""
 NOVELTY = "novelty"
 NOVELTY_PROMISE = 2.0
+FAVOURITISM = 0.7
+"""The power of a guess's promise that is its claim. Below 1, unlikely guesses get turns too."""
 FIRST_TURN = 6
 """The actions that a guess is followed for without a record, on its first turn."""
 
@@ -51,9 +52,9 @@ class Guess:
 
 class Agenda:
     def __init__(
-        self, learner: GoalLearner, graph: PlayGraph, mask: Mask, imagine: Callable[[], list[Grid]]
+        self, learner: GoalLearner, graph: PlayGraph, imagine: Callable[[], list[Grid]]
     ) -> None:
-        self._learner, self._mask, self._imagine = learner, mask, imagine
+        self._learner, self._imagine = learner, imagine
         self._graph, self._nodes = graph, graph.met
         self.guesses: list[Guess] = []
         self.lead: Guess | None = None
@@ -99,7 +100,9 @@ class Agenda:
     def _claim(self, guess: Guess | None) -> float:
         if guess is None:
             return NOVELTY_PROMISE / (self._idle[NOVELTY] + 4 * FIRST_TURN)
-        return math.pow(guess.goal.promise, 0.7) / (self._idle[guess.goal.name] + FIRST_TURN)
+        return math.pow(guess.goal.promise, FAVOURITISM) / (
+            self._idle[guess.goal.name] + FIRST_TURN
+        )
 
     def _scene_is_stale(self) -> bool:
         """It is when one colour has turned into another for the first time."""
@@ -111,7 +114,7 @@ class Agenda:
     def _scene(self, imagined: list[Grid]) -> Scene:
         sample = self._nodes[:: -1 - len(self._nodes) // SAMPLE]
         frames = [self._graph.grid(node) for node in (self._nodes[0], *sample)]
-        scene = read_scene(frames[0], self._mask, np.array(frames))
+        scene = read_scene(frames[0], self._graph.lens.mask, np.array(frames))
         return replace(scene, frames=np.array(frames + imagined), imagined=len(imagined))
 
 

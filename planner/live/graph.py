@@ -2,18 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from planner.actions import SIZE, UNDO, Action, Grid
-from planner.graph.states import StateGraph, Vertex
+from planner.graph.states import Lens, StateGraph, Vertex
 from planner.live.options import ActionPrior, Options
 from planner.models.movement.bodies import OPPOSITE
 from planner.planning.surprise import Values
-from planner.vision.counters import Mask
 from planner.vision.objects import find_objects
 
 FACT_SLOTS = 65521
@@ -22,15 +20,6 @@ PREDICTED = -4.0
 MOST_CREDIT = 6
 NOVEL = 2.0
 """Added to the log odds of the keys, in a state that shows an object in a new place."""
-
-
-class View(NamedTuple):
-    """What is taken out of a frame, and added to it, to make a state."""
-
-    mask: Mask
-    wipe: Callable[[Grid], Grid]
-    """Paints over the marks that clicks leave."""
-    remembered: frozenset[int]
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -86,8 +75,8 @@ def _pair(action: Action, back: Action) -> tuple[int | Action, ...]:
 
 
 class PlayGraph(StateGraph[Node]):
-    def __init__(self, start: Grid, view: View, prior: ActionPrior, inverses: Inverses) -> None:
-        super().__init__(start, view.mask, view.remembered)
+    def __init__(self, start: Grid, lens: Lens, prior: ActionPrior, inverses: Inverses) -> None:
+        super().__init__(start, lens)
         self._prior, self._inverses = prior, inverses
         self.met: list[Node] = []
         """By number."""

@@ -2,17 +2,19 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from planner.actions import RESET, Action, Grid, Observation
 from planner.goals.learner import GoalLearner
+from planner.graph.states import Lens
 from planner.live.agenda import Agenda
 from planner.live.aliases import Aliases
 from planner.live.ensemble import Ensemble
 from planner.live.frontier import Frontier
-from planner.live.graph import Inverses, Node, PlayGraph, View
+from planner.live.graph import Inverses, Node, PlayGraph
 from planner.live.options import ActionPrior
 from planner.live.plans import Plan, Plans
 from planner.live.trials import Trials
@@ -24,6 +26,8 @@ NOTHING, KNOWN, NEW_STATE, NEW_FACT = 0.0, 0.15, 0.6, 1.0
 BLIND_COST, ARRIVAL_COST, DEAREST_BLIND_COST = 12, 4, 80
 """An action that no model suggests costs so many of those that one does: as a rule, and where a
 plan has just set a record. Each such action in a row adds one, as does each that did nothing."""
+SUBMIT = Action(5)
+"""By convention, the key that acts or hands in."""
 EXHAUSTED = 4000
 """At this cost, nothing that is left seems worth trying."""
 
@@ -42,16 +46,19 @@ class Knowledge:
 class LevelPlay:
     """Tell it of every action, whoever chose it."""
 
-    def __init__(self, first: Observation, view: View, known: Knowledge) -> None:
-        self._wipe, self._known, self.aliases = view.wipe, known, Aliases()
+    def __init__(
+        self, first: Observation, lens: Lens, wipe: Callable[[Grid], Grid], known: Knowledge
+    ) -> None:
+        """`wipe` paints over the marks that clicks leave."""
+        self._wipe, self._known, self.aliases = wipe, known, Aliases()
         # Counters are painted over, so that no goal counts their cells.
-        start = np.where(view.mask, np.int8(census(first.grid).argmax()), view.wipe(first.grid))
+        start = np.where(lens.mask, np.int8(census(first.grid).argmax()), wipe(first.grid))
         known.models.begin_level(start, first.available)
         known.trials.begin_level(start, first.available)
-        self._graph = PlayGraph(start, view, known.prior, known.inverses)
+        self._graph = PlayGraph(start, lens, known.prior, known.inverses)
         self.root = self.here = self._graph.enter(start, first.available, None, RESET)
         self._frontier = Frontier(self._graph, known.prior, known.models.predict)
-        self._agenda = Agenda(known.goals, self._graph, view.mask, self._imagine)
+        self._agenda = Agenda(known.goals, self._graph, self._imagine)
         self._plans = Plans(known.models, self._graph)
         self._plan, self._route = Plan(), deque[Action]()
         self._played = self._nodes_before = self._blind = self._wasted = 0
@@ -184,7 +191,7 @@ class LevelPlay:
 
     def _worth(self, source: Node, count: int, action: Action, seen: Observation) -> float:
         if self.here is source:  # A key that plays an animation may be testing an arrangement.
-            return NEW_STATE if seen.frames > 1 and action == Action(5) else NOTHING
+            return NEW_STATE if seen.frames > 1 and action == SUBMIT else NOTHING
         if self.here.number < count:
             return KNOWN
         return NEW_FACT if self.here.staleness == 1 else NEW_STATE

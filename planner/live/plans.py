@@ -27,6 +27,12 @@ PAUSES_A_FAILURE = 60
 """To think for so long in vain counts against a plan like playing one in vain."""
 FORGIVENESS = 0.995
 """The share of its failures that still count against a plan after one more action."""
+FULL_FAILURE = 10
+"""A plan that fails in fewer actions counts as only part of a failure."""
+QUOTE_FORGIVENESS, QUOTE_SLACK = FORGIVENESS**10, 1.3
+"""An old quote falls by the first for each action. Within the second of a rival, it is renewed."""
+NO_PLAN, NO_EXPERIMENT = 100, 1.5
+"""The quote of a model that had none, over the least that it could have cost and over its limit."""
 LEAST_COST, FROM_THE_START = 5.0, 3.0
 """The least that a plan which promises 1 can cost, and the factor for a reset before it."""
 EXACT, NEARER = 3.0, 0.12
@@ -111,11 +117,12 @@ class Plans:
         for offer in self._failures:
             self._failures[offer] *= FORGIVENESS**actions
         for asked in self._quotes:
-            self._quotes[asked] *= FORGIVENESS ** (10 * actions)
+            self._quotes[asked] *= QUOTE_FORGIVENESS**actions
         if plan.offer and record:
             self._failures[plan.offer] /= 2
         elif plan.offer:
-            self._failures[plan.offer] += min(1, actions / 10) * (actions / len(plan.route)) ** 0.5
+            tested = math.sqrt(actions / len(plan.route))
+            self._failures[plan.offer] += min(1, actions / FULL_FAILURE) * tested
 
     def covered(self, grid: Grid) -> dict[int, float]:
         """How far each key is left to a model's experiments. Less, as untried actions run on."""
@@ -131,7 +138,7 @@ class Plans:
         return self._ensemble.trust(model) / math.pow(max(1, excess), UNFAIRNESS)
 
     def _is_worth_asking(self, asked: Offer | Model, rival: Plan) -> bool:
-        return self._quotes.get(asked, 0) < 1.3 * rival.cost
+        return self._quotes.get(asked, 0) < QUOTE_SLACK * rival.cost
 
     def _offers(
         self, guesses: list[Guess], here: Node, may_reset: bool
@@ -170,7 +177,7 @@ class Plans:
         else:
             length = min(len(route), LONG_PLAN) + SETTING_OUT
             cost = least * max(1, length / LEAST_COST / worth) if worth else math.inf
-            self._quotes[offer] = min(cost, 100 * least)
+            self._quotes[offer] = min(cost, NO_PLAN * least)
         return Plan(cost, (RESET,) * offer.anew + route, model, guess, offer, worth >= NOTABLE)
 
     def _worth(self, route: Route, origin: Node, model: Model, guess: Guess, anew: bool) -> float:
@@ -190,7 +197,7 @@ class Plans:
         trust = self._trust(model)
         found = model.experiment(self._graph.grid(here), limit * trust)
         self._curiosity -= min(found.cost, EXPERIMENT_THOUGHT) if found else EXPERIMENT_THOUGHT
-        self._quotes[model] = cost = found.cost / trust if found else 1.5 * limit
+        self._quotes[model] = cost = found.cost / trust if found else NO_EXPERIMENT * limit
         if not found:
             return Plan()
         arrives = found.promise >= NOTABLE and len(found.route) > 1

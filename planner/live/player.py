@@ -6,9 +6,10 @@ from functools import partial
 
 from planner.actions import RESET, Action, Grid, Observation, Status
 from planner.goals.learner import GoalLearner
+from planner.graph.states import Lens
 from planner.live.bars import Bars
 from planner.live.ensemble import Ensemble
-from planner.live.graph import Inverses, View
+from planner.live.graph import Inverses
 from planner.live.level import Knowledge, LevelPlay
 from planner.live.options import ActionPrior
 from planner.live.policy import RandomPolicy
@@ -23,7 +24,7 @@ no sooner than this."""
 
 
 class Player:
-    """A `Policy`. It keeps the level's history, to read it again when its `View` changes."""
+    """A `Policy`. It keeps the level's history, to read it again when it sees states anew."""
 
     _play: LevelPlay
     _shown: Grid
@@ -83,8 +84,8 @@ class Player:
         self._read_history()
 
     def _read_history(self) -> None:
-        view = View(self._bars.mask, self._inks.wipe, self._remembered)
-        self._play = LevelPlay(self._first, view, self._known)
+        lens = Lens(self._bars.mask, self._remembered)
+        self._play = LevelPlay(self._first, lens, self._inks.wipe, self._known)
         for event in self._history:
             event(self._play)
 

@@ -27,6 +27,8 @@ LARGEST_MATCH = 300
 MOST_STATES = 40_000
 SURE = 8
 """The presses after which a button has nothing more to teach."""
+UNTRIED, SECOND_PRESS, EACH_PRESS = 1.5, 0.9, -0.01
+"""In colours told apart: the lesson of an untried button, and what is added to a tried one's."""
 SHORT_CUT = 3
 """An untried button is worth a press if the plan is longer by so many actions for each."""
 
@@ -117,7 +119,7 @@ class PermutationModel:
         if route and not 0 < SHORT_CUT * len(untried) < len(route):
             yield route
         lessons = {action: self._lesson(action, grid) for action in buttons}
-        lessons |= dict.fromkeys(untried, np.inf if route else 1.5)
+        lessons |= dict.fromkeys(untried, np.inf if route else UNTRIED)
         if self._presses[best := max(lessons, key=lessons.__getitem__)] < SURE:
             yield (best,)
 
@@ -136,8 +138,8 @@ class PermutationModel:
         presses = self._presses[action]
         return (
             self._buttons[action].lesson(grid)
-            + 0.9 * (presses == 1 and action == self._last)
-            - presses / 100
+            + SECOND_PRESS * (presses == 1 and action == self._last)
+            + EACH_PRESS * presses
         )
 
     def _untried(self, buttons: list[Action]) -> list[Action]:

@@ -8,6 +8,7 @@ import numpy as np
 from planner.actions import ARROW_IDS, CLICK, SIZE, Route
 from planner.findings import Unsolved
 from planner.goals.goal import Goal
+from planner.graph.states import Lens
 from planner.search.aliases import deceiving_actions
 from planner.search.backtracking import Backtracking, ByActions, BySnapshot
 from planner.search.campaign import Campaign
@@ -17,7 +18,7 @@ from planner.search.parallel import Claims, Workers
 from planner.search.portfolio import Entry
 from planner.search.rollouts import random_rollouts
 from planner.search.schedule import Schedule
-from planner.search.states import IDLING, Cleared, Lens, States
+from planner.search.states import IDLING, Cleared, States
 from planner.search.survey import look_at, survey
 from planner.worlds.protocol import Stage
 

@@ -4,10 +4,11 @@ A region is the states that the arrows join. Its entries are what another action
 repeated: that may select a piece or turn it.
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from planner.actions import ARROWS, Action
+from planner.actions import ARROWS, Action, Route
+from planner.planning.breadth_first import reachable
 from planner.planning.task import Path, Progress
 from planner.search.graph import ENDS, Node
 from planner.search.task import GameTask
@@ -55,11 +56,11 @@ class Regions:
 
     def _region(self, entry: Node) -> Iterator[Node]:
         arrows = [arrow for arrow in ARROWS if arrow.id in entry.available]
-        queue, inside = deque([entry]), {entry}
-        yield entry
-        while queue and len(inside) < LARGEST_REGION:
-            if (node := queue.popleft()) not in self._walked:
-                self._walked.add(node)
-                fresh = self._explorer.unseen_children(node, inside, arrows)
-                queue += fresh
-                yield from fresh
+
+        def walks(node: Node) -> list[tuple[Route, Node]]:
+            if node in self._walked:
+                return []
+            self._walked.add(node)
+            return [((arrow,), child) for arrow, child in self._explorer.moves(node, arrows)]
+
+        return (path.state for path in islice(reachable(entry, walks), LARGEST_REGION))

@@ -1,17 +1,15 @@
 """Decides which state a frame shows, and keeps the graph's edges up to date."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
 from planner.actions import Action, Grid, Observation, Status
-from planner.graph.states import StateGraph
+from planner.graph.states import Lens, StateGraph
 from planner.search.graph import CLEARED, DEAD, RAISED, Node, Visit
 from planner.search.meter import Meter
 from planner.search.parallel import Claims
 from planner.variables import variable_of
-from planner.vision.counters import Mask
 from planner.vision.tiles import Tiles
 from planner.worlds.protocol import Stage
 
@@ -29,22 +27,12 @@ class Cleared(Exception):
         self.visit = visit
 
 
-class Lens(NamedTuple):
-    """What is taken out of a frame, and added to it, to make a state."""
-
-    mask: Mask
-    remembered: frozenset[int] = frozenset()
-    """Action ids whose effect on hidden state depends on where they were taken."""
-    identify: Callable[[], int] | None = None
-    """With engine access, hashes the hidden state itself."""
-
-
 class States(StateGraph[Node]):
     """Steps the stage, and knows where it stands: at the state `at`, by the way of `visit`."""
 
     def __init__(self, stage: Stage, lens: Lens, meter: Meter) -> None:
-        super().__init__(stage.start.grid, lens.mask, lens.remembered)
-        self.stage, self.lens, self.meter = stage, lens, meter
+        super().__init__(stage.start.grid, lens)
+        self.stage, self.meter = stage, meter
         self._bar = np.flatnonzero(lens.mask)
         self._full = stage.start.grid.take(self._bar)
         self.refills = False
@@ -150,6 +138,3 @@ class States(StateGraph[Node]):
             plain = not (self.lens.remembered or self.lens.identify)
             if goes_on and plain and (known := self.find(seen.grid)):
                 node.edges[action] = known  # It need not be tried a second time.
-
-    def key(self, tiles: Tiles, memory: int = 0) -> int:
-        return super().key(tiles, memory ^ (self.lens.identify() if self.lens.identify else 0))

@@ -20,6 +20,8 @@ AGAIN = 0.02
 """The share that it keeps when that place has been touched on the same ground."""
 LAST_RESORT = 0.3
 """The appeal that a colour keeps, however dull, until most of its places have been touched."""
+RARITY = 0.4
+"""A colour's appeal falls with this power of the places that it covers."""
 FAMILIAR = 0.25
 """The share that it keeps when an earlier level has shown the colour to have no effect."""
 
@@ -87,7 +89,7 @@ class Curiosity:
         usual = self._effects.total() / (1 + self._touches.total())
         appeal: float = (1 + max(0.0, self._effects[colour] - usual * touches)) / (1 + touches)
         appeal = max(appeal, LAST_RESORT / math.sqrt(places) / (1 + touches / places))
-        appeal /= math.pow(places, 0.4)
+        appeal /= math.pow(places, RARITY)
         return appeal * (
             LUCK if colour in self._lucky else FAMILIAR if colour in self._inert else 1
         )
