@@ -56,10 +56,10 @@ MECHANISMS = (
     *(name for name in MODELS if name not in PLAY_ONLY),
     *SEARCHES,
     *("learned-goals", "animation", "sweeps", "leaps", "reach", "roam", "blind", "encore"),
-    *("detours", "aliases", "marks", "undo", "shortening", "goal-distance", "true-state"),
+    *("aliases", "marks", "undo", "shortening", "goal-distance", "true-state"),
 )
 """What `Settings.without` may name."""
-RETIRED = ("novelty", "coverage", "facts", "exact-clicks")
+RETIRED = ("novelty", "coverage", "facts", "exact-clicks", "detours")
 """Names that are still accepted, though there is nothing left to switch off."""
 
 

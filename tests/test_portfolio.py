@@ -67,18 +67,6 @@ def test_work_is_shared_by_weight_and_a_record_earns_more(begin):
     assert turns["b"] / turns["a"] == pytest.approx(3, rel=0.3) and turns["c"] > 2 * turns["a"]
 
 
-def test_move_pruning_finds_the_same_states_in_fewer_steps(begin):
-    def spread(*without):
-        explorer = begin(drawing.PIECES, without=without).explorer
-        before, layer, seen = explorer.meter.cost.steps, [explorer.root], {explorer.root}
-        for _ in range(7):
-            layer = [child for node in layer for child in explorer.unseen_children(node, seen)]
-        return {node.key for node in seen}, explorer.meter.cost.steps - before
-
-    (pruned, cheap), (whole, dear) = spread(), spread("detours")
-    assert pruned == whole and cheap < 0.8 * dear
-
-
 def test_reach_clicks_only_near_what_the_keys_move(begin):
     explorer = begin(drawing.PICKED).explorer
     list(islice(within_reach(explorer), 4))

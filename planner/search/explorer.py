@@ -8,13 +8,11 @@ from planner.actions import CLICK, SIZE, UNDO, Action, Route
 from planner.search.backtracking import Backtracking
 from planner.search.click_pruning import ClickPruning
 from planner.search.graph import CLEARED, ENDS, Node
-from planner.search.move_pruning import MovePruning
 from planner.search.states import LOW_GAUGE, Cleared, States
 from planner.vision.clicks import CLICKS, Spot
 
 LOOKUP_WORK = 0.04
 """What it costs to follow a known edge, in steps."""
-FORESIGHT_WORK = 0.05
 VERDICT_FRAMES = 6
 """A click that plays this long and changes nothing may win from another state."""
 MOST_JUDGES = 10
@@ -33,7 +31,6 @@ class Explorer:
         backtracking: Backtracking,
         clicks: ClickPruning,
         chance: random.Random,
-        foresee: bool,
     ) -> None:
         self.states, self.root, self.meter = states, states.root, states.meter
         self.backtracking, self._clicks, self.chance = backtracking, clicks, chance
@@ -48,15 +45,10 @@ class Explorer:
         """The lengths of the animations after which nothing had changed."""
         self.records: list[Node] = []
         """States that some strategy found better than any before, for the others to take up."""
-        self._pruning = MovePruning(states.store) if foresee else None
-        self._foreseen: list[tuple[Node, Action]] = []
 
     def widen(self) -> None:
         """Try more moves from now on, up to every move at `WIDEST`."""
         self.breadth = min(self.breadth + 1, WIDEST)
-        for node, action in self._foreseen:
-            node.edges.pop(action, None)
-        self._pruning, self._foreseen = None, []
 
     def seed(self, seed: int) -> None:
         self.chance.seed(seed)
@@ -148,28 +140,16 @@ class Explorer:
     def try_out(self, node: Node, move: Action | Spot) -> Node:
         """Follow a candidate, and let the pruning know how a new click did."""
         if isinstance(move, Action):
-            return node.edges.get(move) or self._foresee_or_follow(node, move)
+            return self.follow(node, move)
         if move.action in node.edges:
             return node.edges[move.action]
-        child = self._foresee_or_follow(node, move.action)
+        child = self.follow(node, move.action)
         distinct = child is not node and list(node.edges.values()).count(child) == 1
         judges = len(self.animations) <= MOST_JUDGES
         verdict = child is node and self.states.frames >= VERDICT_FRAMES and judges
         self._clicks.learn(move, verdict or (distinct and child is not node.parent))
         if not distinct:
             node.edges.pop(move.action, None)
-        return child
-
-    def _foresee_or_follow(self, node: Node, action: Action) -> Node:
-        if self._pruning is None:
-            return self.follow(node, action)
-        if (child := self._pruning.foresee(node, action)) is None:
-            child = self.follow(node, action)
-            self._pruning.check(child)
-        else:
-            self.meter.think(FORESIGHT_WORK)
-            node.edges[action] = child
-            self._foreseen.append((node, action))
         return child
 
     def _expand(self, node: Node) -> None:

@@ -125,9 +125,7 @@ class LevelSearch:
             backtracking = ByActions(states, campaign.uses("undo"))
         else:
             backtracking = BySnapshot(states, campaign.memory)
-        self.explorer = Explorer(
-            states, backtracking, self._clicks, self._chance, campaign.uses("detours")
-        )
+        self.explorer = Explorer(states, backtracking, self._clicks, self._chance)
         for model in campaign.lineup.models.values():
             model.begin_level(states.grid(states.root), states.root.available)
         self._reschedule()
@@ -184,7 +182,7 @@ class LevelSearch:
         if explorer.closed:
             return self._begin(lens)
         self._ran_dry |= explorer.breadth > 0
-        # Foreseen edges are gone once the search has widened, so a wrong edge is then an alias.
+        # Probing is dear, so it waits until the likeliest of the pruned clicks have been tried.
         probing = explorer.breadth == 1 and uses("aliases") and not lens.identify
         suspects = deceiving_actions(explorer) if probing else frozenset()
         identify = explorer.root.hint and explorer.root.hint.identify

@@ -36,5 +36,4 @@ def rehearse() -> None:
     store = TileStore(start, mask)
     for noise in np.random.default_rng(0).integers(16, size=frames.shape, dtype=np.int8):
         tiles = store.split(noise)
-    store.difference(tiles, tiles)
     frame_facts(store.join(tiles), tiles, start, tiles)

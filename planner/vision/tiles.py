@@ -43,10 +43,6 @@ class TileStore:
     def join(self, tiles: Tiles) -> Grid:
         return _join(tiles, self._content).view(np.int8)
 
-    def difference(self, first: Tiles, second: Tiles) -> int:
-        """A hash of how many cells turn from which colour into which, wherever they are."""
-        return _difference(first, second, self._content)
-
 
 @njit(cache=True, inline="always")
 def _probe(content: Words, index: NDArray[np.int32], tile: int) -> int:
@@ -104,16 +100,3 @@ def _join(tiles: Tiles, content: Words) -> Words:
         for i in range(8):
             words[place // 8 * 8 + i, place % 8] = content[tiles[place], i]
     return words
-
-
-@njit(cache=True)
-def _difference(first: Tiles, second: Tiles, content: Words) -> int:
-    total = 0
-    for place in range(TILES):
-        if first[place] != second[place]:
-            for i in range(8):
-                old, new = content[first[place], i], content[second[place], i]
-                for shift in range(0, 64 if old != new else 0, 8):
-                    if (old ^ new) >> shift & 15:
-                        total += ((old >> shift & 15) * 16 + (new >> shift & 15) + 997) ** 4
-    return total
