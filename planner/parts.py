@@ -18,7 +18,6 @@ from planner.models.stamps import StampModel
 from planner.models.toggles import ToggleModel
 from planner.models.tours import TourModel
 from planner.planning.beam import widening_beam
-from planner.planning.best_first_width import best_first_width
 from planner.planning.restarts import restarting
 from planner.planning.surprise import most_surprising
 from planner.planning.task import Search
@@ -46,7 +45,6 @@ PLAY_ONLY = frozenset({"movement", "patches"})
 
 SEARCHES: dict[str, Search] = {
     "beam": widening_beam,
-    "width": best_first_width,
     "events": most_surprising,
     "restarts": restarting,
 }
@@ -59,7 +57,7 @@ MECHANISMS = (
     *("aliases", "marks", "undo", "shortening", "goal-distance", "true-state"),
 )
 """What `Settings.without` may name."""
-RETIRED = ("novelty", "coverage", "facts", "exact-clicks", "detours")
+RETIRED = ("novelty", "coverage", "facts", "exact-clicks", "detours", "width")
 """Names that are still accepted, though there is nothing left to switch off."""
 
 

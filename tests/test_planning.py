@@ -7,13 +7,18 @@ import pytest
 
 from planner.actions import Action
 from planner.parts import SEARCHES
+from planner.planning.best_first_width import best_first_width
 from planner.planning.breadth_first import breadth_first
 from planner.planning.open_list import OpenList
 from planner.planning.task import nearest
 from planner.variables import variable
 
 MOVES = {Action(1): (0, -1), Action(2): (0, 1), Action(3): (-1, 0), Action(4): (1, 0)}
-EVERY_SEARCH = {**SEARCHES, "breadth": breadth_first}
+EVERY_SEARCH = {
+    **SEARCHES,
+    "breadth": breadth_first,
+    "width": lambda task, _: best_first_width(task),
+}
 
 
 class LockedRoom:

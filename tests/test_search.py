@@ -10,7 +10,7 @@ import pytest
 
 from planner.actions import Action
 from planner.findings import Access, Clear, Cost, Settings, Stop
-from planner.parts import MECHANISMS, MODELS, SEARCHES
+from planner.parts import MECHANISMS, MODELS, RETIRED, SEARCHES
 from planner.runs.attempt import attempt, open_world
 from planner.search import level, memory
 from planner.search.campaign import Campaign
@@ -227,15 +227,16 @@ def test_a_mechanism_that_is_switched_off_never_runs(write_game, monkeypatch):
     for name in ("lineup.random_rollouts", "level.random_rollouts"):
         monkeypatch.setattr(f"planner.search.{name}", never)
     monkeypatch.setitem(MODELS, "shuffles", lambda: next(never()))
-    monkeypatch.setitem(SEARCHES, "width", never)
+    monkeypatch.setitem(SEARCHES, "beam", never)
     walled = write_game(on_step="move = min(move, 2 - me.x)")
-    assert search(walled, 40_000, "blind", "shuffles", "width")[1].stop is Stop.EXHAUSTED
+    assert search(walled, 40_000, "blind", "shuffles", "beam")[1].stop is Stop.EXHAUSTED
 
 
-def test_a_retired_name_is_accepted_with_a_note(write_game):
-    settings = Settings(seconds=None, steps=3000, without=frozenset({"novelty"}))
+@pytest.mark.parametrize("name", RETIRED)
+def test_a_retired_name_is_accepted_with_a_note(write_game, name):
+    settings = Settings(seconds=None, steps=3000, without=frozenset({name}))
     outcome = attempt(write_game(), settings, [], Heard())
-    assert outcome.stop is Stop.WON and outcome.notes == ("--without novelty: it is retired",)
+    assert outcome.stop is Stop.WON and outcome.notes == (f"--without {name}: it is retired",)
 
 
 def test_resumed_searches_go_on_to_new_states(toy):

@@ -8,7 +8,7 @@ from itertools import count
 from planner.planning.task import Progress, Task, expand, root
 
 
-def best_first_width[S: Hashable](task: Task[S], _: object = None) -> Progress[S]:
+def best_first_width[S: Hashable](task: Task[S]) -> Progress[S]:
     """Nearest first, among the states that bring a fact that is new at their distance."""
     start = root(task)
     queue, seen, order = [(False, start.distance, 0, 0, start)], {start.state}, count(1)

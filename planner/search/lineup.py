@@ -23,7 +23,7 @@ from planner.search.signals import WIN_CHECK, Signal, is_informed, win_distance
 from planner.search.task import GameTask, records_of
 from planner.vision.scene import Scene
 
-SHARES = defaultdict(lambda: 2.0, {"beam": 3.0, "sweeps": 3.0, "width": 1.2, "leaps": 6.0})
+SHARES = defaultdict(lambda: 2.0, {"beam": 3.0, "sweeps": 3.0, "leaps": 6.0})
 SHARES.update(breadth=0.3, reach=1.2, roam=6.0, blind=1.0)
 """Of the work, by method. That of a search is multiplied by the belief in its signal."""
 MODEL_SHARE = 8.0

@@ -8,6 +8,7 @@ from planner.parts import GOALS
 from planner.vision.clicks import ClickRanker
 from planner.vision.facts import frame_facts
 from planner.vision.inks import wiped
+from planner.vision.likeness import displacement
 from planner.vision.placing import count_joins, picture
 from planner.vision.scene import census, read_scene
 from planner.vision.sprites import find_moves
@@ -24,6 +25,7 @@ def rehearse() -> None:
     GoalLearner(GOALS).goals(read_scene(start, mask, frames))
 
     census(start)
+    displacement(start, frames[1])
     wiped(start, np.ones(16, np.bool_))
     find_moves(start, np.roll(start, 1, axis=0))
     cells = np.zeros((1, 5), np.int64)
