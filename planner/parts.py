@@ -53,11 +53,11 @@ MECHANISMS = (
     *GOALS,
     *(name for name in MODELS if name not in PLAY_ONLY),
     *SEARCHES,
-    *("learned-goals", "animation", "sweeps", "leaps", "reach", "roam", "blind", "encore"),
+    *("learned-goals", "animation", "sweeps", "leaps", "roam", "blind", "encore"),
     *("aliases", "marks", "undo", "shortening", "goal-distance", "true-state"),
 )
 """What `Settings.without` may name."""
-RETIRED = ("novelty", "coverage", "facts", "exact-clicks", "detours", "width")
+RETIRED = ("novelty", "coverage", "facts", "exact-clicks", "detours", "width", "reach")
 """Names that are still accepted, though there is nothing left to switch off."""
 
 

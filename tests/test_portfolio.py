@@ -13,7 +13,6 @@ from planner.search.diagnosis import offered_clicks
 from planner.search.level import LevelSearch
 from planner.search.meter import Meter
 from planner.search.portfolio import Entry, Portfolio
-from planner.search.reach import REACH, within_reach
 from planner.search.rollouts import roam
 from planner.search.states import Cleared
 
@@ -65,14 +64,6 @@ def test_work_is_shared_by_weight_and_a_record_earns_more(begin):
     portfolio.entries.append(Entry("c", "", strategy("c", explorer.root), 1))
     assert all(portfolio.run_slice() for _ in range(60))
     assert turns["b"] / turns["a"] == pytest.approx(3, rel=0.3) and turns["c"] > 2 * turns["a"]
-
-
-def test_reach_clicks_only_near_what_the_keys_move(begin):
-    explorer = begin(drawing.PICKED).explorer
-    list(islice(within_reach(explorer), 4))
-    clicks = [a for node in explorer.states.nodes.values() for a in node.edges if a.id == CLICK]
-    assert len(explorer.states.nodes) > 4
-    assert all(abs(click.x - 4) + abs(click.y - 4) <= REACH + 4 for click in clicks)
 
 
 def test_roaming_clears_a_corridor_without_going_back(begin):

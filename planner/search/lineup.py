@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from planner.actions import ARROWS, CLICK, Route
+from planner.actions import ARROWS, Route
 from planner.goals.goal import Goal
 from planner.models.guessing import GuessingModel
 from planner.models.model import Model
@@ -16,7 +16,6 @@ from planner.search.leaps import Leaps
 from planner.search.marks import Unmarked
 from planner.search.modelled import model_search
 from planner.search.portfolio import Entry
-from planner.search.reach import within_reach
 from planner.search.regions import Regions
 from planner.search.rollouts import random_rollouts, repeat, roam
 from planner.search.signals import WIN_CHECK, Signal, is_informed, win_distance
@@ -24,7 +23,7 @@ from planner.search.task import GameTask, records_of
 from planner.vision.scene import Scene
 
 SHARES = defaultdict(lambda: 2.0, {"beam": 3.0, "sweeps": 3.0, "leaps": 6.0})
-SHARES.update(breadth=0.3, reach=1.2, roam=6.0, blind=1.0)
+SHARES.update(breadth=0.3, roam=6.0, blind=1.0)
 """Of the work, by method. That of a search is multiplied by the belief in its signal."""
 MODEL_SHARE = 8.0
 """A model that does not fit the level ends at once, so one that goes on deserves much."""
@@ -103,14 +102,11 @@ class Lineup:
 
 
 def _unguided(explorer: Explorer, last: Route, puzzled: bool) -> Iterator[Entry]:
-    keys = explorer.root.available
     if last:
         yield Entry("encore", "", repeat(explorer, last), MODEL_SHARE)
     for name, belief in UNGUIDED.items():
         search = SEARCHES[name](GameTask(explorer, _flat), explorer.chance)
         yield Entry(name, "", records_of(search), SHARES[name] * belief)
-    if CLICK in keys and ARROWS[-1].id in keys:
-        yield Entry("reach", "", within_reach(explorer), SHARES["reach"])
     if isinstance(explorer.backtracking, ByActions):
         yield Entry("roam", "", roam(explorer), SHARES["roam"])
     if puzzled or isinstance(explorer.states.stage, Unmarked):  # The frames seem to hide something.
