@@ -78,7 +78,11 @@ def test_prints_are_dropped(write_game, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-def test_an_interrupt_lets_the_work_hand_in_what_it_has():
+def test_an_interrupt_lets_the_work_hand_in_what_it_has(request):
+    # A shell's background jobs ignore SIGINT.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+
     def work(item):
         try:
             os.kill(os.getppid(), signal.SIGINT)
