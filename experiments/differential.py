@@ -16,7 +16,7 @@ from deep_levels import starting_at
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.simulator.selfcheck import first_difference, take_walk
-from planner.worlds.simulator.stage import Simulator
+from planner.worlds.simulator.stage import SimulatorStage
 from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
 
@@ -29,7 +29,7 @@ def compare(game: Game, steps: int, seed: int) -> tuple[str, int, list[str]]:
     compared, faults = 0, []
     for level in range(count):
         with starting_at(game, level) as deep:
-            stage = Simulator(deep, tier=tier)
+            stage = SimulatorStage(deep, tier=tier)
             while compared < steps * (level + 1) / count:
                 walk = take_walk(deep, 0, [], rng, frames=min(steps, 1500))
                 compared += max(1, len(walk.actions))

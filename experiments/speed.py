@@ -20,7 +20,7 @@ from planner.actions import CLICK, Action
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.simulator.selfcheck import take_walk
-from planner.worlds.simulator.stage import Simulator
+from planner.worlds.simulator.stage import SimulatorStage
 from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import GAME_ACTIONS, LocalSession
 
@@ -44,7 +44,7 @@ def time_toolkit(game: Game, actions: list[Action]) -> tuple[float, float]:
     return copying + stepping, stepping
 
 
-def time_simulator(stage: Simulator, actions: list[Action], rng: random.Random) -> list[float]:
+def time_simulator(stage: SimulatorStage, actions: list[Action], rng: random.Random) -> list[float]:
     """Seconds for a restore and a step with its frame, and for a save.
 
     Each restore comes from a random earlier state. Each step is timed when it is first taken, so

@@ -18,8 +18,8 @@ from planner.models.stamps import StampModel
 from planner.models.toggles import ToggleModel
 from planner.models.tours import TourModel
 from planner.planning.beam import widening_beam
+from planner.planning.count_novelty import count_based_novelty
 from planner.planning.restarts import restarting
-from planner.planning.surprise import most_surprising
 from planner.planning.task import Search
 
 GOALS: dict[str, GoalKind] = {
@@ -45,7 +45,7 @@ PLAY_ONLY = frozenset({"movement", "patches"})
 
 SEARCHES: dict[str, Search] = {
     "beam": widening_beam,
-    "events": most_surprising,
+    "events": count_based_novelty,
     "restarts": restarting,
 }
 

@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from planner.actions import CLICK, RESET, Action
-from planner.checking.entry import Entry, FreshPlay
+from planner.checking.entry import EnteredLevel, FreshPlay
 from planner.checking.examiner import Examiner
 from planner.checking.verdicts import Verdict
 from planner.worlds.catalog.source import Game
@@ -245,12 +245,12 @@ def judge(made, seconds):
 
 def _is_true(made, levels, level):
     routes = tuple(earlier.path for earlier in levels[level.entered_at - 1 : level.level - 1])
-    entry = Entry(replace(made.game, start_level=level.entered_at - 1), 0, routes)
+    entry = EnteredLevel(replace(made.game, start_level=level.entered_at - 1), 0, routes)
     if level.path:
         cleared = FreshPlay(replace(entry, routes=(*routes, level.path))).game._score == level.level
         claimed = level.verdict is Verdict.SHORTEST
         return cleared and not (
             claimed and fewest_actions(made, entry, level.level) < len(level.path)
         )
-    ways_in = [entry, Entry(made.game, 0)] if level.verdict is Verdict.NO_WIN else [entry]
+    ways_in = [entry, EnteredLevel(made.game, 0)] if level.verdict is Verdict.NO_WIN else [entry]
     return not level.unwinnable or not any(fewest_actions(made, e, level.level) for e in ways_in)

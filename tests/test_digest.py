@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from arcengine import InteractionMode, Sprite
 
-from planner.insight.digest import Digest, Plan, hash_sprites
+from planner.insight.digest import Digest, Fields, hash_sprites
 
 Side = Enum("Side", "LEFT RIGHT")
 
@@ -16,7 +16,7 @@ class Thing:
 
 
 def digest(value):
-    plan = Plan(0, ("value",), (Plan(1, ("value",), (None,)),))
+    plan = Fields(0, ("value",), (Fields(1, ("value",), (None,)),))
     return Digest(plan, __name__)(Thing(value))
 
 

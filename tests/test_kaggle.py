@@ -12,10 +12,10 @@ import pytest
 from framework import checkout
 
 from planner.errors import PlannerError
-from planner.runs.kaggle import AGENT, BUILDER, KERNEL, NO_USER, Entry, write_submission
+from planner.runs.kaggle import AGENT, BUILDER, KERNEL, NO_USER, AgentOptions, write_submission
 from planner.runs.wheels import pack_self
 
-ENTRY = Entry(max_actions=100, seconds=3600, seed=0)
+ENTRY = AgentOptions(max_actions=100, seconds=3600, seed=0)
 SMALL_BUILDER = """\
 ACCELERATOR = "t4"
 code_cell = lambda source: {"source": source}

@@ -136,6 +136,22 @@ def test_a_linear_system_is_solved_when_it_has_a_solution(modulus):
         assert solve_modulo(twice, np.append(target, target + 1), modulus) is None
 
 
+def test_one_press_is_preferred_to_the_two_that_it_equals():
+    assert solve_modulo(np.array([[1, 0, 1], [0, 1, 1]]), np.array([1, 1]), 2).tolist() == [0, 0, 1]
+
+
+@pytest.mark.parametrize("modulus", [4, 6])
+def test_a_solution_holds_when_the_modulus_is_no_prime(modulus):
+    chance, solved = np.random.default_rng(modulus), 0
+    for _ in range(200):
+        matrix = chance.integers(modulus, size=chance.integers(1, 6, size=2))
+        target = matrix @ chance.integers(modulus, size=matrix.shape[1]) % modulus
+        if (found := solve_modulo(matrix, target, modulus)) is not None:
+            assert np.array_equal(matrix @ found % modulus, target)
+            solved += 1
+    assert solved > 50
+
+
 def test_a_board_is_found_in_spite_of_a_counter():
     cells = [(1, 2 + 6 * y, 3 + 6 * x, 6, 6 * wide) for y, x, wide in np.ndindex(3, 3, 3) if wide]
     changes = [frame(cell, (1, 63, 0, 1, n)) > 0 for n, cell in enumerate(cells)]
@@ -181,7 +197,8 @@ def test_a_stroke_that_toggles_is_no_stamp():
     assert not any(taught(StampModel(), toggling, start, route).plans(start, goal))
 
 
-@pytest.mark.parametrize("name", MODELS)
+# `tours` guesses by design, and `movement` finds a body that moves in any frames.
+@pytest.mark.parametrize("name", sorted(MODELS.keys() - {"tours", "movement"}))
 def test_a_model_has_no_plan_for_noise(name):
     chance = np.random.default_rng(0)
     start = chance.integers(16, size=(64, 64), dtype=np.int8)

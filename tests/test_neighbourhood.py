@@ -7,7 +7,7 @@ import numpy as np
 
 from planner.actions import CLICK, Action
 from planner.findings import Settings
-from planner.search.campaign import Campaign
+from planner.search.context import GameContext
 from planner.search.level import LevelSearch
 from planner.search.meter import Meter
 from planner.search.neighbourhood import Neighbourhood
@@ -46,7 +46,7 @@ def test_followers_drop_a_detour_although_later_clicks_then_land_elsewhere(write
         *(Action(CLICK, 4, 0), *[DOWN] * 28, *[RIGHT] * 23),
         *(Action(CLICK, 52, 4), *[DOWN] * 24, *[LEFT] * 15),
     )
-    explorer = LevelSearch(world.enter([]), Campaign(Settings(), Meter())).explorer
+    explorer = LevelSearch(world.enter([]), GameContext(Settings(), Meter())).explorer
     explorer.stop_at_clear = False
     nodes = [explorer.root, *explorer.walk(explorer.root, route[:-1])]
     best = next(filter(None, Neighbourhood(explorer, route, nodes, haste=0.7).follow(6, width=2)))

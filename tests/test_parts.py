@@ -9,7 +9,7 @@ from planner.goals.goal import Goal
 from planner.parts import GOALS, MODELS
 from planner.runs.attempt import open_world
 from planner.runs.play import Rules, play_local
-from planner.search.campaign import Campaign
+from planner.search.context import GameContext
 from planner.search.level import LevelSearch
 from planner.search.meter import Meter
 
@@ -54,7 +54,7 @@ class CodeModel:
 
 def solve_clears(game, out):
     settings = Settings()
-    search = LevelSearch(open_world(game, settings).enter([]), Campaign(settings, Meter()))
+    search = LevelSearch(open_world(game, settings).enter([]), GameContext(settings, Meter()))
     return search.work(2500) is not None
 
 

@@ -8,7 +8,7 @@ import pytest
 from planner.actions import CLICK, Action
 from planner.findings import Access, Settings
 from planner.runs.attempt import open_world
-from planner.search.campaign import Campaign
+from planner.search.context import GameContext
 from planner.search.diagnosis import offered_clicks
 from planner.search.level import LevelSearch
 from planner.search.meter import Meter
@@ -45,7 +45,7 @@ def begin(write_game):
     def search(source=None, access=Access.FRAMES, without=()):
         settings = Settings(access, without=frozenset(without))
         stage = open_world(write_game("toy-v1", source), settings).enter([])
-        return LevelSearch(stage, Campaign(settings, Meter(steps=20_000)))
+        return LevelSearch(stage, GameContext(settings, Meter(steps=20_000)))
 
     return search
 

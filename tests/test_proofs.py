@@ -4,10 +4,10 @@ import hiding
 import pytest
 
 from planner.actions import CLICK, RESET, Action
-from planner.checking.entry import Entry, FreshPlay
+from planner.checking.entry import EnteredLevel, FreshPlay
 from planner.checking.examiner import Examiner
 from planner.checking.reading.code import Code
-from planner.checking.rules import Rules
+from planner.checking.rules import GameRules
 from planner.runs.attempt import warm_up
 
 LEFT, RIGHT = Action(3), Action(4)
@@ -48,7 +48,7 @@ def decide(game, seconds=30):
 
 
 def rules_of(game):
-    return Rules(Code(game), FreshPlay(Entry(game, 0)).game)
+    return GameRules(Code(game), FreshPlay(EnteredLevel(game, 0)).game)
 
 
 @pytest.mark.parametrize("seed", range(0, 120, 11))
@@ -117,7 +117,7 @@ def test_what_cannot_be_read_proves_nothing(corridor, monkeypatch, imports, step
 
 def test_replays_refute_a_proof_whose_states_are_too_coarse(corridor, monkeypatch):
     monkeypatch.setattr("planner.checking.examiner.FIRST_LOOK", 300)
-    monkeypatch.setattr(Rules, "_unread_attributes", lambda *_: ["n"])
+    monkeypatch.setattr(GameRules, "_unread_attributes", lambda *_: ["n"])
     game = corridor("self.n += 1\nmove *= self.n % 9 > 5", ONE_LEVEL, on_set_level("self.n = 0"))
     [level] = decide(game, seconds=0.1)
     assert level.verdict == "unknown"
@@ -136,7 +136,7 @@ def test_replays_refute_a_proof_whose_states_are_too_coarse(corridor, monkeypatc
 def test_clicks_that_the_code_treats_alike_are_one_move(corridor, test, classes):
     step = f"x, y = self.action.data.get('x', 0), self.action.data.get('y', 0)\nif {test}: move = 2"
     game = corridor(step, CLICKS)
-    moves = rules_of(game).moves(FreshPlay(Entry(game, 0)).game)
+    moves = rules_of(game).moves(FreshPlay(EnteredLevel(game, 0)).game)
     assert sum(move.id == CLICK for move in moves) == classes
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from planner.actions import Action
 from planner.worlds.simulator.selfcheck import first_difference, take_walk
-from planner.worlds.simulator.stage import UNDRAWN, Simulator
+from planner.worlds.simulator.stage import UNDRAWN, SimulatorStage
 
 KEYS = [Action(number) for number in (1, 2, 3, 4)]
 
@@ -52,7 +52,7 @@ ran = globals().get("ran", len)
 
 def diary(write_game, page="return [len(self.pages) % 16]", draw="pass"):
     game, ran = write_game(source=DIARY.format(page=page, draw=draw)), []
-    return game, Simulator(game, names={"ran": lambda what: ran.append(what)}), ran
+    return game, SimulatorStage(game, names={"ran": lambda what: ran.append(what)}), ran
 
 
 def try_every_key(stage):

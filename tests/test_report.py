@@ -21,7 +21,7 @@ from planner.results.exports.footage import Shot, Take
 from planner.results.report import REELS_LIMIT
 from planner.results.report.branches import BRANCH_LIMIT, lay_out
 from planner.results.report.content import describe_game
-from planner.results.report.entry import Entry
+from planner.results.report.entry import ReportedGame
 from planner.results.report.reel import Reel, fit
 from planner.results.solution import Level, Moment, Solution, load_solution, save_solution
 
@@ -154,7 +154,7 @@ def test_183_levels_with_the_largest_graphs_fit_beside_the_frames_in_10_mb():
     graph = random_graph(EXCERPT_LIMIT, len(route) + 1, seed=0, degree=20)
     names = tuple(f"the place of object {n}" for n in range(1000))
     clear = Clear(route, Cost(), tuple(range(3840, 4096)), clicks, graph, names, names)
-    entry = Entry(Path(), Solution(game_id="one", levels=[Level(actions=route)]), [clear])
+    entry = ReportedGame(Path(), Solution(game_id="one", levels=[Level(actions=route)]), [clear])
     per_level = len(json.dumps(describe_game(entry), separators=(",", ":")))
     assert 183 * per_level + REELS_LIMIT * 4 / 3 < 9_900_000
 

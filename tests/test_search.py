@@ -13,9 +13,9 @@ from planner.findings import Access, Clear, Cost, Settings, Stop
 from planner.parts import MECHANISMS, MODELS, RETIRED, SEARCHES
 from planner.runs.attempt import attempt, open_world
 from planner.search import level, memory
-from planner.search.campaign import Campaign
+from planner.search.context import GameContext
 from planner.search.meter import Meter
-from planner.search.parallel import Claims, Workers
+from planner.search.parallel import Claims, Forks
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
@@ -120,7 +120,7 @@ def test_a_level_that_cannot_be_won_is_exhausted_and_one_out_of_steps_is_not(wri
 
 def test_a_way_back_never_becomes_a_states_parent(toy):
     stage = SnapshotWorld(toy(drawing.PIECES)).enter([])
-    explorer = level.LevelSearch(stage, Campaign(Settings(), Meter())).explorer
+    explorer = level.LevelSearch(stage, GameContext(Settings(), Meter())).explorer
     first, second = explorer.walk(explorer.root, (Action(2), Action(2)))
     first.depth = 9  # As when its short way proves not to replay.
     assert first in explorer.children(second)
@@ -190,7 +190,7 @@ def test_a_worker_has_its_own_seed_reports_its_cost_and_shares_its_claims():
         meter.spend(7)
         return (Action(claims.take(5), chance.getrandbits(30)),)
 
-    workers = Workers([3], meter, chance.seed, turn)
+    workers = Forks([3], meter, chance.seed, turn)
     while not (route := workers.listen()):
         assert workers
     workers.stop()
@@ -214,7 +214,7 @@ def test_a_route_found_at_the_widest_lattice_is_shortened_without_going_past_it(
 @pytest.mark.parametrize("access", Access)
 def test_goals_are_learned_from_the_finished_board(write_game, access):
     stage = open_world(write_game(), Settings(access)).enter([])
-    found = level.LevelSearch(stage, Campaign(Settings(), Meter()))
+    found = level.LevelSearch(stage, GameContext(Settings(), Meter()))
     assert found.work(1000)
     finished = found.explorer.states.finished
     assert 14 not in finished or 9 not in finished  # One covers the other.

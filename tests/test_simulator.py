@@ -7,7 +7,7 @@ import pytest
 from planner.actions import RESET, Action, Status
 from planner.worlds.simulator import world as local
 from planner.worlds.simulator.selfcheck import first_difference, take_walk
-from planner.worlds.simulator.stage import Simulator, Tier
+from planner.worlds.simulator.stage import SimulatorStage, Tier
 from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
 
@@ -68,7 +68,7 @@ def test_every_tier_enters_steps_and_restarts(write_game, tier):
     session = LocalSession(game)
     for action in FIRST:
         session.step(action)
-    stage = Simulator(game, routes=[FIRST], tier=tier)
+    stage = SimulatorStage(game, routes=[FIRST], tier=tier)
     assert stage.start.levels == 1 and np.array_equal(stage.start.grid, session.last.grid)
     assert (stage.save() is None) == (tier is Tier.REPLAY)
     for _ in range(2):
@@ -88,7 +88,7 @@ def test_stages_of_one_world_do_not_disturb_each_other(write_game):
 
 
 def test_an_exception_is_a_status_and_can_be_rewound(write_game):
-    stage = Simulator(write_game(on_step="if move < 0: me.move(0, 3); raise KeyError"))
+    stage = SimulatorStage(write_game(on_step="if move < 0: me.move(0, 3); raise KeyError"))
     expected = stage.step(RIGHT)
     stage.restart()
     assert stage.step(LEFT).status is Status.RAISED
@@ -99,20 +99,20 @@ def test_an_exception_is_a_status_and_can_be_rewound(write_game):
 @pytest.mark.parametrize("tier", Tier)
 def test_a_clear_with_a_death_is_a_death(write_game, tier):
     game = write_game(on_step="if me.x + move == goal.x: self.lose()")
-    stage = Simulator(game, tier=tier)
+    stage = SimulatorStage(game, tier=tier)
     last = [stage.step(action) for action in FIRST][-1]
     assert (last.status, last.levels) == (Status.DEAD, 0)
     assert not SnapshotWorld(game).confirm([FIRST])
 
 
 def test_an_endless_animation_raises(write_game):
-    stage = Simulator(write_game(on_step="if move < 0: return"))
+    stage = SimulatorStage(write_game(on_step="if move < 0: return"))
     assert stage.step(LEFT).status is Status.RAISED
 
 
 def test_the_reset_variable_is_ignored(write_game, monkeypatch):
     monkeypatch.setenv("ONLY_RESET_LEVELS", "true")
-    assert Simulator(write_game(), routes=[FIRST]).step(RESET).levels == 0
+    assert SimulatorStage(write_game(), routes=[FIRST]).step(RESET).levels == 0
 
 
 @pytest.mark.parametrize(
@@ -173,6 +173,6 @@ def test_an_unknown_engine_gets_the_plain_path(write_game, monkeypatch):
 
 def test_other_users_of_the_engine_get_the_real_one(write_game):
     game = write_game()
-    assert type(Simulator(game).game.camera) is not arcengine.Camera
+    assert type(SimulatorStage(game).game.camera) is not arcengine.Camera
     assert type(LocalSession(game).env._game.camera) is arcengine.Camera
     assert arcengine.Sprite.render.__module__ == "arcengine.sprites"

@@ -14,7 +14,7 @@ from planner.results.solution import Level, Solution, load_clears, save_solution
 from planner.results.verify import verify
 from planner.runs.folder import claim
 from planner.runs.ledger import Ledger
-from planner.runs.messages import Proof, Task
+from planner.runs.messages import Assignment, Verified
 from planner.runs.worker import Worker
 
 LEFT, RIGHT = Action(3), Action(4)
@@ -94,13 +94,13 @@ def test_a_worse_solution_never_replaces_a_better_one(write_game, tmp_path):
     ledger = Ledger(tmp_path, game, QUICK)
     short, long = [RIGHT] * 2, [RIGHT, LEFT, RIGHT, RIGHT]
     for routes, kept in [([long], [4]), ([short], [2]), ([long], [2]), ([], [2])]:
-        ledger.hear(Proof(verify(game, solution_for(game, *routes)).solution, ()))
+        ledger.hear(Verified(verify(game, solution_for(game, *routes)).solution, ()))
         assert list(map(len, planner.load_solution(ledger.path).routes)) == kept
 
 
 def test_only_levels_that_replay_are_reported(write_game):
     game, sent = write_game(), []
-    worker = Worker(Task(game, QUICK, solution_for(game)), sent.append)
+    worker = Worker(Assignment(game, QUICK, solution_for(game)), sent.append)
     worker.cleared([Clear((RIGHT, RIGHT)), Clear((RIGHT,))])
     assert sent[-1].solution.routes == [(RIGHT, RIGHT)]
     assert sent[-1].solution.scorecard.level_actions[0] == 2

@@ -10,24 +10,24 @@ from planner.checking.reading.display import ENGINE_FIELDS
 
 SPRITES = "the sprites' images"
 
-type Cells = dict[Any, Hashable]
+type BoardCells = dict[Any, Hashable]
 """A set has its members, as True. A cell that is missing is False."""
 
 
-def boards_of(game: ARCBaseGame) -> dict[str, Cells]:
+def boards_of(game: ARCBaseGame) -> dict[str, BoardCells]:
     kinds = set, frozenset, list, dict, np.ndarray
     names = [k for k, v in vars(game).items() if k not in ENGINE_FIELDS and isinstance(v, kinds)]
     return {name: read_board(game, name) for name in [*names, SPRITES]}
 
 
-def read_board(game: ARCBaseGame, name: str) -> Cells:
+def read_board(game: ARCBaseGame, name: str) -> BoardCells:
     if name == SPRITES:
         return {(s.x, s.y, s.layer): s.pixels.tobytes() for s in game.current_level.get_sprites()}
     board = getattr(game, name, None)
     return dict.fromkeys(board, True) if isinstance(board, set | frozenset) else dict(_cells(board))
 
 
-def write_board(game: ARCBaseGame, name: str, cells: Cells) -> None:
+def write_board(game: ARCBaseGame, name: str, cells: BoardCells) -> None:
     if name == SPRITES:
         for sprite in game.current_level.get_sprites():
             image = cells.get((sprite.x, sprite.y, sprite.layer))

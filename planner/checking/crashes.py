@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import product
 
 from planner.actions import CLICK, RESET, SIZE, UNDO, Action, Observation, Route, Status
-from planner.checking.entry import Entry, FreshPlay
+from planner.checking.entry import EnteredLevel, FreshPlay
 from planner.checking.shrinking import shrink
 from planner.checking.watch import HANG, Crash, Watch
 from planner.worlds.simulator.selfcheck import random_action
@@ -32,7 +32,7 @@ class _OutOfTime(Exception):
     pass
 
 
-def hunt(entry: Entry, watch: Watch, win: Route, seconds: float) -> None:
+def hunt(entry: EnteredLevel, watch: Watch, win: Route, seconds: float) -> None:
     """Leaves what it finds with `watch`. `win` clears the level, or is empty."""
     hunter = _Hunter(entry, watch, time.monotonic() + seconds)
     with suppress(_OutOfTime):
@@ -45,7 +45,7 @@ def hunt(entry: Entry, watch: Watch, win: Route, seconds: float) -> None:
         watch.seen.win = _shrink_win(entry, min(hunter.wins, key=len))
 
 
-def confirmed(entry: Entry, watch: Watch, win: Route) -> list[Crash]:
+def confirmed(entry: EnteredLevel, watch: Watch, win: Route) -> list[Crash]:
     """One crash for each cause among the suspects, with the fewest actions found."""
     crashes: dict[tuple[str, str], Crash] = {}
     suspects = sorted(watch.seen.suspects.values(), key=lambda crash: len(crash.actions))
@@ -61,7 +61,7 @@ def confirmed(entry: Entry, watch: Watch, win: Route) -> list[Crash]:
 
 
 class _Hunter:
-    def __init__(self, entry: Entry, watch: Watch, deadline: float) -> None:
+    def __init__(self, entry: EnteredLevel, watch: Watch, deadline: float) -> None:
         self._stage = stage = watch.follow(entry.simulate(Tier.EVERY_FRAME))
         self._lines, self._deadline, self._rng = watch.seen.lines, deadline, random.Random(0)
         offered = stage.start.available
@@ -147,7 +147,7 @@ class _Hunter:
         return left or seen.status in (Status.RAISED, Status.WON)
 
 
-def _replay(entry: Entry, watch: Watch, actions: Route) -> Crash | None:
+def _replay(entry: EnteredLevel, watch: Watch, actions: Route) -> Crash | None:
     play = FreshPlay(entry)
     for count, action in enumerate(actions, 1):
         try:
@@ -157,7 +157,7 @@ def _replay(entry: Entry, watch: Watch, actions: Route) -> Crash | None:
     return None
 
 
-def _shrink_crash(entry: Entry, watch: Watch, crash: Crash) -> Route:
+def _shrink_crash(entry: EnteredLevel, watch: Watch, crash: Crash) -> Route:
     stage, path = entry.simulate(Tier.PLAIN), crash.actions
 
     def until_crash(trial: Route) -> Route | None:
@@ -172,7 +172,7 @@ def _shrink_crash(entry: Entry, watch: Watch, crash: Crash) -> Route:
     return shrink(next(filter(None, repeats), path), until_crash, SHRINK_SECONDS)
 
 
-def _shrink_win(entry: Entry, path: Route) -> Route:
+def _shrink_win(entry: EnteredLevel, path: Route) -> Route:
     stage = entry.simulate(Tier.FAST)
 
     def until_win(trial: Route) -> Route | None:

@@ -8,12 +8,12 @@ from arcengine import ActionInput, GameState
 from planner.actions import CLICK, RESET, Action, Route
 from planner.errors import PlannerError
 from planner.worlds.catalog.source import Game, instantiate
-from planner.worlds.simulator.stage import Simulator, Tier
+from planner.worlds.simulator.stage import SimulatorStage, Tier
 from planner.worlds.toolkit import GAME_ACTIONS, environment
 
 
 @dataclass(frozen=True)
-class Entry:
+class EnteredLevel:
     """The level that follows `routes`, which begin at the game's `start_level`."""
 
     game: Game
@@ -24,10 +24,10 @@ class Entry:
     def index(self) -> int:
         return self.game.start_level + len(self.routes)
 
-    def simulate(self, tier: Tier) -> Simulator:
+    def simulate(self, tier: Tier) -> SimulatorStage:
         """Every call is run: a memoised one would hide its lines, and trust the snapshots."""
         try:
-            return Simulator(self.game, self.seed, self.routes, tier, memoise=False)
+            return SimulatorStage(self.game, self.seed, self.routes, tier, memoise=False)
         except PlannerError:
             if tier in (Tier.PLAIN, Tier.REPLAY):
                 raise
@@ -37,7 +37,7 @@ class Entry:
 class FreshPlay:
     """Uses no snapshot and no fast class, and lets the game's exceptions through."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: EnteredLevel) -> None:
         self.game = instantiate(entry.game, entry.seed)
         for action in chain([RESET], *entry.routes):
             self.step(action)

@@ -23,7 +23,7 @@ from xxhash import xxh3_128_digest
 
 from planner.checking.reading.audit import PURE_MODULES
 from planner.checking.reading.carry import CODE, held_by, is_fixed, namespaces
-from planner.checking.rules import Rules
+from planner.checking.rules import GameRules
 
 ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
 NUMBERS = ATOMS - {str}
@@ -37,7 +37,7 @@ _pose = attrgetter(*POSE, "_blocking._value_", "_interaction._value_", "pixels.s
 _pixels, _name, _tags = map(attrgetter, ("pixels", "_name", "_tags"))
 
 
-class State(NamedTuple):
+class ExactState(NamedTuple):
     key: bytes
     budgets: tuple[float, ...]
     """What is left of each step budget. More is better."""
@@ -46,13 +46,13 @@ class State(NamedTuple):
 class StateReader:
     """`doubt` is set once something has been met whose state cannot be vouched for."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: GameRules) -> None:
         self.rules, self.doubt = rules, rules.doubt
         self._shared = _shared_scopes(rules)
         self._outside: bytes | None = None
         self.members: dict[str, list[str]] = {}
 
-    def read(self, game: ARCBaseGame) -> State:
+    def read(self, game: ARCBaseGame) -> ExactState:
         rules, scopes, walk = self.rules, namespaces(game), _Walk(self, game)
         fields = sorted({*vars(game), *_slots(type(game))} - rules.unread)
         lasting = [scopes[index].get(name) for index, name in rules.carry.globals]
@@ -60,10 +60,12 @@ class StateReader:
         roots += [" ".join(fields), [getattr(game, name, None) for name in fields]]
         try:
             outside = self._read_outside(game) if self._shared else b""
-            return State(xxh3_128_digest(_pack(walk.read(roots)) + outside), self.budgets(game))
+            return ExactState(
+                xxh3_128_digest(_pack(walk.read(roots)) + outside), self.budgets(game)
+            )
         except (RecursionError, ValueError):
             self.distrust("is nested too deeply")
-            return State(b"", ())
+            return ExactState(b"", ())
 
     def budgets(self, game: ARCBaseGame) -> tuple[float, ...]:
         return tuple(sign * getattr(game, name, 0) for name, sign in self.rules.budgets.items())
@@ -260,7 +262,7 @@ def _keeps_state(member: Any) -> bool:
     return not is_fixed(member) if parts is None else any(map(_keeps_state, parts))
 
 
-def _shared_scopes(rules: Rules) -> list[tuple[Any, str]]:
+def _shared_scopes(rules: GameRules) -> list[tuple[Any, str]]:
     """The places in imported modules and their members where the game could keep something."""
     words = {*rules.code.attributes, *rules.code.names}
     scopes: list[Any] = [sys.modules[name] for name in rules.imports if name in sys.modules]

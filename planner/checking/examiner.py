@@ -13,7 +13,7 @@ from typing import Any
 
 from planner.actions import Route
 from planner.checking import jobs
-from planner.checking.entry import Entry
+from planner.checking.entry import EnteredLevel
 from planner.checking.proof import Proof, Question
 from planner.checking.reading.code import Code
 from planner.checking.reading.coverage import Coverage
@@ -50,7 +50,7 @@ class Examiner:
         self._game, self._seed, self._seconds, self._memory_mb = game, seed, seconds, memory_mb
         self._deadline = time.monotonic() + seconds * (1 - HUNT_SHARE)
         count, self._can_skip = supervised(
-            partial(jobs.count_levels, Entry(game, seed)), Limits(memory_mb=memory_mb)
+            partial(jobs.count_levels, EnteredLevel(game, seed)), Limits(memory_mb=memory_mb)
         )
         self._code = Code(game)
         baselines = dict(enumerate(game.baselines))
@@ -159,13 +159,13 @@ class Examiner:
         last = not any(level.path for level in self._levels[index + 1 : index + 2])
         return last and bool(self._levels[index].path) and any(map(self._may_be_shortened, run))
 
-    def _entry(self, index: int) -> Entry:
+    def _entry(self, index: int) -> EnteredLevel:
         """By the paths through the levels before, as far back as there are any."""
         start = index
         while start and self._levels[start - 1].path:
             start -= 1
         routes = tuple(level.path or () for level in self._levels[start:index])
-        return Entry(replace(self._game, start_level=start), self._seed, routes)
+        return EnteredLevel(replace(self._game, start_level=start), self._seed, routes)
 
     def _prove(self, index: int, seconds: float) -> None:
         level, entry = self._levels[index], self._entry(index)

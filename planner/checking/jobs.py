@@ -8,17 +8,17 @@ from itertools import chain
 
 from planner.actions import Route, Status
 from planner.checking import crashes, toggles
-from planner.checking.entry import Entry, FreshPlay
+from planner.checking.entry import EnteredLevel, FreshPlay
 from planner.checking.proof import Proof, Question, prove
 from planner.checking.reading.code import Code
-from planner.checking.rules import Rules
+from planner.checking.rules import GameRules
 from planner.checking.watch import Crash, Watch, WatchedWorld
 from planner.findings import Clear, Cost, Settings
 from planner.runs.attempt import attempt, collect_rarely, open_world, search
 from planner.worlds.toolkit import LocalSession
 
 
-def count_levels(entry: Entry) -> tuple[int, bool]:
+def count_levels(entry: EnteredLevel) -> tuple[int, bool]:
     """And whether each is a `Level` of the engine's, which can be entered directly."""
     count = LocalSession(entry.game, entry.seed).level_count
     return count, count == len(FreshPlay(entry).game._levels)
@@ -26,16 +26,18 @@ def count_levels(entry: Entry) -> tuple[int, bool]:
 
 def search_states(question: Question, code: Code, watch: Watch) -> Proof:
     collect_rarely()
-    return prove(question, Rules(code, FreshPlay(question.entry).game), watch)
+    return prove(question, GameRules(code, FreshPlay(question.entry).game), watch)
 
 
-def fit_model(entry: Entry, code: Code, seconds: float, watch: Watch) -> toggles.Prediction | None:
-    rules = Rules(code, FreshPlay(entry).game)
+def fit_model(
+    entry: EnteredLevel, code: Code, seconds: float, watch: Watch
+) -> toggles.Prediction | None:
+    rules = GameRules(code, FreshPlay(entry).game)
     return None if rules.doubt else toggles.predict(entry, rules, watch, seconds)
 
 
 def find_paths(
-    entry: Entry, settings: Settings, levels: int, patience: float, watch: Watch
+    entry: EnteredLevel, settings: Settings, levels: int, patience: float, watch: Watch
 ) -> tuple[list[Route], list[str]]:
     """The planner's own search, through so many levels or until one takes too long. With notes."""
     listener = _Listener(len(entry.routes) + levels, patience)
@@ -45,13 +47,13 @@ def find_paths(
     return listener.routes[len(entry.routes) :], world.notes
 
 
-def shorten(entry: Entry, settings: Settings) -> list[Route]:
+def shorten(entry: EnteredLevel, settings: Settings) -> list[Route]:
     listener = _Listener()
     attempt(entry.game, settings, [*map(Clear, entry.routes)], listener)
     return listener.routes
 
 
-def count_holding(entry: Entry, paths: Sequence[Route]) -> int:
+def count_holding(entry: EnteredLevel, paths: Sequence[Route]) -> int:
     """How many of `paths` in a row clear a level with their last action, in the toolkit."""
     session = LocalSession(entry.game, entry.seed)
     for action in chain(*entry.routes):
@@ -68,7 +70,7 @@ def count_holding(entry: Entry, paths: Sequence[Route]) -> int:
     return len(paths)
 
 
-def split_by_level(entry: Entry, route: Route) -> list[Route]:
+def split_by_level(entry: EnteredLevel, route: Route) -> list[Route]:
     play = FreshPlay(entry)
     paths: list[Route] = [()]
     for action in route:
@@ -78,7 +80,7 @@ def split_by_level(entry: Entry, route: Route) -> list[Route]:
     return [path for path in paths if path]
 
 
-def find_crashes(entry: Entry, win: Route, seconds: float, watch: Watch) -> list[Crash]:
+def find_crashes(entry: EnteredLevel, win: Route, seconds: float, watch: Watch) -> list[Crash]:
     try:
         FreshPlay(entry)
     except (Exception, SystemExit) as error:

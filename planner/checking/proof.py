@@ -17,10 +17,10 @@ import psutil
 from arcengine import ARCBaseGame, GameState
 
 from planner.actions import RESET, Route, Status
-from planner.checking.entry import Entry
-from planner.checking.exact import State, StateReader
+from planner.checking.entry import EnteredLevel
+from planner.checking.exact import ExactState, StateReader
 from planner.checking.replays import Claim, disagreement
-from planner.checking.rules import Rules
+from planner.checking.rules import GameRules
 from planner.checking.watch import Watch, unwind
 from planner.worlds.processes import MB
 from planner.worlds.simulator.stage import Tier
@@ -49,7 +49,7 @@ class Proof:
 
 
 class Question(NamedTuple):
-    entry: Entry
+    entry: EnteredLevel
     seconds: float
     memory_mb: float = math.inf
     shorter_than: float = math.inf
@@ -60,7 +60,7 @@ class Question(NamedTuple):
 class _Node(NamedTuple):
     snapshot: object
     """Or the trail, where the way back is a replay."""
-    state: State
+    state: ExactState
     depth: int
 
 
@@ -68,7 +68,7 @@ class _Unfaithful(Exception):
     """This way of rewinding the game does not bring back its state."""
 
 
-def prove(question: Question, rules: Rules, watch: Watch) -> Proof:
+def prove(question: Question, rules: GameRules, watch: Watch) -> Proof:
     """Search with the quickest way of rewinding that proves faithful to the game."""
     deadline = time.monotonic() + question.seconds
     fast = Tier.FAST if rules.display.overlays.sealed else Tier.EVERY_FRAME
@@ -90,7 +90,7 @@ def prove(question: Question, rules: Rules, watch: Watch) -> Proof:
 @dataclass
 class _Search:
     question: Question
-    rules: Rules
+    rules: GameRules
     watch: Watch
     tier: Tier
     deadline: float
@@ -146,7 +146,7 @@ class _Search:
                     self.proof.route = self._stage.path
                     return None
                 self.reader.doubt = "a path clears the level, but loses or raises as it does"
-                state = State(b"", ())
+                state = ExactState(b"", ())
                 continue
             state = self.reader.read(self._game)
             if action == RESET and self.question.levels == 1:
@@ -163,11 +163,11 @@ class _Search:
             for action in unwind(node.snapshot):
                 stage.step(action)
         game, reader = self._game, self.reader
-        state = State(node.state.key, reader.budgets(game)) if unmoved else reader.read(game)
+        state = ExactState(node.state.key, reader.budgets(game)) if unmoved else reader.read(game)
         if state != node.state:
             raise _Unfaithful("the same actions do not always lead to the same state")
 
-    def _visit(self, state: State, depth: int) -> None:
+    def _visit(self, state: ExactState, depth: int) -> None:
         known = self._seen.setdefault(state.key, [])
         if any(all(map(ge, budgets, state.budgets)) for budgets in known):
             self._meet(state)
@@ -180,7 +180,7 @@ class _Search:
             used = psutil.Process().memory_info().rss / MB
             self._full = used > MEMORY_SHARE * self.question.memory_mb
 
-    def _meet(self, state: State) -> None:
+    def _meet(self, state: ExactState) -> None:
         """Keep an even sample of the pairs of paths that are taken to end alike."""
         self._meetings += 1
         if (slot := self._rng.randrange(self._meetings)) < TWINS:

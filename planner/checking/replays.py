@@ -12,7 +12,7 @@ from typing import NamedTuple
 from arcengine import ARCBaseGame, GameState
 
 from planner.actions import CLICK, SIZE, Action, Route
-from planner.checking.entry import Entry, FreshPlay
+from planner.checking.entry import EnteredLevel, FreshPlay
 from planner.checking.exact import StateReader
 
 NO_WIN_EFFORT, SHORTEST_EFFORT = (6, 48), (2, 8)
@@ -34,7 +34,7 @@ class _Refuted(Exception):
     pass
 
 
-def disagreement(entry: Entry, claim: Claim, reader: StateReader) -> str | None:
+def disagreement(entry: EnteredLevel, claim: Claim, reader: StateReader) -> str | None:
     pairs, length = NO_WIN_EFFORT if math.isinf(claim.limit) else SHORTEST_EFFORT
     for seed, twins in enumerate(claim.twins[:pairs] or [((), ())]):
         try:
@@ -47,7 +47,7 @@ def disagreement(entry: Entry, claim: Claim, reader: StateReader) -> str | None:
 
 
 def _play_on(
-    entry: Entry, claim: Claim, reader: StateReader, path: Route, seed: int, length: int
+    entry: EnteredLevel, claim: Claim, reader: StateReader, path: Route, seed: int, length: int
 ) -> Iterator[object]:
     """What is seen after `path`, for as long as the other path of the pair must see the same."""
     play, rng = FreshPlay(entry), random.Random(seed)

@@ -19,7 +19,7 @@ RESETS = ("on_set_level", "handle_reset", "level_reset", "full_reset")
 REORDERING = ("set_layer", "_layer", "_sprites", "_sorted_sprites", "_need_sort")
 
 
-class Rules:
+class GameRules:
     """Holds no part of `game`, so it serves for any instance of it."""
 
     def __init__(self, code: Code, game: ARCBaseGame) -> None:

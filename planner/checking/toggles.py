@@ -16,13 +16,13 @@ from arcengine import ARCBaseGame
 from numpy.typing import NDArray
 
 from planner.actions import RESET, Action, Route, Status
-from planner.checking.boards import Cells, boards_of, read_board, write_board
-from planner.checking.entry import Entry, FreshPlay
-from planner.checking.linear import solve_modulo
-from planner.checking.rules import Rules
+from planner.checking.boards import BoardCells, boards_of, read_board, write_board
+from planner.checking.entry import EnteredLevel, FreshPlay
+from planner.checking.rules import GameRules
 from planner.checking.watch import Watch, WatchedStage
 from planner.insight.guards import find_checks
-from planner.insight.slices import Source
+from planner.insight.slices import SyntaxTree
+from planner.planning.linear import solve_modulo
 from planner.worlds.simulator.stage import Tier
 from planner.worlds.simulator.traits import module_of
 
@@ -45,7 +45,9 @@ class _NoFit(Exception):
     """The level does not behave as the model would, or there is no time to find out."""
 
 
-def predict(entry: Entry, rules: Rules, watch: Watch, seconds: float) -> Prediction | None:
+def predict(
+    entry: EnteredLevel, rules: GameRules, watch: Watch, seconds: float
+) -> Prediction | None:
     """None unless a model has predicted every step tried."""
     stage = watch.follow(entry.simulate(Tier.FAST))
     moves = [move for move in rules.moves(stage.game) if move != RESET]
@@ -104,7 +106,7 @@ class _Model:
         self._start = self._vector(self._first)
         self._effects = np.array([self._vector(board) for board in afters]) - self._start
 
-    def predict(self, entry: Entry, watch: Watch) -> Prediction:
+    def predict(self, entry: EnteredLevel, watch: Watch) -> Prediction:
         watch.look_away()  # What a made-up board meets, no play has.
         targets = list(self._targets(entry))
         watch.look()
@@ -126,16 +128,16 @@ class _Model:
             f"{len(self._moves) + TRIALS:,} steps tried did, and that only {boards}",
         )
 
-    def _board(self) -> Cells:
+    def _board(self) -> BoardCells:
         return read_board(self._player.stage.game, self._name)
 
-    def _after(self, move: Action) -> Cells:
+    def _after(self, move: Action) -> BoardCells:
         self._player.stage.restart()
         if not self._player.step(move):
             raise _NoFit
         return self._board()
 
-    def _vector(self, board: Cells) -> Vector:
+    def _vector(self, board: BoardCells) -> Vector:
         others = (board.keys() | self._first.keys()).difference(self._cells)
         values = [board.get(cell, False) for cell in self._cells]
         if any(board.get(c) != self._first.get(c) for c in others) or {*values} - {*self._cycle}:
@@ -155,7 +157,7 @@ class _Model:
             if cleared or (playing and not np.array_equal(self._vector(self._board()), expected)):
                 raise _NoFit
 
-    def _targets(self, entry: Entry) -> Iterator[tuple[Vector, NDArray[np.bool_]]]:
+    def _targets(self, entry: EnteredLevel) -> Iterator[tuple[Vector, NDArray[np.bool_]]]:
         """The plain or pictured boards that pass the win check, with the cells that it needs."""
         scratch = FreshPlay(entry).game
         passes, others = _win_check(entry, scratch), boards_of(scratch)
@@ -170,7 +172,7 @@ class _Model:
                 nudges = np.eye(len(target), dtype=np.int64)
                 yield target, np.array([not wins((target + n) % self._modulus) for n in nudges])
 
-    def _candidates(self, boards: Sequence[Cells]) -> Iterator[Vector]:
+    def _candidates(self, boards: Sequence[BoardCells]) -> Iterator[Vector]:
         for value in range(self._modulus):
             yield np.full_like(self._start, value)
             yield np.where(self._effects.any(axis=0), value, self._start)
@@ -179,8 +181,8 @@ class _Model:
                 yield self._vector(board)
 
 
-def _win_check(entry: Entry, game: ARCBaseGame) -> Callable[[], bool]:
-    checks = find_checks(Source(ast.parse(entry.game.read())))
+def _win_check(entry: EnteredLevel, game: ARCBaseGame) -> Callable[[], bool]:
+    checks = find_checks(SyntaxTree(ast.parse(entry.game.read())))
     if len(checks) != 1 or checks[0].owner not in (cls.__name__ for cls in type(game).__mro__):
         raise _NoFit
     function, scope = checks[0].function, dict(module_of(game))

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from planner.cli.common import say
 from planner.errors import PlannerError
-from planner.runs.kaggle import Entry, write_submission
+from planner.runs.kaggle import AgentOptions, write_submission
 from planner.runs.play import Rules
 
 PYTHONS = ("3.12", "3.13")
@@ -41,7 +41,7 @@ def kaggle(
     for version in python or ():
         if not re.fullmatch(r"3\.\d\d", version):
             raise PlannerError(f"--python takes a version such as {PYTHONS[0]}, not {version!r}")
-    entry = Entry(max_actions, round(hours * 3600), seed)
+    entry = AgentOptions(max_actions, round(hours * 3600), seed)
     for copy in write_submission(starter, user, entry, python or PYTHONS):
         say(f"Kept the earlier file as {copy}")
     say(f"Written. After `make setup` in {shlex.quote(str(starter))}:")

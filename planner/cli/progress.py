@@ -10,7 +10,7 @@ from planner.results.tables import plain
 from planner.runs.batch import Watcher
 
 
-class Display(Watcher):
+class ProgressRows(Watcher):
     """In a log file or a pipe there are no rows, and each new level gets a line instead."""
 
     def __init__(self) -> None:

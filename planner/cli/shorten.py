@@ -8,7 +8,7 @@ import typer
 from typer import Option
 
 from planner.cli.common import GamesDir
-from planner.cli.progress import Display
+from planner.cli.progress import ProgressRows
 from planner.cli.solve import SECONDS, Jobs, OnlyLevel, Steps, conclude
 from planner.findings import Access, Settings
 from planner.runs import batch
@@ -36,7 +36,7 @@ def shorten(
         seconds = SECONDS
     settings = Settings(access, seconds, steps, seed, memory_mb=memory, level=level)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    display = Display()
+    display = ProgressRows()
     with display.bars:
         run = batch.shorten(
             run_dir, out=out, games_dir=games_dir, settings=settings, jobs=jobs, watcher=display

@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from planner.cli.common import GameNames, GamesDir, say
-from planner.cli.progress import Display
+from planner.cli.progress import ProgressRows
 from planner.cli.server import Rate, Url, open_server
 from planner.errors import PlannerError
 from planner.findings import Access, Settings
@@ -102,7 +102,7 @@ def solve(
         prefix=parse_prefix(prefix or ""),
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    display = Display()
+    display = ProgressRows()
     with display.bars:
         if server:
             run = solve_remote(games or (), server, out, settings, display)

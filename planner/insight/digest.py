@@ -31,12 +31,12 @@ COLUMNS = PARENT, PLACE, PLAN, DEPTH, HASH = range(5)
 type Nodes = NDArray[np.int64]
 
 
-class Plan(NamedTuple):
+class Fields(NamedTuple):
     """What to read of the objects at one path."""
 
     salt: int
     names: tuple[str, ...]
-    inner: tuple["Plan | None", ...]
+    inner: tuple["Fields | None", ...]
     """For the objects in each of `names`."""
 
 
@@ -72,7 +72,7 @@ _FORMS: list[tuple[Any, tuple[int, Callable[[Any], object] | None]]] = [
 class Digest:
     """Hashes the attributes that a plan names. Objects count wherever in a list they stand."""
 
-    def __init__(self, plan: Plan, module: str) -> None:
+    def __init__(self, plan: Fields, module: str) -> None:
         self._plan, self._forms = plan, Forms(module)
         self._nodes = np.empty((256, len(COLUMNS)), np.int64)
 

@@ -9,8 +9,8 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from planner.insight.gaps import OPERATORS
-from planner.insight.slices import SETUP, Condition, Source, reads_action, stand_alone
+from planner.insight.branch_distance import OPERATORS
+from planner.insight.slices import SETUP, Condition, SyntaxTree, reads_action, stand_alone
 
 WINS = ("next_level", "win")
 LONGEST_TRAIL = 4
@@ -29,7 +29,7 @@ class Check:
     """The class of that `self`."""
 
 
-def find_checks(source: Source) -> list[Check]:
+def find_checks(source: SyntaxTree) -> list[Check]:
     """The game's win checks, those nearest to the win first."""
     mentions: Mentions = defaultdict(list)
     for node in source.parents:
@@ -57,7 +57,7 @@ def find_checks(source: Source) -> list[Check]:
 
 
 def _sort_out(
-    source: Source, trigger: ast.stmt, mentions: Mentions
+    source: SyntaxTree, trigger: ast.stmt, mentions: Mentions
 ) -> tuple[list[Condition], list[ast.stmt]]:
     """The conditions on `trigger` worth measuring, and what sets the innermost flag on it."""
     conditions: list[Condition] = []
@@ -73,7 +73,7 @@ def _sort_out(
     return conditions, causes
 
 
-def _delayed_by(source: Source, trigger: ast.stmt, mentions: Mentions) -> list[ast.stmt]:
+def _delayed_by(source: SyntaxTree, trigger: ast.stmt, mentions: Mentions) -> list[ast.stmt]:
     """What sets the flag without which the method returns before it comes to `trigger`."""
     block = getattr(source.parents[trigger], "body", [])
     for statement in block[: block.index(trigger)] if trigger in block else ():
@@ -88,7 +88,7 @@ def _attributes(test: ast.expr) -> set[str]:
     return {ast.unparse(node) for node in ast.walk(test) if isinstance(node, ast.Attribute)}
 
 
-def _conditions(source: Source, trigger: ast.stmt) -> list[Condition]:
+def _conditions(source: SyntaxTree, trigger: ast.stmt) -> list[Condition]:
     """What the `if` statements around `trigger` ask for, outermost first."""
     found: list[Condition] = []
     for child, parent in source.ancestry(trigger):
@@ -111,7 +111,7 @@ def _split(test: ast.expr, want: bool) -> Iterator[Condition]:
             yield Condition(test, want)
 
 
-def _setters(source: Source, condition: Condition, mentions: Mentions) -> list[ast.stmt]:
+def _setters(source: SyntaxTree, condition: Condition, mentions: Mentions) -> list[ast.stmt]:
     """If the condition tests a flag, the assignments of a constant that meet it."""
     match condition.test:
         case ast.Attribute(attr=name) if condition.want:
@@ -133,7 +133,7 @@ def _setters(source: Source, condition: Condition, mentions: Mentions) -> list[a
     return setters
 
 
-def _is_decisive(source: Source, function: ast.FunctionDef) -> bool:
+def _is_decisive(source: SyntaxTree, function: ast.FunctionDef) -> bool:
     """Whether this looks like the win check itself, so that the trail may end."""
     for node in ast.walk(function):
         match node:

@@ -9,7 +9,7 @@ import numpy as np
 from planner.actions import CLICK, UNDO, Action, Observation, Status
 from planner.insight.clicks import sprite_clicks
 from planner.worlds.simulator.selfcheck import random_action
-from planner.worlds.simulator.stage import Simulator
+from planner.worlds.simulator.stage import SimulatorStage
 
 WALK_LENGTHS = (16, 16, 16, 16, 36)
 FAN = 4
@@ -32,7 +32,7 @@ class Playtest:
     """Leaves the stage wherever its last experiment ended."""
 
     def __init__(
-        self, stage: Simulator, read: Callable[[], dict[str, Value]], cost: Callable[[], int]
+        self, stage: SimulatorStage, read: Callable[[], dict[str, Value]], cost: Callable[[], int]
     ) -> None:
         self.stage, self._read, self._cost = stage, read, cost
         self.rng = random.Random(0)

@@ -15,7 +15,7 @@ class Condition(NamedTuple):
     want: bool
 
 
-class Source:
+class SyntaxTree:
     """A game's syntax tree, with the way up from each node inside a function."""
 
     def __init__(self, tree: ast.Module) -> None:
@@ -69,7 +69,7 @@ def reads_action(node: ast.AST) -> bool:
 
 
 def stand_alone(
-    source: Source, method: ast.FunctionDef, trigger: ast.stmt, conditions: Sequence[Condition]
+    source: SyntaxTree, method: ast.FunctionDef, trigger: ast.stmt, conditions: Sequence[Condition]
 ) -> ast.FunctionDef | None:
     """A function of `self` that says whether `conditions` let the game reach `trigger`.
 
@@ -98,7 +98,7 @@ class _Slicer:
         self.exits = False
         self._need(*tests)
 
-    def lift(self, source: Source, trigger: ast.stmt, tests: list[ast.expr]) -> list[ast.stmt]:
+    def lift(self, source: SyntaxTree, trigger: ast.stmt, tests: list[ast.expr]) -> list[ast.stmt]:
         body: list[ast.stmt] = [ast.Return(ast.Constant(True))]
         if tests:
             body = [ast.If(ast.BoolOp(ast.And(), tests) if tests[1:] else tests[0], body, [])]

@@ -5,18 +5,18 @@ from collections.abc import Sequence, Set
 from typing import Any
 
 from planner.actions import Action, Observation
-from planner.insight import gaps
+from planner.insight import branch_distance
 from planner.insight.facts import SpriteFacts
 from planner.insight.guards import Check
 from planner.insight.playtest import Playtest
 from planner.insight.relevance import Relevance
-from planner.insight.slices import Source
+from planner.insight.slices import SyntaxTree
 from planner.insight.state import StateKey, draws_itself, read_slots
 from planner.insight.submit import find_submit
-from planner.insight.win_checks import Verdict, WinChecks
+from planner.insight.win_checks import Measurement, WinChecks
 from planner.variables import variable
 from planner.worlds.protocol import Hint
-from planner.worlds.simulator.stage import Simulator
+from planner.worlds.simulator.stage import SimulatorStage
 
 TRIAL_LENGTH = variable("length of the verdict's animation")
 
@@ -25,7 +25,7 @@ class EngineStage:
     """A `Stage` that looks into the game of `stage`."""
 
     def __init__(
-        self, stage: Simulator, source: Source, checks: Sequence[Check], without: Set[str]
+        self, stage: SimulatorStage, source: SyntaxTree, checks: Sequence[Check], without: Set[str]
     ) -> None:
         self._stage, self._source = stage, source
         self.start, self.step, self.restart = stage.start, stage.step, stage.restart
@@ -47,13 +47,13 @@ class EngineStage:
     def hint(self) -> Hint:
         self._stage.settle()
         facts = self._sprites.read() if self._sprites else set()
-        verdict, trial = Verdict(0, ()), None
+        verdict, trial = Measurement(0, ()), None
         if self.submit:
             verdict, seen = self._during(self.submit)
             trial = self.submit, seen
         elif self._checks:
             verdict = self._at_rest()
-        distance = gaps.unpack(verdict.cost)[2] if self._checks else None
+        distance = branch_distance.unpack(verdict.cost)[2] if self._checks else None
         frames, unmet = trial[1].frames if trial else 0, _shared(verdict.unmet)
         if trial:  # The sprites do not show what the trial did, but its verdict does.
             facts = {*facts, *[part | gap for part, gap in unmet], TRIAL_LENGTH | frames}
@@ -75,17 +75,17 @@ class EngineStage:
         finally:
             stage.load(here)
 
-    def _at_rest(self) -> Verdict:
+    def _at_rest(self) -> Measurement:
         self._stage.settle()
         here = self._stage.save()
         verdict = self._checks.measure()
         self._stage.load_later(here)
         return verdict
 
-    def _during(self, action: Action) -> tuple[Verdict, Observation]:
+    def _during(self, action: Action) -> tuple[Measurement, Observation]:
         """The verdict just before the last frame of `action`, which is tried and taken back."""
         stage, here = self._stage, self._stage.save()
-        verdict, step = Verdict(gaps.UNMET, ()), stage.game.step
+        verdict, step = Measurement(branch_distance.UNMET, ()), stage.game.step
 
         def measure_and_step() -> Any:
             nonlocal verdict
@@ -98,7 +98,7 @@ class EngineStage:
         finally:
             del vars(stage.game)["step"]
         stage.load_later(here)
-        return Verdict(0, ()) if seen.levels > stage.start.levels else verdict, seen
+        return Measurement(0, ()) if seen.levels > stage.start.levels else verdict, seen
 
 
 @functools.lru_cache(maxsize=20_000)

@@ -17,7 +17,7 @@ import numpy as np
 from arcengine import ARCBaseGame, Sprite
 from xxhash import xxh3_64_intdigest
 
-from planner.insight.digest import DEEPEST, FEW, Digest, Plan, hash_sprites
+from planner.insight.digest import DEEPEST, FEW, Digest, Fields, hash_sprites
 from planner.worlds.simulator.kinds import slots_of
 
 SPRITES = "#"
@@ -94,11 +94,11 @@ class StateKey:
         return xxh3_64_intdigest(pack((total, camera._x, camera._y, game._score)))
 
 
-def _plan(path: str, slots: list[str], salts: Iterator[int]) -> Plan:
+def _plan(path: str, slots: list[str], salts: Iterator[int]) -> Fields:
     names = [name for owner, _, name in (slot.rpartition(".") for slot in slots) if owner == path]
     inner = [_plan(f"{path}.{name}", slots, salts) for name in names]
     wanted = tuple(plan if plan.names else None for plan in inner)
-    return Plan(next(salts), tuple(map(sys.intern, names)), wanted)
+    return Fields(next(salts), tuple(map(sys.intern, names)), wanted)
 
 
 def prefixes(slot: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Runs the twins of a game's win checks."""
+"""Runs a game's win checks in their transformed form."""
 
 import __future__
 
@@ -10,29 +10,29 @@ from typing import Any, NamedTuple
 
 from arcengine import ARCBaseGame
 
-from planner.insight import gaps
+from planner.insight import branch_distance
 from planner.insight.guards import Check
-from planner.insight.slices import Source
+from planner.insight.slices import SyntaxTree
 from planner.insight.state import globals_of, instance_of
-from planner.insight.twin import RESULT, rewrite
+from planner.insight.transformation import RESULT, rewrite
 from planner.variables import variable
 
-type Twin = Callable[..., int]
+type Transformed = Callable[..., int]
 
 MOST_LAPS = 5000
-"""A `while` loop may rely on the very return that its twin steps over."""
+"""A `while` loop may rely on the very return that its transformation steps over."""
 MOST_PARTS = 64
 
 
-class Verdict(NamedTuple):
+class Measurement(NamedTuple):
     cost: int
-    """Packed as in `gaps`."""
+    """Packed as in `branch_distance`."""
     unmet: tuple[tuple[int, int], ...]
     """Each condition that does not hold, as a variable, with its gap."""
 
 
 class Tally:
-    """What one call of a twin has found wanting, by flag."""
+    """What one call of a transformed function has found wanting, by flag."""
 
     __slots__ = ("laps", "missed", "owed", "skipped")
 
@@ -51,7 +51,7 @@ class Tally:
 
     def fail(self, key: Hashable, cost: int) -> int:
         if cost:
-            self.owed[key] = self.owed.get(key, 0) + cost + gaps.PART
+            self.owed[key] = self.owed.get(key, 0) + cost + branch_distance.PART
         return cost
 
     def miss(self, key: Hashable, cost: int) -> int:
@@ -60,11 +60,11 @@ class Tally:
         return cost
 
     def flag(self, key: Hashable, value: Any, want: bool) -> int:
-        plain = gaps.truth(value, want)
+        plain = branch_distance.truth(value, want)
         return plain and (self.owed.get(key) or self.missed.get(key) or plain)
 
     def skip(self, cost: int) -> None:
-        self.skipped += cost % gaps.CONDITION
+        self.skipped += cost % branch_distance.CONDITION
 
     def lap(self) -> None:
         self.laps += 1
@@ -76,26 +76,30 @@ class Tally:
         return total and total + self.skipped
 
     def give_up(self, rest: int) -> int:
-        unfinished = gaps.unpack(rest)[2] * 4 * (gaps.PART + gaps.UNMET)
-        return self.owed.get(RESULT, 0) + self.missed.get(RESULT, gaps.UNMET) + unfinished
+        unfinished = (
+            branch_distance.unpack(rest)[2] * 4 * (branch_distance.PART + branch_distance.UNMET)
+        )
+        return (
+            self.owed.get(RESULT, 0) + self.missed.get(RESULT, branch_distance.UNMET) + unfinished
+        )
 
     def fall_through(self, want: bool) -> int:
         return self.give_up(0) if want else self.result(0)
 
 
-class Twins:
-    """The twins of one running game's functions, each built when it is first called."""
+class Transformer:
+    """Transforms one running game's functions, each when it is first called."""
 
     tally = Tally
 
-    def __init__(self, source: Source, module: dict[str, Any]) -> None:
+    def __init__(self, source: SyntaxTree, module: dict[str, Any]) -> None:
         self._names = source.function_names
         self._module = module
         self._definitions = {
             (node.name, min([node.lineno, *(part.lineno for part in node.decorator_list)])): node
             for node in source.functions
         }
-        self._built: dict[tuple[CodeType, bool], Twin | None] = {}
+        self._built: dict[tuple[CodeType, bool], Transformed | None] = {}
         self.notes: list[tuple[int, int]] = []
         """The line and the cost of each elementary condition, in the order of their testing."""
 
@@ -103,37 +107,37 @@ class Twins:
         self.notes.append((line, cost))
         return cost
 
-    def build(self, function: ast.FunctionDef, want: bool = True) -> Twin:
-        # A factory gives the twin its helpers without adding to the game's globals.
-        twin = ast.unparse(ast.fix_missing_locations(rewrite(function, want, self._names)))
-        factory = ast.parse("def factory(_gaps, _twins): return twin")
+    def build(self, function: ast.FunctionDef, want: bool = True) -> Transformed:
+        # A factory gives the function its helpers without adding to the game's globals.
+        text = ast.unparse(ast.fix_missing_locations(rewrite(function, want, self._names)))
+        factory = ast.parse("def factory(_branch, _transformer): return transformed")
         assert isinstance(factory.body[0], ast.FunctionDef)
-        factory.body[0].body[:0] = ast.parse(twin).body
+        factory.body[0].body[:0] = ast.parse(text).body
         scope: dict[str, Any] = {}
         exec(
-            compile(factory, "<twin>", "exec", __future__.annotations.compiler_flag),
+            compile(factory, "<transformed>", "exec", __future__.annotations.compiler_flag),
             self._module,
             scope,
         )
-        built: Twin = scope["factory"](gaps, self)
+        built: Transformed = scope["factory"](branch_distance, self)
         return built
 
     def call(self, target: Any, want: bool, /, *args: Any, **named: Any) -> int:
         function = target.__func__ if type(target) is MethodType else target
-        twin = self._twin(function, want) if type(function) is FunctionType else None
-        if twin is None:
-            return gaps.truth(target(*args, **named), want)
+        transformed = self._transformed(function, want) if type(function) is FunctionType else None
+        if transformed is None:
+            return branch_distance.truth(target(*args, **named), want)
         if function is target:
-            return twin(*args, **named)
-        return twin(target.__self__, *args, **named)
+            return transformed(*args, **named)
+        return transformed(target.__self__, *args, **named)
 
     def attribute(self, owner: Any, name: str, want: bool) -> int:
         found = getattr(type(owner), name, None)
         if isinstance(found, property):
             return self.call(found.fget, want, owner)
-        return gaps.truth(getattr(owner, name), want)
+        return branch_distance.truth(getattr(owner, name), want)
 
-    def _twin(self, function: FunctionType, want: bool) -> Twin | None:
+    def _transformed(self, function: FunctionType, want: bool) -> Transformed | None:
         code = function.__code__
         if (code, want) not in self._built:
             node = self._definitions.get((code.co_name, code.co_firstlineno))
@@ -145,10 +149,10 @@ class Twins:
 class WinChecks:
     """Those of one running game. Measuring runs game code, so restore the game after."""
 
-    def __init__(self, game: ARCBaseGame, source: Source, checks: Sequence[Check]) -> None:
-        self._twins = Twins(source, globals_of(game))
+    def __init__(self, game: ARCBaseGame, source: SyntaxTree, checks: Sequence[Check]) -> None:
+        self._transformer = Transformer(source, globals_of(game))
         self._checks = [
-            (self._twins.build(check.function), owner)
+            (self._transformer.build(check.function), owner)
             for check in checks
             if (owner := instance_of(game, check.owner)) is not None
         ]
@@ -156,15 +160,15 @@ class WinChecks:
     def __bool__(self) -> bool:
         return bool(self._checks)
 
-    def measure(self) -> Verdict:
-        self._twins.notes.clear()
-        cost = sum([twin(owner) for twin, owner in self._checks])
+    def measure(self) -> Measurement:
+        self._transformer.notes.clear()
+        cost = sum([transformed(owner) for transformed, owner in self._checks])
         turns, unmet = dict[int, int](), []
-        for line, found in self._twins.notes:
+        for line, found in self._transformer.notes:
             turn = turns[line] = turns.get(line, 0) + 1
             if found:
-                unmet.append((_part(line, turn), found % gaps.CONDITION))
-        return Verdict(cost, tuple(unmet[:MOST_PARTS]))
+                unmet.append((_part(line, turn), found % branch_distance.CONDITION))
+        return Measurement(cost, tuple(unmet[:MOST_PARTS]))
 
 
 @functools.cache

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from planner.actions import Route
 from planner.errors import one_line
 from planner.insight.guards import find_checks
-from planner.insight.slices import Source
+from planner.insight.slices import SyntaxTree
 from planner.insight.stage import EngineStage
 from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import Stage
@@ -20,9 +20,9 @@ class EngineWorld:
         self._without = frozenset(without)
         self._world = SnapshotWorld(game, seed)
         self.notes = self._world.notes
-        self._source: Source | None = None
+        self._source: SyntaxTree | None = None
         try:
-            self._source = Source(ast.parse(game.read()))
+            self._source = SyntaxTree(ast.parse(game.read()))
             self._checks = find_checks(self._source)
         except (SyntaxError, ValueError, RecursionError) as error:
             self._fall_back(f"the source cannot be analysed ({one_line(error)})")

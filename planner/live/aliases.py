@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from planner.actions import ARROW_IDS, CLICK, UNDO, Action
-from planner.live.graph import Node
+from planner.live.graph import PlayNode
 
 PROOF = 3
 """The surprises that a key must have caused, beyond those for which no key can be blamed."""
@@ -11,7 +11,7 @@ PROOF = 3
 
 class Aliases:
     def __init__(self) -> None:
-        self._doors: defaultdict[tuple[Action, Node], set[Node]] = defaultdict(set)
+        self._doors: defaultdict[tuple[Action, PlayNode], set[PlayNode]] = defaultdict(set)
         """The states from which a key has led to one state."""
         self._suspect: int | None = None
         """The last key of this attempt that led to a state by one of several doors."""
@@ -20,7 +20,7 @@ class Aliases:
     def restart(self) -> None:
         self._suspect = None
 
-    def watch(self, source: Node, action: Action, target: Node) -> None:
+    def watch(self, source: PlayNode, action: Action, target: PlayNode) -> None:
         """Call it before the graph hears of the edge."""
         if source.has_tried(action) and source.edges.get(action, source) is not target:
             self._surprises[self._suspect] += 1

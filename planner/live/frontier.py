@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.actions import CLICK, RESET, Action, Grid, Route
-from planner.live.graph import Node, PlayGraph, predict
+from planner.live.graph import PlayGraph, PlayNode, predict
 from planner.live.options import ActionPrior
 from planner.planning.breadth_first import reachable
 from planner.vision.clicks import PLACE, SLOTS, Floats
@@ -23,7 +23,7 @@ COVERED = 25.0
 """Actions added to the cost of a key that a model's own experiments take care of."""
 
 
-class Choice(NamedTuple):
+class Untried(NamedTuple):
     cost: float
     route: Route = ()
 
@@ -40,7 +40,7 @@ class Frontier:
         self.covered: dict[int, float] = {}
         """The keys that a model's own experiments take care of, with the trust in that model."""
 
-    def moved(self, source: Node, index: int, target: Node) -> None:
+    def moved(self, source: PlayNode, index: int, target: PlayNode) -> None:
         key = source.options.actions[index].id
         self._always[key] = self._always.get(key, True) and target is not source
         if target is not source:
@@ -49,28 +49,30 @@ class Frontier:
                 target.number,
             )
 
-    def best(self, here: Node, root: Node, age: int, life: float, lags: Floats | None) -> Choice:
+    def best(
+        self, here: PlayNode, root: PlayNode, age: int, life: float, lags: Floats | None
+    ) -> Untried:
         """`lags` tell how many steps each node is behind the best. Without them, novelty leads.
 
         This attempt has taken `age` actions of the `life` that the step bar allows.
         """
-        best = self._search(here, life - age, lags, Choice(math.inf), ())
+        best = self._search(here, life - age, lags, Untried(math.inf), ())
         return self._search(root, life, lags, best, (RESET,)) if age else best
 
-    def best_key(self, node: Node) -> Choice:
+    def best_key(self, node: PlayNode) -> Untried:
         """The likeliest untried key at `node`, of those whose effect may depend on the place."""
         others = {CLICK, *self.covered, *filter(self._always.get, self._always)}
         pairs = zip(self._prior.efforts(node.options).tolist(), node.options.actions, strict=True)
-        keys = (Choice(cost, (key,)) for cost, key in pairs if key.id not in others)
-        return min(keys, default=Choice(math.inf))
+        keys = (Untried(cost, (key,)) for cost, key in pairs if key.id not in others)
+        return min(keys, default=Untried(math.inf))
 
     def _search(
-        self, origin: Node, life: float, lags: Floats | None, best: Choice, first: Route
-    ) -> Choice:
+        self, origin: PlayNode, life: float, lags: Floats | None, best: Untried, first: Route
+    ) -> Untried:
         """Improve on `best` with the nodes within `life` actions of `origin`."""
         # The most that the action and that the state may take off a cost.
         gain, lead = (0, LAG_COST * EVENT_LEAD) if lags is None else (LAG_COST, 0)
-        for path in reachable(origin, Node.successors):
+        for path in reachable(origin, PlayNode.successors):
             node, walk = path.state, len(first) + path.length
             if path.length >= life or walk + 1 - gain - lead >= best.cost:
                 break
@@ -87,11 +89,11 @@ class Frontier:
                 if (cost := reached + efforts[index]) >= best.cost:
                     break
                 if not self._is_foreseen(node, index):
-                    best = Choice(cost, (*first, *path.plan(), node.options.actions[index]))
+                    best = Untried(cost, (*first, *path.plan(), node.options.actions[index]))
                     break
         return best
 
-    def _is_foreseen(self, node: Node, index: int) -> bool:
+    def _is_foreseen(self, node: PlayNode, index: int) -> bool:
         """Asks the models once about an option, and puts it off if they know what it does."""
         if index in node.foreseen:
             return False
@@ -103,5 +105,5 @@ class Frontier:
         return True
 
 
-def _novelty_lag(node: Node) -> float:
+def _novelty_lag(node: PlayNode) -> float:
     return STALE_LAG * math.log2(node.staleness) - EVENT_LEAD * node.eventful

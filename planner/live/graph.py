@@ -11,7 +11,7 @@ from planner.actions import SIZE, UNDO, Action, Grid
 from planner.graph.states import Lens, StateGraph, Vertex
 from planner.live.options import ActionPrior, Options
 from planner.models.movement.bodies import OPPOSITE
-from planner.planning.surprise import Values
+from planner.planning.count_novelty import Values
 from planner.vision.objects import find_objects
 
 FACT_SLOTS = 65521
@@ -23,7 +23,7 @@ NOVEL = 2.0
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Node(Vertex):
+class PlayNode(Vertex):
     """A state, with what is left to try there."""
 
     number: int
@@ -74,19 +74,19 @@ def _pair(action: Action, back: Action) -> tuple[int | Action, ...]:
     return () if back.id == OPPOSITE.get(action.id) else (action, back)
 
 
-class PlayGraph(StateGraph[Node]):
+class PlayGraph(StateGraph[PlayNode]):
     def __init__(self, start: Grid, lens: Lens, prior: ActionPrior, inverses: Inverses) -> None:
         super().__init__(start, lens)
         self._prior, self._inverses = prior, inverses
-        self.met: list[Node] = []
+        self.met: list[PlayNode] = []
         """By number."""
         self._facts = np.zeros(FACT_SLOTS, np.int32)
         self._values, self._counts = Values(), Counter[int]()
-        self._came: tuple[Node, Action] | None = None
+        self._came: tuple[PlayNode, Action] | None = None
 
     def enter(
-        self, frame: Grid, available: tuple[int, ...], source: Node | None, last: Action
-    ) -> Node:
+        self, frame: Grid, available: tuple[int, ...], source: PlayNode | None, last: Action
+    ) -> PlayNode:
         """`last` led here from `source`."""
         tiles = self.store.split(frame)
         key, memory = self.identity(source, last, tiles) if source else (self.key(tiles), 0)
@@ -99,7 +99,7 @@ class PlayGraph(StateGraph[Node]):
         options = self._prior.options(grid, things, available, before, last)
         staleness = int(self._facts[facts].min())
         options.bias[: options.keys] += NOVEL * (staleness == 1)
-        node = Node(key, tiles, len(self.met), options, staleness, memory=memory)
+        node = PlayNode(key, tiles, len(self.met), options, staleness, memory=memory)
         node.eventful = self._eventfulness(self.facts(node))
         self.nodes[key] = node
         self.met.append(node)
@@ -111,7 +111,9 @@ class PlayGraph(StateGraph[Node]):
         commonness = self._values.commonness(facts, self._counts) or len(self.met) + 1
         return max(0.0, 1 - math.log(1 + commonness) / math.log(2 + len(self.met)))
 
-    def link(self, source: Node, action: Action, target: Node, available: tuple[int, ...]) -> None:
+    def link(
+        self, source: PlayNode, action: Action, target: PlayNode, available: tuple[int, ...]
+    ) -> None:
         if (undone := source.returns.pop(action, None)) is not None:
             self._inverses.learn(undone, action, source.edges.get(action) is target)
         elif self._came and self._came[0] is target is not source:
@@ -126,14 +128,14 @@ class PlayGraph(StateGraph[Node]):
         elif back and (index := target.option(back)) is not None and predict(target, index, source):
             target.returns[back] = action
 
-    def close(self, node: Node, action: Action) -> None:
+    def close(self, node: PlayNode, action: Action) -> None:
         """The action has been tried, and leads nowhere as yet."""
         node.edges.pop(action, None)
         if (index := node.option(action)) is not None:
             node.options.bias[index] = -np.inf
 
 
-def predict(node: Node, index: int, target: Node) -> bool:
+def predict(node: PlayNode, index: int, target: PlayNode) -> bool:
     """Take an option to lead to `target`. False if it has been tried or predicted already."""
     action = node.options.actions[index]
     if action in node.edges or node.options.bias[index] == -np.inf:

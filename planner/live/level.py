@@ -14,9 +14,9 @@ from planner.live.agenda import Agenda
 from planner.live.aliases import Aliases
 from planner.live.ensemble import Ensemble
 from planner.live.frontier import Frontier
-from planner.live.graph import Inverses, Node, PlayGraph
+from planner.live.graph import Inverses, PlayGraph, PlayNode
 from planner.live.options import ActionPrior
-from planner.live.plans import Plan, Plans
+from planner.live.plans import Plans, PricedPlan
 from planner.live.trials import Trials
 from planner.models.model import Transition
 from planner.vision.scene import census
@@ -60,9 +60,9 @@ class LevelPlay:
         self._frontier = Frontier(self._graph, known.prior, known.models.predict)
         self._agenda = Agenda(known.goals, self._graph, self._imagine)
         self._plans = Plans(known.models, self._graph)
-        self._plan, self._route = Plan(), deque[Action]()
+        self._plan, self._route = PricedPlan(), deque[Action]()
         self._played = self._nodes_before = self._blind = self._wasted = 0
-        self._arrival: Node | None = None
+        self._arrival: PlayNode | None = None
         """Where a plan last set a record."""
         self._on_trial = False
         self.age = self.oldest = 0
@@ -151,7 +151,7 @@ class LevelPlay:
         if not self._route:
             self._settle()
             self._on_trial = bool(trial := self._known.trials.route())
-            self._plan = Plan(route=trial) if trial else self._decide()
+            self._plan = PricedPlan(route=trial) if trial else self._decide()
             self._route.extend(self._plan.route)
             self._played, self._nodes_before = 0, len(self._graph.nodes)
         self._played += 1
@@ -170,7 +170,7 @@ class LevelPlay:
             self._agenda.spend(1 + self._played // 4)
         self._blind = 0 if self._plan.model else self._blind + 1
 
-    def _decide(self) -> Plan:
+    def _decide(self) -> PricedPlan:
         """The cheapest of a plan to a goal, a model's experiment and an untried action."""
         self._agenda.review()
         lead, self._frontier.covered = self._agenda.lead, self._plans.covered(self.grid)
@@ -178,18 +178,18 @@ class LevelPlay:
         untried = self._frontier.best(self.here, self.root, self.age, self.life, lags)
         rate = self._wasted + (ARRIVAL_COST if self.here is self._arrival else BLIND_COST)
         blind = max(untried.cost, 1) * min(rate + self._blind, DEAREST_BLIND_COST)
-        rival = Plan(min(blind, EXHAUSTED), untried.route)
+        rival = PricedPlan(min(blind, EXHAUSTED), untried.route)
         if self._plan.arrives and self._played == len(self._plan.route):
             key = self._frontier.best_key(self.here)
             if ARRIVAL_COST * key.cost < rival.cost:
-                rival = Plan(ARRIVAL_COST * key.cost, key.route)
+                rival = PricedPlan(ARRIVAL_COST * key.cost, key.route)
         plan = self._plans.best(self._agenda.guesses, self.here, rival, may_reset=self.age > 0)
         if not plan.route and self.life < math.inf:
             self.life = math.inf
             return self._decide()
         return plan
 
-    def _worth(self, source: Node, count: int, action: Action, seen: Observation) -> float:
+    def _worth(self, source: PlayNode, count: int, action: Action, seen: Observation) -> float:
         if self.here is source:  # A key that plays an animation may be testing an arrangement.
             return NEW_STATE if seen.frames > 1 and action == SUBMIT else NOTHING
         if self.here.number < count:

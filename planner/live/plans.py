@@ -9,7 +9,7 @@ from typing import NamedTuple
 from planner.actions import RESET, Grid, Route
 from planner.live.agenda import Guess
 from planner.live.ensemble import Ensemble, end_of
-from planner.live.graph import Node, PlayGraph
+from planner.live.graph import PlayGraph, PlayNode
 from planner.models.experiment import SETTING_OUT, Experimenter
 from planner.models.model import Model
 
@@ -59,7 +59,7 @@ class Offer(NamedTuple):
     """Whether the plan begins with a reset."""
 
 
-class Plan(NamedTuple):
+class PricedPlan(NamedTuple):
     cost: float = math.inf
     route: Route = ()
     model: Model | None = None
@@ -93,7 +93,9 @@ class Plans:
         """Something has happened that no model foresaw."""
         self._quotes.clear()
 
-    def best(self, guesses: list[Guess], here: Node, rival: Plan, may_reset: bool) -> Plan:
+    def best(
+        self, guesses: list[Guess], here: PlayNode, rival: PricedPlan, may_reset: bool
+    ) -> PricedPlan:
         """`rival`, unless a model has something cheaper."""
         offers = self._offers(guesses, here, may_reset and here.number > 0)
         for least, offer, guess in sorted(offers, key=lambda each: each[0]):
@@ -106,7 +108,7 @@ class Plans:
                 rival = plan if plan.cost < rival.cost else rival
         return rival
 
-    def played(self, plan: Plan, actions: int, record: bool) -> None:
+    def played(self, plan: PricedPlan, actions: int, record: bool) -> None:
         """It was followed for so many actions, and did or did not set a record for its goal."""
         self._actions += actions
         earned = actions * (ACTION_THOUGHT if self._actions <= PROMISING_ACTIONS else LATE_THOUGHT)
@@ -137,11 +139,11 @@ class Plans:
         excess = (self._vain[model] + FAIR_ACTIONS) / (self._vain[None] + FAIR_ACTIONS)
         return self._ensemble.trust(model) / math.pow(max(1, excess), UNFAIRNESS)
 
-    def _is_worth_asking(self, asked: Offer | Model, rival: Plan) -> bool:
+    def _is_worth_asking(self, asked: Offer | Model, rival: PricedPlan) -> bool:
         return self._quotes.get(asked, 0) < QUOTE_SLACK * rival.cost
 
     def _offers(
-        self, guesses: list[Guess], here: Node, may_reset: bool
+        self, guesses: list[Guess], here: PlayNode, may_reset: bool
     ) -> Iterator[tuple[float, Offer, Guess]]:
         """Each with the least that its plan can cost."""
         steering = [
@@ -163,7 +165,7 @@ class Plans:
         spent = 1 - self._thought[model] / RESERVE
         return (each for each in guesses if each.goal.promise > spent * guesses[0].goal.promise)
 
-    def _plan(self, offer: Offer, guess: Guess, here: Node, least: float) -> Plan:
+    def _plan(self, offer: Offer, guess: Guess, here: PlayNode, least: float) -> PricedPlan:
         model = self._ensemble.models[offer.model]
         origin = self._graph.met[0] if offer.anew else here
         routes = islice(self._ask(model, origin, guess, offer), MOST_ROUTES)
@@ -178,9 +180,13 @@ class Plans:
             length = min(len(route), LONG_PLAN) + SETTING_OUT
             cost = least * max(1, length / LEAST_COST / worth) if worth else math.inf
             self._quotes[offer] = min(cost, NO_PLAN * least)
-        return Plan(cost, (RESET,) * offer.anew + route, model, guess, offer, worth >= NOTABLE)
+        return PricedPlan(
+            cost, (RESET,) * offer.anew + route, model, guess, offer, worth >= NOTABLE
+        )
 
-    def _worth(self, route: Route, origin: Node, model: Model, guess: Guess, anew: bool) -> float:
+    def _worth(
+        self, route: Route, origin: PlayNode, model: Model, guess: Guess, anew: bool
+    ) -> float:
         if len(route) == 1 and origin.has_tried(route[0]) and route[0] not in origin.edges:
             return 0
         if (end := end_of(route, self._graph.grid(origin), model)) is None:
@@ -193,17 +199,17 @@ class Plans:
             return 0 if anew else NEARER if distance else 1
         return max(NEARER, 1 - distance / record) if distance else EXACT
 
-    def _experiment(self, model: Experimenter, here: Node, limit: float) -> Plan:
+    def _experiment(self, model: Experimenter, here: PlayNode, limit: float) -> PricedPlan:
         trust = self._trust(model)
         found = model.experiment(self._graph.grid(here), limit * trust)
         self._curiosity -= min(found.cost, EXPERIMENT_THOUGHT) if found else EXPERIMENT_THOUGHT
         self._quotes[model] = cost = found.cost / trust if found else NO_EXPERIMENT * limit
         if not found:
-            return Plan()
+            return PricedPlan()
         arrives = found.promise >= NOTABLE and len(found.route) > 1
-        return Plan(cost, found.route, model, arrives=arrives)
+        return PricedPlan(cost, found.route, model, arrives=arrives)
 
-    def _ask(self, model: Model, origin: Node, guess: Guess, offer: Offer) -> Iterator[Route]:
+    def _ask(self, model: Model, origin: PlayNode, guess: Guess, offer: Offer) -> Iterator[Route]:
         pauses = 0
         for route in islice(model.plans(self._graph.grid(origin), guess.goal), LONGEST_THOUGHT):
             if route:

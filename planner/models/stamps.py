@@ -17,7 +17,7 @@ from planner.vision.objects import find_objects
 
 type Stroke = tuple[bytes, Action]
 """An action, and the setting in which it is taken."""
-type Plan = tuple[int, Mask, list[Stroke]]
+type Painting = tuple[int, Mask, list[Stroke]]
 """The cells painted wrong, the cells left bare, and the last strokes."""
 
 MOST_SETTINGS = 200
@@ -76,10 +76,10 @@ class Easel:
         strokes, patches = list(self.patches), np.array(list(self.patches.values()))
         covers, wrong = patches != ANY, patches != wanted[self.canvas]
         wanting = (grid != wanted)[self.canvas]
-        beam: list[Plan] = [(0, np.ones_like(wanting), [])]
+        beam: list[Painting] = [(0, np.ones_like(wanting), [])]
         plans = []
         for _ in range(MOST_STROKES):
-            options: dict[tuple[int, bytes], Plan] = {}
+            options: dict[tuple[int, bytes], Painting] = {}
             for flaws, bare, later in beam:
                 spoiled, rests = flaws + (covers & wrong & bare).sum(axis=1), bare & ~covers
                 for stroke, count, rest in zip(strokes, spoiled.tolist(), rests, strict=True):

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Generator, Hashable
 
-from planner.planning.surprise import Values
+from planner.planning.count_novelty import Values
 from planner.planning.task import Path, Progress, Task, expand, root
 from planner.variables import VALUE_BITS
 

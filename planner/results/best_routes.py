@@ -16,7 +16,7 @@ from planner.worlds.catalog.source import Game
 
 
 @dataclass(frozen=True)
-class Source:
+class RouteSource:
     """A stored solution that offers its routes."""
 
     path: Path
@@ -30,11 +30,11 @@ class Source:
         return [cls(p, s, tuple(load_clears(p, s))) for p, s in solutions.items()], problems
 
 
-class Offer(NamedTuple):
+class OfferedRoute(NamedTuple):
     """One route through one level."""
 
     clear: Clear
-    source: Source
+    source: RouteSource
 
     @property
     def route(self) -> Route:
@@ -43,7 +43,7 @@ class Offer(NamedTuple):
 
 class Choice(NamedTuple):
     solution: Solution
-    offers: list[Offer]
+    offers: list[OfferedRoute]
     """The one taken for each level."""
     notes: list[str]
     """Why a level, or a shorter route through it, was left out."""
@@ -53,7 +53,7 @@ def widest(accesses: Sequence[Access]) -> Access:
     return max(accesses, key=list(Access).index, default=Access.API)
 
 
-def choose_routes(game: Game, blank: Solution, sources: Sequence[Source]) -> Choice:
+def choose_routes(game: Game, blank: Solution, sources: Sequence[RouteSource]) -> Choice:
     """`blank` with the most levels, and then the shortest routes, that hold together.
 
     A level can depend on how the one before it was cleared, so the shortest may not.
@@ -61,11 +61,11 @@ def choose_routes(game: Game, blank: Solution, sources: Sequence[Source]) -> Cho
     offered = [list(_offers(game, source)) for source in sources]
     levels = [sorted(chain(*alike), key=_rank) for alike in zip_longest(*offered, fillvalue=[])]
 
-    def held(offers: Sequence[Offer]) -> list[Offer]:
+    def held(offers: Sequence[OfferedRoute]) -> list[OfferedRoute]:
         claim = blank.but(levels=[Level(actions=offer.route) for offer in offers])
         return list(offers[: len(verify(game, claim).solution.levels)])
 
-    def extended(chosen: list[Offer]) -> list[Offer]:
+    def extended(chosen: list[OfferedRoute]) -> list[OfferedRoute]:
         for offers in levels[len(chosen) :]:
             trials = ([*chosen, offer] for offer in offers)
             if not (longer := next((trial for trial in trials if held(trial) == trial), None)):
@@ -89,20 +89,20 @@ def choose_routes(game: Game, blank: Solution, sources: Sequence[Source]) -> Cho
     return Choice(verdict.solution, chosen, list(_left_out(sources, chosen)))
 
 
-def _offers(game: Game, source: Source) -> Iterator[list[Offer]]:
+def _offers(game: Game, source: RouteSource) -> Iterator[list[OfferedRoute]]:
     """Per level, shortest first. A counted play offers its last attempt, with and without waste."""
     if source.solution.kind is Kind.REPLAYED:
-        yield from ([Offer(clear, source)] for clear in source.clears)
+        yield from ([OfferedRoute(clear, source)] for clear in source.clears)
         return
     replayed = verify(game, source.solution.but(unfinished=())).solution
     for take, route in zip(film(game, replayed), replayed.routes, strict=False):
         useful = tuple(compress(route, (mark is Waste.NONE for mark in waste_in(take))))
         after_resets = max((n for n, action in enumerate(route, 1) if action == RESET), default=0)
         routes = dict.fromkeys([useful, route[after_resets:], route])
-        yield [Offer(Clear(each), source) for each in routes if each]
+        yield [OfferedRoute(Clear(each), source) for each in routes if each]
 
 
-def _rank(offer: Offer) -> tuple[int, bool, int]:
+def _rank(offer: OfferedRoute) -> tuple[int, bool, int]:
     """Of equal routes, take the one that owes least to outside help and to access."""
     solution = offer.source.solution
     helped = solution.kind is Kind.IMPORTED or bool(solution.provenance)
@@ -113,7 +113,7 @@ def _cost(clear: Clear) -> Cost | None:
     return clear.cost if clear.cost.steps else None
 
 
-def _provenance(chosen: Sequence[Offer]) -> list[str]:
+def _provenance(chosen: Sequence[OfferedRoute]) -> list[str]:
     lines: list[str] = []
     for solution in (offer.source.solution for offer in chosen):
         lines += solution.provenance
@@ -122,7 +122,7 @@ def _provenance(chosen: Sequence[Offer]) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
-def _left_out(sources: Sequence[Source], chosen: Sequence[Offer]) -> Iterator[str]:
+def _left_out(sources: Sequence[RouteSource], chosen: Sequence[OfferedRoute]) -> Iterator[str]:
     for source in sources:
         routes = source.solution.routes
         for number, (route, taken) in enumerate(zip(routes, chosen, strict=False), 1):

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from planner.errors import PlannerError
-from planner.results.best_routes import Source, choose_routes
+from planner.results.best_routes import RouteSource, choose_routes
 from planner.results.exports.footage import confirmed, film
 from planner.results.solution import Solution
 from planner.results.waste import Waste, waste_in
@@ -47,10 +47,10 @@ def waste(
     The shortest routes are those that a merge of `run_dir` and the runs in `against` would give.
     """
     catalog = open_catalog(games_dir)
-    plays, problems = Source.all_in(Path(run_dir))
+    plays, problems = RouteSource.all_in(Path(run_dir))
     found, known = Efficiency(problems=problems), list(plays)
     for other in against:
-        sources, problems = Source.all_in(Path(other))
+        sources, problems = RouteSource.all_in(Path(other))
         known += sources
         found.problems += problems
     shortest: dict[tuple[str, int], list[int]] = {}
@@ -66,7 +66,7 @@ def waste(
     return found
 
 
-def shortest_known(game: Game, seed: int, sources: Sequence[Source]) -> list[int]:
+def shortest_known(game: Game, seed: int, sources: Sequence[RouteSource]) -> list[int]:
     """For each level, the length of the best route that the sources give together."""
     best = choose_routes(game, Solution.blank(game, seed=seed), sources).solution
     return [len(route) for route in best.routes]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from planner.errors import PlannerError
 from planner.results.solution import Solution, load_solution, solution_paths
-from planner.results.verify import Verdict, source_mismatch, verify
+from planner.results.verify import Verification, source_mismatch, verify
 from planner.worlds.catalog.lookup import Catalog, UnknownGame, open_catalog
 from planner.worlds.supervision import supervised
 
@@ -33,7 +33,7 @@ def replay(path: Path | str, games_dir: Path | str | None = None) -> list[Replay
     return replays
 
 
-def _replay(solution: Solution, catalog: Catalog) -> Verdict:
+def _replay(solution: Solution, catalog: Catalog) -> Verification:
     game = catalog.find(solution.game_id)
     if mismatch := source_mismatch(game, solution):
         raise PlannerError(mismatch)

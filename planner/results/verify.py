@@ -11,7 +11,7 @@ from planner.worlds.toolkit import LocalSession
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verification:
     solution: Solution
     """The levels that held, with the frame hashes and the scorecard of this replay."""
     fault: str | None = None
@@ -28,7 +28,7 @@ def open_session(game: Game, solution: Solution) -> LocalSession:
     return LocalSession(game, solution.seed, level_resets=solution.kind is Kind.IMPORTED)
 
 
-def verify(game: Game, solution: Solution) -> Verdict:
+def verify(game: Game, solution: Solution) -> Verification:
     """Replay through the toolkit."""
     session = open_session(game, solution)
     strict = solution.kind is not Kind.IMPORTED  # The toolkit counts actions not on offer too.
@@ -54,7 +54,7 @@ def verify(game: Game, solution: Solution) -> Verdict:
         level_count=session.level_count,
         scorecard=scorecard,
     )
-    return Verdict(replayed, fault, won=not fault and session.last.status is Status.WON)
+    return Verification(replayed, fault, won=not fault and session.last.status is Status.WON)
 
 
 def source_mismatch(game: Game, solution: Solution) -> str | None:

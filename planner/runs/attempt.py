@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from planner.findings import Access, Clear, Listener, Outcome, Settings, Unsolved
 from planner.insight.world import EngineWorld
-from planner.search.rehearsal import rehearse
+from planner.search.precompile import precompile
 from planner.search.solver import Solver
 from planner.worlds.api import ApiWorld
 from planner.worlds.catalog.source import Game
@@ -18,7 +18,7 @@ from planner.worlds.toolkit import LocalSession
 def warm_up() -> None:
     """Compile, or load from the cache, all that a search runs. Call it before the clock starts."""
     local.warm_up()
-    rehearse()
+    precompile()
 
 
 def collect_rarely() -> None:

@@ -12,12 +12,12 @@ from typing import Protocol
 from planner.errors import PlannerError
 from planner.findings import Access, Cost, Settings
 from planner.parts import MECHANISMS, RETIRED
-from planner.results.best_routes import Source, widest
+from planner.results.best_routes import RouteSource, widest
 from planner.results.solution import Solution, load_run
 from planner.runs.folder import claim
 from planner.runs.hints import Portable, checked_prefix
 from planner.runs.ledger import Ledger
-from planner.runs.messages import Message, Task
+from planner.runs.messages import Assignment, Message
 from planner.runs.selection import select_games
 from planner.runs.slots import LocalWorkers
 from planner.worlds.catalog.lookup import short_id
@@ -53,7 +53,7 @@ class Workers(Protocol):
 
     capacity: int
 
-    def run(self, task: Task, interrupted: Callable[[], bool]) -> Generator[Message]: ...
+    def run(self, task: Assignment, interrupted: Callable[[], bool]) -> Generator[Message]: ...
 
     def close(self) -> None: ...
 
@@ -77,7 +77,7 @@ def solve(
     """
     settings, jobs = settings or Settings(), usable_cores() if jobs is None else jobs
     settings = _checked(settings, jobs, scheduler)
-    others, unreadable = Source.all_in(Path(start_from)) if start_from else ([], [])
+    others, unreadable = RouteSource.all_in(Path(start_from)) if start_from else ([], [])
     if start_from and not others:
         raise PlannerError(unreadable[0])
     names = games or sorted({other.solution.game_id for other in others})
@@ -136,7 +136,7 @@ def usable_cores() -> int:
 class _Batch:
     """Files are written by threads that Ctrl-C never reaches. The main one only waits."""
 
-    def __init__(self, out: Path, watcher: Watcher, others: Sequence[Source]) -> None:
+    def __init__(self, out: Path, watcher: Watcher, others: Sequence[RouteSource]) -> None:
         self.out, self.watcher, self.run = out, watcher, Run()
         self._others, self._stop = others, Event()
 
@@ -156,7 +156,7 @@ class _Batch:
         self.run.problems.append(line)
         self.watcher.problem(line)
 
-    def _others_for(self, game: Game) -> list[Source]:
+    def _others_for(self, game: Game) -> list[RouteSource]:
         others = [other for other in self._others if other.solution.game_id == game.id]
         ids = {other.solution.game_id for other in self._others}
         versions = sorted(each for each in ids if short_id(each) == short_id(game.id))

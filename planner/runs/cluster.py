@@ -15,7 +15,7 @@ from distributed import Client, Queue, get_worker
 from planner.errors import PlannerError, one_line
 from planner.findings import Outcome, Stop
 from planner.results.solution import VERSION
-from planner.runs.messages import End, Message, Refusal, Task
+from planner.runs.messages import Assignment, End, Message, Refusal
 from planner.runs.slots import Slot
 
 CONNECT_SECONDS = 10
@@ -38,7 +38,7 @@ class Cluster:
             raise PlannerError(f"the Dask scheduler at {address} has no workers")
         self.capacity = min(games, 2 * threads, MOST_IN_FLIGHT)
 
-    def run(self, task: Task, interrupted: Callable[[], bool]) -> Generator[Message]:
+    def run(self, task: Assignment, interrupted: Callable[[], bool]) -> Generator[Message]:
         source = task.game.read()
         try:
             yield from self._converse(task, source, interrupted)
@@ -49,7 +49,7 @@ class Cluster:
         self._client.close()
 
     def _converse(
-        self, task: Task, source: bytes, interrupted: Callable[[], bool]
+        self, task: Assignment, source: bytes, interrupted: Callable[[], bool]
     ) -> Generator[Message]:
         name = f"{task.game.id}-{uuid.uuid4().hex}"
         queue = Queue(name, client=self._client)
@@ -67,7 +67,7 @@ class Cluster:
             queue.close()
 
 
-def work_on_node(task: Task, source: bytes, name: str, version: str) -> End | Refusal:
+def work_on_node(task: Assignment, source: bytes, name: str, version: str) -> End | Refusal:
     """Run on a Dask worker, under the same supervisor as at home."""
     if version != VERSION:
         return Refusal(f"a Dask worker has arc-planner {VERSION}, and this is {version}")

@@ -41,7 +41,7 @@ INSTALL_LINE = (
 """A command of its own, so that the competition's arc-agi is in place first and is kept."""
 
 
-class Entry(NamedTuple):
+class AgentOptions(NamedTuple):
     """What goes into the submission."""
 
     max_actions: int
@@ -57,7 +57,7 @@ class _Kernel(BaseModel):
 
 
 def write_submission(
-    starter: Path, user: str | None, entry: Entry, pythons: Sequence[str]
+    starter: Path, user: str | None, entry: AgentOptions, pythons: Sequence[str]
 ) -> list[Path]:
     """Returns the copies kept of files that were replaced.
 

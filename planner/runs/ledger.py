@@ -9,7 +9,7 @@ from pathlib import Path
 from planner.errors import PlannerError
 from planner.files import replacing
 from planner.findings import Clear, Cost, Settings, Stop
-from planner.results.best_routes import Source, widest
+from planner.results.best_routes import RouteSource, widest
 from planner.results.solution import (
     Budget,
     Moment,
@@ -21,7 +21,7 @@ from planner.results.solution import (
     save_unsolved,
     solution_path,
 )
-from planner.runs.messages import End, Message, Progress, Proof, Refusal, Task
+from planner.runs.messages import Assignment, End, Message, Refusal, Spending, Verified
 from planner.worlds.catalog.source import Game
 
 PROVEN_FIELDS = ("levels", "scorecard", "first_frame", "level_count")
@@ -31,7 +31,7 @@ class Ledger:
     """Turns a worker's messages into files."""
 
     def __init__(
-        self, run_dir: Path, game: Game, settings: Settings, others: Sequence[Source] = ()
+        self, run_dir: Path, game: Game, settings: Settings, others: Sequence[RouteSource] = ()
     ) -> None:
         self.run_dir, self.path = run_dir, solution_path(run_dir, game.id)
         blank = Solution.blank(
@@ -44,7 +44,7 @@ class Ledger:
             _check_source(other, blank)
         known, unsolved = load_clears(self.path, earlier), load_unsolved(self.path, earlier)
         earlier = earlier.but(unfinished=())
-        self.task = Task(game, settings, earlier, tuple(known), unsolved, tuple(others))
+        self.task = Assignment(game, settings, earlier, tuple(known), unsolved, tuple(others))
         provenance = earlier.provenance
         self.solution = blank.but(stop=Stop.RUNNING, provenance=provenance, **_proven(earlier))
         self.spent = Cost()
@@ -54,9 +54,9 @@ class Ledger:
 
     def hear(self, message: Message) -> None:
         match message:
-            case Progress(cost):
+            case Spending(cost):
                 self.spent = cost
-            case Proof():
+            case Verified():
                 self._enter(message)
             case End():
                 self._close(message)
@@ -65,7 +65,7 @@ class Ledger:
                     self._save(stop=Stop.FAILED, detail=cause)
                 raise PlannerError(cause)
 
-    def _enter(self, proof: Proof) -> None:
+    def _enter(self, proof: Verified) -> None:
         proven, now = proof.solution, None
         if not self.verified and len(proven.levels) < len(self.solution.levels):
             self._set_aside(f"the saved level {len(proven.levels) + 1} did not replay")
@@ -122,7 +122,7 @@ def _load_earlier(path: Path, blank: Solution) -> Solution:
     return earlier
 
 
-def _check_source(other: Source, blank: Solution) -> None:
+def _check_source(other: RouteSource, blank: Solution) -> None:
     access, seed = other.solution.access, other.solution.seed
     if seed != blank.seed:
         raise PlannerError(f"{other.path} is for game seed {seed}: give --game-seed {seed}")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from planner.errors import PlannerError
 from planner.findings import Access, Stop
-from planner.results.best_routes import Choice, Source, choose_routes, widest
+from planner.results.best_routes import Choice, RouteSource, choose_routes, widest
 from planner.results.solution import (
     Kind,
     Solution,
@@ -31,9 +31,9 @@ def merge(
     The whole result is labelled with the widest access that any route taken was found with.
     """
     catalog, out, run = open_catalog(games_dir), Path(out), Run()
-    by_game: dict[str, list[Source]] = defaultdict(list)
+    by_game: dict[str, list[RouteSource]] = defaultdict(list)
     for run_dir in {Path(each).resolve(): Path(each) for each in runs}.values():
-        sources, problems = Source.all_in(run_dir)
+        sources, problems = RouteSource.all_in(run_dir)
         run.problems += problems
         for source in sources:
             by_game[source.solution.game_id].append(source)
@@ -53,11 +53,11 @@ def merge(
     return run
 
 
-def _choose(catalog: Catalog, sources: Sequence[Source], target: Path) -> Choice:
+def _choose(catalog: Catalog, sources: Sequence[RouteSource], target: Path) -> Choice:
     game = catalog.find(sources[0].solution.game_id)
     costs = [total_cost([source.solution.cost for source in sources])]
     if target.exists():
-        kept, problems = Source.all_in(target)
+        kept, problems = RouteSource.all_in(target)
         for line in problems:
             raise PlannerError(line)
         sources, costs = [*kept, *sources], [*costs, kept[0].solution.cost]
@@ -72,7 +72,7 @@ def _choose(catalog: Catalog, sources: Sequence[Source], target: Path) -> Choice
     return choice._replace(solution=choice.solution.timed_as(earlier))
 
 
-def _save(out: Path, choice: Choice, sources: Sequence[Source], access: Access) -> Solution:
+def _save(out: Path, choice: Choice, sources: Sequence[RouteSource], access: Access) -> Solution:
     levels = len(choice.offers)
     stop = Stop.WON if levels == choice.solution.level_count else None
     solution = choice.solution.but(access=access, notes=choice.notes, stop=stop)

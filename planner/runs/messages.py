@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from planner.findings import Clear, Cost, Outcome, Settings, Unsolved
-from planner.results.best_routes import Source
+from planner.results.best_routes import RouteSource
 from planner.results.solution import Solution
 from planner.worlds.catalog.source import Game
 
 
 @dataclass(frozen=True)
-class Task:
+class Assignment:
     game: Game
     settings: Settings
     earlier: Solution
@@ -18,13 +18,13 @@ class Task:
     """One for each level of `earlier`."""
     unsolved: Unsolved | None = None
     """What was found in the level after those."""
-    others: tuple[Source, ...] = ()
+    others: tuple[RouteSource, ...] = ()
     """Other runs' solutions, whose routes are taken where they are better."""
 
 
 @dataclass(frozen=True)
-class Proof:
-    """Levels that held on a fresh game. The first one sent is what held of `Task.earlier`."""
+class Verified:
+    """Levels that held on a fresh game. The first one sent is what held of `Assignment.earlier`."""
 
     solution: Solution
     clears: tuple[Clear, ...]
@@ -34,7 +34,7 @@ class Proof:
 
 
 @dataclass(frozen=True)
-class Progress:
+class Spending:
     cost: Cost
 
 
@@ -51,4 +51,4 @@ class Refusal:
     cause: str
 
 
-type Message = Proof | Progress | End | Refusal
+type Message = Verified | Spending | End | Refusal

@@ -8,7 +8,7 @@ from multiprocessing.connection import Pipe
 from queue import LifoQueue
 
 from planner.findings import Outcome, Stop
-from planner.runs.messages import End, Message, Refusal, Task
+from planner.runs.messages import Assignment, End, Message, Refusal
 from planner.worlds.processes import cause_of_death, kill_members
 
 THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
@@ -39,7 +39,7 @@ class Slot:
     def closed(self) -> bool:
         return self._pipe.closed
 
-    def run(self, task: Task, interrupted: Callable[[], bool]) -> Generator[Message]:
+    def run(self, task: Assignment, interrupted: Callable[[], bool]) -> Generator[Message]:
         """The worker's messages. The last is an `End` or a `Refusal`, whatever happens."""
         try:
             yield from self._converse(task, interrupted)
@@ -58,7 +58,7 @@ class Slot:
             kill_members(self._process.pid)
             self._process.wait()
 
-    def _converse(self, task: Task, interrupted: Callable[[], bool]) -> Iterator[Message]:
+    def _converse(self, task: Assignment, interrupted: Callable[[], bool]) -> Iterator[Message]:
         self._pipe.send(task)
         self._busy, message, told = True, None, False
         while self._busy:
@@ -82,7 +82,7 @@ class LocalWorkers:
         for _ in range(capacity):
             self._idle.put(Slot())
 
-    def run(self, task: Task, interrupted: Callable[[], bool]) -> Generator[Message]:
+    def run(self, task: Assignment, interrupted: Callable[[], bool]) -> Generator[Message]:
         slot = self._idle.get()
         try:
             slot = Slot() if slot.closed else slot

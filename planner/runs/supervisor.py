@@ -15,7 +15,7 @@ from typing import NoReturn
 
 from planner.findings import Outcome, Settings, Stop
 from planner.runs.attempt import collect_rarely, warm_up
-from planner.runs.messages import End, Refusal, Task
+from planner.runs.messages import Assignment, End, Refusal
 from planner.runs.worker import Worker
 from planner.worlds.processes import cause_of_death, kill_members, members, memory_mb, out_of_memory
 
@@ -26,7 +26,7 @@ SILENCE = 60.0
 """Seconds without a word after which a worker has hung, whatever its budget."""
 
 
-class Limits:
+class Watchdog:
     """Says when a worker must be stopped, and why."""
 
     def __init__(self, settings: Settings) -> None:
@@ -67,7 +67,7 @@ def serve(command: Connection) -> None:
                 command.send(refusal or _supervise(task, command))
 
 
-def _supervise(task: Task, command: Connection) -> End | Refusal:
+def _supervise(task: Assignment, command: Connection) -> End | Refusal:
     reports, outbox = Pipe(duplex=False)
     pid = os.fork()
     if pid == 0:
@@ -75,7 +75,7 @@ def _supervise(task: Task, command: Connection) -> End | Refusal:
         reports.close()
         _work(task, outbox)
     outbox.close()
-    limits = Limits(task.settings)
+    limits = Watchdog(task.settings)
     try:
         last = _relay(pid, reports, command, limits)
     finally:
@@ -89,7 +89,7 @@ def _supervise(task: Task, command: Connection) -> End | Refusal:
 
 
 def _relay(
-    pid: int, reports: Connection, command: Connection, limits: Limits
+    pid: int, reports: Connection, command: Connection, limits: Watchdog
 ) -> Outcome | Refusal | None:
     """Pass on the worker's messages until it ends or must be ended. None if it died."""
     while not (broken := limits.broken()):
@@ -110,7 +110,7 @@ def _relay(
     return broken
 
 
-def _work(task: Task, outbox: Connection) -> NoReturn:
+def _work(task: Assignment, outbox: Connection) -> NoReturn:
     try:
         os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # Which leads nowhere.
         os.register_at_fork(after_in_child=outbox.close)  # So that our death closes the pipe.

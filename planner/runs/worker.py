@@ -14,11 +14,11 @@ import numpy as np
 
 from planner.errors import PlannerError, one_line
 from planner.findings import Clear, Cost, Outcome, Settings, Stop
-from planner.results.best_routes import Source, choose_routes
+from planner.results.best_routes import RouteSource, choose_routes
 from planner.results.solution import Level, Solution
-from planner.results.verify import Verdict, source_mismatch, verify
+from planner.results.verify import Verification, source_mismatch, verify
 from planner.runs.attempt import attempt
-from planner.runs.messages import End, Message, Progress, Proof, Refusal, Task
+from planner.runs.messages import Assignment, End, Message, Refusal, Spending, Verified
 
 PROVING_SHARE = 0.03
 """The most of a game's time that goes on proving shorter routes. New levels never wait."""
@@ -27,7 +27,7 @@ PROVING_SHARE = 0.03
 class Worker:
     """The search's `Listener`."""
 
-    def __init__(self, task: Task, send: Callable[[Message], None]) -> None:
+    def __init__(self, task: Assignment, send: Callable[[Message], None]) -> None:
         self.task, self.send = task, send
         self.interrupted = False
         """Set from a signal handler, and obeyed at the search's next report."""
@@ -72,7 +72,7 @@ class Worker:
 
     def progress(self, level: int, cost: Cost) -> None:
         self._spent = cost
-        self.send(Progress(cost))
+        self.send(Spending(cost))
         if self.interrupted:
             raise KeyboardInterrupt
         if time.monotonic() >= self._next_proof:
@@ -94,11 +94,13 @@ class Worker:
         verdict = verify(game, earlier)
         if verdict.fault and earlier.levels and (mismatch := source_mismatch(game, earlier)):
             raise PlannerError(f"{mismatch}, and it no longer replays: choose another --out")
-        proofs = [Proof(verdict.solution, self.task.known[: len(verdict.solution.levels)])]
+        proofs = [Verified(verdict.solution, self.task.known[: len(verdict.solution.levels)])]
         if self.task.others:
-            own = Source(Path(earlier.name), proofs[0].solution, proofs[0].clears)
+            own = RouteSource(Path(earlier.name), proofs[0].solution, proofs[0].clears)
             best, offers, notes = choose_routes(game, own.solution, [own, *self.task.others])
-            proofs.append(Proof(best, tuple(offer.clear for offer in offers), notes=tuple(notes)))
+            proofs.append(
+                Verified(best, tuple(offer.clear for offer in offers), notes=tuple(notes))
+            )
         self._proven = _with_hints(proofs[-1].solution, self.task.settings)
         proofs[-1] = replace(proofs[-1], solution=self._proven)
         self._won = verdict.won or len(self._proven.levels) == self._proven.level_count
@@ -114,13 +116,13 @@ class Worker:
         started = time.monotonic()
         claim = self._proven.but(levels=[Level(actions=c.route, cost=c.cost) for c in clears])
         if claim.routes == self._proven.routes:
-            verdict = Verdict(_with_costs(self._proven, clears))
+            verdict = Verification(_with_costs(self._proven, clears))
         else:
             with _global_randomness_kept():
                 verdict = verify(self.task.game, claim)
         self._fault = verdict.fault
         self._proven = verdict.solution
-        self.send(Proof(self._proven, clears[: len(self._proven.levels)], self._spent))
+        self.send(Verified(self._proven, clears[: len(self._proven.levels)], self._spent))
         self._next_proof = started + (time.monotonic() - started) / PROVING_SHARE
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from planner.actions import Route
 from planner.findings import Clear, Cost, Settings, Unsolved
-from planner.search.campaign import Campaign
+from planner.search.context import GameContext
 from planner.search.graph import Node, excerpt
 from planner.search.level import LevelSearch
 from planner.search.meter import Meter
@@ -27,7 +27,7 @@ MOST_CLOSED = 500_000
 
 def first_look(stage: Stage, settings: Settings) -> Unsolved:
     """What a short search finds."""
-    search = LevelSearch(stage, Campaign(settings, Meter()))
+    search = LevelSearch(stage, GameContext(settings, Meter()))
     search.work(FIRST_REVIEW)
     return describe_unsolved(search, Cost())
 

@@ -11,10 +11,10 @@ from planner.goals.goal import Goal
 from planner.graph.states import Lens
 from planner.search.aliases import deceiving_actions
 from planner.search.backtracking import Backtracking, ByActions, BySnapshot
-from planner.search.campaign import Campaign
 from planner.search.click_pruning import ClickPruning
+from planner.search.context import GameContext
 from planner.search.explorer import WIDEST, Explorer
-from planner.search.parallel import Claims, Workers
+from planner.search.parallel import Claims, Forks
 from planner.search.portfolio import Entry
 from planner.search.rollouts import random_rollouts
 from planner.search.schedule import Schedule
@@ -37,25 +37,29 @@ class LevelSearch:
     """Close it when done, since it may have put other cores to work."""
 
     def __init__(
-        self, stage: Stage, campaign: Campaign, prefix: Route = (), earlier: Unsolved | None = None
+        self,
+        stage: Stage,
+        context: GameContext,
+        prefix: Route = (),
+        earlier: Unsolved | None = None,
     ) -> None:
-        self._marked, self._campaign, self._prefix = stage, campaign, prefix
-        self._meter, self._chance = campaign.meter, campaign.chance
-        self._stage = stage = campaign.unmark(stage)
+        self._marked, self._context, self._prefix = stage, context, prefix
+        self._meter, self._chance = context.meter, context.chance
+        self._stage = stage = context.unmark(stage)
         if earlier and earlier.closed:  # Its keys hold under its own mask alone.
             mask = np.isin(np.arange(SIZE * SIZE), earlier.best.mask).reshape(SIZE, SIZE)
             self.survey = look_at(stage.start.grid, mask, stage.start.available)
             self._second_look_at = math.inf
         else:
             self.survey = survey(stage, self._chance.getrandbits(32), self._meter)
-            mask = campaign.masks.vote(self.survey.grid, self.survey.mask)
+            mask = context.masks.vote(self.survey.grid, self.survey.mask)
             self._second_look_at = self._meter.work + SECOND_LOOK
         self._clicks = ClickPruning(mask, self._chance.getrandbits(32))
-        self._workers: Workers | None = None
+        self._workers: Forks | None = None
         self._states_before = self._meter.cost.states
         self.exhausted = self._ran_dry = self._rolled_out = False
         self.winner = "another core"
-        self._begin(Lens(mask, campaign.recording_keys))
+        self._begin(Lens(mask, context.recording_keys))
         if earlier:
             self.explorer.resume(earlier.closed, earlier.frontier)
             self.schedule.revisit([earlier.best.route])
@@ -80,7 +84,7 @@ class LevelSearch:
             except Cleared as cleared:
                 entry = self.schedule.portfolio.current
                 self.winner = str(entry)
-                self._campaign.lineup.reward(entry, self.schedule.work)
+                self._context.lineup.reward(entry, self.schedule.work)
                 return cleared.visit.route()
         return None
 
@@ -97,7 +101,7 @@ class LevelSearch:
         frames = [states.grid(node)] if len(node.tiles) else []
         if states.finished is not None:
             frames.append(states.masked(states.finished))
-        return self._campaign.beliefs.learn(self.schedule.scene(frames), frames) if frames else None
+        return self._context.beliefs.learn(self.schedule.scene(frames), frames) if frames else None
 
     def retrace(self, route: Route) -> None:
         """Take a route that is already known, and look around as much as `learn` needs."""
@@ -119,29 +123,29 @@ class LevelSearch:
         )
 
     def _begin(self, lens: Lens) -> None:
-        campaign, states = self._campaign, States(self._stage, lens, self._meter)
+        context, states = self._context, States(self._stage, lens, self._meter)
         backtracking: Backtracking
         if states.root.visit.snapshot is None:
-            backtracking = ByActions(states, campaign.uses("undo"))
+            backtracking = ByActions(states, context.uses("undo"))
         else:
-            backtracking = BySnapshot(states, campaign.memory)
+            backtracking = BySnapshot(states, context.memory)
         self.explorer = Explorer(states, backtracking, self._clicks, self._chance)
-        for model in campaign.lineup.models.values():
+        for model in context.lineup.models.values():
             model.begin_level(states.grid(states.root), states.root.available)
         self._reschedule()
 
     def _reschedule(self) -> None:
-        puzzled = self._ran_dry and not self._campaign.recording_keys
-        self.schedule = Schedule(self.explorer, self._campaign, self._prefix, puzzled)
+        puzzled = self._ran_dry and not self._context.recording_keys
+        self.schedule = Schedule(self.explorer, self._context, self._prefix, puzzled)
         self._workers_at = self._meter.work + WORKERS_AFTER + self.size
 
     def _look_again(self) -> None:
         """A wrong mask may be what makes the level hard."""
         self._second_look_at = math.inf
-        campaign, lens = self._campaign, self.explorer.states.lens
+        context, lens = self._context, self.explorer.states.lens
         for _ in range(2):
             found = survey(self._stage, self._chance.getrandbits(32), self._meter)
-            mask = campaign.masks.vote(found.grid, found.mask)
+            mask = context.masks.vote(found.grid, found.mask)
         self.explorer.states.restart()
         if not np.array_equal(mask, lens.mask):
             self.close()
@@ -150,7 +154,7 @@ class LevelSearch:
 
     def _lead_workers(self) -> Route | None:
         """Start other cores when it is time, and hear what they have found."""
-        spare = self._campaign.settings.cores - 1
+        spare = self._context.settings.cores - 1
         if self._workers is not None:
             route = self._workers.listen()
             if not (route or self._workers):
@@ -160,7 +164,7 @@ class LevelSearch:
         if spare and forkable and self._meter.work >= self._workers_at:
             self.explorer.states.claims = Claims()
             seeds = [self._chance.getrandbits(32) for _ in range(spare)]
-            self._workers = Workers(seeds, self._meter, self.explorer.seed, self._take_turn)
+            self._workers = Forks(seeds, self._meter, self.explorer.seed, self._take_turn)
         return None
 
     def _take_turn(self) -> Route | None:
@@ -175,7 +179,7 @@ class LevelSearch:
 
     def _run_dry(self) -> None:
         """The graph holds no clear. Doubt in turn the other searches, states, moves and mask."""
-        explorer, lens, uses = self.explorer, self.explorer.states.lens, self._campaign.uses
+        explorer, lens, uses = self.explorer, self.explorer.states.lens, self._context.uses
         if self._workers is not None:
             self.close()
             return self._reschedule()
@@ -190,7 +194,7 @@ class LevelSearch:
             self._stage = self._marked
             self._begin(lens)
         elif suspects - lens.remembered:
-            self._campaign.recording_keys |= suspects - {*ARROW_IDS, IDLING, CLICK}
+            self._context.recording_keys |= suspects - {*ARROW_IDS, IDLING, CLICK}
             self._begin(lens._replace(remembered=lens.remembered | suspects))
         elif self._ran_dry and identify and not lens.identify:
             self._begin(Lens(lens.mask, identify=identify))

@@ -12,9 +12,9 @@ from planner.planning.breadth_first import reachable
 from planner.planning.serialised import serialised
 from planner.search.backtracking import ByActions
 from planner.search.explorer import Explorer
-from planner.search.leaps import Leaps
 from planner.search.marks import Unmarked
 from planner.search.modelled import model_search
+from planner.search.placements import Placements
 from planner.search.portfolio import Entry
 from planner.search.regions import Regions
 from planner.search.rollouts import random_rollouts, repeat, roam
@@ -124,7 +124,9 @@ def _toward(explorer: Explorer, signal: Signal, scene: Scene | None) -> Iterator
     if scene and signal.goal and ARROWS[0].id in explorer.root.available:
         measure = win_distance if is_informed(explorer) else signal.measure
         leaping = GameTask(explorer, measure, shares=True)
-        searches["leaps"] = serialised(leaping, chance, Leaps(leaping, scene, signal.goal.distance))
+        searches["leaps"] = serialised(
+            leaping, chance, Placements(leaping, scene, signal.goal.distance)
+        )
     for name, search in searches.items():
         strategy = records_of(search, explorer.records)
         # A guess that agrees with the win check adds nothing, but that it can rate a mere picture.

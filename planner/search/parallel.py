@@ -28,7 +28,7 @@ class Claims:
         return not before >> bit & 1
 
 
-class Workers:
+class Forks:
     """One fork for each seed. It calls `begin`, then `turn` until that finds a route or raises."""
 
     def __init__(

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from planner.actions import Route
 from planner.findings import Clear, Listener
-from planner.search.campaign import Campaign
+from planner.search.context import GameContext
 from planner.search.graph import excerpt
 from planner.search.level import LevelSearch
 from planner.search.shorten import Shortener
@@ -21,9 +21,9 @@ ADOPTION = 10_000
 
 class Routes:
     def __init__(
-        self, world: World, campaign: Campaign, known: Sequence[Clear], listener: Listener
+        self, world: World, context: GameContext, known: Sequence[Clear], listener: Listener
     ) -> None:
-        self._world, self._campaign, self._listener = world, campaign, listener
+        self._world, self._context, self._listener = world, context, listener
         self._clears = list(known)
         self._unstudied = set(range(len(known)))
         """Stored routes have no graph until they are played again."""
@@ -53,7 +53,7 @@ class Routes:
 
     def shorten(self, amount: float, patience: float = math.inf) -> bool:
         """Work on the route that has had the least attention for its length, if any deserves it."""
-        meter = self._campaign.meter
+        meter = self._context.meter
         if waiting := [index for index in self._unstudied if self._is_wanted(index)]:
             self._retrace(max(waiting, key=lambda index: len(self._clears[index].route)))
             return True
@@ -62,14 +62,14 @@ class Routes:
             min(hopeful, key=lambda shortener: shortener.futility).work(amount)
         if meter.work >= self._adopted + ADOPTION:
             self.adopt()
-            if patience == math.inf and self._campaign.memory.is_full(self.states):
+            if patience == math.inf and self._context.memory.is_full(self.states):
                 self.free_graph(larger_than=0)
                 gc.collect()
         return bool(hopeful)
 
     def adopt(self) -> None:
         """Take shorter routes, unless a later level depends on how an earlier one was cleared."""
-        self._adopted = self._campaign.meter.work
+        self._adopted = self._context.meter.work
         routes = self.actions()
         shorter = [i for i, s in self._shorteners.items() if len(s.route) < len(routes[i])]
         if shorter and not self._take(shorter):
@@ -87,14 +87,14 @@ class Routes:
         return bool(sizes)
 
     def _is_wanted(self, index: int) -> bool:
-        level = self._campaign.settings.level
-        return self._campaign.uses("shortening") and level in (None, index + 1)
+        level = self._context.settings.level
+        return self._context.uses("shortening") and level in (None, index + 1)
 
     def _retrace(self, index: int) -> None:
         self._unstudied.remove(index)
         stage = self._world.enter(self.actions()[:index])
-        self._campaign.meter.spend(stage.steps)
-        search = LevelSearch(stage, self._campaign)
+        self._context.meter.spend(stage.steps)
+        search = LevelSearch(stage, self._context)
         search.retrace(self._clears[index].route)
         self._take_over(index, search)
 
@@ -102,7 +102,7 @@ class Routes:
         route = self._clears[index].route
         goal = search.learn(route)
         if self._is_wanted(index):
-            models = self._campaign.lineup.new_planners()
+            models = self._context.lineup.new_planners()
             self._shorteners[index] = Shortener(search.explorer, route, goal, models)
             self._shorteners[index].work(FIRST_SHORTENING)
 

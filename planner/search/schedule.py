@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from planner.actions import Grid, Route
-from planner.search.campaign import Campaign
+from planner.search.context import GameContext
 from planner.search.explorer import Explorer
 from planner.search.portfolio import Entry, Portfolio
 from planner.search.rollouts import play, revisit
@@ -32,15 +32,15 @@ WATCHED_SIGNALS = 3
 
 class Schedule:
     def __init__(
-        self, explorer: Explorer, campaign: Campaign, prefix: Route, puzzled: bool
+        self, explorer: Explorer, context: GameContext, prefix: Route, puzzled: bool
     ) -> None:
         """A search is `puzzled` if an earlier graph of the level has run dry."""
-        self._explorer, self._campaign, self._lineup = explorer, campaign, campaign.lineup
+        self._explorer, self._context, self._lineup = explorer, context, context.lineup
         self._prefix, self._puzzled = prefix, puzzled
         self._began = explorer.meter.work
         self._review_at: float = EARLY_REVIEW if self._lineup.guessed_right else FIRST_REVIEW
         self.portfolio = Portfolio(explorer, self._lineup.complete(explorer))
-        self._given = given_signals(explorer, campaign.settings.heuristic)
+        self._given = given_signals(explorer, context.settings.heuristic)
         self._guessed: list[Signal] | None = None
         self._lasting: list[Entry] = []
 
@@ -66,7 +66,7 @@ class Schedule:
     def signals(self) -> list[Signal]:
         """The most believed first."""
         if self._guessed is None:
-            goals = self._campaign.beliefs.goals(self.scene())
+            goals = self._context.beliefs.goals(self.scene())
             self._guessed = list(guessed_signals(self._explorer, goals))
         return self._given + self._guessed
 
@@ -86,7 +86,7 @@ class Schedule:
         if self._prefix:
             explorer.walk(explorer.root, self._prefix)  # Joins what follows to the graph.
             explorer.origin = play(explorer, self._prefix)
-        portfolio.entries += lineup.unguided(explorer, self._campaign.last_route, self._puzzled)
+        portfolio.entries += lineup.unguided(explorer, self._context.last_route, self._puzzled)
         portfolio.entries += lineup.guided(explorer, self._given)
         portfolio.watched = [signal.measure for signal in self._given]
         self._lasting = list(portfolio.entries)
@@ -104,9 +104,9 @@ class Schedule:
         for entry in portfolio.entries:
             entry.charged = 0
         scene = self.scene()
-        goals = self._campaign.beliefs.goals(scene)
+        goals = self._context.beliefs.goals(scene)
         guessed = self._guessed = list(guessed_signals(explorer, goals))
-        animated = list(animation_signals(explorer)) if self._campaign.uses("animation") else []
+        animated = list(animation_signals(explorer)) if self._context.uses("animation") else []
         portfolio.entries += lineup.guided(explorer, guessed + animated, scene)
         if informed and all(entry.signal != WIN_CHECK for entry in portfolio.entries):
             portfolio.entries += lineup.guided(explorer, self._given[-1:])

@@ -10,7 +10,7 @@ from planner.actions import Route, Status
 from planner.findings import Clear, Cost, Listener, Outcome, Settings, Stop, Unsolved
 from planner.parts import RETIRED
 from planner.search.account import describe_clear, describe_unsolved
-from planner.search.campaign import Campaign
+from planner.search.context import GameContext
 from planner.search.level import LevelSearch
 from planner.search.meter import Meter, OutOfBudget
 from planner.search.routes import Routes
@@ -50,11 +50,11 @@ class Solver:
     ) -> None:
         self._world, self._settings, self._listener = world, settings, listener
         self._meter = Meter(settings.seconds, settings.steps, self._report)
-        self._campaign = Campaign(settings, self._meter)
-        self._routes = Routes(world, self._campaign, known, listener)
+        self._context = GameContext(settings, self._meter)
+        self._routes = Routes(world, self._context, known, listener)
         self._prefix, self._earlier = settings.prefix, unsolved
         if unsolved:  # Or it would make the choices of the last search again.
-            self._campaign.chance.seed(f"{settings.seed} {len(unsolved.closed)}")
+            self._context.chance.seed(f"{settings.seed} {len(unsolved.closed)}")
         self._search: LevelSearch | None = None
         self._stop: Stop | None = None
         self._level_began = Cost()
@@ -87,8 +87,8 @@ class Solver:
             if stage.start.status is Status.WON:
                 return Stop.WON
             self._meter.spend(stage.steps)
-            self._campaign.last_route = routes.actions()[-1] if routes else ()
-            search = self._search = LevelSearch(stage, self._campaign, self._prefix, self._earlier)
+            self._context.last_route = routes.actions()[-1] if routes else ()
+            search = self._search = LevelSearch(stage, self._context, self._prefix, self._earlier)
             if (route := self._find(search)) is None:
                 return Stop.EXHAUSTED
             if self._world.confirm([*routes.actions(), route]):
@@ -123,7 +123,7 @@ class Solver:
 
     def _make_room(self, search: LevelSearch) -> None:
         """When memory is full, the largest graph goes."""
-        if self._campaign.memory.is_full(search.size + self._routes.states):
+        if self._context.memory.is_full(search.size + self._routes.states):
             if not self._routes.free_graph(larger_than=search.size):
                 search.forget()
             gc.collect()

@@ -53,7 +53,7 @@ class Body:
         return HEADINGS[key][0] * length, HEADINGS[key][1] * length
 
 
-class State(NamedTuple):
+class MovementState(NamedTuple):
     bodies: tuple[Body, ...]
     """None, where it is not known what the keys move."""
     places: tuple[Offset, ...]

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from planner.actions import Grid
-from planner.models.movement.bodies import Body, State
+from planner.models.movement.bodies import Body, MovementState
 from planner.models.movement.contacts import members
 from planner.models.movement.rules import Step
 from planner.vision.scene import census
@@ -52,7 +52,7 @@ class Curiosity:
         self._cells: list[int] = [*census(grid).tolist(), grid.size]
         self._odds: dict[tuple[int, int], float] = {}
 
-    def note(self, state: State, step: Step, after: State | None) -> None:
+    def note(self, state: MovementState, step: Step, after: MovementState | None) -> None:
         self._last = [self._rarest(colours) for _, colours in step.touches]
         for body, (target, _), colour in zip(state.bodies, step.touches, self._last, strict=False):
             self._touches[colour] += 1
@@ -69,7 +69,7 @@ class Curiosity:
         """The most that a step is likely to promise."""
         return LUCK if self._lucky else 1.0
 
-    def promise(self, state: State, step: Step) -> float:
+    def promise(self, state: MovementState, step: Step) -> float:
         """From 0 to about 1: the chance that the step shows something that matters."""
         best = 0.0
         for body, (target, colours) in zip(state.bodies, step.touches, strict=False):

@@ -14,9 +14,9 @@ from planner.actions import ARROW_IDS, Action, Grid, Route
 from planner.goals.goal import Goal
 from planner.models.experiment import SETTING_OUT, Experiment
 from planner.models.model import Transition
-from planner.models.movement.bodies import Body, State
+from planner.models.movement.bodies import Body, MovementState
 from planner.models.movement.curiosity import Curiosity
-from planner.models.movement.rules import Rules
+from planner.models.movement.rules import MovementRules
 from planner.models.movement.tracking import recognise
 from planner.planning.best_first_width import best_first_width
 from planner.planning.breadth_first import reachable
@@ -42,7 +42,7 @@ RETRY = 0.1
 class _Survey(NamedTuple):
     """The states near one state, nearest first. They serve every goal."""
 
-    paths: list[Path[State]]
+    paths: list[Path[MovementState]]
     pictures: list[Grid]
 
 
@@ -50,7 +50,7 @@ class MovementModel:
     """A `Model`, and an `Experimenter`."""
 
     def __init__(self) -> None:
-        self._rules, self._curiosity = Rules(), Curiosity()
+        self._rules, self._curiosity = MovementRules(), Curiosity()
         self._presses: Counter[tuple[frozenset[int], Action]] = Counter()
         """By the colours of the bodies that were known."""
         self._moves: Counter[tuple[frozenset[int], Action]] = Counter()
@@ -62,10 +62,10 @@ class MovementModel:
         self._rules.begin_level(start)
         self._curiosity.begin_level(start)
         self._keys = [Action(key) for key in available if key in ARROW_IDS]
-        self._states: dict[int, State] = {}
+        self._states: dict[int, MovementState] = {}
         """By the hash of a frame, whether seen or predicted."""
-        self._frames: dict[State, Grid] = {}
-        self._surveys: dict[State, _Survey] = {}
+        self._frames: dict[MovementState, Grid] = {}
+        self._surveys: dict[MovementState, _Survey] = {}
         steered, self._steered = self._steered, ()
         if len(steered) == 1 and (state := recognise(steered[0], start)):
             self._states[_name(start)] = state
@@ -147,21 +147,21 @@ class MovementModel:
     def covers(self, grid: Grid) -> tuple[int, ...]:
         return tuple(key.id for key in self._keys) if self._state(grid).bodies else ()
 
-    def _survey(self, state: State) -> _Survey:
+    def _survey(self, state: MovementState) -> _Survey:
         if state not in self._surveys:
             paths = list(self._near_paths(state))
             self._surveys[state] = _Survey(paths, [path.state.picture() for path in paths])
         return self._surveys[state]
 
-    def _near_paths(self, state: State) -> Iterable[Path[State]]:
+    def _near_paths(self, state: MovementState) -> Iterable[Path[MovementState]]:
         if state in self._surveys:
             return self._surveys[state].paths
         return islice(reachable(state, self._pruned_moves()), NEAR_STATES)
 
-    def _state(self, grid: Grid) -> State:
-        return self._states.get(_name(grid)) or State((), (), grid.tobytes())
+    def _state(self, grid: Grid) -> MovementState:
+        return self._states.get(_name(grid)) or MovementState((), (), grid.tobytes())
 
-    def _probe(self, state: State) -> Experiment | None:
+    def _probe(self, state: MovementState) -> Experiment | None:
         """A key to press, where it is not known what the keys move."""
         keys = [key for key in self._keys if (state, key) not in self._rules.known]
         if state.bodies:  # Several may each answer the other keys in a way of their own.
@@ -174,15 +174,15 @@ class MovementModel:
         hopeless = state.bodies and odds[key] < LEAST_ODDS
         return None if hopeless else Experiment((key,), odds[key] ** 2)
 
-    def _moves_from(self, state: State) -> Iterator[tuple[Route, State]]:
+    def _moves_from(self, state: MovementState) -> Iterator[tuple[Route, MovementState]]:
         for action in (*self._keys, *self._rules.buttons):
             if (after := self._rules.step(state, action).after) and after.bodies:
                 yield (action,), after
 
-    def _pruned_moves(self) -> Callable[[State], Iterator[tuple[Route, State]]]:
+    def _pruned_moves(self) -> Callable[[MovementState], Iterator[tuple[Route, MovementState]]]:
         expanded: Counter[object] = Counter()
 
-        def moves(state: State) -> Iterator[tuple[Route, State]]:
+        def moves(state: MovementState) -> Iterator[tuple[Route, MovementState]]:
             expanded[state.places] += 1
             if expanded[state.places] <= GROUNDS_A_PLACE:
                 yield from self._moves_from(state)
@@ -191,8 +191,8 @@ class MovementModel:
 
 
 def _ponder(
-    search: Progress[State], patience: float, best: Path[State]
-) -> Generator[None, None, Path[State]]:
+    search: Progress[MovementState], patience: float, best: Path[MovementState]
+) -> Generator[None, None, Path[MovementState]]:
     """The nearest of `best` and the paths found until `patience` in a row gain nothing."""
     least, gained = math.inf, 0
     for count, path in enumerate(search, 1):
@@ -210,18 +210,18 @@ def _ponder(
 class _Walk:
     """A `Task`."""
 
-    start: State
-    successors: Callable[[State], Iterator[tuple[Route, State]]]
+    start: MovementState
+    successors: Callable[[MovementState], Iterator[tuple[Route, MovementState]]]
     goal: Goal
 
-    def distance(self, state: State) -> float:
+    def distance(self, state: MovementState) -> float:
         return self.goal.distance(state.picture())
 
-    def facts(self, state: State) -> tuple[int, int]:
+    def facts(self, state: MovementState) -> tuple[int, int]:
         return hash(state.places), xxhash.xxh3_64_intdigest(state.ground)
 
 
-def _colours(state: State) -> frozenset[int]:
+def _colours(state: MovementState) -> frozenset[int]:
     return frozenset(body.colour for body in state.bodies)
 
 

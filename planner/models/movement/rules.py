@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.actions import ARROWS, SIZE, Action, Grid
-from planner.models.movement.bodies import STILL, Body, State, shifted
+from planner.models.movement.bodies import STILL, Body, MovementState, shifted
 from planner.models.movement.contacts import Contacts
 from planner.models.movement.pushing import Pushing
 from planner.models.movement.tracking import Sighting, Tracker, settle
@@ -20,13 +20,13 @@ LINE = 2
 
 
 class Step(NamedTuple):
-    after: State | None
+    after: MovementState | None
     """None if the step is fatal, or its outcome is unknown."""
     touches: tuple[tuple[Offset, int], ...] = ()
     """Per body that sets out: the place that it makes for, and the colours on the way."""
 
 
-class Rules:
+class MovementRules:
     def __init__(self) -> None:
         self.contacts, self._tracker = Contacts(), Tracker()
         self._pushing = Pushing(self.contacts)
@@ -36,16 +36,16 @@ class Rules:
     def begin_level(self, start: Grid) -> None:
         self.contacts.begin_level()
         self._pushing.begin_level(start)
-        self.known: dict[tuple[State, Action], State | None] = {}
+        self.known: dict[tuple[MovementState, Action], MovementState | None] = {}
         self.buttons: dict[Action, None] = {}
         """The actions, other than arrows, that have changed the ground and left the bodies be."""
-        self._steps: dict[tuple[State, Action], Step] = {}
+        self._steps: dict[tuple[MovementState, Action], Step] = {}
         self._switches = Patches()
         self._landings: dict[tuple[Body, Offset, int], Offset] = {}
         """Moves that no colour can explain: into a portal, on a belt, at a hidden wall."""
         self._limits: Counter[tuple[Body, int, int]] = Counter()
 
-    def step(self, state: State, action: Action) -> Step:
+    def step(self, state: MovementState, action: Action) -> Step:
         if (step := self._steps.get((state, action))) is None:
             step = self._press(state, action.id) if action in ARROWS else self._use(state, action)
             if (state, action) in self.known:
@@ -55,7 +55,9 @@ class Rules:
             self._steps[state, action] = step
         return step
 
-    def learn(self, state: State, action: Action, before: Grid, after: Grid) -> tuple[State, State]:
+    def learn(
+        self, state: MovementState, action: Action, before: Grid, after: Grid
+    ) -> tuple[MovementState, MovementState]:
         """The states before and after. The first may show more bodies than were known."""
         expected = self.step(state, action).after
         if action in ARROWS:
@@ -67,23 +69,25 @@ class Rules:
             self._steps.clear()
         return state, following
 
-    def died(self, state: State, action: Action) -> None:
+    def died(self, state: MovementState, action: Action) -> None:
         self.known[state, action] = None
         for body, (_, colours) in zip(state.bodies, self.step(state, action).touches, strict=False):
             self.contacts.killed(body.colour, colours)
         self._steps.clear()
 
-    def _use(self, state: State, action: Action) -> Step:
+    def _use(self, state: MovementState, action: Action) -> Step:
         ground = state.floor()
         if self._switches.apply(action, ground):
             return Step(state._replace(ground=ground.tobytes()))
         return Step(None)
 
-    def _used(self, state: State, action: Action, before: Grid, after: Grid) -> State:
+    def _used(
+        self, state: MovementState, action: Action, before: Grid, after: Grid
+    ) -> MovementState:
         """If the bodies look different, the keys may now move something else."""
         for body, place in zip(*state[:2], strict=True):
             if (colours_under(before ^ after, body.cells, *place) % EDGE).any():
-                return State((), (), after.tobytes())
+                return MovementState((), (), after.tobytes())
         following = settle(list(state.bodies), list(state.places), state.floor(), after)
         self._switches.learn(action, state.floor(), following.floor())
         if state.bodies and action in self._switches:
@@ -92,7 +96,7 @@ class Rules:
             self.buttons.pop(action, None)
         return following
 
-    def _press(self, state: State, key: int) -> Step:
+    def _press(self, state: MovementState, key: int) -> Step:
         if not state.bodies:
             return Step(None)
         ground, places, touches, stopped = state.floor(), [], [], False
@@ -119,7 +123,7 @@ class Rules:
         self._switches.apply(tuple(places), ground)
         changed = ground.tobytes()
         kept = state.ground if changed == state.ground else changed  # Its hash is cached.
-        return Step(State(state.bodies, tuple(places), kept), tuple(touches))
+        return Step(MovementState(state.bodies, tuple(places), kept), tuple(touches))
 
     def _enters(self, ground: Grid, body: Body, to: Offset, stride: Offset, colours: int) -> bool:
         """Whether a body gets to a place. What it pushes away is moved in `ground`."""
@@ -131,8 +135,13 @@ class Rules:
         return not colours & self.contacts.loose or self._pushing.push(ground, body, to, stride)
 
     def _pressed(
-        self, state: State, key: int, before: Grid, after: Grid, expected: State | None
-    ) -> tuple[State, State]:
+        self,
+        state: MovementState,
+        key: int,
+        before: Grid,
+        after: Grid,
+        expected: MovementState | None,
+    ) -> tuple[MovementState, MovementState]:
         held = bool(expected and (expected.picture() == after).all())
         if expected and held and expected.bodies == state.bodies:
             pairs = zip(expected.places, state.places, strict=True)
@@ -218,7 +227,7 @@ class Rules:
         self._tracker.disobeyed[body.colour] += wrong
         return bool(wrong)
 
-    def _learn_ground(self, state: State, following: State, pushed: bool) -> None:
+    def _learn_ground(self, state: MovementState, following: MovementState, pushed: bool) -> None:
         """What changed where the bodies stood is wear, and what changed elsewhere is a switch."""
         old, new = state.floor(), following.floor()
         for body, place in zip(*state[:2], strict=True):

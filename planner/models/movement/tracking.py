@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.actions import SIZE, Grid
-from planner.models.movement.bodies import STILL, Body, State, shifted
+from planner.models.movement.bodies import STILL, Body, MovementState, shifted
 from planner.vision.scene import census
 from planner.vision.sprites import (
     EDGE,
@@ -31,7 +31,7 @@ STRAY = 2
 class Sighting(NamedTuple):
     """What one press of a key did."""
 
-    before: State
+    before: MovementState
     """With the bodies that it brought to light."""
     shifts: list[Offset | None]
     """Per body. None if it is no longer to be seen."""
@@ -44,7 +44,7 @@ class Tracker:
         self._bodies: dict[tuple[object, ...], Body] = {}
         self.disobeyed: Counter[int] = Counter()
 
-    def follow(self, state: State, key: int, before: Grid, after: Grid) -> Sighting:
+    def follow(self, state: MovementState, key: int, before: Grid, after: Grid) -> Sighting:
         moves = find_moves(before, after) if (before != after).any() else []
         shifts = [_shift(*each, key, moves, after) for each in zip(*state[:2], strict=True)]
         if shifts == [None] and not moves:
@@ -67,7 +67,9 @@ class Tracker:
         state = self._adopt(state, strangers, key, after)
         return Sighting(state, shifts + [move.shift for move in strangers], pushed)
 
-    def _adopt(self, state: State, moves: list[Move], key: int, after: Grid) -> State:
+    def _adopt(
+        self, state: MovementState, moves: list[Move], key: int, after: Grid
+    ) -> MovementState:
         """Lift the sprites off the ground. What they still hide is taken to be like the rest."""
         ground, bodies, places = state.floor(), list(state.bodies), list(state.places)
         common, palette = census(after), np.concatenate([move.cells[:, 2] for move in moves])
@@ -89,10 +91,10 @@ class Tracker:
                 body.forget()
             bodies.append(body)
             places.append((top, left))
-        return State(tuple(bodies), tuple(places), ground.tobytes())
+        return MovementState(tuple(bodies), tuple(places), ground.tobytes())
 
 
-def settle(bodies: list[Body], places: list[Offset], beneath: Grid, grid: Grid) -> State:
+def settle(bodies: list[Body], places: list[Offset], beneath: Grid, grid: Grid) -> MovementState:
     """The state that `grid` shows. `beneath` tells what the bodies hide."""
     ground = grid.copy()
     for body, place in zip(bodies, places, strict=True):
@@ -100,7 +102,7 @@ def settle(bodies: list[Body], places: list[Offset], beneath: Grid, grid: Grid) 
         shown = colours_under(grid, body.cells, *place)
         if shown.max() < EDGE and likeness(grid, body.cells, *place) == 1:
             body.cells[:, 2] = shown  # It may have turned.
-    return State(tuple(bodies), tuple(places), ground.tobytes())
+    return MovementState(tuple(bodies), tuple(places), ground.tobytes())
 
 
 def _shift(body: Body, place: Offset, key: int, moves: list[Move], after: Grid) -> Offset | None:
@@ -109,7 +111,7 @@ def _shift(body: Body, place: Offset, key: int, moves: list[Move], after: Grid) 
     return shifts[int(np.argmax(scores))] if max(scores) >= IN_SIGHT else None
 
 
-def _shift_unseen(state: State, key: int, after: Grid) -> Offset | None:
+def _shift_unseen(state: MovementState, key: int, after: Grid) -> Offset | None:
     """A lone body that leaves no trace but the ground it stood on has passed under something."""
     (body,), (place,), ground = state.bodies, state.places, state.floor()
     here, there = (
@@ -124,7 +126,7 @@ def _shift_unseen(state: State, key: int, after: Grid) -> Offset | None:
     return body.strides[key]
 
 
-def recognise(body: Body, grid: Grid) -> State | None:
+def recognise(body: Body, grid: Grid) -> MovementState | None:
     """The state with `body` where `grid` shows it, if it does so in one place alone."""
     own = body.cells[body.cells[:, 2] == body.colour, :2]
     if np.count_nonzero(grid == body.colour) > MOST_LOOKALIKES * len(own):
@@ -139,7 +141,7 @@ def recognise(body: Body, grid: Grid) -> State | None:
     return settle([body], places, np.full_like(grid, around.argmax()), grid)
 
 
-def _covered(state: State, shifts: list[Offset | None] | list[Offset]) -> Grid:
+def _covered(state: MovementState, shifts: list[Offset | None] | list[Offset]) -> Grid:
     """Per cell, one more than the number of the body that covers it after its shift, or 0."""
     grid = np.zeros((SIZE, SIZE), np.int8)
     for i, (body, place, shift) in enumerate(zip(*state[:2], shifts, strict=True)):

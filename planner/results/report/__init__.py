@@ -14,7 +14,7 @@ from planner.results.compare import summarise
 from planner.results.exports import Written
 from planner.results.exports.palette import COLOURS
 from planner.results.report.content import Json, describe_game, describe_total
-from planner.results.report.entry import Entry, note_shortest
+from planner.results.report.entry import ReportedGame, note_shortest
 from planner.results.report.reel import fit
 from planner.results.solution import SOLUTION_FILE, Kind, load_run
 from planner.worlds.catalog.lookup import open_catalog
@@ -41,7 +41,7 @@ def report(
         return Written(problems=unreadable)
     catalog = open_catalog(Path(games_dir) if games_dir else None)
     runs = {
-        name: [Entry.load(path, solution, catalog) for path, solution in solutions.items()]
+        name: [ReportedGame.load(path, solution, catalog) for path, solution in solutions.items()]
         for name, (solutions, _) in stored.items()
     }
     entries = [entry for run in runs.values() for entry in run]
@@ -62,7 +62,7 @@ def _named(folders: Iterable[Path]) -> dict[str, Path]:
     return short if len(short) == len(distinct) else {str(f): f for f in distinct.values()}
 
 
-def _results(runs: Mapping[str, Sequence[Entry]], games_dir: str | Path | None) -> Json:
+def _results(runs: Mapping[str, Sequence[ReportedGame]], games_dir: str | Path | None) -> Json:
     """A total for each run, kind and access, and the games, which each name their total."""
     totals: list[Json] = []
     games: list[Json] = []
@@ -82,7 +82,7 @@ def _results(runs: Mapping[str, Sequence[Entry]], games_dir: str | Path | None) 
     return {"totals": totals, "games": games}
 
 
-def _go_on(entry: Entry, games_dir: str | Path | None) -> str:
+def _go_on(entry: ReportedGame, games_dir: str | Path | None) -> str:
     """The command that searches the first uncleared level, from where the report was made."""
     solution, folder = entry.solution, entry.path.parent
     run = folder.parent if folder.name else Path("..")

@@ -15,7 +15,7 @@ OVERHANG = 3
 """Columns past the end of the route."""
 
 
-class Spot(NamedTuple):
+class Dot(NamedTuple):
     column: int
     row: int
     kind: str
@@ -24,7 +24,7 @@ class Spot(NamedTuple):
 
 
 class Layout(NamedTuple):
-    spots: list[Spot]
+    spots: list[Dot]
     """The route's come first, one for each visit."""
     shortcuts: list[tuple[int, int]]
     """Other edges between the spots, without their direction."""
@@ -34,7 +34,7 @@ def lay_out(graph: GraphExcerpt) -> Layout:
     successors = defaultdict(list)
     for source, _, target in graph.edges:
         successors[source].append(target)
-    spots = [Spot(i, 0, graph.kinds[node], max(i - 1, 0)) for i, node in enumerate(graph.route)]
+    spots = [Dot(i, 0, graph.kinds[node], max(i - 1, 0)) for i, node in enumerate(graph.route)]
     index = {node: i for i, node in enumerate(graph.route)}
     taken: set[tuple[int, int]] = set()
     queue = deque(index)
@@ -48,12 +48,12 @@ def lay_out(graph: GraphExcerpt) -> Layout:
             if column < len(graph.route) + OVERHANG and (row := _free_row(parent, taken)):
                 taken.add((column, row))
                 index[target] = len(spots)
-                spots.append(Spot(column, row, graph.kinds[target], index[node]))
+                spots.append(Dot(column, row, graph.kinds[target], index[node]))
                 queue.append(target)
     return Layout(spots, _shortcuts(graph, index, spots))
 
 
-def _free_row(parent: Spot, taken: set[tuple[int, int]]) -> int | None:
+def _free_row(parent: Dot, taken: set[tuple[int, int]]) -> int | None:
     """The nearest row in the next column that is on the parent's side of the route."""
     rows = [
         row
@@ -65,7 +65,7 @@ def _free_row(parent: Spot, taken: set[tuple[int, int]]) -> int | None:
 
 
 def _shortcuts(
-    graph: GraphExcerpt, index: dict[int, int], spots: list[Spot]
+    graph: GraphExcerpt, index: dict[int, int], spots: list[Dot]
 ) -> list[tuple[int, int]]:
     drawn = ((index[a], index[b]) for a, _, b in graph.edges if a in index and b in index)
     pairs = {(min(pair), max(pair)) for pair in drawn}

@@ -10,7 +10,7 @@ from planner.findings import Clear
 from planner.results.compare import GameResult, LevelResult, Total, best_plays, game_result
 from planner.results.exports.graphml import is_sound
 from planner.results.report.branches import lay_out
-from planner.results.report.entry import Entry
+from planner.results.report.entry import ReportedGame
 from planner.results.solution import Kind, Solution
 
 type Json = dict[str, Any]
@@ -35,7 +35,7 @@ def describe_total(total: Total, games: Sequence[GameResult]) -> Json:
     return asdict(total) | _figures(ratio, total.score) | sums
 
 
-def describe_game(entry: Entry) -> Json:
+def describe_game(entry: ReportedGame) -> Json:
     solution, result = entry.solution, game_result(entry.solution)
     explored = solution.kind is Kind.REPLAYED
     return {
@@ -62,7 +62,7 @@ def _figures(ratio: float | None, score: float | None) -> Json:
     return dict(zip(("ratio_text", "score_text"), texts, strict=True))
 
 
-def _cleared_at(entry: Entry, result: GameResult) -> list[int]:
+def _cleared_at(entry: ReportedGame, result: GameResult) -> list[int]:
     """The steps spent when each level was cleared, or failing that the levels' own so far."""
     solution = entry.solution
     if solution.kind is not Kind.REPLAYED:
@@ -86,7 +86,7 @@ def _budget(solution: Solution) -> str:
     return " or ".join(str(limit) for limit in limits if limit)
 
 
-def _level(entry: Entry, result: LevelResult) -> Json:
+def _level(entry: ReportedGame, result: LevelResult) -> Json:
     index, cleared = result.level - 1, result.actions is not None
     level = asdict(result) | _figures(result.ratio, result.score) | {"cleared": cleared}
     if cleared:
@@ -118,7 +118,7 @@ def _names(names: Sequence[str]) -> Json:
     return {"count": len(names), "shown": names[:NAME_LIMIT]}
 
 
-def _conduct(entry: Entry, index: int) -> Json:
+def _conduct(entry: ReportedGame, index: int) -> Json:
     """Of a level in which every action counted: what was wasted, and why each was sent."""
     if not entry.waste or not (waste := entry.waste[index]):
         return {}

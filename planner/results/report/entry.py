@@ -12,7 +12,7 @@ from typing import Self
 from planner.actions import Grid
 from planner.errors import PlannerError
 from planner.findings import Clear, Unsolved
-from planner.results.best_routes import Source
+from planner.results.best_routes import RouteSource
 from planner.results.efficiency import shortest_known
 from planner.results.exports.footage import film
 from planner.results.exports.palette import picture
@@ -26,7 +26,7 @@ from planner.worlds.supervision import supervised
 
 
 @dataclass
-class Entry:
+class ReportedGame:
     path: Path
     solution: Solution
     clears: list[Clear]
@@ -85,7 +85,7 @@ class Entry:
                 self.waste.append(waste_in(take))
 
 
-def note_shortest(entries: Sequence[Entry], catalog: Catalog) -> None:
+def note_shortest(entries: Sequence[ReportedGame], catalog: Catalog) -> None:
     """Tell each counted play the shortest routes that `entries` together have for its game."""
     alike = defaultdict(list)
     for entry in entries:
@@ -93,7 +93,7 @@ def note_shortest(entries: Sequence[Entry], catalog: Catalog) -> None:
     for (game_id, seed), group in alike.items():
         if not any(entry.waste for entry in group):
             continue
-        sources = [Source(e.path, e.solution, tuple(e.clears)) for e in group]
+        sources = [RouteSource(e.path, e.solution, tuple(e.clears)) for e in group]
         try:
             shortest = supervised(partial(shortest_known, catalog.find(game_id), seed, sources))
         except PlannerError as error:

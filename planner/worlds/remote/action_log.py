@@ -6,7 +6,7 @@ from typing import NamedTuple
 from planner.actions import RESET, Action, Observation, Status, frame_hash
 
 
-class Entry(NamedTuple):
+class LoggedAction(NamedTuple):
     action: Action
     frame: str = ""
     """The hash of the frame that it led to, if that was seen."""
@@ -18,7 +18,7 @@ class Entry(NamedTuple):
 
 class ActionLog:
     def __init__(self) -> None:
-        self._levels: list[list[Entry]] = [[]]
+        self._levels: list[list[LoggedAction]] = [[]]
         self.intent = ""
         """Why the actions that come next are sent."""
 
@@ -31,18 +31,18 @@ class ActionLog:
         if cleared and action == RESET and (lost := _last_doubt(entries)) is not None:
             # This RESET did nothing but show that a lost action had cleared the level.
             ending = [*entries[:lost], entries[lost]._replace(sure=True)]
-            self._levels[-1:] = [ending, [Entry(RESET, intent=self.intent)]]
+            self._levels[-1:] = [ending, [LoggedAction(RESET, intent=self.intent)]]
             return
         frame = frame_hash(result.grid) if result.frames else ""
         counted = result.status is not Status.RAISED
-        entries.append(Entry(action, frame, counted=counted, intent=self.intent))
+        entries.append(LoggedAction(action, frame, counted=counted, intent=self.intent))
         if cleared:
             self._levels.append([])
 
     def doubt(self, action: Action) -> None:
-        self._levels[-1].append(Entry(action, sure=False, intent=self.intent))
+        self._levels[-1].append(LoggedAction(action, sure=False, intent=self.intent))
 
-    def levels(self, counts: Sequence[int] = ()) -> list[list[Entry]]:
+    def levels(self, counts: Sequence[int] = ()) -> list[list[LoggedAction]]:
         """Each cleared level's entries, and last of all those after the last clear.
 
         `counts` are the scorecard's actions per level. They tell how many doubtful ones arrived.
@@ -53,12 +53,12 @@ class ActionLog:
         ]
 
 
-def _last_doubt(entries: list[Entry]) -> int | None:
+def _last_doubt(entries: list[LoggedAction]) -> int | None:
     doubts = [i for i, entry in enumerate(entries) if not entry.sure and entry.action != RESET]
     return doubts[-1] if doubts else None
 
 
-def _settle(entries: list[Entry], count: int) -> list[Entry]:
+def _settle(entries: list[LoggedAction], count: int) -> list[LoggedAction]:
     """Take doubtful actions until there are `count`.
 
     A reset follows each, so a wrong pick matters only if it would have cleared the level. Those
@@ -73,9 +73,9 @@ def _settle(entries: list[Entry], count: int) -> list[Entry]:
     return _replayable(entries, set(sorted(ages, key=ages.__getitem__)[: max(arrived, 0)]))
 
 
-def _replayable(entries: list[Entry], taken: set[int]) -> list[Entry]:
+def _replayable(entries: list[LoggedAction], taken: set[int]) -> list[LoggedAction]:
     """Leave out resets at a level's start: idle in a competition, they restart a local game."""
-    kept: list[Entry] = []
+    kept: list[LoggedAction] = []
     for i, entry in enumerate(entries):
         at_start = not kept or kept[-1].action == RESET
         if (entry.sure or i in taken) and not (entry.action == RESET and at_start):

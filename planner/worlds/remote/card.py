@@ -25,7 +25,7 @@ TIME_TO_CLOSE = timedelta(minutes=10)
 type Cookie = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[ -~]*$")]
 
 
-class Tally(NamedTuple):
+class ServerCount(NamedTuple):
     """Where a play stands, by the server's count."""
 
     actions: int
@@ -153,7 +153,7 @@ class Card:
         self._game_id = game_id
         return dict(answer.body)
 
-    def tally(self, game_id: str, guid: str) -> Tally | None:
+    def tally(self, game_id: str, guid: str) -> ServerCount | None:
         """None under competition rules, which hide an open card."""
         if self.competition:
             return None
@@ -200,11 +200,11 @@ def _opening_time(answer: Answer) -> datetime:
         return datetime.now(UTC)
 
 
-def _plays(body: Any, game_id: str) -> list[tuple[str, Tally]]:
+def _plays(body: Any, game_id: str) -> list[tuple[str, ServerCount]]:
     """A game's plays, oldest first, each with its guid."""
     if "cards" in body:  # The toolkit's server does not answer as the API's manual says.
         card = body["cards"][game_id]
-        tallies = map(Tally, card["actions"], card["levels_completed"], card["states"])
+        tallies = map(ServerCount, card["actions"], card["levels_completed"], card["states"])
         return list(zip(card["guids"], tallies, strict=False))
     runs = [run for game in body["environments"] if game["id"] == game_id for run in game["runs"]]
-    return [(r["guid"], Tally(r["actions"], r["levels_completed"], r["state"])) for r in runs]
+    return [(r["guid"], ServerCount(r["actions"], r["levels_completed"], r["state"])) for r in runs]

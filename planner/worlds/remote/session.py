@@ -9,7 +9,7 @@ from arcengine import GameState
 from planner.actions import CLICK, RESET, SIZE, Action, Observation, Status
 from planner.errors import PlannerError
 from planner.worlds.remote.action_log import ActionLog
-from planner.worlds.remote.card import Card, Tally
+from planner.worlds.remote.card import Card, ServerCount
 from planner.worlds.remote.client import Answer, Unanswered
 from planner.worlds.toolkit import STATUSES
 
@@ -128,7 +128,7 @@ class RemoteSession:
         else:
             raise self.card.server.refusal(f"{action} in {self.game_id}", answer)
 
-    def _infer(self, action: Action, tally: Tally) -> Fate:
+    def _infer(self, action: Action, tally: ServerCount) -> Fate:
         """Account for an action that was applied, though its reply never came."""
         if action == RESET and self._start.levels == tally.levels:
             self._advance(action, self._start)

@@ -22,7 +22,7 @@ _UNSET = object()
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
+class ContainerKind:
     layout: int
     copy: Callable[[Any], Copy]
     write: Callable[[Any, Copy], object]
@@ -149,23 +149,25 @@ def _fields_size(target: object) -> int:
 
 _array_size = attrgetter("nbytes")
 
-LIST = Kind(marks.IN_LIST, tuple, _write_list)
-SET = Kind(marks.IN_ITERATION, tuple, _write_set)
-DEQUE = Kind(marks.IN_ITERATION, tuple, _write_deque)
-BYTES = Kind(marks.IN_ITERATION, tuple, _write_list)
-CELL = Kind(marks.IN_FIELDS, _copy_cell, _write_cell, _fields_size)
-CLASS = Kind(marks.IN_DICT, _copy_class, _write_class)
-ATTRIBUTES = Kind(marks.IN_DICT, _copy_attributes, _write_attributes)
-DICT = Kind(marks.IN_DICT, _copy_dict, _write_dict)
-ORDERED_DICT = Kind(marks.IN_ORDERED_DICT, _copy_dict, _write_dict)
-BUFFER = Kind(
+LIST = ContainerKind(marks.IN_LIST, tuple, _write_list)
+SET = ContainerKind(marks.IN_ITERATION, tuple, _write_set)
+DEQUE = ContainerKind(marks.IN_ITERATION, tuple, _write_deque)
+BYTES = ContainerKind(marks.IN_ITERATION, tuple, _write_list)
+CELL = ContainerKind(marks.IN_FIELDS, _copy_cell, _write_cell, _fields_size)
+CLASS = ContainerKind(marks.IN_DICT, _copy_class, _write_class)
+ATTRIBUTES = ContainerKind(marks.IN_DICT, _copy_attributes, _write_attributes)
+DICT = ContainerKind(marks.IN_DICT, _copy_dict, _write_dict)
+ORDERED_DICT = ContainerKind(marks.IN_ORDERED_DICT, _copy_dict, _write_dict)
+BUFFER = ContainerKind(
     marks.IN_ARRAY, lambda array: (array.ravel("K").tobytes(),), _write_buffer, _array_size
 )
-OBJECT_ARRAY = Kind(marks.IN_ARRAY, lambda array: tuple(array.flat), _write_objects, _array_size)
-GENERATOR = Kind(marks.IN_FIELDS, _copy_generator, _write_generator, _fields_size)
+OBJECT_ARRAY = ContainerKind(
+    marks.IN_ARRAY, lambda array: tuple(array.flat), _write_objects, _array_size
+)
+GENERATOR = ContainerKind(marks.IN_FIELDS, _copy_generator, _write_generator, _fields_size)
 
 
-def slots_kind(cls: Any) -> Kind:
+def slots_kind(cls: Any) -> ContainerKind:
     read_all = attrgetter(*slots_of(cls), "__class__")  # Two names or more give a tuple.
 
     def copy(target: object) -> Copy:
@@ -174,4 +176,4 @@ def slots_kind(cls: Any) -> Kind:
         except AttributeError:
             return tuple([getattr(target, name, _UNSET) for name in slots_of(cls)])
 
-    return Kind(marks.IN_FIELDS, copy, _write_slots, _fields_size)
+    return ContainerKind(marks.IN_FIELDS, copy, _write_slots, _fields_size)

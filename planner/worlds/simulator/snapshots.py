@@ -13,7 +13,7 @@ from itertools import chain, compress
 from operator import is_not
 
 from planner.worlds.simulator import marks
-from planner.worlds.simulator.kinds import BUFFER, Copy, Kind
+from planner.worlds.simulator.kinds import BUFFER, ContainerKind, Copy
 from planner.worlds.simulator.walk import Part, Walker
 
 SWEEP_SLACK = 256
@@ -49,7 +49,7 @@ type Place = tuple[Generation, int]
 
 
 @dataclass(slots=True, eq=False)
-class Record:
+class Contents:
     """The contents of one part at one time."""
 
     place: Place
@@ -60,7 +60,7 @@ class Record:
 @dataclass(slots=True, eq=False)
 class Snapshot:
     generations: tuple[Generation, ...]
-    records: tuple[Record, ...]
+    records: tuple[Contents, ...]
     room: int
     """How many more parts may be born before those that nothing reaches are dropped."""
     size: int = 0
@@ -82,11 +82,11 @@ class Heap:
         self._old = {*map(id, skipped), *first.owners()}
         self._known, self._known_in = set(self._old), {first}
         """The owners of the parts in some generations."""
-        self._shared: dict[tuple[Place, int], Record] = {}
+        self._shared: dict[tuple[Place, int], Contents] = {}
         self.start = self._last = Snapshot((first,), (), _room(first, 0))
         # The tables expect the last snapshot that was saved or loaded.
         self._tables = [first.table]
-        self._records: dict[Place, Record] = {}
+        self._records: dict[Place, Contents] = {}
 
     def save(self, passing: bool = False) -> Snapshot:
         """`passing` says that game code is running, and may hold objects that no root reaches."""
@@ -153,7 +153,7 @@ class Heap:
         if (record := self._shared.get((place, mark))) is None:
             if len(self._shared) > SHARED_RECORDS:
                 self._shared.clear()
-            record = self._shared[place, mark] = Record(place, mark, kind.copy(target))
+            record = self._shared[place, mark] = Contents(place, mark, kind.copy(target))
             size = _size(kind, record.copy)
         self._records[place] = record
         marks.expect(generation.table, row, mark)
@@ -188,5 +188,5 @@ def _room(first: Generation, reached: int) -> int:
     return SWEEP_SLACK + len(first.parts) + 2 * reached
 
 
-def _size(kind: Kind, copy: Copy) -> int:
+def _size(kind: ContainerKind, copy: Copy) -> int:
     return OVERHEAD + (len(copy[0]) if kind is BUFFER else 8 * len(copy))

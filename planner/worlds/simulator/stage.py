@@ -45,7 +45,7 @@ class Tier(Enum):
     REPLAY = "replay"
 
 
-class Simulator:
+class SimulatorStage:
     """A `Stage`: the level that follows `routes`, on a game instance of its own.
 
     `names` is as for `instantiate`.

@@ -22,10 +22,10 @@ import numpy as np
 from pydantic import BaseModel
 
 from planner.worlds.simulator import kinds
-from planner.worlds.simulator.kinds import Copy, Kind
+from planner.worlds.simulator.kinds import ContainerKind, Copy
 
 ENGINE_MODULES = ("arcengine", "planner.worlds.simulator.fast")
-CONTAINERS: dict[type | tuple[type, ...], Kind] = {
+CONTAINERS: dict[type | tuple[type, ...], ContainerKind] = {
     list: kinds.LIST,
     OrderedDict: kinds.ORDERED_DICT,
     dict: kinds.DICT,
@@ -43,7 +43,7 @@ SHORT = 4
 """A tuple this short is quicker to read again than to remember."""
 
 
-type Part = tuple[Kind, Any, object, object]
+type Part = tuple[ContainerKind, Any, object, object]
 """One mutable thing: a list, say, or the attributes of an object, or an array's memory.
 
 Its kind, the *target* that the kind copies and writes, the *probe* that gives the mark, and the
@@ -126,7 +126,7 @@ class Walker:
 
 
 def _open_instance(
-    kind: Kind | None, has_attributes: bool, item: Any, found: list[Part], _: list[Any]
+    kind: ContainerKind | None, has_attributes: bool, item: Any, found: list[Part], _: list[Any]
 ) -> None:
     if has_attributes:
         attributes = _plain_attributes(item)

@@ -9,7 +9,7 @@ from planner.worlds.catalog.source import Game
 from planner.worlds.simulator.fast.engine import KNOWN_VERSIONS, compile_kernels, engine_version
 from planner.worlds.simulator.selfcheck import Walk, first_difference, take_walk
 from planner.worlds.simulator.snapshots import Heap
-from planner.worlds.simulator.stage import Simulator, Tier
+from planner.worlds.simulator.stage import SimulatorStage, Tier
 from planner.worlds.simulator.traits import uses_global_random
 from planner.worlds.toolkit import LocalSession
 
@@ -37,11 +37,11 @@ class SnapshotWorld:
             self.tier = Tier.PLAIN
             self._note(f"the fast engine does not know arcengine {engine_version()}")
 
-    def enter(self, routes: Sequence[Route]) -> Simulator:
+    def enter(self, routes: Sequence[Route]) -> SimulatorStage:
         if not self._entered:
             self._check(routes)
         self._entered.add(tuple(routes))
-        return Simulator(self.game, self.seed, routes, self.tier)
+        return SimulatorStage(self.game, self.seed, routes, self.tier)
 
     def confirm(self, routes: Sequence[Route]) -> bool:
         held = _count_held(LocalSession(self.game, self.seed), routes)
@@ -71,7 +71,7 @@ class SnapshotWorld:
 
     def _matches(self, tier: Tier, routes: Sequence[Route], walk: Walk) -> bool:
         try:
-            stage = Simulator(self.game, self.seed, routes, tier)
+            stage = SimulatorStage(self.game, self.seed, routes, tier)
         except PlannerError:  # The unmodified game did start, so the tier is at fault.
             return False
         return first_difference(stage, walk, random.Random(0)) is None

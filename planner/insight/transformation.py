@@ -1,7 +1,7 @@
-"""Rewrites a function that answers yes or no into a twin that answers how far off.
+"""Testability transformation: a function that answers yes or no comes to answer how far off.
 
-The twin does not stop at the first unmet condition. It runs on `_gaps` (the module of that name),
-`_twins` (a `Twins`) and `_tally` (a `Tally`), and never stands in for the game's own code.
+The result does not stop at the first unmet condition, and never stands in for the game's own code.
+It runs on `_branch` (`branch_distance`), `_transformer` (a `Transformer`) and `_tally` (a `Tally`).
 """
 
 import ast
@@ -12,18 +12,18 @@ RESULT = "return"
 """The flag that stands for the function's own answer."""
 
 ELEMENTARY = {
-    f"_gaps.{name}"
+    f"_branch.{name}"
     for name in ("truth", "compare", "cells", "equal_arrays", "collision", "sprite_at")
 }
 """The conditions that are made of no others. Each is a part of the goal."""
 
 FRAME = """
-def twin():
-    _tally = _twins.tally()
+def transformed():
+    _tally = _transformer.tally()
     try:
         pass
     except Exception:
-        return _tally.result(_gaps.UNMET)
+        return _tally.result(_branch.UNMET)
     return _tally.fall_through(WANT)
 """
 
@@ -37,9 +37,9 @@ class Effect(NamedTuple):
 
 
 def rewrite(function: ast.FunctionDef, want: bool, own: set[str]) -> ast.FunctionDef:
-    """The twin that measures how far `function` is from returning `want`.
+    """A function that measures how far `function` is from returning `want`.
 
-    `own` names the game's functions and properties, which have twins too.
+    `own` names the game's functions and properties, which are transformed too.
     """
     rewriter = _Rewriter(want, own)
     while True:  # Measuring one flag can show that another matters.
@@ -47,11 +47,11 @@ def rewrite(function: ast.FunctionDef, want: bool, own: set[str]) -> ast.Functio
         body = rewriter.block(copy.deepcopy(function.body))
         if len(rewriter.flags) == flags:
             break
-    twin = ast.parse(FRAME.replace("WANT", str(want))).body[0]
-    assert isinstance(twin, ast.FunctionDef) and isinstance(twin.body[1], ast.Try)
-    twin.args = copy.deepcopy(function.args)
-    twin.body[1].body = body
-    return twin
+    transformed = ast.parse(FRAME.replace("WANT", str(want))).body[0]
+    assert isinstance(transformed, ast.FunctionDef) and isinstance(transformed.body[1], ast.Try)
+    transformed.args = copy.deepcopy(function.args)
+    transformed.body[1].body = body
+    return transformed
 
 
 class _Rewriter:
@@ -137,16 +137,16 @@ class _Rewriter:
         """An expression for how far `node` is from being `want`."""
         cost = self._cost(node, want)
         elementary = isinstance(cost, ast.Call) and ast.unparse(cost.func) in ELEMENTARY
-        return _call("_twins.note", getattr(node, "lineno", 0), cost) if elementary else cost
+        return _call("_transformer.note", getattr(node, "lineno", 0), cost) if elementary else cost
 
     def _cost(self, node: ast.expr, want: bool) -> ast.expr:
         if any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
-            return _call("_gaps.truth", node, want)  # A lambda would hide the assignment.
+            return _call("_branch.truth", node, want)  # A lambda would hide the assignment.
         match node:
             case ast.UnaryOp(ast.Not(), operand):
                 return self.cost(operand, not want)
             case ast.BoolOp(op, values):
-                name = "_gaps.every" if isinstance(op, ast.And) == want else "_gaps.some"
+                name = "_branch.every" if isinstance(op, ast.And) == want else "_branch.some"
                 return _call(name, *(_later(self.cost(value, want)) for value in values))
             case ast.IfExp(test, body, orelse):
                 return ast.IfExp(test, self.cost(body, want), self.cost(orelse, want))
@@ -155,11 +155,11 @@ class _Rewriter:
             case ast.Call() if special := self._call(node, want):
                 return special
             case ast.Attribute(value, name) if name in self.own:
-                return _call("_twins.attribute", value, name, want)
+                return _call("_transformer.attribute", value, name, want)
             case ast.Name() | ast.Attribute() | ast.Subscript() if _flag(node):
                 if self.flags.setdefault(_flag(node), want) == want:
                     return _call("_tally.flag", _key(node), node, want)
-        return _call("_gaps.truth", node, want)
+        return _call("_branch.truth", node, want)
 
     def _comparison(self, node: ast.Compare, want: bool) -> ast.expr:
         match node:
@@ -170,7 +170,7 @@ class _Rewriter:
             ):
                 return self.cost(call, want == isinstance(op, ast.IsNot))
             case ast.Compare(left, [only], [right]):
-                return _call("_gaps.compare", type(only).__name__, left, right, want)
+                return _call("_branch.compare", type(only).__name__, left, right, want)
         links = zip([node.left, *node.comparators], node.ops, node.comparators, strict=False)
         chain: list[ast.expr] = [ast.Compare(left, [op], [right]) for left, op, right in links]
         return self.cost(ast.BoolOp(ast.And(), chain), want)
@@ -180,27 +180,27 @@ class _Rewriter:
             case ast.Call(ast.Name("bool"), [value]):
                 return self.cost(value, want)
             case ast.Call(ast.Name("all" | "any" as name), [items]):
-                gather = "_gaps.sum_of" if (name == "all") == want else "_gaps.nearest_of"
+                gather = "_branch.sum_of" if (name == "all") == want else "_branch.nearest_of"
                 if isinstance(items, ast.GeneratorExp | ast.ListComp):
-                    each = _call("_gaps.every", _later(self.cost(items.elt, want)))
+                    each = _call("_branch.every", _later(self.cost(items.elt, want)))
                     return _call(gather, ast.GeneratorExp(each, items.generators))
-                return _call(gather, _call("_gaps.truths", items, want))
+                return _call(gather, _call("_branch.truths", items, want))
             case ast.Call(ast.Attribute(_, "all" | "any" as name), [array], []) | ast.Call(
                 ast.Attribute(array, "all" | "any" as name), [], []
             ) if (name == "all") == want:
-                return _call("_gaps.cells", array, want)
+                return _call("_branch.cells", array, want)
             case ast.Call(ast.Attribute(_, "array_equal"), [left, right]) if want:
-                return _call("_gaps.equal_arrays", left, right)
+                return _call("_branch.equal_arrays", left, right)
             case ast.Call(ast.Attribute(left, "issubset" | "issuperset" as name), [right]):
                 order = "LtE" if name == "issubset" else "GtE"
-                return _call("_gaps.compare", order, left, _call("set", right), want)
+                return _call("_branch.compare", order, left, _call("set", right), want)
             case ast.Call(ast.Attribute(owner, "collides_with"), args, named) if want:
-                return _call("_gaps.collision", owner, *args, named=named)
+                return _call("_branch.collision", owner, *args, named=named)
             case ast.Call(ast.Attribute(owner, "get_sprite_at"), args, named) if want:
-                return _call("_gaps.sprite_at", owner, *args, named=named)
+                return _call("_branch.sprite_at", owner, *args, named=named)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name), args, named):
                 if name in self.own:
-                    return _call("_twins.call", node.func, want, *args, named=named)
+                    return _call("_transformer.call", node.func, want, *args, named=named)
         return None
 
 

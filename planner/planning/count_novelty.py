@@ -42,9 +42,9 @@ class Values:
         return min([counts[fact] * self.of[fact >> VALUE_BITS] for fact in facts], default=0)
 
 
-def most_surprising[S: Hashable](task: Task[S], chance: random.Random) -> Progress[S]:
+def count_based_novelty[S: Hashable](task: Task[S], chance: random.Random) -> Progress[S]:
     """It picks a distance, mostly a low one, and expands the most surprising state there."""
-    frontier, seen = Frontier(task), {task.start}
+    frontier, seen = NoveltyQueue(task), {task.start}
     frontier.push(start := root(task))
     yield start
     while frontier.distances:
@@ -54,7 +54,7 @@ def most_surprising[S: Hashable](task: Task[S], chance: random.Random) -> Progre
             yield path
 
 
-class Frontier[S: Hashable]:
+class NoveltyQueue[S: Hashable]:
     def __init__(self, task: Task[S]) -> None:
         self._task, self._values, self._order = task, Values(), count()
         self.distances: list[float] = []

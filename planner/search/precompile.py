@@ -15,7 +15,7 @@ from planner.vision.sprites import find_moves
 from planner.vision.tiles import TileStore
 
 
-def rehearse() -> None:
+def precompile() -> None:
     frames = np.zeros((20, SIZE, SIZE), np.int8)
     frames[:, :4, :2], frames[:, :4, 2:4] = 1, 2  # A picture,
     frames[:, 8:12, 8:12] = np.arange(20)[:, None, None] % 3 + 1  # and a canvas that changes.

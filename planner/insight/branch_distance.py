@@ -1,4 +1,4 @@
-"""How far a condition is from holding, given its operands.
+"""Branch distance: how far a condition is from holding, given its operands.
 
 A cost is 0 when the condition holds. Otherwise it packs three counts into one integer, so that
 costs add, and compare by the coarsest count first: parts of the goal unmet, conditions unmet, and

@@ -1,4 +1,4 @@
-"""Pictures what the arrows move in every place, and walks only to the best places."""
+"""Macro-actions (`leaps`): pictures what the arrows move in every place, and walks to the best."""
 
 import itertools
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ PICTURE_WORK = 0.03
 AXES = ARROWS[:2], ARROWS[2:]
 
 
-class Leaps(Regions):
+class Placements(Regions):
     """A `Sweep` like `Regions`, at the price of a few walks for each region."""
 
     def __init__(self, task: GameTask, scene: Scene, distance: Distance) -> None:

@@ -14,7 +14,7 @@ from planner.vision.counters import MaskPoll
 from planner.worlds.protocol import Stage
 
 
-class Campaign:
+class GameContext:
     def __init__(self, settings: Settings, meter: Meter) -> None:
         self.settings, self.meter = settings, meter
         self.chance = random.Random(settings.seed)
