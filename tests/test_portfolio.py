@@ -13,7 +13,7 @@ from planner.search.diagnosis import offered_clicks
 from planner.search.level import LevelSearch
 from planner.search.meter import Meter
 from planner.search.portfolio import Entry, Portfolio
-from planner.search.rollouts import roam
+from planner.search.rollouts import play, roam
 from planner.search.states import Cleared
 
 REFILL = (
@@ -64,6 +64,14 @@ def test_work_is_shared_by_weight_and_a_record_earns_more(begin):
     portfolio.entries.append(Entry("c", "", strategy("c", explorer.root), 1))
     assert all(portfolio.run_slice() for _ in range(60))
     assert turns["b"] / turns["a"] == pytest.approx(3, rel=0.3) and turns["c"] > 2 * turns["a"]
+
+
+def test_an_action_that_is_not_on_offer_never_enters_a_route(begin):
+    explorer = begin(REFILL).explorer
+    right, unoffered = Action(4), Action(1)
+    assert not explorer.walk(explorer.root, (unoffered,))
+    play(explorer, (right, unoffered, right))
+    assert explorer.states.visit.route() == (right, right)
 
 
 def test_roaming_clears_a_corridor_without_going_back(begin):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from planner.actions import Action, Grid, Observation, Status
+from planner.actions import RESET, Action, Grid, Observation, Status
 from planner.graph.states import Lens, StateGraph
-from planner.search.graph import CLEARED, DEAD, RAISED, Node, Visit
+from planner.search.graph import CLEARED, DEAD, ENDS, RAISED, Node, Visit
 from planner.search.meter import Meter
 from planner.search.parallel import Claims
 from planner.variables import variable_of
@@ -72,6 +72,8 @@ class States(StateGraph[Node]):
     def step(self, action: Action) -> Node:
         """Take one action from where the stage stands. The caller decides whether it is an edge."""
         self.meter.step()
+        if action.id not in self.at.available and action != RESET and self.at not in ENDS:
+            return self.at  # A plan may hold any action, but a replay refuses one not on offer.
         steps = self.stage.steps + 1
         seen = self.stage.step(action)
         self.meter.spend(self.stage.steps - steps)  # The stage may have had to come back first.
