@@ -161,10 +161,25 @@ def test_each_signal_can_be_switched_off(enter):
     assert signals("true-state") == (True, False)
 
 
-def test_each_unmet_condition_is_a_part_with_its_line(enter):
+def test_each_unmet_condition_is_a_part_with_its_gap(enter):
     _, stage = enter(DIRECT.format("self.me.x == 4 and self.me.y == 0 and self.timer == 2"))
     assert [gap for _, gap in stage.hint().unmet] == [4, 3]
-    assert NAMES[stage.hint().unmet[0][0]].startswith("win check, line ")
+
+
+@pytest.mark.parametrize(
+    ("check", "parts"),
+    [
+        ("self.me.y == 0 and self.timer == 2", [("self.timer == 2", 1)]),
+        ("not self.me.x < 4", [("not (self.me.x < 4)", 1)]),
+        ("3 < self.me.x < 5", [("3 < self.me.x", 1)]),
+        ("all(self.me.x >= x for x in range(3))", [("self.me.x >= x", 2), ("self.me.x >= x", 3)]),
+    ],
+)
+def test_a_part_is_named_by_its_condition_file_and_line(enter, check, parts):
+    _, stage = enter(DIRECT.format(check))
+    line = GAME.count("\n") + 4
+    names = [f"{condition} (walk.py, line {line}, item {item})" for condition, item in parts]
+    assert [NAMES[part] for part, _ in stage.hint().unmet] == names
 
 
 def test_a_game_without_a_visible_win_check_says_so(enter):

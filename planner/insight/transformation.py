@@ -6,7 +6,11 @@ It runs on `_branch` (`branch_distance`), `_transformer` (a `Transformer`) and `
 
 import ast
 import copy
+from collections.abc import Callable
 from typing import NamedTuple
+
+type Numbering = Callable[[ast.expr, bool], int]
+"""Gives a condition, with the value that it should have, the number that its notes carry."""
 
 RESULT = "return"
 """The flag that stands for the function's own answer."""
@@ -36,12 +40,14 @@ class Effect(NamedTuple):
     helps: bool
 
 
-def rewrite(function: ast.FunctionDef, want: bool, own: set[str]) -> ast.FunctionDef:
+def rewrite(
+    function: ast.FunctionDef, want: bool, own: set[str], number: Numbering
+) -> ast.FunctionDef:
     """A function that measures how far `function` is from returning `want`.
 
     `own` names the game's functions and properties, which are transformed too.
     """
-    rewriter = _Rewriter(want, own)
+    rewriter = _Rewriter(want, own, number)
     while True:  # Measuring one flag can show that another matters.
         flags = len(rewriter.flags)
         body = rewriter.block(copy.deepcopy(function.body))
@@ -55,9 +61,10 @@ def rewrite(function: ast.FunctionDef, want: bool, own: set[str]) -> ast.Functio
 
 
 class _Rewriter:
-    def __init__(self, want: bool, own: set[str]) -> None:
+    def __init__(self, want: bool, own: set[str], number: Numbering) -> None:
         self.want = want
         self.own = own
+        self.number = number
         self.flags: dict[str, bool] = {}
         """The variables that the answer depends on, and the value that each should have."""
         self.loops: list[ast.expr] = []
@@ -137,7 +144,7 @@ class _Rewriter:
         """An expression for how far `node` is from being `want`."""
         cost = self._cost(node, want)
         elementary = isinstance(cost, ast.Call) and ast.unparse(cost.func) in ELEMENTARY
-        return _call("_transformer.note", getattr(node, "lineno", 0), cost) if elementary else cost
+        return _call("_transformer.note", self.number(node, want), cost) if elementary else cost
 
     def _cost(self, node: ast.expr, want: bool) -> ast.expr:
         if any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
@@ -172,7 +179,9 @@ class _Rewriter:
             case ast.Compare(left, [only], [right]):
                 return _call("_branch.compare", type(only).__name__, left, right, want)
         links = zip([node.left, *node.comparators], node.ops, node.comparators, strict=False)
-        chain: list[ast.expr] = [ast.Compare(left, [op], [right]) for left, op, right in links]
+        chain: list[ast.expr] = [
+            ast.copy_location(ast.Compare(left, [op], [right]), node) for left, op, right in links
+        ]
         return self.cost(ast.BoolOp(ast.And(), chain), want)
 
     def _call(self, node: ast.Call, want: bool) -> ast.expr | None:

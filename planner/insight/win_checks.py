@@ -4,7 +4,9 @@ import __future__
 
 import ast
 import functools
+import textwrap
 from collections.abc import Callable, Hashable, Sequence
+from pathlib import Path
 from types import CodeType, FunctionType, MethodType
 from typing import Any, NamedTuple
 
@@ -22,6 +24,8 @@ type Transformed = Callable[..., int]
 MOST_LAPS = 5000
 """A `while` loop may rely on the very return that its transformation steps over."""
 MOST_PARTS = 64
+LONGEST_CONDITION = 160
+"""The characters of a condition that go into the name of its part."""
 
 
 class Measurement(NamedTuple):
@@ -101,15 +105,25 @@ class Transformer:
         }
         self._built: dict[tuple[CodeType, bool], Transformed | None] = {}
         self.notes: list[tuple[int, int]] = []
-        """The line and the cost of each elementary condition, in the order of their testing."""
+        """The number and the cost of each elementary condition, in the order of their testing."""
+        self.conditions: list[tuple[str, int]] = []
+        """By number: what should hold, as source text, and its line."""
 
-    def note(self, line: int, cost: int) -> int:
-        self.notes.append((line, cost))
+    def note(self, number: int, cost: int) -> int:
+        self.notes.append((number, cost))
         return cost
+
+    def _number(self, node: ast.expr, want: bool) -> int:
+        text = textwrap.shorten(ast.unparse(node), LONGEST_CONDITION, placeholder=" ...")
+        condition = text if want else f"not ({text})", node.lineno
+        if condition not in self.conditions:
+            self.conditions.append(condition)
+        return self.conditions.index(condition)
 
     def build(self, function: ast.FunctionDef, want: bool = True) -> Transformed:
         # A factory gives the function its helpers without adding to the game's globals.
-        text = ast.unparse(ast.fix_missing_locations(rewrite(function, want, self._names)))
+        rewritten = rewrite(function, want, self._names, self._number)
+        text = ast.unparse(ast.fix_missing_locations(rewritten))
         factory = ast.parse("def factory(_branch, _transformer): return transformed")
         assert isinstance(factory.body[0], ast.FunctionDef)
         factory.body[0].body[:0] = ast.parse(text).body
@@ -151,6 +165,7 @@ class WinChecks:
 
     def __init__(self, game: ARCBaseGame, source: SyntaxTree, checks: Sequence[Check]) -> None:
         self._transformer = Transformer(source, globals_of(game))
+        self._file = Path(globals_of(game)["__file__"]).name
         self._checks = [
             (self._transformer.build(check.function), owner)
             for check in checks
@@ -164,13 +179,15 @@ class WinChecks:
         self._transformer.notes.clear()
         cost = sum([transformed(owner) for transformed, owner in self._checks])
         turns, unmet = dict[int, int](), []
-        for line, found in self._transformer.notes:
-            turn = turns[line] = turns.get(line, 0) + 1
+        for number, found in self._transformer.notes:
+            turn = turns[number] = turns.get(number, 0) + 1
             if found:
-                unmet.append((_part(line, turn), found % branch_distance.CONDITION))
+                part = _part(self._file, self._transformer.conditions[number], turn)
+                unmet.append((part, found % branch_distance.CONDITION))
         return Measurement(cost, tuple(unmet[:MOST_PARTS]))
 
 
 @functools.cache
-def _part(line: int, turn: int) -> int:
-    return variable(f"win check, line {line}, item {turn}")
+def _part(file: str, condition: tuple[str, int], turn: int) -> int:
+    text, line = condition
+    return variable(f"{text} ({file}, line {line}, item {turn})")
