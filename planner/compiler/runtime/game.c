@@ -1,0 +1,74 @@
+// Playing one action, by the functions of stepping.py.
+#include "runtime.h"
+
+static struct {
+    Value game, perform, draw, report;
+    bool every_frame;
+} playing;
+
+void game_open(Value game, Value perform, Value draw, Value report, bool every_frame) {
+    playing.game = game;
+    playing.perform = perform;
+    playing.draw = draw;
+    playing.report = report;
+    playing.every_frame = every_frame;
+}
+
+bool game_draws_every_frame(void) { return playing.every_frame; }
+
+static const int8_t *frame_cells(Value frame) {
+    if (!is_plain_array(frame) || array_shape(frame) != pack_pair(INT(FRAME_SIZE), INT(FRAME_SIZE)))
+        refuse("a frame that is not an array of 64 by 64");
+    return dense_cells(grid_of(frame), CLASS_INT8);
+}
+
+static void read_report(Outcome *outcome) {
+    Value *report = items_of(CALL(playing.report, playing.game));
+    outcome->status = int_of(report[0]);
+    outcome->levels = int_of(index_value(report[1]));
+    outcome->available = 0;
+    int shift = 0;
+    FOR_EACH(action, report[2]) {
+        if (!is_int(action) || action < 0 || action > INT(7) || shift == 32) refuse("such a list of available actions");
+        outcome->available |= (uint32_t)(int_of(action) + 1) << shift;
+        shift += 4;
+    }
+}
+
+// False if drawing changed the game, so that no frame may be skipped from now on.
+static bool draw_unseen(Outcome *outcome) {
+    Mark before = heap_mark();
+    outcome->frame = frame_cells(CALL(playing.draw, playing.game));
+    playing.every_frame = heap_changed_since(before);
+    heap.young = before.young;
+    return !playing.every_frame;
+}
+
+// An action is its id, plus 8 times x, plus 512 times y.
+static bool perform(int action, bool draw, Outcome *outcome) {
+    Value played = CALL(playing.perform, playing.game, INT(action & 7), INT(action >> 3 & 63),
+                        INT(action >> 9), BOOL(playing.every_frame), TRUE);
+    Value frame = unpacked_item(played, 2, 0);
+    outcome->frames = int_of(unpacked_item(played, 2, 1));
+    outcome->frame = frame == NONE ? NULL : frame_cells(frame);
+    if (draw && !outcome->frame && !draw_unseen(outcome)) return false;
+    read_report(outcome);
+    return true;
+}
+
+void game_step(int action, bool draw, Outcome *outcome) {
+    GUARD(handler, outcome->status = failure.refusal ? STATUS_REFUSED : STATUS_RAISED; return)
+    Mark start = heap_mark();
+    if (!perform(action, draw, outcome)) {
+        heap_rewind(start);
+        perform(action, draw, outcome);
+    }
+    heap.young = start.young;
+    leave_handler(&handler);
+}
+
+void game_draw(Outcome *outcome) {
+    GUARD(handler, outcome->status = failure.refusal ? STATUS_REFUSED : STATUS_RAISED; return)
+    draw_unseen(outcome);
+    leave_handler(&handler);
+}

@@ -1,0 +1,147 @@
+// Looping over each kind of value, and unpacking.
+//
+// A position is a Python int. For a dict, a set or a deque its upper half holds the length that the
+// loop began with, since Python raises if that changes.
+#include "runtime.h"
+
+// A source for `next_item`.
+Value iterable_of(Value v) {
+    if (is_exactly(v, CLASS_LIST)) return v;
+    Value method = special_method(v, NAME("__iter__"));
+    if (method) return CALL(method, v);
+    switch (kind_of(v = unwrapped(v))) {
+    case KIND_STRING:
+    case KIND_TUPLE ... KIND_RANGE:
+    case KIND_ITERATOR:
+    case KIND_GENERATOR: return v;
+    case KIND_ARRAY: return as_array(v)->ndim ? v : raise_error(CLASS_TYPE_ERROR);
+    case KIND_INSTANCE:
+        if (special_method(v, NAME("__getitem__"))) refuse("looping by __getitem__");
+        return has_trait(v, TRAIT_ENUM) ? HOST("tuple", v) : raise_error(CLASS_TYPE_ERROR);
+    case KIND_CLASS:
+    case KIND_FOREIGN: return HOST("tuple", v);
+    default: raise_error(CLASS_TYPE_ERROR);
+    }
+}
+
+static bool keeps_length(Value source) {
+    Kind kind = kind_of(source);
+    return (kind >= KIND_DICT && kind <= KIND_VIEW) || is_exactly(source, CLASS_DEQUE);
+}
+
+Value first_position(Value source) {
+    return keeps_length(source) ? INT(length_of(source) << 32) : INT(0);
+}
+
+static Value next_of_dict(Value dict, ClassId view, uint32_t *i) {
+    for (; *i < int_of(as_dict(dict)->used); ++*i) {
+        Value *entry = items_of(as_dict(dict)->entries) + 3 * *i, key = entry[1], value = entry[2];
+        if (key) return view == CLASS_ITEMS ? new_pair(key, value) : view == CLASS_KEYS ? key : value;
+    }
+    return 0;
+}
+
+static Value next_of_set(Value set, uint32_t *i) {
+    for (Value table = as_set(set)->table; *i < words_of(table); ++*i) {
+        Value key = items_of(table)[*i];
+        if (key && key != REMOVED_KEY) return key;
+    }
+    return 0;
+}
+
+static Value next_of_iterator(Iterator *iterator) {
+    if (!iterator->source) return 0;
+    Value position = iterator->position, item = next_item(iterator->source, &position);
+    put(&iterator->position, position);
+    if (!item) put(&iterator->source, 0);
+    return item;
+}
+
+static Value next_of_generator(Generator *generator) {
+    if (generator->locals[0] == INT(-1)) return 0;
+    descend();
+    Value item = generator->resume((Function *)generator->function, generator->locals);
+    ascend();
+    return item;
+}
+
+static Value next_by_method(Value v) {
+    Value method = bound(special_method(v, NAME("__next__")), CLASS_TYPE_ERROR);
+    Handler handler;
+    enter_handler(&handler, false);
+    if (CAUGHT(handler)) {
+        if (is_subclass(class_id_of(failure.exception), CLASS_STOP_ITERATION)) return 0;
+        raise_exception(failure.exception);
+    }
+    Value item = CALL(method, v);
+    leave_handler(&handler);
+    return item;
+}
+
+static Value item_at(Value source, uint32_t *i) {
+    Span *range = (Span *)source;
+    switch (kind_of(source)) {
+    case KIND_TUPLE:
+        if (is_pair(source)) return *i < 2 ? unpacked_item(source, 2, *i) : 0;
+        return *i < words_of(source) ? items_of(source)[*i] : 0;
+    case KIND_LIST: return *i < list_length(source) ? list_items(source)[*i] : 0;
+    case KIND_DICT: return next_of_dict(source, CLASS_KEYS, i);
+    case KIND_VIEW: return next_of_dict(((Iterator *)source)->source, class_id_of(source), i);
+    case KIND_SET: return next_of_set(source, i);
+    case KIND_RANGE:
+        return *i < range_length(source) ? INT(int_of(range->start) + *i * int_of(range->step)) : 0;
+    case KIND_STRING:
+    case KIND_ARRAY: return *i < length_of(source) ? get_item(source, INT(*i)) : 0;
+    case KIND_ITERATOR: return next_of_iterator((Iterator *)source);
+    case KIND_GENERATOR: return next_of_generator((Generator *)source);
+    default: return next_by_method(source);
+    }
+}
+
+Value next_slowly(Value source, Value *position) {
+    int64_t length = int_of(*position) >> 32;
+    uint32_t i = int_of(*position);
+    if (keeps_length(source) && length != length_of(source)) raise_error(CLASS_RUNTIME_ERROR);
+    Value item = item_at(source, &i);
+    *position = INT(length << 32 | (uint32_t)(i + 1));
+    return item;
+}
+
+static bool is_iterator(Value v) {
+    return kind_of(v) == KIND_ITERATOR || kind_of(v) == KIND_GENERATOR || kind_of(v) == KIND_INSTANCE;
+}
+
+Value new_iterator(Value v) {
+    Value source = iterable_of(v);
+    if (is_iterator(source)) return source;
+    Iterator *made = (Iterator *)allocate(KIND_ITERATOR, CLASS_GENERATOR, 2);
+    made->source = source;
+    made->position = first_position(source);
+    return (Value)made;
+}
+
+Value next_or(Value iterator, Value otherwise) {
+    if (!is_iterator(iterator)) return HOST("next", iterator);
+    Value position = INT(0), item = next_slowly(iterator, &position);
+    return item ? item : otherwise;
+}
+
+Value unpack_slowly(Value v, int64_t count) {
+    Value *items = scratch(count * sizeof(Value));
+    int64_t found = 0;
+    FOR_EACH(item, v) {
+        if (found == count) raise_error(CLASS_VALUE_ERROR);
+        items[found++] = item;
+    }
+    return found == count ? new_tuple(count, items) : raise_error(CLASS_VALUE_ERROR);
+}
+
+// For `a, *b, c = v`: a list of the items, with those in the middle gathered in a list.
+Value unpack_starred(Value v, Value before, Value after) {
+    Value all = list_from(v);
+    int64_t stop = list_length(all) - int_of(after);
+    if (stop < int_of(before)) raise_error(CLASS_VALUE_ERROR);
+    Value middle = new_slice(before, INT(stop), NONE), gathered = sequence_item(all, middle);
+    list_set_slice(all, middle, new_list(1, &gathered));
+    return all;
+}

@@ -1,0 +1,19 @@
+// All of the runtime, for its own files and for translated Python.
+#pragma once
+
+#include <setjmp.h>
+#include <stdint.h>
+#include <string.h>
+
+// Each game links a copy of its own, so nothing need be reached through a table of symbols.
+#pragma GCC visibility push(hidden)
+
+#include "lanes.h"
+#include "machine.h"
+#include "sprite.h"
+
+Value twister_next(Value state);
+Value exact_hash(Value root);
+Value array_hash(Value v);
+
+#pragma GCC visibility pop

@@ -1,0 +1,117 @@
+// Where sprites are, and whether they touch.
+#include "runtime.h"
+
+INLINE Grid flipped_rows(Grid g) {
+    g.data = cell_at(g, g.rows - 1, 0);
+    g.row_stride = -g.row_stride;
+    return g;
+}
+
+INLINE Grid flipped_columns(Grid g) { return transposed(flipped_rows(transposed(g))); }
+INLINE bool is_flag(Value v) { return v == TRUE || v == FALSE; }
+INLINE bool is_near(Value v) { return is_int(v) && fits_bits(v, 24); }
+
+bool read_pose(Value v, Pose *pose) {
+    Sprite *s = as_sprite(v);
+    if (!is_sprite(v) || !s->pixels || !is_plain_array(s->pixels) || as_array(s->pixels)->ndim != 2 ||
+        !is_near(s->x) || !is_near(s->y) || !is_flag(s->mirror_ud) || !is_flag(s->mirror_lr) ||
+        !is_int(s->scale) || s->scale < INT(1) || s->scale > INT(FRAME_SIZE))
+        return false;
+    Grid g = grid_of(s->pixels);
+    if (g.dtype != CLASS_INT8 && g.dtype != CLASS_INT64) return false;
+    switch (s->rotation) {
+    case INT(0): break;
+    case INT(90): g = transposed(flipped_rows(g)); break;
+    case INT(180): g = flipped_rows(flipped_columns(g)); break;
+    case INT(270): g = transposed(flipped_columns(g)); break;
+    default: return false;
+    }
+    if (s->mirror_ud == TRUE) g = flipped_rows(g);
+    if (s->mirror_lr == TRUE) g = flipped_columns(g);
+    int scale = int_of(s->scale);
+    *pose = (Pose){g, int_of(s->x), int_of(s->y), g.columns * scale, g.rows * scale, scale};
+    return true;
+}
+
+// The height if `axis` is 0, and the width if it is 1.
+Value sprite_extent(Value v, Value axis) {
+    Pose pose;
+    if (!read_pose(v, &pose)) return NOT_IMPLEMENTED;
+    return INT(axis == INT(0) ? pose.height : pose.width);
+}
+
+INLINE bool is_solid_at(const Pose *pose, int x, int y) {
+    x -= pose->x, y -= pose->y;
+    const char *cell = pose->scale == 1 ? cell_at(pose->grid, y, x) : cell_at(pose->grid, y / pose->scale, x / pose->scale);
+    return (pose->grid.dtype == CLASS_INT8 ? *(const int8_t *)cell : *(const int64_t *)cell) != -1;
+}
+
+INLINE int blocking_of(Value v) { return mode_of(as_sprite(v)->blocking, TRAIT_BLOCKING); }
+INLINE bool is_collidable(int interaction) { return interaction == TANGIBLE || interaction == INVISIBLE; }
+INLINE bool has_modes(Value v) { return is_sprite(v) && interaction_of(v) && blocking_of(v); }
+
+static bool poses_touch(const Pose *a, const Pose *b, bool by_pixels) {
+    if (a->x >= b->x + b->width || a->x + a->width <= b->x || a->y >= b->y + b->height || a->y + a->height <= b->y)
+        return false;
+    if (!by_pixels) return true;
+    int right = MIN(a->x + a->width, b->x + b->width), bottom = MIN(a->y + a->height, b->y + b->height);
+    for (int y = MAX(a->y, b->y); y < bottom; y++)
+        for (int x = MAX(a->x, b->x); x < right; x++)
+            if (is_solid_at(a, x, y) && is_solid_at(b, x, y)) return true;
+    return false;
+}
+
+Value sprites_collide(Value a, Value b, Value ignore_mode) {
+    if (a == b) return FALSE;
+    if (!has_modes(a) || !has_modes(b) || !is_flag(ignore_mode)) return NOT_IMPLEMENTED;
+    if (ignore_mode == FALSE && (!is_collidable(interaction_of(a)) || !is_collidable(interaction_of(b)) ||
+                                 blocking_of(a) == NOT_BLOCKED || blocking_of(b) == NOT_BLOCKED))
+        return FALSE;
+    Pose one, other;
+    if (!read_pose(a, &one) || !read_pose(b, &other)) return NOT_IMPLEMENTED;
+    return BOOL(poses_touch(&one, &other, blocking_of(a) == PIXEL_PERFECT || blocking_of(b) == PIXEL_PERFECT));
+}
+
+INLINE bool has_tag(Value sprite, Value tag) {
+    Value tags = bound(as_sprite(sprite)->tags, CLASS_ATTRIBUTE_ERROR);
+    if (!is_exactly(tags, CLASS_LIST)) return contains(tags, tag);
+    for (int64_t i = 0; i < list_length(tags); i++)
+        if (same_or_equal(list_items(tags)[i], tag)) return true;
+    return false;
+}
+
+// The first of `sprites` that covers the point.
+Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collidable) {
+    if (class_id_of(x) == CLASS_INT64) x = to_int(x);
+    if (class_id_of(y) == CLASS_INT64) y = to_int(y);
+    if (!is_near(x) || !is_near(y) || !is_flag(ignore_collidable)) return NOT_IMPLEMENTED;
+    FOR_EACH(v, sprites) {
+        Pose pose;
+        if (!is_sprite(v) || !both_ints(as_sprite(v)->x, as_sprite(v)->y)) return NOT_IMPLEMENTED;
+        if (x < as_sprite(v)->x || y < as_sprite(v)->y) continue;
+        if (!has_modes(v) || !read_pose(v, &pose)) return NOT_IMPLEMENTED;
+        if (int_of(x) >= pose.x + pose.width || int_of(y) >= pose.y + pose.height) continue;
+        if (ignore_collidable == FALSE && !is_collidable(interaction_of(v))) continue;
+        if (blocking_of(v) == PIXEL_PERFECT && !is_solid_at(&pose, int_of(x), int_of(y))) continue;
+        if (tag == NONE || has_tag(v, tag)) return v;
+    }
+    return NONE;
+}
+
+Value sprites_with_tag(Value sprites, Value tag) {
+    Value found = new_list(0, NULL);
+    FOR_EACH(v, sprites) {
+        if (!is_sprite(v)) return NOT_IMPLEMENTED;
+        if (has_tag(v, tag)) list_append(found, v);
+    }
+    return found;
+}
+
+Value sprites_with_name(Value sprites, Value name) {
+    Value found = new_list(0, NULL);
+    FOR_EACH(v, sprites) {
+        if (!is_sprite(v) || !as_sprite(v)->name || !compare_as_words(as_sprite(v)->name, name)) return NOT_IMPLEMENTED;
+        if (as_sprite(v)->name == name) list_append(found, v);
+    }
+    return found;
+}

@@ -1,0 +1,122 @@
+// Lengths, membership and subscripts, for each kind of value.
+#include "runtime.h"
+
+int64_t length_of(Value v) {
+    switch (kind_of(v)) {
+    case KIND_STRING: return as_string(v)->length;
+    case KIND_TUPLE: return is_pair(v) ? 2 : words_of(v);
+    case KIND_LIST:
+    case KIND_DICT:
+    case KIND_SET: return int_of(items_of(v)[0]);
+    case KIND_VIEW: return length_of(((Iterator *)v)->source);
+    case KIND_RANGE: return range_length(v);
+    case KIND_ARRAY: return as_array(v)->ndim ? as_array(v)->shape[0] : raise_error(CLASS_TYPE_ERROR);
+    case KIND_INSTANCE: {
+        Value method = special_method(v, NAME("__len__"));
+        if (!method && !has_trait(v, TRAIT_ENUM)) raise_error(CLASS_TYPE_ERROR);
+        int64_t length = int_of(index_value(method ? CALL(method, v) : HOST("len", v)));
+        return length < 0 ? raise_error(CLASS_VALUE_ERROR) : length;
+    }
+    case KIND_CLASS:
+    case KIND_FOREIGN: return int_of(HOST("len", v));
+    default: raise_error(CLASS_TYPE_ERROR);
+    }
+}
+
+static bool range_contains(Value range, Value item) {
+    int64_t offset = int_of(item) - int_of(((Span *)range)->start), step = int_of(((Span *)range)->step);
+    return offset % step == 0 && offset / step >= 0 && offset / step < range_length(range);
+}
+
+static bool search(Value container, Value wanted) {
+    FOR_EACH(item, container) {
+        if (same_or_equal(item, wanted)) return true;
+    }
+    return false;
+}
+
+bool contains(Value container, Value item) {
+    switch (kind_of(container)) {
+    case KIND_TUPLE:
+    case KIND_LIST: return sequence_find(container, item) != INT(-1);
+    case KIND_DICT: return dict_find(container, item);
+    case KIND_SET: return set_has(container, item) == TRUE;
+    case KIND_STRING: return string_contains(container, unwrapped(item)) == TRUE;
+    case KIND_RANGE: return is_int(item) ? range_contains(container, item) : search(container, item);
+    case KIND_VIEW:
+        if (is_exactly(container, CLASS_KEYS)) return dict_find(((Iterator *)container)->source, item);
+        return search(container, item);
+    case KIND_ARRAY: {
+        Value equal = compare(OP_EQ, container, item), found = array_count_true(equal);
+        return found == NOT_IMPLEMENTED ? HOST("contains", container, item) == TRUE : found != INT(0);
+    }
+    case KIND_INSTANCE: {
+        Value method = special_method(container, NAME("__contains__"));
+        if (method) return truth(CALL(method, container, item));
+        if (!has_trait(container, TRAIT_ENUM)) return search(container, item);
+        return HOST("contains", container, item) == TRUE;
+    }
+    case KIND_CLASS:
+    case KIND_FOREIGN: return HOST("contains", container, item) == TRUE;
+    default: return search(container, item);
+    }
+}
+
+static Value dict_item(Value dict, Value key) {
+    Value found = dict_find(dict, key);
+    if (found) return found;
+    Value method = special_method(dict, NAME("__missing__"));
+    return method ? CALL(method, dict, key) : raise_key_error(key);
+}
+
+Value get_item_slowly(Value v, Value index) {
+    switch (kind_of(v)) {
+    case KIND_ARRAY: return array_item(v, index);
+    case KIND_TUPLE:
+        if (is_object(v) && is_int(index) && (uint64_t)int_of(index) < (uint64_t)words_of(v))
+            return items_of(v)[int_of(index)];
+        return sequence_item(v, index);
+    case KIND_LIST: return sequence_item(v, index);
+    case KIND_DICT: return dict_item(v, index);
+    case KIND_STRING: return string_item(v, index);
+    case KIND_INSTANCE: {
+        Value method = special_method(v, NAME("__getitem__"));
+        if (method) return CALL(method, v, index);
+        return has_trait(v, TRAIT_ENUM) ? HOST("getitem", v, index) : raise_error(CLASS_TYPE_ERROR);
+    }
+    case KIND_SET:
+    case KIND_VIEW: raise_error(CLASS_TYPE_ERROR);
+    default: return HOST("getitem", v, index);
+    }
+}
+
+static Value method_for_writing(Value v, Value name) {
+    if (is_kind(v, KIND_FOREIGN)) HOST("constant", v);
+    return bound(special_method(v, name), CLASS_TYPE_ERROR);
+}
+
+static bool is_list_slice(Value v, Value index) {
+    return is_kind(index, KIND_SLICE) && !is_exactly(v, CLASS_DEQUE);
+}
+
+void set_item(Value v, Value index, Value item) {
+    switch (kind_of(v)) {
+    case KIND_ARRAY: return array_set_item(v, index, item);
+    case KIND_DICT: return dict_set(v, index, item);
+    case KIND_LIST:
+        if (is_list_slice(v, index)) return list_set_slice(v, index, item);
+        return put(list_items(v) + checked_position(index, list_length(v)), item);
+    default: CALL(method_for_writing(v, NAME("__setitem__")), v, index, item);
+    }
+}
+
+void delete_item(Value v, Value index) {
+    switch (kind_of(v)) {
+    case KIND_ARRAY: raise_error(CLASS_VALUE_ERROR);
+    case KIND_LIST: return is_list_slice(v, index) ? list_delete_slice(v, index) : (void)list_pop(v, index);
+    case KIND_DICT:
+        if (!dict_pop(v, index, 0) && !special_method(v, NAME("__delitem__"))) raise_key_error(index);
+        return; // Of the dicts, only a Counter has that method, and it forgives a missing key.
+    default: CALL(method_for_writing(v, NAME("__delitem__")), v, index);
+    }
+}

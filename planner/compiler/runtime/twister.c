@@ -1,0 +1,25 @@
+// The Mersenne Twister behind `random`. Its state is an array of 624 words and then a position,
+// which is how `random.getstate()` lists it.
+#include "runtime.h"
+
+enum { WORDS = 624, MIDDLE = 397 };
+
+static void twist(uint32_t *words) {
+    for (int i = 0; i < WORDS; i++) {
+        uint32_t joined = (words[i] & 0x80000000) | (words[(i + 1) % WORDS] & 0x7fffffff);
+        words[i] = words[(i + MIDDLE) % WORDS] ^ joined >> 1 ^ (joined & 1 ? 0x9908b0df : 0);
+    }
+    words[WORDS] = 0;
+}
+
+// The next 32 bits.
+Value twister_next(Value state) {
+    open_bytes(as_array(state)->buffer);
+    uint32_t *words = (uint32_t *)cells_of(as_array(state));
+    if (words[WORDS] >= WORDS) twist(words);
+    uint32_t bits = words[words[WORDS]++];
+    bits ^= bits >> 11;
+    bits ^= bits << 7 & 0x9d2c5680;
+    bits ^= bits << 15 & 0xefc60000;
+    return INT(bits ^ bits >> 18);
+}
