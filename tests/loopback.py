@@ -5,7 +5,7 @@ import logging
 import random
 import threading
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import Queue
 from unittest import mock
@@ -58,6 +58,24 @@ def on_commands(faults):
     return lambda path: faults.get(next(numbers)) if "/cmd/" in path else None
 
 
+class Late:
+    """A fault: the client gets "504", "dropped" or "silence". The server hears at `land`."""
+
+    def __init__(self, shown):
+        self._shown, self._held = shown, Queue()
+
+    def hold(self, relay, body):
+        self._held.put((relay, body))
+        if self._shown == "504":
+            relay.send_error(504)
+        elif self._shown == "silence":
+            relay.rfile.read()  # Until the client hangs up.
+
+    def land(self):
+        relay, body = self._held.get(timeout=60)
+        relay.forward(body)
+
+
 class _Relay(BaseHTTPRequestHandler):
     def relay(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -65,18 +83,22 @@ class _Relay(BaseHTTPRequestHandler):
         self.server.faults[fault] += 1
         if fault == "dropped":
             return
+        if isinstance(fault, Late):
+            return fault.hold(self, body)
         if fault and fault.isdigit():
             return self.send_error(int(fault))
-        upstream = http.client.HTTPConnection(self.server.upstream)
-        upstream.request(self.command, self.path, body, dict(self.headers))
-        reply = upstream.getresponse()
-        content = reply.read()
-        upstream.close()
+        status, content = self.forward(body)
         if fault != "lost":
-            self.send_response(reply.status)
+            self.send_response(status)
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
             self.wfile.write(content)
+
+    def forward(self, body):
+        with closing(http.client.HTTPConnection(self.server.upstream)) as upstream:
+            upstream.request(self.command, self.path, body, dict(self.headers))
+            reply = upstream.getresponse()
+            return reply.status, reply.read()
 
     do_GET = do_POST = relay
 

@@ -2,7 +2,7 @@ import time
 from datetime import UTC, datetime
 
 import pytest
-from loopback import FAULTS, at_random, faulty_proxy, on_commands, real_server
+from loopback import FAULTS, Late, at_random, faulty_proxy, on_commands, real_server
 
 from planner.actions import RESET, Action, Status, frame_hash
 from planner.errors import PlannerError
@@ -76,6 +76,62 @@ def test_an_action_is_applied_exactly_once(game, url, fault, counted):
     sent = [entry.action for entry in remote.log.levels()[0]]
     assert sent.count(RIGHT) == 1
     assert card.runs[remote.guid]["actions"] == len(sent) == counted
+
+
+def time_out_soon(server, action):
+    """Other requests keep the usual limit, so a busy machine cannot fail them."""
+    usual, hasty = server.send, quick(server.url, timeout=0.1).send
+    server.send = lambda path, body: (hasty if f"ACTION{action.id}" in path else usual)(path, body)
+
+
+@pytest.mark.parametrize("competition", [False, True])
+@pytest.mark.parametrize("shown", ["silence", "504", "dropped"])
+def test_an_action_that_lands_late_is_neither_resent_nor_overtaken(
+    game, games_dir, monkeypatch, competition, shown
+):
+    late, waits = Late(shown), []
+
+    def wait(seconds):
+        waits.append(seconds)
+        if len(waits) == 5:
+            late.land()
+
+    with (
+        real_server(games_dir, competition) as (url, _),
+        faulty_proxy(url, on_commands({1: late})) as (proxy, _),
+        Card(quick(proxy), []) as card,
+    ):
+        remote = RemoteSession(card, game.id)
+        time_out_soon(card.server, RIGHT)
+        monkeypatch.setattr(time, "sleep", wait)
+        assert not remote.send(RIGHT)
+    counts = card.runs[remote.guid]["level_actions"]
+    sent = [entry.action for entry in remote.log.levels(counts)[0]]
+    assert sent == [RIGHT, RESET if competition else LEFT]
+    assert (counts[0], card.runs[remote.guid]["resets"]) == (2, competition)
+
+
+def test_an_action_that_lands_after_all_waiting_ends_the_play(game, url):
+    late, commands = Late("504"), iter(range(9))
+
+    def rule(path):
+        number = next(commands) if "/cmd/" in path else None
+        if number == 2:
+            late.land()
+        return late if number == 1 else None
+
+    with faulty_proxy(url, rule) as (proxy, _), pytest.raises(PlannerError, match="applied twice"):
+        RemoteSession(Card(quick(proxy), []), game.id).send(RIGHT)
+
+
+def test_a_game_that_hangs_is_given_up_at_the_second_time_out(game, url):
+    hung = Late("silence")
+    with faulty_proxy(url, lambda path: hung if "ACTION" in path else None) as (proxy, faults):
+        remote = RemoteSession(Card(quick(proxy), []), game.id)
+        time_out_soon(remote.card.server, RIGHT)
+        with pytest.raises(PlannerError, match="keeps timing out on walk-v1"):
+            remote.send(RIGHT)
+    assert faults[hung] == 2
 
 
 def test_a_game_that_raises_plays_on(write_game, games_dir):

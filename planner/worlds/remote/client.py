@@ -18,12 +18,23 @@ from planner.worlds.remote.throttle import (
 )
 
 TIMEOUT = 30.0
-"""Seconds. A reply that is given up costs actions, so this is thrice the toolkit's."""
+"""Seconds for the reply to a GET."""
+POST_PATIENCE = 4
+"""A POST gets this many times as long, as nothing but its reply says for sure what it did."""
+GATEWAY_FAULTS = (502, 504)
 KEY_MARK = "[key]"
 
 
 class Unanswered(Exception):
     """The request may or may not have been acted on."""
+
+
+class CutOff(Unanswered):
+    """The line broke, so the server may still be at work on the request."""
+
+
+class TimedOut(CutOff):
+    """We broke it, after a long wait."""
 
 
 class Answer(NamedTuple):
@@ -73,7 +84,8 @@ class Server:
             response = self.throttle.send(lambda: self._request(path, body))
         except requests.RequestException as error:
             if not never_left(error):
-                raise Unanswered(type(error).__name__) from None
+                kind = TimedOut if isinstance(error, requests.Timeout) else CutOff
+                raise kind(type(error).__name__) from None
             if not self.throttle.reached:
                 raise PlannerError(f"cannot connect to {self.url}") from None
             raise PlannerError(f"{self.url} keeps failing: no connection") from None
@@ -94,13 +106,14 @@ class Server:
         return PlannerError(f"{self.url} refused {what}: HTTP {answer.status} {words}".strip())
 
     def _request(self, path: str, body: dict[str, Any] | None) -> requests.Response:
+        patience = 1 if body is None else POST_PATIENCE
         with self._lock:
             response = self._http.request(
                 "GET" if body is None else "POST",
                 f"{self.url}/api/{path}",
                 json=body,
                 cookies=self.cookies,
-                timeout=self._timeout,
+                timeout=(self._timeout, self._timeout * patience),
                 allow_redirects=False,  # A redirect would take the key to another host.
             )
             self.cookies |= response.cookies.get_dict()
@@ -110,7 +123,7 @@ class Server:
     def _read(self, response: requests.Response) -> Answer:
         status = response.status_code
         if status >= 500:
-            raise Unanswered(f"HTTP {status}")
+            raise (CutOff if status in GATEWAY_FAULTS else Unanswered)(f"HTTP {status}")
         if status == 401:
             raise PlannerError(f"{self.url} wants a valid key in ARC_API_KEY")
         try:

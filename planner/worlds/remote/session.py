@@ -10,8 +10,13 @@ from planner.actions import CLICK, RESET, SIZE, Action, Observation, Status
 from planner.errors import PlannerError
 from planner.worlds.remote.action_log import ActionLog
 from planner.worlds.remote.card import Card, ServerCount
-from planner.worlds.remote.client import Answer, Unanswered
+from planner.worlds.remote.client import Answer, CutOff, TimedOut, Unanswered
 from planner.worlds.toolkit import STATUSES
+
+LOOKS = 9
+"""At the scorecard, for an action that may be on its way. The waits add up to 25 s."""
+MOST_TIME_OUTS = 2
+"""In a row. A game that hangs must be given up before its card has been idle for 15 minutes."""
 
 
 class Fate(Enum):
@@ -36,7 +41,7 @@ class RemoteSession:
         self.guid: str = first["guid"]
         self.level_count: int = first["win_levels"]
         self.log = ActionLog()
-        self._counted = 0
+        self._counted = self._time_outs = 0
         self._attempt: list[Action] = []
         """The actions since the level last stood at its start."""
         self._start = self.last
@@ -73,26 +78,52 @@ class RemoteSession:
         return False
 
     def _deliver(self, action: Action) -> Fate:
-        """Have `action` applied once at most: it is resent only if the card did not count it."""
+        """Have `action` applied once at most: it is resent only if the card does not count it."""
         body: dict[str, Any] = {"game_id": self.game_id, "guid": self.guid}
         if action.id == CLICK:
             body |= {"x": int(action.x), "y": int(action.y)}
         if action == RESET:
             body["card_id"] = self.card.id
         path = f"cmd/ACTION{action.id}" if action.id else "cmd/RESET"
+        resent = False
         for _ in self.card.server.attempts():
             try:
-                self._hear(action, self.card.server.send(path, body))
-                return Fate.ANSWERED
+                answer = self.card.server.send(path, body)
             except Unanswered as error:
-                cause = error
-            tally = self.card.tally(self.game_id, self.guid)
-            if tally is None:
-                self.log.doubt(action)
-                return Fate.UNKNOWN
-            if tally.actions != self._counted:
-                return self._infer(action, tally)
+                if fate := self._trace(action, cause := error):
+                    return fate
+                resent = True
+                continue
+            self._time_outs = 0
+            self._hear(action, answer)
+            if resent:
+                self._require_same_count(action)
+            return Fate.ANSWERED
         raise PlannerError(f"{self.card.server.url} keeps failing: {cause}")
+
+    def _trace(self, action: Action, cause: Unanswered) -> Fate | None:
+        """What became of an action that got no reply. None if it did not arrive.
+
+        One that may still be on its way gets time to land, as nothing must overtake it.
+        """
+        for _ in self.card.server.attempts(LOOKS if isinstance(cause, CutOff) else 1):
+            tally = self.card.tally(self.game_id, self.guid)
+            if tally and tally.actions != self._counted:
+                fate = self._infer(action, tally)
+                self._require_same_count(action, tally)
+                return fate
+        if tally is None:
+            self.log.doubt(action)
+        self._time_outs += isinstance(cause, TimedOut)
+        if self._time_outs >= MOST_TIME_OUTS:
+            raise PlannerError(f"{self.card.server.url} keeps timing out on {self.game_id}")
+        return Fate.UNKNOWN if tally is None else None
+
+    def _require_same_count(self, action: Action, tally: ServerCount | None = None) -> None:
+        """No wait is sure to be long enough. A play that we no longer know must not go on."""
+        tally = tally or self.card.tally(self.game_id, self.guid)
+        if tally and tally.actions > self._counted:
+            raise PlannerError(f"{action} reached the server so late that it was applied twice")
 
     def _find_bearings(self) -> None:
         """Spend an action to make `last` true again after a lost reply."""

@@ -60,9 +60,9 @@ class Throttle:
             self._hold(self._wait(attempt) + asked)
         return self._in_turn(request)
 
-    def attempts(self) -> Iterator[int]:
+    def attempts(self, most: int | None = None) -> Iterator[int]:
         """Count the tries at one thing, waiting twice as long before each."""
-        for attempt in range(self._tries):
+        for attempt in range(most or self._tries):
             if attempt:
                 time.sleep(self._wait(attempt))
             yield attempt
