@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import framework
 import pytest
+import requests
 from arcengine import FrameData, GameAction, GameState
 from loopback import at_random, faulty_proxy, on_commands, real_server
 from requests.adapters import HTTPAdapter
@@ -125,6 +126,45 @@ def test_the_agent_gives_up_on_a_dead_server(hosted, write_game, games_dir):
     with real_server(games_dir) as (url, _), faulty_proxy(url, rule) as (proxy, seen):
         hosted(client(proxy).make(game.id)).main()
     assert seen["500"] == MOST_FAILURES
+
+
+class ByPosition(HTTPAdapter):
+    """As CacheControl's adapter does."""
+
+    def send(self, request, stream=False, timeout=None, verify=True, cert=None, proxies=None):
+        return super().send(request, stream, timeout, verify, cert, proxies)
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "statuses", "timeout"),
+    [
+        ("healthcheck", {"X-API-Key": "key"}, [429], 7),
+        ("games", {}, [429], 7),
+        ("games", {"X-API-Key": "key"}, [429, 200], 30),
+    ],
+    ids=["another path", "another service", "ours"],
+)
+def test_other_clients_and_wrappers_keep_working(
+    hosted, games_dir, path, headers, statuses, timeout
+):
+    plain, seen, faults = HTTPAdapter.send.__wrapped__, [], iter(["429"])
+
+    def traced(adapter, request, stream, timeout, verify, cert, proxies):
+        response = plain(adapter, request, stream, timeout, verify, cert, proxies)
+        seen.append((response.status_code, stream, timeout))
+        return response
+
+    HTTPAdapter.send = traced  # The fixture puts the original back.
+    type("Later", (PlannerAgent, Host), {})
+    with (
+        real_server(games_dir) as (url, _),
+        faulty_proxy(url, lambda _: next(faults, None)) as (proxy, _),
+        requests.Session() as session,
+    ):
+        session.mount("http://", ByPosition())
+        reply = session.get(f"{proxy}/api/{path}", headers=headers, stream=True, timeout=7)
+    assert reply.status_code == statuses[-1]
+    assert seen == [(status, True, timeout) for status in statuses]
 
 
 def test_games_share_one_budget_of_time(hosted, monkeypatch):
