@@ -15,7 +15,7 @@ from planner.cli.importing import import_recordings
 from planner.cli.inspect import inspect
 from planner.cli.kaggle import kaggle
 from planner.cli.merge import merge
-from planner.cli.play import play
+from planner.cli.play import INTERRUPTED, play
 from planner.cli.replay import replay
 from planner.cli.report import report
 from planner.cli.shorten import shorten
@@ -64,7 +64,7 @@ def main() -> None:
             sys.stdout.flush()
     except PlannerError as error:
         complain(str(error))
-        sys.exit(1)
+        sys.exit(INTERRUPTED if isinstance(error.__cause__, KeyboardInterrupt) else 1)
     except OSError as error:  # Most often stdout, on a full disk or a closed pipe.
         complain(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again.

@@ -17,7 +17,7 @@ from planner.results.tables import Cell, Table, as_text, counted
 from planner.runs import play_batch
 from planner.runs.batch import Run, Watcher
 from planner.runs.play import Rules, claim_unplayed, play_remote
-from planner.runs.tickets import load_ticket
+from planner.runs.tickets import load_ticket, takeover
 from planner.worlds.remote.card import Card, find_remote_games
 
 DEFAULT_OUT = Path("runs", "play")
@@ -52,7 +52,7 @@ def play(
 ) -> None:
     """Meet each game once, from frames alone. Every action counts."""
     server = open_server(url, rate, games_dir)
-    announcer, remarks = _Announcer(), []
+    remarks = []
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if server is None:
         if competition or open_card:
@@ -64,24 +64,38 @@ def play(
             max_actions=max_actions,
             seed=seed,
             jobs=jobs,
-            watcher=announcer,
+            watcher=_Announcer(),
         )
     else:
         if jobs not in (None, 1):
             raise PlannerError("--jobs is for local games: a server's are played one at a time")
         ticket = None if open_card is None else load_ticket(open_card)
         game_ids = find_remote_games(server, names or [])
+        if ticket:
+            game_ids = [game_id for game_id in game_ids if game_id not in ticket.plays]
+        typed = [*(names or ()), *(() if rate is None else ("--rate", str(rate)))]
         with claim_unplayed(out, game_ids):
             card = Card(server, ["first-contact"], ticket, competition=competition)
-            played = play_remote(card, game_ids, out, Rules(max_actions, seed), announcer)
-        failures = [f"{s.game_id}: {s.detail}" for s in played if s.stop is Stop.FAILED]
-        run = Run(played, failures, any(s.stop is Stop.INTERRUPTED for s in played))
-        remarks.append(card_line(card))
+            run = _play_on(card, game_ids, out, Rules(max_actions, seed), typed)
+        remarks = [card_line(card)] if card.total or not card.is_open else []
     _summarise(run.solutions, max_actions, remarks)
     if run.interrupted:
         complain(f"interrupted; the actions sent so far are in {out}")
         raise typer.Exit(INTERRUPTED)
     finish(run.problems)
+
+
+def _play_on(card: Card, game_ids: list[str], out: Path, rules: Rules, typed: list[str]) -> Run:
+    """`typed` are the names and options that a takeover should repeat."""
+    try:
+        played = play_remote(card, game_ids, out, rules, _Announcer())
+    finally:
+        if card.competition and card.is_open:
+            options = ["--out", out, "--max-actions", rules.max_actions, "--seed", rules.seed]
+            complain(f"the scorecard is still open: {takeover(card, out, [*typed, *options])}")
+    failures = [f"{s.game_id}: {s.detail}" for s in played if s.stop is Stop.FAILED]
+    interrupted = any(s.stop is Stop.INTERRUPTED for s in played)
+    return Run(played, failures + card.missing_score(), interrupted)
 
 
 class _Announcer(Watcher):
@@ -93,6 +107,8 @@ class _Announcer(Watcher):
 
 def _summarise(solutions: list[Solution], max_actions: int, remarks: list[str]) -> None:
     if not solutions:
+        for remark in remarks:
+            say(remark)
         return
     (total,) = summarise(solutions).totals
     title = f"First contact, api access, at most {counted(max_actions, 'action')} a game"

@@ -1,5 +1,6 @@
 """The options of the commands that can work on a server."""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -28,7 +29,10 @@ Rate = Annotated[
 def open_server(url: str | None, rate: float | None, games_dir: Path | None) -> Server | None:
     if url is not None and games_dir is not None:
         raise PlannerError("give --games-dir or --url, not both")
-    return None if url is None else Server(url, rate)
+    if url is None:
+        return None
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A card must not be abandoned.
+    return Server(url, rate)
 
 
 def card_line(card: Card) -> str:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -21,6 +21,7 @@ from planner.results.solution import (
     Level,
     Moment,
     Solution,
+    load_solution,
     save_solution,
     solution_path,
 )
@@ -74,12 +75,13 @@ def play_remote(
 ) -> list[Solution]:
     """Play on `card` and close it. Results are saved before that, and again with its figures.
 
-    Each game gets an equal share of what is left of the card's life.
+    Each game gets an equal share of what is left of the card's life. A competition's card stays
+    open if an interrupt or an error leaves games unplayed, as closing it would forfeit them.
     """
     plays: dict[str, _Play] = {}
-    unopened = []
+    unopened, inherited = [], dict(card.plays)
     try:
-        with card:
+        with suppress(_GamesLeft), card:
             save_ticket(out, card)
             for done, game_id in enumerate(game_ids):
                 blank = Solution(game_id=game_id, planner_version=VERSION, levels=(), **LABELS)
@@ -89,15 +91,29 @@ def play_remote(
                     unopened.append(blank.but(stop=Stop.FAILED, detail=str(error)))
                     continue
                 play = plays[session.guid] = _Play(session, session.log, blank, out, rules)
+                save_ticket(out, card)
                 play.run(session.send, seconds=card.seconds_left() / (len(game_ids) - done))
                 (watcher or Watcher()).finish(game_id, play.solution())
-                if play.stop is Stop.INTERRUPTED:
-                    break
+                if play.stop is Stop.INTERRUPTED and game_id != game_ids[-1]:
+                    raise _GamesLeft
     finally:
         solutions = [_save_scored(play, card, guid) for guid, play in plays.items()]
         if card.total:
+            _score_inherited(inherited, card, out)
             ticket_path(out, card).unlink(missing_ok=True)
     return solutions + unopened
+
+
+class _GamesLeft(Exception):
+    """An interrupt came before the last game."""
+
+
+def _score_inherited(guids: dict[str, str], card: Card, out: Path) -> None:
+    """Add the card's figures to what was played on it before it was taken over."""
+    for game_id, guid in guids.items():
+        path = solution_path(out, game_id)
+        if path.exists() and (solution := load_solution(path)).scorecard is None:
+            save_solution(out, with_figures(solution, card, guid))
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Searching games on a server with api access, then replaying each best path as a new play."""
 
 import math
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +21,7 @@ from planner.runs.attempt import search
 from planner.runs.batch import Run, Watcher
 from planner.runs.folder import claim
 from planner.runs.submit import submit, with_figures
-from planner.runs.tickets import save_ticket
+from planner.runs.tickets import save_ticket, takeover
 from planner.worlds.api import ApiWorld
 from planner.worlds.remote.card import Card, find_remote_games
 from planner.worlds.remote.client import Server
@@ -57,16 +56,19 @@ def solve_remote(
         for each in searches:
             run.solutions.append(with_figures(each.solution, card, each.guid))
             save_solution(out, run.solutions[-1])
+    for line in card.missing_score():
+        run.problems.append(line)
+        watcher.problem(line)
     return run
 
 
 def _open_for_search(server: Server, out: Path) -> Card:
     card = Card(server, ["search"])
     if card.competition:  # Such a server gives out one card, so this one is left open.
-        play = ["planner", "play", "--url", server.url, "--card", str(save_ticket(out, card))]
+        save_ticket(out, card)
         raise PlannerError(
             "competition rules allow one play of a game, so it cannot be explored first: "
-            f"use {shlex.join(play)}"
+            f"{takeover(card, out)}"
         )
     return card
 

@@ -1,5 +1,7 @@
 """Replaying solutions on a server, each as a play of its own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +10,7 @@ from planner.actions import RESET, Action, Status, frame_hash
 from planner.errors import PlannerError
 from planner.results.replay import Replay
 from planner.results.solution import Kind, Level, Scorecard, Solution, load_solution, solution_paths
+from planner.runs.tickets import save_ticket, takeover
 from planner.worlds.remote.card import Card, find_remote_games
 from planner.worlds.remote.client import Server
 from planner.worlds.remote.session import RemoteSession
@@ -33,7 +36,7 @@ def replay_remote(path: Path, server: Server) -> tuple[list[Replay], Card | None
     if not wanted:
         return replays, None
     sent = {}
-    with Card(server, ["replay"]) as card:
+    with _card_for_replay(server) as card:
         for file, solution in wanted.items():
             try:
                 sent[file] = submit(card, solution)
@@ -43,7 +46,21 @@ def replay_remote(path: Path, server: Server) -> tuple[list[Replay], Card | None
         replays.append(
             Replay(file, with_figures(solution.but(kind=Kind.REPLAYED), card, guid), fault)
         )
-    return replays, card
+    return replays + [Replay(path, None, line) for line in card.missing_score()], card
+
+
+@contextmanager
+def _card_for_replay(server: Server) -> Iterator[Card]:
+    card = Card(server, ["replay"])
+    try:
+        with card:
+            yield card
+    except KeyboardInterrupt as interrupt:
+        if not (card.competition and card.is_open):
+            raise
+        save_ticket(Path(), card)  # A replay has no folder of its own to write to.
+        advice = takeover(card, Path())
+        raise PlannerError(f"interrupted; the scorecard is still open: {advice}") from interrupt
 
 
 def submit(card: Card, solution: Solution) -> Submission:

@@ -1,5 +1,7 @@
 """The file in a run folder through which another command can take over an open scorecard."""
 
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -20,6 +22,13 @@ def save_ticket(out: Path, card: Card) -> Path:
         draft.touch(mode=0o600)
         draft.write_text(card.ticket().model_dump_json() + "\n", encoding="utf-8")
     return path
+
+
+def takeover(card: Card, out: Path, arguments: Sequence[object] = ()) -> str:
+    """How to go on with a card that is still open. `arguments` go to `planner play`."""
+    path = ticket_path(out, card)
+    words = ["--url", card.server.url, "--card", path if path.exists() else card.id, *arguments]
+    return f"within 15 minutes, use planner play {shlex.join(map(str, words))}"
 
 
 def load_ticket(typed: str) -> Ticket:

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from pydantic import AwareDatetime, BaseModel, Field, StringConstraints
 
 from planner.errors import PlannerError
-from planner.worlds.catalog.lookup import short_id
+from planner.worlds.catalog.lookup import GameId, short_id
 from planner.worlds.remote.client import Answer, Server
 
 IDLE_SECONDS = 300.0
@@ -73,6 +73,8 @@ class Ticket(BaseModel):
     url: str | None = None
     cookies: dict[Cookie, Cookie] = {}
     opened: AwareDatetime | None = None
+    plays: dict[GameId, str] = {}
+    """The guid of each game that was opened on it."""
 
 
 def _open_card(server: Server, tags: Sequence[str], competition: bool) -> Ticket:
@@ -86,7 +88,10 @@ def _open_card(server: Server, tags: Sequence[str], competition: bool) -> Ticket
 
 
 class Card:
-    """An open scorecard. Close it once the results are saved; a `with` block does so."""
+    """An open scorecard. Close it once the results are saved.
+
+    A `with` block does so, except that an exception leaves a competition's card open.
+    """
 
     def __init__(
         self,
@@ -111,10 +116,14 @@ class Card:
         if competition and not self.competition:
             raise PlannerError(f"scorecard {self.id} is not under competition rules")
         self._opened = ticket.opened or _opening_time(answer)
+        self.plays = dict(ticket.plays)
+        """The guid of each game's latest play."""
+        self.is_open = True
+        """Until the server has said otherwise."""
         self.total: CardTotal | None = None
         """Known once closed."""
         self.runs: dict[str, dict[str, Any]] = {}
-        """Each play's figures by its guid, once closed. Empty if the closing reply never came."""
+        """Each play's figures by its guid, once closed. Empty if the server never gave them."""
         self._game_id: str | None = None
         self._closed = threading.Event()
         if not self.competition:
@@ -123,13 +132,20 @@ class Card:
     def __enter__(self) -> "Card":
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, error: object, *_: object) -> None:
+        if error is None or not self.competition:  # To close that would forfeit the games left.
+            self.close()
 
     def ticket(self) -> Ticket:
         """A cookie can hold the API key, which is never stored."""
         cookies = {name: self.server.hide_key(v) for name, v in self.server.cookies.items()}
-        return Ticket(card_id=self.id, url=self.server.url, cookies=cookies, opened=self._opened)
+        return Ticket(
+            card_id=self.id,
+            url=self.server.url,
+            cookies=cookies,
+            opened=self._opened,
+            plays=self.plays,
+        )
 
     def seconds_left(self) -> float:
         """For play, before the card must be closed."""
@@ -170,14 +186,34 @@ class Card:
         if self._closed.is_set():
             return
         self._closed.set()
-        # A card closes once, so read it first in case the closing reply is lost.
-        for path, body in (self._path, None), ("scorecard/close", {"card_id": self.id}):
-            with suppress(PlannerError):  # The server closes an idle card itself.
-                self._read(self.server.ask(path, body))
+        # A card closes once, and that reply may be lost. The toolkit's server shows a card only
+        # while it is open, and competition rules only once it is closed, so ask at both times.
+        self._read(self._path)
+        status = self._read("scorecard/close", {"card_id": self.id})
+        self.is_open = status not in (200, 404)
+        if status != 200 and (self.competition or not self.is_open):
+            shown = self._read(self._path)
+            self.is_open &= shown not in (200, 404)
 
-    def _read(self, answer: Answer) -> None:
-        if answer.status != 200:
-            return
+    def missing_score(self) -> list[str]:
+        """The problem to report after `close`, if there is one."""
+        if self.total:
+            return []
+        if self.is_open:
+            return [f"scorecard {self.id} has no score, as the server did not close it"]
+        return [f"scorecard {self.id} is closed, but the server no longer shows its score"]
+
+    def _read(self, path: str, body: dict[str, Any] | None = None) -> int | None:
+        """Keep the figures in a reply. Returns its status, or None if none came."""
+        try:
+            answer = self.server.ask(path, body)
+        except PlannerError:
+            return None
+        if answer.status == 200:
+            self._keep_figures(answer)
+        return answer.status
+
+    def _keep_figures(self, answer: Answer) -> None:
         games = answer.body["environments"]
         self.total = CardTotal(self.id, answer.body["score"], len(games), self.competition)
         for game in games:

@@ -39,6 +39,7 @@ class RemoteSession:
         first = card.open_play(game_id)
         self.last = _observe(first)
         self.guid: str = first["guid"]
+        card.plays[game_id] = self.guid
         self.level_count: int = first["win_levels"]
         self.log = ActionLog()
         self._counted = self._time_outs = 0
