@@ -1,10 +1,12 @@
 """The agent. The tests inside the real framework need a checkout of it in ARC_AGENTS."""
 
+import json
 import logging
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import framework
 import pytest
@@ -22,7 +24,7 @@ from planner.worlds.toolkit import arc_agi
 
 
 class Host:
-    """Drives an agent as the framework does, and notes what it sends."""
+    """Drives and records an agent as the framework does, and notes what it sends."""
 
     def __init__(self, arc_env, seed=0, before_sending=lambda: None):
         self.arc_env, self.SEED, self.before_sending = arc_env, seed, before_sending
@@ -33,11 +35,18 @@ class Host:
             latest = self._convert_raw_frame_data(self.arc_env.observation_space)
             action = self.choose_action(self.frames, latest)
             self.before_sending()
-            self.append_frame(self.do_action_request(action))
+            frame = self.do_action_request(action)
+            self.sent.append(Action(frame.action_input.id.value, **frame.action_input.data))
+            self.append_frame(frame)
 
     def append_frame(self, frame):
         self.frames.append(frame)
-        self.sent.append(Action(frame.action_input.id.value, **frame.action_input.data))
+        if hasattr(self, "recorder"):
+            with self.recorder.filename.open("a") as file:
+                print(json.dumps({"data": frame.model_dump(mode="json")}), file=file)
+
+    def cleanup(self, scorecard=None):
+        pass
 
 
 @pytest.fixture
@@ -121,6 +130,50 @@ def test_a_failed_opening_is_tried_again(hosted, write_game, games_dir):
         assert played(hosted(client(to).make(game.id))).frames[-1].state is GameState.WIN
 
 
+def recorded(agent, arcade, path):
+    """Play, and close the card. Returns the ids of the recorded actions."""
+    agent.recorder = SimpleNamespace(filename=path)
+    played(agent).cleanup(arcade.close_scorecard())
+    return [json.loads(row)["data"]["action_input"]["id"] for row in path.read_text().splitlines()]
+
+
+@pytest.mark.parametrize("competition", [False, True])
+@pytest.mark.parametrize(
+    ("on_step", "faults"),
+    [
+        ("", {0: "500"}),
+        ("", {2: "500", 5: "dropped"}),
+        ("", {2: "lost", 3: "lost", 6: "lost"}),
+        ("assert move >= 0", {}),
+    ],
+    ids=["opening", "never arrived", "arrived", "raised"],
+)
+def test_the_recording_holds_the_actions_that_the_game_took(
+    hosted, write_game, games_dir, tmp_path, competition, on_step, faults
+):
+    game, taken = write_game(on_step=on_step), []
+    note = lambda _, reply: taken.append(reply.action_input.id.value)  # noqa: E731
+    with (
+        real_server(games_dir, competition, renderer=note) as (url, _),
+        faulty_proxy(url, on_commands(faults)) as (proxy, _),
+    ):
+        arcade = client(proxy)
+        agent = hosted(arcade.make(game.id))
+        ids = recorded(agent, arcade, tmp_path / "recording.jsonl")
+    assert ids == taken[1:]
+    assert (len(ids) == len(agent.sent)) == ("lost" in faults.values())
+
+
+def test_a_recording_that_cannot_be_settled_is_named(
+    hosted, write_game, games_dir, tmp_path, caplog
+):
+    game, rule = write_game(), on_commands({1: "lost", 3: "500"})
+    with real_server(games_dir, True) as (url, _), faulty_proxy(url, rule) as (proxy, _):
+        arcade = client(proxy)
+        recorded(hosted(arcade.make(game.id)), arcade, tmp_path / "recording.jsonl")
+    assert "lacks 2 unanswered actions, of which the server counted 1" in caplog.text
+
+
 def test_the_agent_gives_up_on_a_dead_server(hosted, write_game, games_dir):
     game, rule = write_game(), on_commands(dict.fromkeys(range(1, 100), "500"))
     with real_server(games_dir) as (url, _), faulty_proxy(url, rule) as (proxy, seen):
@@ -192,10 +245,14 @@ def test_the_agent_imports_without_what_windows_lacks():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_the_real_framework_plays_through_429s_and_plays_back(write_game, games_dir, tmp_path):
+@pytest.mark.parametrize("fault", ["429", "500", "lost"])
+def test_the_real_framework_plays_through_faults_and_plays_back(
+    write_game, games_dir, tmp_path, fault
+):
     folder = framework.set_up(framework.checkout("ARC_AGENTS"), tmp_path / "framework")
     ids, closed = [write_game(f"walk{n}-v1", class_name=f"Walk{n}").id for n in range(3)], []
-    rule = at_random(0.2, seed=1, faults=["429"])
+    faults = at_random(0.2, seed=1, faults=[fault])
+    rule = lambda path: faults(path) if fault == "429" or "ACTION" in path else None  # noqa: E731
     with (
         real_server(games_dir, True, on_scorecard_close=closed.append) as (url, _),
         faulty_proxy(url, rule) as (proxy, _),
@@ -205,3 +262,5 @@ def test_the_real_framework_plays_through_429s_and_plays_back(write_game, games_
         (recording,) = folder.glob(f"recordings/{ids[0]}.*")
         assert framework.start(folder, url, "-a", recording.name, "-g", ids[0]).wait(300) == 0
     assert [card.total_levels_completed for card in closed] == [9, 3]
+    play, playback = (card.find_environment(ids[0]).runs[0] for card in closed)
+    assert (playback.level_actions, playback.score) == (play.level_actions, play.score)

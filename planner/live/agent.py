@@ -4,18 +4,20 @@ import functools
 import math
 import time
 from enum import Enum, auto
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 from arcengine import ActionInput, FrameData, FrameDataRaw, GameAction, GameState
 
 from planner.actions import CLICK, RESET, Action, Observation, Status
+from planner.live.lost_replies import LostReplies
 from planner.live.player import Player
 from planner.live.turns import Turns
 from planner.worlds.remote.card import LIFE, TIME_TO_CLOSE
 from planner.worlds.remote.session import glance
 from planner.worlds.remote.transport import throttle_toolkit, unanswered
-from planner.worlds.toolkit import GAME_ACTIONS, STATUSES
+from planner.worlds.toolkit import GAME_ACTIONS, STATUSES, arc_agi
 
 MOST_FAILURES = 10
 """Requests in a row that may fail before the agent gives its game up."""
@@ -49,6 +51,7 @@ class PlannerAgent:
     # The framework provides these.
     arc_env: Any
     frames: list[FrameData]
+    recorder: Any
 
     _turns: ClassVar[Turns | None]
     _deadline = math.inf
@@ -56,6 +59,7 @@ class PlannerAgent:
     _latest = _Frame.FRESH
     _sent = 0
     _failures = 0
+    _opening = False
 
     def __init_subclass__(cls) -> None:
         """The framework's first requests come after it imports its agents, before it makes any."""
@@ -65,6 +69,7 @@ class PlannerAgent:
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self._lost = LostReplies()
         self._shared_turns().join(self)
 
     @functools.cached_property
@@ -99,6 +104,7 @@ class PlannerAgent:
         """Send this agent's own click: every thread shares the data kept on `GameAction`."""
         data = {"x": self._chosen.x, "y": self._chosen.y} if action.value == CLICK else {}
         reset = action is GameAction.RESET
+        self._opening = self.arc_env.observation_space is None
         reply = self.arc_env.reset() if reset else self.arc_env.step(action, data=data)
         self._latest = _Frame.FRESH if reply else self._judge_failure()
         self._failures = self._failures + 1 if self._latest in (_Frame.STALE, _Frame.OVER) else 0
@@ -110,9 +116,26 @@ class PlannerAgent:
 
     def append_frame(self, frame: FrameData) -> None:
         """Keep the latest frame alone. The framework would keep gigabytes of them."""
-        recorded = frame if self.RECORD_FRAMES else frame.model_copy(update={"frame": []})
-        super().append_frame(recorded)  # type: ignore[misc]
+        if not self._opening:  # A playback gets its own opening, and would pay for a second.
+            self._record(frame)
         self.frames[:] = [frame]
+
+    def cleanup(self, scorecard: arc_agi.EnvironmentScorecard | None = None) -> None:
+        """The framework calls this when the game ends, and again with the closed card."""
+        super().cleanup(scorecard)  # type: ignore[misc]
+        if scorecard and hasattr(self, "recorder"):
+            for run in (run for game in scorecard.environments for run in game.runs):
+                if run.guid == self.frames[-1].guid:
+                    self._lost.settle(Path(self.recorder.filename), run.actions)
+
+    def _record(self, frame: FrameData) -> None:
+        """An action that the server refused was not counted. One with no reply may have been."""
+        if self._latest is _Frame.STALE:
+            self._lost.add(frame)
+        elif self._latest is _Frame.FRESH:
+            recorded = frame if self.RECORD_FRAMES else frame.model_copy(update={"frame": []})
+            super().append_frame(recorded)  # type: ignore[misc]
+            self._lost.answered += 1
 
     def _convert_raw_frame_data(self, raw: FrameDataRaw | None) -> FrameData:
         if raw is None:  # The game's opening failed, so it is still to be reset.
