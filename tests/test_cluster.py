@@ -9,6 +9,7 @@ from unruly import alive, wait_until
 
 import planner
 from planner import Settings, Stop
+from planner.version import VERSION
 
 pytest.importorskip("distributed")
 from dask_cluster import dask_cluster
@@ -62,6 +63,13 @@ def test_work_on_the_cluster_ends_with_the_command(cluster, write_game, games_di
     options = {"settings": Settings(seconds=600), "scheduler": address, "watcher": Impatient()}
     assert planner.solve(out=tmp_path, games_dir=games_dir, **options).interrupted
     wait_until(lambda: not descendants(workers), seconds=30)
+
+
+def test_a_worker_with_other_code_is_refused(cluster, write_game, games_dir, tmp_path, monkeypatch):
+    write_game()
+    monkeypatch.setattr("planner.runs.cluster.VERSION", "0.2.1")
+    run = planner.solve(out=tmp_path, games_dir=games_dir, settings=STEPS, scheduler=cluster[0])
+    assert run.problems == [f"a Dask worker has arc-planner {VERSION}, and this is 0.2.1"]
 
 
 def test_no_scheduler_is_said_in_a_line(closed_url, monkeypatch, tmp_path):

@@ -22,7 +22,7 @@ from planner.cli.shorten import shorten
 from planner.cli.solve import solve
 from planner.cli.waste import waste
 from planner.errors import PlannerError
-from planner.results.solution import VERSION
+from planner.version import VERSION
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(solve)

@@ -14,9 +14,9 @@ from distributed import Client, Queue, get_worker
 
 from planner.errors import PlannerError, one_line
 from planner.findings import Outcome, Stop
-from planner.results.solution import VERSION
 from planner.runs.messages import Assignment, End, Message, Refusal
 from planner.runs.slots import Slot
+from planner.version import VERSION
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 0.25
@@ -53,7 +53,8 @@ class Cluster:
     ) -> Generator[Message]:
         name = f"{task.game.id}-{uuid.uuid4().hex}"
         queue = Queue(name, client=self._client)
-        future = self._client.submit(work_on_node, task, source, name, VERSION, key=name)
+        packed = pickle.dumps(task)  # Another version may not be able to unpack it.
+        future = self._client.submit(work_on_node, packed, source, name, VERSION, key=name)
         try:
             while True:
                 done, stopping = future.done(), interrupted()
@@ -67,10 +68,11 @@ class Cluster:
             queue.close()
 
 
-def work_on_node(task: Assignment, source: bytes, name: str, version: str) -> End | Refusal:
+def work_on_node(packed: bytes, source: bytes, name: str, version: str) -> End | Refusal:
     """Run on a Dask worker, under the same supervisor as at home."""
     if version != VERSION:
         return Refusal(f"a Dask worker has arc-planner {VERSION}, and this is {version}")
+    task: Assignment = pickle.loads(packed)
     dask_worker, queue = get_worker(), Queue(name)
 
     def abandoned() -> bool:  # Dask cannot stop a running task. It only marks it.

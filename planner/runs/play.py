@@ -15,7 +15,6 @@ from planner.findings import Access, Cost, Stop
 from planner.live.player import Player
 from planner.live.policy import Policy
 from planner.results.solution import (
-    VERSION,
     Budget,
     Kind,
     Level,
@@ -30,6 +29,7 @@ from planner.runs.batch import Watcher
 from planner.runs.folder import claim
 from planner.runs.submit import with_figures
 from planner.runs.tickets import save_ticket, ticket_path
+from planner.version import VERSION
 from planner.worlds.catalog.source import Game
 from planner.worlds.remote.action_log import ActionLog
 from planner.worlds.remote.card import Card

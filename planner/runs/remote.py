@@ -8,7 +8,6 @@ from pathlib import Path
 from planner.errors import PlannerError
 from planner.findings import Access, Clear, Cost, Settings, Stop
 from planner.results.solution import (
-    VERSION,
     Budget,
     Level,
     Solution,
@@ -22,6 +21,7 @@ from planner.runs.batch import Run, Watcher
 from planner.runs.folder import claim
 from planner.runs.submit import submit, with_figures
 from planner.runs.tickets import save_ticket, takeover
+from planner.version import VERSION
 from planner.worlds.api import ApiWorld
 from planner.worlds.remote.card import Card, find_remote_games
 from planner.worlds.remote.client import Server

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import importlib.metadata
+import re
 import subprocess
 import sys
 import zipfile
@@ -11,25 +12,28 @@ from pathlib import Path
 
 from planner.errors import PlannerError
 from planner.files import replacing
+from planner.version import VERSION, source_files
 
-PACKAGE = Path(__file__).parents[1]
 PLATFORMS = ("manylinux2014_x86_64", *(f"manylinux_2_{minor}_x86_64" for minor in range(17, 36)))
 """All that Ubuntu 22.04 runs. pip wants each version of glibc named."""
 WHEEL = "Wheel-Version: 1.0\nGenerator: arc-planner\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+NOT_FOR_PLAY = r"(?im)^Requires-Dist: ziglang(?![\w.-]).*\n"
+"""A C compiler, which the agent never calls."""
+TOOLKIT_LIMIT = r"(?m)^(Requires-Dist: arc-agi)<=?[\d.]+,"
+"""It guards local plays. The agent has none, and must keep the competition's own toolkit."""
 
 
 def pack_self(folder: Path) -> Path:
     """Pack the code that is running. An installed package has no project to build from."""
     installed = importlib.metadata.distribution("arc-planner")
-    name = f"arc_planner-{installed.version}"
-    files = {
-        path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes()
-        for path in sorted(PACKAGE.rglob("*"))
-        if path.is_file() and "__pycache__" not in path.relative_to(PACKAGE).parts
+    files = source_files()
+    name = f"arc_planner-{VERSION}"
+    parts = {
+        "METADATA": _for_agent(installed.read_text("METADATA") or ""),
+        "entry_points.txt": installed.read_text("entry_points.txt") or "",
+        "WHEEL": WHEEL,
     }
-    for part in ("METADATA", "entry_points.txt"):
-        files[f"{name}.dist-info/{part}"] = (installed.read_text(part) or "").encode()
-    files[f"{name}.dist-info/WHEEL"] = WHEEL.encode()
+    files |= {f"{name}.dist-info/{part}": text.encode() for part, text in parts.items()}
     record = f"{name}.dist-info/RECORD"
     lines = [f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in files.items()]
     files[record] = "".join([*lines, f"{record},,\n"]).encode()
@@ -51,6 +55,12 @@ def download_dependencies(wheel: Path, pythons: Sequence[str]) -> None:
             lines = done.stderr.strip().splitlines() or ["no reason given"]
             cause = next((line for line in lines if line.startswith("ERROR")), lines[-1])
             raise PlannerError(f"cannot download the wheels for Python {python}: {cause[:200]}")
+
+
+def _for_agent(metadata: str) -> str:
+    """An editable install's metadata has the version of the day it was made."""
+    metadata = re.sub(r"(?m)^Version: .*", f"Version: {VERSION}", metadata, count=1)
+    return re.sub(TOOLKIT_LIMIT, r"\1", re.sub(NOT_FOR_PLAY, "", metadata))
 
 
 def _digest(data: bytes) -> str:
