@@ -1,19 +1,24 @@
 """`planner kaggle`. The test on the real starter needs ARC_KAGGLE_STARTER and ARC_AGENTS."""
 
+import importlib.metadata
 import json
 import os
+import re
 import runpy
 import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
 import zipfile
+from pathlib import Path
 
 import pytest
 from framework import checkout
 
 from planner.errors import PlannerError
 from planner.runs.kaggle import AGENT, BUILDER, KERNEL, NO_USER, AgentOptions, write_submission
-from planner.runs.wheels import pack_self
+from planner.version import VERSION
 
 ENTRY = AgentOptions(max_actions=100, seconds=3600, seed=0)
 SMALL_BUILDER = """\
@@ -66,10 +71,63 @@ def test_a_refusal_leaves_the_starter_alone(starter, monkeypatch):
     assert (starter / AGENT).read_text() == "mine"
 
 
-def test_the_wheel_installs(tmp_path):
-    pip = [sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-compile"]
-    subprocess.run([*pip, "--target", tmp_path / "site", pack_self(tmp_path)], check=True)
-    assert (tmp_path / "site/planner/live/agent.py").is_file()
+@pytest.fixture
+def notebook(starter, tmp_path):
+    """A Python like Kaggle's: it has our dependencies, but neither this package nor ziglang."""
+    home = tmp_path / "notebook"
+    venv.create(home)
+    (site,) = home.glob("lib/*/site-packages")
+    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+        if not re.search("planner|ziglang|__pycache__", entry.name):
+            (site / entry.name).symlink_to(entry)
+    return home
+
+
+def run(notebook, *arguments):
+    alone = {"PYTHONPATH": "", "PIP_CONFIG_FILE": os.devnull}
+    command, env = [notebook / "bin/python", *arguments], os.environ | alone
+    return subprocess.run(command, cwd=notebook, env=env, capture_output=True, text=True)
+
+
+def run_install_cell(starter, notebook):
+    """As Jupyter does, which goes on after a `!` command fails."""
+    pip, *rest = install_commands(starter)[-1].splitlines()
+    pip = pip.replace("/kaggle/input/arc-planner-wheels", str(starter / "wheels"))
+    run(notebook, "-m", *pip.split(), "--isolated", "--no-compile")
+    return run(notebook, "-c", "\n".join(rest))
+
+
+@pytest.fixture
+def needs_ziglang(monkeypatch, tmp_path):
+    """The installed package's metadata, with ziglang in it and a limit that no toolkit meets."""
+    real, info = importlib.metadata.distribution("arc-planner"), tmp_path / "installed"
+    extra = "Requires-Dist: ziglang>=0.13\nRequires-Dist: arc-agi<=0.9.0,>=0.8\nRequires-Dist:"
+    info.mkdir()
+    (info / "METADATA").write_text(real.read_text("METADATA").replace("Requires-Dist:", extra, 1))
+    monkeypatch.setattr(
+        importlib.metadata, "distribution", lambda _: importlib.metadata.Distribution.at(info)
+    )
+
+
+def test_the_wheel_installs_and_plays_without_ziglang(starter, notebook, needs_ziglang):
+    write_submission(starter, "ada", ENTRY, pythons=())
+    done = run_install_cell(starter, notebook)
+    assert done.returncode == 0, done.stderr
+    assert "No module named 'ziglang'" in run(notebook, "-c", "import ziglang").stderr
+    played = run(notebook, "-m", "planner", "play", "maze", "--max-actions", "30")
+    assert played.returncode == 0 and "in 30 actions" in played.stdout, played.stderr
+
+
+@pytest.mark.parametrize(
+    ("gone", "cause"), [("wheels/*.whl", "planner"), ("notebook/lib/*/*/xxhash", "xxhash")]
+)
+def test_a_broken_install_stops_the_notebook(starter, notebook, gone, cause):
+    write_submission(starter, "ada", ENTRY, pythons=())
+    next(starter.glob(gone)).unlink()
+    done = run_install_cell(starter, notebook)
+    assert done.returncode == 1
+    assert f"arc-planner {VERSION} did not install" in done.stderr
+    assert f"No module named '{cause}'" in done.stderr
 
 
 def test_the_starters_own_runner_plays_from_the_wheel(write_game, games_dir, tmp_path):

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 from planner.errors import PlannerError
 from planner.files import read_json, replacing, trying_to, validate, write_atomically
 from planner.runs.wheels import download_dependencies, pack_self
+from planner.version import VERSION
 
 AGENT = Path("agent", "my_agent.py")
 BUILDER = Path("scripts", "build_notebook.py")
@@ -35,10 +36,20 @@ class MyAgent(PlannerAgent, Agent):
     SEED = {seed}
     RATE = 0  # Kaggle's gateway is the toolkit's own server, which sets no limit.
 '''
-INSTALL_LINE = (
-    '    install_cell["source"] += "\\n!pip install --no-index {links} arc-planner"  # {dataset}\n'
-)
-"""A command of its own, so that the competition's arc-agi is in place first and is kept."""
+INSTALL = """\
+!pip install --no-index {links} arc-planner=={version}
+import subprocess, sys
+trial = [sys.executable, "-c", "import planner.live.agent, planner.version as v; print(v.VERSION)"]
+trial = subprocess.run(trial, capture_output=True, text=True)
+if trial.stdout.split()[-1:] != ["{version}"]:
+    raise RuntimeError("arc-planner {version} did not install\\n" + trial.stderr)
+"""
+"""The end of the install cell.
+
+pip runs again, so that the competition's arc-agi is in place first and is kept. Its failure does
+not stop a notebook, and a trial run never starts the agent, so the cell imports it. That takes a
+new process, as the notebook's own may hold older versions of what pip has just replaced.
+"""
 
 
 class AgentOptions(NamedTuple):
@@ -93,9 +104,11 @@ def _with_install(builder: Path, dataset: str) -> str:
         raise PlannerError(f"{builder} has no install_cell to add the wheels to")
     # Kaggle has mounted datasets at both places, and pip passes over one that is missing.
     links = f"--find-links /kaggle/input/datasets/{dataset} --find-links /kaggle/input/{DATASET}"
-    text = (
-        text[: cell.end()] + INSTALL_LINE.format(links=links, dataset=DATASET) + text[cell.end() :]
+    added = "".join(
+        f'    install_cell["source"] += {"\n" + line!r}  # {DATASET}\n'
+        for line in INSTALL.format(links=links, version=VERSION).splitlines()
     )
+    text = text[: cell.end()] + added + text[cell.end() :]
     return re.sub(r'(?m)^ACCELERATOR = ".*?"', 'ACCELERATOR = "cpu"', text)
 
 
