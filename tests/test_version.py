@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from planner.results.solution import Solution
 from planner.runs.wheels import pack_self
 from planner.version import PACKAGE, VERSION, source_files
 from planner.worlds.catalog import source
@@ -54,6 +55,10 @@ def test_the_command_and_the_kaggle_wheel_give_that_version(cli, tmp_path):
         wheel.extractall(tmp_path)
     assert Path(wheel.filename).name == f"arc_planner-{VERSION}-py3-none-any.whl"
     assert metadata["Version"] == version_in(tmp_path) == VERSION
+
+
+def test_a_result_names_the_code_that_ran_and_not_the_install(write_game):
+    assert Solution.blank(write_game()).planner_version == VERSION
 
 
 def test_the_toolkit_still_calls_the_private_method_that_we_override(write_game, monkeypatch):

@@ -1,6 +1,5 @@
 """The solution file, RUN/<full game id>/solution.json, and the sidecars next to it."""
 
-import importlib.metadata
 from collections.abc import Sequence
 from enum import StrEnum
 from itertools import chain, repeat
@@ -13,6 +12,7 @@ from planner.actions import CLICK, SIZE, UNDO, Action, Route
 from planner.errors import PlannerError
 from planner.files import read_json, validate, write_atomically
 from planner.findings import Access, Clear, Cost, Stop, Unsolved
+from planner.version import VERSION
 from planner.worlds.catalog.lookup import GameId, source_hash
 from planner.worlds.catalog.source import Game
 from planner.worlds.remote.card import CardTotal
@@ -23,7 +23,6 @@ SIDECAR_FILE = "search.json"
 UNSOLVED_FILE = "unsolved.json"
 SOLUTION_LIMIT_MB = 16
 SIDECAR_LIMIT_MB = 64
-VERSION = importlib.metadata.version("arc-planner")
 
 
 def _read_action(value: Any) -> Action:
