@@ -1,11 +1,15 @@
 """Slot goals, and the trust that goals carry between levels. test_vision.py has the other kinds."""
 
+import re
+
 import numpy as np
 from drawing import NO_MASK, frame
 
+from planner.goals.colours import named
 from planner.goals.copies import copy_goals
 from planner.goals.learner import GoalLearner
 from planner.goals.slots import slot_goals
+from planner.parts import GOALS
 from planner.vision.scene import read_scene
 
 
@@ -23,20 +27,34 @@ def test_a_marked_slot_wants_a_token_of_the_marks_colour():
     assert list(map(goal.distance, frames)) == [4, 4, 0]
 
 
+def test_goals_and_their_parts_name_colours_in_words():
+    still = (5, 29, 39, 5, 5), (0, 30, 40, 3, 3), (8, 4, 4, 6, 3), (9, 4, 7, 6, 3)
+    frames = [
+        frame(*still, (5, 30, x, 3, 3), (14, 50, x, 2, 2), (14, 56, 9, 2, 2), (x, 40, 50, 6, 6))
+        for x in (1, 8, 12)
+    ]
+    goals = [goal for find in GOALS.values() for goal in find(scene_of(frames))]
+    names = {name for goal in goals for name in (goal.name, *goal.parts)}
+    assert {"cover each black mark with black", "black on the mark at 41,31"} <= names
+    assert {"get rid of light grey", "red in every cell that wants it"} <= names
+    assert [name for name in names if re.search(r"\d", re.sub(r"at \d+,\d+", "", name))] == []
+    assert len(set(map(named, range(-1, 18)))) == 19
+
+
 def test_only_the_picture_that_was_copied_gains_trust():
     pictures = (8, 4, 4, 6, 3), (9, 4, 7, 6, 3), (12, 4, 44, 3, 6), (14, 7, 44, 3, 6)
     strokes = (1, 30, 30, 6, 6), (8, 30, 30, 6, 3), (9, 30, 33, 6, 3)
     frames = [frame(*pictures, *strokes[:count]) for count in (1, 2, 3)]
     learner, scene = GoalLearner({"copy-goals": copy_goals}), scene_of(frames)
     before = {goal.name: goal.promise for goal in learner.goals(scene)}
-    assert learner.learn(scene, frames[-1:]).name == "copy 4,4"
+    assert learner.learn(scene, frames[-1:]).name == "copy the picture at 4,4"
     after = {goal.name: goal.promise for goal in learner.goals(scene)}
-    assert after["copy 4,4"] > before["copy 4,4"]
-    assert after["copy 44,4"] == before["copy 44,4"]
+    assert after["copy the picture at 4,4"] > before["copy the picture at 4,4"]
+    assert after["copy the picture at 44,4"] == before["copy the picture at 44,4"]
 
 
 def test_a_picture_in_colours_that_the_canvas_never_shows_is_less_likely():
     pictures = (8, 4, 4, 6, 3), (9, 4, 7, 6, 3), (12, 4, 44, 3, 6), (14, 7, 44, 3, 6)
     frames = [frame(*pictures, (colour, 30, 30, 6, 6)) for colour in (1, 8, 9)]
     promise = {goal.name: goal.promise for goal in copy_goals(scene_of(frames))}
-    assert promise["copy 4,4"] > 5 * promise["copy 44,4"]
+    assert promise["copy the picture at 4,4"] > 5 * promise["copy the picture at 44,4"]

@@ -135,7 +135,7 @@ def test_a_piece_fits_the_mark_of_its_own_shape_and_no_other():
 
     frames = np.array([corner_at(4, x) for x in (4, 12, 20)])
     (goal,) = fit_goals(read_scene(frames[0], frames[0] < 0, frames))
-    assert goal.name == "fit 9 3"
+    assert goal.name == "fit blue onto its shape in dark grey"
     assert (
         goal.distance(frames[0]) > goal.distance(frames[2]) > goal.distance(corner_at(40, 40)) == 0
     )

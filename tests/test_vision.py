@@ -95,7 +95,11 @@ def goal_of(find, name, frames):
 
 @pytest.mark.parametrize(
     ("find", "name"),
-    [(place_goals, "cover 9 4"), (place_goals, "gather 9 4"), (hole_goals, "fill 4")],
+    [
+        (place_goals, "cover each charcoal mark with blue"),
+        (place_goals, "gather blue at the charcoal marks"),
+        (hole_goals, "fill each charcoal outline"),
+    ],
 )
 def test_a_box_is_nearest_to_its_goal_inside_the_outline(find, name):
     frames = [frame((4, 29, 39, 5, 5), (0, 30, 40, 3, 3), (9, 30, x, 3, 3)) for x in range(60)]
@@ -107,5 +111,5 @@ def test_counts_and_copies_fall_toward_the_goal():
     picture = (8, 4, 4, 6, 3), (9, 4, 7, 6, 3)
     strokes = (1, 30, 30, 6, 6), (8, 30, 30, 6, 3), (9, 30, 33, 6, 3)
     frames = [frame(*picture, *strokes[:count]) for count in (1, 2, 3)]
-    for find, name in ((copy_goals, "copy"), (count_goals, "fewer 1")):
+    for find, name in ((copy_goals, "copy"), (count_goals, "get rid of light grey")):
         assert list(map(goal_of(find, name, frames).distance, frames)) == [36, 18, 0]

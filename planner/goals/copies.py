@@ -25,7 +25,7 @@ def copy_goals(scene: Scene) -> Iterator[Goal]:
             wanted, picture = np.full_like(scene.start, ANY), scene.start[y:, x:][:height, :width]
             wanted[canvas] = picture
             paintable = max(FOREIGN, np.isin(picture, palette).mean())
-            yield picture_goal(f"copy {x},{y}", wanted, PROMISE * paintable)
+            yield picture_goal(f"copy the picture at {x},{y}", wanted, PROMISE * paintable)
 
 
 def _canvases(scene: Scene) -> list[tuple[int, int, int, int]]:

@@ -7,6 +7,7 @@ import numpy as np
 from numba import njit
 
 from planner.actions import Grid
+from planner.goals.colours import named
 from planner.goals.goal import Goal
 from planner.vision.scene import COLOURS, Scene
 
@@ -29,7 +30,8 @@ def count_goals(scene: Scene) -> Iterator[Goal]:
 
 
 def count_goal(colour: int, fewer: bool, promise: float = LEAST_PROMISE) -> Goal:
-    return Goal(f"{'fewer' if fewer else 'more'} {colour}", partial(_count, colour, fewer), promise)
+    name = f"{'get rid of' if fewer else 'spread'} {named(colour)}"
+    return Goal(name, partial(_count, colour, fewer), promise)
 
 
 @njit(cache=True)

@@ -9,6 +9,7 @@ from numba import njit
 from scipy.ndimage import binary_fill_holes
 
 from planner.actions import SIZE, Grid
+from planner.goals.colours import named
 from planner.goals.goal import Goal
 from planner.goals.places import FAR, LARGEST_MARK
 from planner.vision.counters import Mask
@@ -36,13 +37,11 @@ def fit_goals(scene: Scene) -> Iterator[Goal]:
                 cells = np.argwhere(np.isin(things.labels, marks[things.colour[marks] == colour]))
                 own = free | (scene.start != mover)
                 distance = partial(_uncovered, own, mover, cells)
-                yield Goal(
-                    f"fit {mover} {colour}", distance, PLAIN if plain else DISTINCT, (mover,)
-                )
+                name = f"fit {named(mover)} onto its shape in {named(colour)}"
+                yield Goal(name, distance, PLAIN if plain else DISTINCT, (mover,))
             if np.count_nonzero(things.colour == mover) == 2 == sum(things.colour[pieces] == mover):
-                yield Goal(
-                    f"unite {mover}", partial(_apart, mover, _side(things, pieces[0])), TWINS
-                )
+                apart = partial(_apart, mover, _side(things, pieces[0]))
+                yield Goal(f"unite the {named(mover)} twins", apart, TWINS)
 
 
 def _box(things: Objects, i: int) -> tuple[slice, slice]:

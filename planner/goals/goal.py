@@ -8,6 +8,7 @@ import numpy as np
 from numba import njit
 
 from planner.actions import Grid
+from planner.goals.colours import named
 from planner.vision.counters import Mask
 from planner.vision.objects import Column
 from planner.vision.scene import Scene
@@ -22,7 +23,7 @@ ANY = -1
 
 class Goal(NamedTuple):
     name: str
-    """The same guess has the same name on another level, which is how trust is handed on."""
+    """In words, for the user. The same guess has the same name on any level, to hand on trust."""
     distance: Distance
     promise: float
     """How likely it seems."""
@@ -49,7 +50,7 @@ def picture_goal(name: str, wanted: Grid, promise: float, movers: tuple[int, ...
         return functools.partial(_wrong, np.flatnonzero(cells), wanted[cells])
 
     colours = np.unique(wanted[wanted != ANY]).tolist()
-    parts = {f"cells of {colour}": wrong(wanted == colour) for colour in colours}
+    parts = {f"{named(c)} in every cell that wants it": wrong(wanted == c) for c in colours}
     return Goal(name, wrong(wanted != ANY), promise, movers, parts, wanted)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numba import njit
 
 from planner.actions import Grid
+from planner.goals.colours import named
 from planner.goals.goal import Goal
 from planner.goals.places import LARGEST_MARK
 from planner.vision.counters import Mask
@@ -29,7 +30,8 @@ def hole_goals(scene: Scene) -> Iterator[Goal]:
     for colour, hole in holes.items():
         outline = scene.scenery & (scene.start == colour)
         cells = np.flatnonzero(hole), np.flatnonzero(outline)
-        yield Goal(f"fill {colour}", partial(_unfilled, scene.start, *cells), PROMISE)
+        name = f"fill each {named(colour)} outline"
+        yield Goal(name, partial(_unfilled, scene.start, *cells), PROMISE)
 
 
 @njit(cache=True)

@@ -8,6 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
+from planner.goals.colours import named
 from planner.goals.goal import Distance, Goal, total
 from planner.vision.objects import Column
 from planner.vision.scene import Scene
@@ -33,28 +34,27 @@ def place_goals(scene: Scene) -> Iterator[Goal]:
             continue
         middles, field = chosen[:, ::2] + chosen[:, 1::2], _distances_to(chosen)
         for mover in scene.movers:
-            promise, pair = 1.0 if mover == colour else UNLIKE, f"{mover} {colour}"
+            promise = 1.0 if mover == colour else UNLIKE
+            name = f"cover each {named(colour)} mark with {named(mover)}"
             parts = _each_mark(fixed, mover, middles)
-            cover = Goal(
-                f"cover {pair}", partial(_cover, fixed, mover, middles), promise, (mover,), parts
-            )
-            gather = Goal(
-                f"gather {pair}", partial(_gather, fixed, mover, field), promise / 2, (mover,)
-            )
+            cover = Goal(name, partial(_cover, fixed, mover, middles), promise, (mover,), parts)
+            name = f"gather {named(mover)} at the {named(colour)} marks"
+            gather = Goal(name, partial(_gather, fixed, mover, field), promise / 2, (mover,))
             yield from (cover, gather)
             if mover == colour:
                 covers.append(cover)
                 gathers.append(gather)
     for mover in scene.movers:
-        yield Goal(f"together {mover}", partial(_spread, fixed, mover), UNLIKE)
+        yield Goal(f"bring all {named(mover)} together", partial(_spread, fixed, mover), UNLIKE)
     if covers:
-        yield _all_of("cover like colours", covers)
-        yield _all_of("gather like colours", gathers)
+        yield _all_of("cover each mark with its own colour", covers)
+        yield _all_of("gather each colour at its own marks", gathers)
 
 
 def _each_mark(fixed: Grid, colour: int, middles: Column) -> dict[str, Distance]:
+    name = f"{named(colour)} on the mark at"
     return {
-        f"{colour} at {x // 2},{y // 2}": partial(_cover, fixed, colour, middles[i : i + 1])
+        f"{name} {x // 2},{y // 2}": partial(_cover, fixed, colour, middles[i : i + 1])
         for i, (y, x) in enumerate(middles.tolist())
     }
 

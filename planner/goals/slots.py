@@ -23,7 +23,7 @@ def slot_goals(scene: Scene) -> Iterator[Goal]:
             wanted[things.labels == slot] = colour
         movers = tuple(np.unique(wanted[wanted != ANY]).tolist())
         if movers:
-            yield picture_goal("marked slots", wanted, PROMISE, movers)
+            yield picture_goal("put a token in each marked slot", wanted, PROMISE, movers)
 
 
 def _marked(things: Objects, area: int) -> Iterator[tuple[int, int]]:
