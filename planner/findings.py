@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import takewhile
 from pathlib import Path
 from typing import Protocol
 
@@ -82,21 +83,35 @@ class GraphExcerpt:
     edges: tuple[tuple[int, Action, int], ...] = ()
     route: tuple[int, ...] = ()
     """The nodes along the route, the start included."""
+    added: int = 0
+    """So many of the last nodes only stand in for steps of the route that left no edge."""
 
-    def completed(self, route: Route) -> "GraphExcerpt":
-        """With a node for each action of `route` that has none, as a rollout leaves no edges."""
-        rest, last, first = route[len(self.route) - 1 :], self.route[-1], len(self.kinds)
+    def completed(self, route: Route, cleared: bool) -> "GraphExcerpt":
+        """With a node for each action of `route`, and the clear at its end if it is `cleared`.
+
+        A rollout or a plan leaves no edges, and an edge of merged states may end the route early.
+        """
+        kinds = ["playing"] * len(route) + ["cleared" if cleared else "playing"]
+        fits = (self.kinds[node] == kind for node, kind in zip(self.route, kinds, strict=False))
+        kept = self.route[: max(1, sum(takewhile(bool, fits)))]
+        rest, last, first = route[len(kept) - 1 :], kept[-1], len(self.kinds)
         added = range(first, first + len(rest))
         return GraphExcerpt(
             (*self.depths, *(self.depths[last] + 1 + node - first for node in added)),
-            (*self.kinds, *("playing" for _ in added)),
+            (*self.kinds, *kinds[len(kept) :]),
             (*self.edges, *zip((last, *added), rest, added, strict=False)),
-            (*self.route, *added),
+            (*kept, *added),
+            self.added + len(added),
         )
+
+    def states(self) -> set[int]:
+        """The nodes that the search counted as states: neither ends nor stand-ins."""
+        own = self.kinds[: len(self.kinds) - self.added]
+        return {node for node, kind in enumerate(own) if kind == "playing"}
 
 
 EXCERPT_LIMIT = 2000
-"""The most nodes in a `GraphExcerpt`."""
+"""The most nodes in a `GraphExcerpt`, besides those that were added to complete its route."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +143,8 @@ class Unsolved:
     """The ways to the states from which a resumed search goes on."""
     closed: tuple[int, ...] = ()
     """The keys of the states that were expanded, which a resumed search passes over."""
+    depth: int | None = None
+    """That of the best state. `best.route` is sure to replay, and may be longer."""
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,14 @@ from dataclasses import replace
 import drawing
 import psutil
 import pytest
+from pars import PAR_ROUTES
 
 from planner.actions import Action
 from planner.findings import Access, Clear, Cost, Settings, Stop
 from planner.parts import MECHANISMS, MODELS, RETIRED, SEARCHES
 from planner.runs.attempt import attempt, open_world
 from planner.search import level, memory
+from planner.search.account import describe_clear
 from planner.search.context import GameContext
 from planner.search.meter import Meter
 from planner.search.parallel import Claims, Forks
@@ -110,12 +112,21 @@ def test_the_last_route_is_tried_on_the_next_level(toy):
     assert not search(twice, 1500, "shortening", "encore", known=known)[0]
 
 
+def test_a_route_that_left_no_edges_is_stored_with_its_graph_whole():
+    route, stage = PAR_ROUTES["maze-v1"][0], SnapshotWorld(find_game("maze")).enter([])
+    unexplored = level.LevelSearch(stage, GameContext(Settings(), Meter()))
+    clear = describe_clear(unexplored, route, Cost())
+    assert [clear.graph.kinds[node] for node in clear.graph.route] == ["playing"] * 8 + ["cleared"]
+    assert clear.cost.states == len(clear.graph.states()) == 1
+
+
 def test_a_level_that_cannot_be_won_is_exhausted_and_one_out_of_steps_is_not(write_game, toy):
     walled = write_game(on_step="move = min(move, 1 - me.x)")
     assert search(walled, 40_000)[1].stop is Stop.EXHAUSTED
     _, outcome = search(toy(drawing.WIDE), 700)
     assert (outcome.stop, outcome.cost.steps) == (Stop.OUT_OF_STEPS, 700)
-    assert "states seen, to depth" in outcome.detail
+    assert outcome.unsolved.best.cost.states == outcome.cost.states
+    assert f"{outcome.cost.states} states seen, to depth" in outcome.detail
 
 
 def test_a_way_back_never_becomes_a_states_parent(toy):

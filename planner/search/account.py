@@ -32,16 +32,16 @@ def first_look(stage: Stage, settings: Settings) -> Unsolved:
     return describe_unsolved(search, Cost())
 
 
-def describe_clear(search: LevelSearch, route: Route, cost: Cost) -> Clear:
+def describe_clear(search: LevelSearch, route: Route, cost: Cost, cleared: bool = True) -> Clear:
     states, signal = search.explorer.states, _leading(search)
     nodes = _spread(list(states.nodes.values()), SAMPLE)
     changes = Counter(variable_of(fact) for node in nodes for fact in states.facts(node))
     return Clear(
         route,
-        cost,
+        replace(cost, states=search.states_seen),
         tuple(np.flatnonzero(states.lens.mask).tolist()),
         search.survey.clicks,
-        excerpt(states.root, route),
+        excerpt(states.root, route).completed(route, cleared),
         tuple(NAMES[variable] for variable, _ in changes.most_common(MOST_NAMES)),
         tuple(signal.gaps(states.root) if signal else ())[:MOST_NAMES],
     )
@@ -52,14 +52,14 @@ def describe_unsolved(search: LevelSearch, cost: Cost) -> Unsolved:
     nodes = list(explorer.states.nodes.values())
     candidates = [explorer.origin, *explorer.records, *_spread(nodes, SAMPLE)]
     best = min(candidates, key=signal.measure if signal else lambda node: -node.depth)
-    clear = describe_clear(search, best.visit.route(), cost)
+    clear = describe_clear(search, best.visit.route(), cost, cleared=False)
     unmet = tuple(name for name, gap in (signal.gaps(best) if signal else {}).items() if gap)
     clear = replace(clear, goal_parts=tuple(dict.fromkeys(clear.goal_parts + unmet)))
-    clear = replace(clear, graph=clear.graph.completed(clear.route))
     closed = explorer.closed | {node.key for node in nodes if node.expanded >= 0}
     frontier = _spread([node for node in nodes if node.key not in closed], MOST_FRONTIER)
     ways = [node.visit.route() for node in frontier]
-    return Unsolved(clear, unmet, tuple(ways), tuple(closed)[:MOST_CLOSED])
+    depth = min(best.depth, len(clear.route))
+    return Unsolved(clear, unmet, tuple(ways), tuple(closed)[:MOST_CLOSED], depth)
 
 
 def _leading(search: LevelSearch) -> Signal | None:

@@ -56,7 +56,9 @@ class LevelSearch:
             self._second_look_at = self._meter.work + SECOND_LOOK
         self._clicks = ClickPruning(mask, self._chance.getrandbits(32))
         self._workers: Forks | None = None
-        self._states_before = self._meter.cost.states
+        self._meter.cost.states += 1
+        self.states_seen = 1
+        """The start too, but none that shortening meets in other levels meanwhile."""
         self.exhausted = self._ran_dry = self._rolled_out = False
         self.winner = "another core"
         self._begin(Lens(mask, context.recording_keys))
@@ -70,7 +72,13 @@ class LevelSearch:
 
     def work(self, amount: float) -> Route | None:
         """Search on for a while. `exhausted` is set when there is nothing left to try."""
-        until = self._meter.work + amount
+        before = self._meter.cost.states
+        try:
+            return self._work_until(self._meter.work + amount)
+        finally:
+            self.states_seen += self._meter.cost.states - before
+
+    def _work_until(self, until: float) -> Route | None:
         while self._meter.work < until and not self.exhausted:
             try:
                 if route := self._lead_workers():
@@ -117,10 +125,8 @@ class LevelSearch:
         self.schedule.revisit(ways)
 
     def summary(self) -> str:
-        depth = max(node.depth for node in self.explorer.states.nodes.values())
-        return (
-            f"{self._meter.cost.states - self._states_before + 1:,} states seen, to depth {depth}"
-        )
+        nodes = (*self.explorer.states.nodes.values(), *self.explorer.records)
+        return f"{self.states_seen:,} states seen, to depth {max(node.depth for node in nodes)}"
 
     def _begin(self, lens: Lens) -> None:
         context, states = self._context, States(self._stage, lens, self._meter)
