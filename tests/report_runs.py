@@ -1,5 +1,7 @@
 """Run folders with what only the report shows: a best state, intents and imported plays."""
 
+from dataclasses import replace
+
 from par_runs import BOTTOM_ROW, comb, save_first_contact, save_par, save_run
 from pars import PAR_ROUTES, keys
 
@@ -11,13 +13,23 @@ from planner.worlds.catalog.lookup import find_game
 BEST_ROUTE = PAR_ROUTES["maze-v1"][3][:6]
 
 
-def save_stuck_maze(run, route=BEST_ROUTE):
-    """Three levels cleared, and a best state in the fourth."""
+def save_stuck_maze(run, route=BEST_ROUTE, depth=None, **found):
+    """Three levels cleared, and a best state in the fourth. `found` changes what it holds."""
     path = save_par(run, "maze-v1", levels=3, stop=Stop.OUT_OF_TIME, detail="812 states, depth 19")
     cost, parts = Cost(steps=4321, states=812, seconds=2), ("has <b>key</b>", "at the flag")
     best = Clear(route, cost, BOTTOM_ROW, (Action(6, 5, 5),), comb(route), ("walker.x",), parts)
-    save_unsolved(run, load_solution(path), Unsolved(best, unmet=parts[1:]))
+    save_unsolved(
+        run, load_solution(path), Unsolved(replace(best, **found), parts[1:], depth=depth)
+    )
     return path
+
+
+def save_lost_route(run, kept):
+    """Maze's first level, with a graph that holds only `kept` of the route's 8 actions."""
+    route = PAR_ROUTES["maze-v1"][0]
+    graph = replace(comb(route[:kept]), kinds=("playing",) * (kept + 1) + ("dead",) * kept)
+    solution = load_solution(save_par(run, "maze-v1", levels=1))
+    return save_solution(run, solution, [Clear(route, Cost(steps=90, states=40), graph=graph)])
 
 
 def save_imported(run):

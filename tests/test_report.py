@@ -4,15 +4,18 @@ import base64
 import json
 import re
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
+import drawing
 import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from par_runs import save_first_contact, save_par
-from report_runs import save_stuck_maze
+from par_runs import comb, save_first_contact, save_par
+from pars import keys
+from report_runs import save_lost_route, save_stuck_maze
 
 from planner import PlannerError, Settings, compare, export, report, solve
 from planner.actions import Action, Status
@@ -22,6 +25,7 @@ from planner.results.report import REELS_LIMIT
 from planner.results.report.branches import BRANCH_LIMIT, lay_out
 from planner.results.report.content import describe_game
 from planner.results.report.entry import ReportedGame
+from planner.results.report.names import NAME_LIMIT, list_names
 from planner.results.report.reel import Reel, fit
 from planner.results.solution import Level, Moment, Solution, load_solution, save_solution
 
@@ -86,6 +90,70 @@ def test_a_real_search_gives_a_mask_clicks_and_a_graph(tmp_path):
     assert first["graph"]["spots"][first["actions"]][:3] == [2, 0, "cleared"]
     graph = nx.read_graphml(export(tmp_path, "graphml", tmp_path / "out").files[0])
     assert sum(on_route for *_, on_route in graph.edges(data="on_route")) == 2
+
+
+def first_game(run, games_dir=None):
+    assert report(run, run / "report.html", games_dir).problems == []
+    return data_of(run / "report.html")["games"][0]
+
+
+@pytest.mark.parametrize("kept", [0, 1, 7])
+def test_a_stored_graph_that_lost_its_route_is_drawn_to_the_clear(tmp_path, kept):
+    save_lost_route(tmp_path, kept)
+    graph = first_game(tmp_path)["levels"][0]["graph"]
+    assert [kind for _, row, kind, _ in graph["spots"] if not row] == ["playing"] * 8 + ["cleared"]
+    assert (graph["states"], graph["added"]) == (kept + 1, 8 - kept)
+
+
+@pytest.mark.parametrize("wrong", [(0, 1, 5), (0, 1, 3), (0, 1, 2, 1)])
+def test_a_route_that_an_edge_leads_to_the_wrong_end_is_completed(wrong):
+    route = keys("RRD")
+    graph = replace(comb(route), route=wrong).completed(route, cleared=True)
+    assert [graph.kinds[node] for node in graph.route] == ["playing"] * 3 + ["cleared"]
+    assert set(zip(graph.route, route, graph.route[1:], strict=False)) <= set(graph.edges)
+    assert graph.completed(route, cleared=True) == graph
+
+
+def test_a_level_counts_the_states_that_shortening_added_to_its_graph(tmp_path):
+    solution = load_solution(save_par(tmp_path, "maze-v1", levels=1))
+    [route] = solution.routes
+    save_solution(tmp_path, solution, [Clear(route, Cost(states=5), graph=comb(route))])
+    level = first_game(tmp_path)["levels"][0]
+    assert level["states"] == level["graph"]["states"] == 8
+
+
+@pytest.mark.parametrize("solves", [1, 2])
+def test_an_uncleared_levels_states_and_depth_are_those_of_compare(
+    tmp_path, write_game, games_dir, solves
+):
+    write_game("toy-v1", drawing.WIDE)
+    run, settings = tmp_path / "run", Settings(seconds=None, steps=700)
+    for _ in range(solves):
+        solve(["toy"], out=run, games_dir=games_dir, settings=settings, jobs=1)
+    game, [compared] = first_game(run, games_dir), compare(run).games
+    level = game["levels"][0]
+    states, depth = re.search(r"(\d+) states seen, to depth (\d+)", compared.detail).groups()
+    assert level["graph"]["states"] <= level["states"] == int(states)
+    assert level["depth"] <= min(int(depth), level["reel"]["actions"])
+    assert level["states"] <= game["cost"]["states"]
+
+
+def test_parts_of_one_condition_share_an_entry_and_the_rest_are_counted():
+    parts = [f"a == b (g.py, line 9, item {item})" for item in (4, 1, 10)]
+    assert list_names([*parts, "c (g.py, line 12, item 2)", "plain"])["shown"] == [
+        "a == b (g.py, line 9, items 1, 4, 10)",
+        "c (g.py, line 12, item 2)",
+        "plain",
+    ]
+    long = list_names([*map(str, range(NAME_LIMIT + 1)), *parts])
+    assert (long["count"], len(long["shown"]), long["more"]) == (NAME_LIMIT + 4, NAME_LIMIT, 4)
+
+
+def test_a_plays_waste_is_summed_over_its_levels(tmp_path):
+    save_first_contact(tmp_path, idle=4)
+    game = first_game(tmp_path)
+    assert game["waste"]["failed attempt"] == 2
+    assert sum(game["waste"].values()) == game["spent"] == 9
 
 
 def test_a_best_state_that_does_not_replay_is_named_and_costs_no_level(tmp_path):
@@ -153,7 +221,8 @@ def test_183_levels_with_the_largest_graphs_fit_beside_the_frames_in_10_mb():
     clicks = tuple(Action(6, x, y) for x in range(64) for y in range(64))
     graph = random_graph(EXCERPT_LIMIT, len(route) + 1, seed=0, degree=20)
     names = tuple(f"the place of object {n}" for n in range(1000))
-    clear = Clear(route, Cost(), tuple(range(3840, 4096)), clicks, graph, names, names)
+    parts = tuple(f"{'x' * 160} (game.py, line {n}, item 1)" for n in range(1000))
+    clear = Clear(route, Cost(), tuple(range(3840, 4096)), clicks, graph, names, parts)
     entry = ReportedGame(Path(), Solution(game_id="one", levels=[Level(actions=route)]), [clear])
     per_level = len(json.dumps(describe_game(entry), separators=(",", ":")))
     assert 183 * per_level + REELS_LIMIT * 4 / 3 < 9_900_000
@@ -162,7 +231,7 @@ def test_183_levels_with_the_largest_graphs_fit_beside_the_frames_in_10_mb():
 @settings(max_examples=25, derandomize=True, deadline=None)
 @given(st.integers(1, 2000), st.integers(1, 80), st.integers(0, 99))
 def test_no_two_states_share_a_spot_and_each_hangs_on_its_parent(nodes, length, seed):
-    spots, shortcuts = lay_out(random_graph(nodes, length, seed))
+    spots, shortcuts, *_ = lay_out(random_graph(nodes, length, seed))
     assert [spot[:2] for spot in spots[:length]] == [(column, 0) for column in range(length)]
     assert len({spot[:2] for spot in spots}) == len(spots) <= length + BRANCH_LIMIT
     assert all(spots[spot.parent].column == spot.column - 1 for spot in spots[1:])

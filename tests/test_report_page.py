@@ -12,10 +12,18 @@ from arc_agi.rendering import frame_to_rgb_array
 from par_runs import save_first_contact, save_par, save_run
 from pars import PAR_ROUTES, keys
 from playwright.sync_api import expect, sync_playwright
-from report_runs import BEST_ROUTE, save_floe_with_intents, save_imported, save_stuck_maze
+from report_runs import (
+    BEST_ROUTE,
+    save_floe_with_intents,
+    save_imported,
+    save_lost_route,
+    save_stuck_maze,
+)
 
-from planner import report
+from planner import export, import_recordings, report
+from planner.findings import Cost
 from planner.results.report import reel
+from planner.results.solution import load_solution, save_solution
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
 
@@ -127,15 +135,58 @@ def test_stepping_and_scrubbing_show_the_games_own_frames(visit, mixed_report):
     expect(page.locator(".action")).to_have_text("ACTION2 · down")
 
 
-def test_playing_runs_on_through_the_cleared_levels_and_rests(visit, mixed_report):
-    page = visit(mixed_report, "#maze-v1/2")
+def test_playing_stays_on_the_finished_board(visit, mixed_report):
+    page = visit(mixed_report, "#maze-v1/1")
+    expect(page.locator(".position")).to_have_text("0 / 8")
+    page.clock.install()
+    page.locator(".play").click()
+    page.clock.run_for(60_000)
+    expect(page.locator(".play")).to_have_text("Play")
+    expect(page.locator(".position")).to_have_text("8 / 8")
+    assert page.url.endswith("#maze-v1/1/8")
+
+
+def test_if_asked_playing_runs_on_through_the_cleared_levels_in_one_history_entry(
+    visit, mixed_report
+):
+    page = visit(mixed_report, "#maze-v1/1")
+    entries = page.evaluate("history.length")
+    page.get_by_label("Play on to the next level").check()
     page.get_by_role("button", name="16\N{MULTIPLICATION SIGN}").click()
     page.locator(".play").press("Enter")
     expect(page.locator(".position")).to_have_text("27 / 27")
     expect(page.locator(".play")).to_have_text("Play")
     expect(page.locator(".play")).to_be_focused()
-    assert page.url.endswith("#maze-v1/3")
+    expect(page).to_have_url(f"{mixed_report.as_uri()}#maze-v1/3/27")
     expect(page.locator(".action")).to_contain_text("cleared")
+    expect(page.locator(".onward")).to_be_hidden()
+    assert page.evaluate("history.length") == entries
+
+
+def test_a_reload_and_back_come_to_the_same_action(visit, mixed_report):
+    page = visit(mixed_report, "#maze/2")
+    position = page.locator(".position")
+    expect(position).to_have_text("0 / 12")
+    for _ in range(5):
+        page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(f"{mixed_report.as_uri()}#maze-v1/2/5")
+    page.reload()
+    expect(position).to_have_text("5 / 12")
+    page.keyboard.press("]")
+    expect(position).to_have_text("0 / 27")
+    page.evaluate("history.back()")
+    expect(position).to_have_text("5 / 12")
+
+
+def test_space_presses_the_button_that_has_the_focus(visit, mixed_report):
+    page = visit(mixed_report, "#maze/4")
+    fast = page.locator(".speeds button").last
+    fast.press("Space")
+    expect(fast).to_have_attribute("aria-pressed", "true")
+    for button, position in [(".best", "6 / 6"), (".first", "0 / 6"), (".forward", "1 / 6")]:
+        page.locator(button).press("Space")
+        assert page.locator(".play").text_content() == "Play"
+        expect(page.locator(".position")).to_have_text(position)
 
 
 def test_the_keys_drive_the_player_whatever_was_chosen_last(visit, mixed_report):
@@ -145,7 +196,7 @@ def test_the_keys_drive_the_player_whatever_was_chosen_last(visit, mixed_report)
     slow = page.locator(".speeds button").first
     for choose in (lambda: None, slow.click, page.get_by_text("Counter mask").click):
         choose()
-        expect(page.locator(".mask")).not_to_be_focused()
+        expect(page.locator(".player :focus")).to_have_count(0)
         page.keyboard.press("Space")
         expect(page.locator(".play")).to_have_text("Pause")
         for key in ("Home", "ArrowRight", "ArrowRight"):
@@ -167,6 +218,57 @@ def test_an_uncleared_level_plays_the_way_to_its_best_state(visit, mixed_report)
     expect(page.locator(".action")).to_contain_text("best state")
     cleared = sum(PAR_ROUTES["maze-v1"][:3], ())
     assert np.array_equal(screen(page), colours_after("maze", cleared + BEST_ROUTE))
+
+
+def reported(run):
+    [file] = report(run, run / "report.html").files
+    return file
+
+
+@pytest.mark.parametrize(
+    ("depth", "text"),
+    [
+        (4, "came to it in 6 actions, and saw a way of 4, which is its depth."),
+        (6, "came to it in 6 actions."),
+        (None, "came to it in 6 actions, which may not be the fewest."),
+    ],
+)
+def test_the_way_to_the_best_state_is_told_from_its_depth(visit, tmp_path, depth, text):
+    save_stuck_maze(tmp_path, depth=depth)
+    page = visit(reported(tmp_path), "#maze/4")
+    expect(page.locator(".why")).to_contain_text(text)
+    expect(page.locator(".why .warning")).to_have_count(0)
+
+
+def test_a_best_state_with_little_of_its_step_bar_left_says_so(visit, tmp_path):
+    route, cleared = keys("U") * 55, sum(PAR_ROUTES["maze-v1"][:3], ())
+    start, end = (colours_after("maze", cleared + way)[63] for way in ((), route))
+    left = (start == end).all(axis=1).mean()
+    save_stuck_maze(tmp_path, route)
+    warning = visit(reported(tmp_path), "#maze/4").locator(".why .warning")
+    expect(warning).to_contain_text(f"nearly spent: {left:.0%} of the bar is left")
+
+
+def test_a_long_list_of_goal_parts_folds_and_hides_nothing_by_scrolling(visit, tmp_path):
+    save_stuck_maze(tmp_path, goal_parts=tuple(f"the goal's part {n}" for n in range(45)))
+    parts = visit(reported(tmp_path), "#maze/4").locator(".insight .names").first
+    expect(parts.locator("li:visible")).to_have_count(8)
+    parts.get_by_text("The rest of the list").press("Space")
+    expect(parts.locator("li:visible")).to_have_count(41)
+    expect(parts.locator(".more")).to_have_text("and 5 not listed")
+    assert parts.locator("ul").last.evaluate("e => e.scrollHeight - e.clientHeight") == 0
+
+
+def test_a_route_that_the_graph_lost_is_drawn_dashed_to_its_clear(visit, tmp_path):
+    save_lost_route(tmp_path, kept=1)
+    page = visit(reported(tmp_path), "#maze/1")
+    expect(page.locator(".graph .ours")).to_have_count(9)
+    assert page.locator(".graph .added").get_attribute("d").count("M") == 7
+    expect(page.locator(".slot")).to_contain_text(
+        "The nearest 2 of 40 states. Dashed: the search kept no graph around the last 7 actions."
+    )
+    page.locator(".graph .ours.cleared").click()
+    expect(page.locator(".position")).to_have_text("8 / 8")
 
 
 def test_an_uncleared_level_with_nothing_to_play_says_so_and_keeps_the_focus(visit, two_runs):
@@ -249,6 +351,69 @@ def test_several_runs_share_a_plot_and_plays_stay_apart(visit, two_runs):
     expect(people.locator(".longest b")).to_have_text(["▲ 1.62", "1.00"])  # 13 / 8 is 1.625.
 
 
+def test_the_overview_sums_waste_and_pairs_a_ratio_with_its_own_actions(visit, mixed_report):
+    first_contact, replayed = visit(mixed_report).locator(".group").all()
+    expect(first_contact.locator(".losses")).to_contain_text("2 of 6 actions led nowhere (33%).")
+    expect(first_contact.locator(".scored")).to_have_text("5 actions to clear · ratio ▲ 1.67")
+    expect(first_contact.locator(".spent")).to_have_text("6 actions in all · 2 wasted")
+    expect(replayed.locator(".scored").last).to_have_text("47 actions to clear · ratio 1.00")
+    expect(replayed).not_to_contain_text("Waste")
+
+
+def test_the_headline_ratio_names_its_actions_when_some_have_no_baseline(
+    visit, tmp_path, write_game
+):
+    save_par(tmp_path / "run", "lamp-v1")
+    save_run(tmp_path / "run", write_game(baseline_actions=[]), [keys("RR")])
+    tile = visit(reported(tmp_path / "run")).locator(".tile").nth(2)
+    expect(tile.locator("b")).to_have_text("12")
+    expect(tile).to_contain_text("the 10 with a baseline are 1.00")
+
+
+def test_imported_recordings_show_their_waste_and_their_own_frames(visit, tmp_path):
+    save_imported(tmp_path / "plays")
+    export(tmp_path / "plays", "recording", tmp_path / "recordings")
+    import_recordings(tmp_path / "recordings", out=tmp_path / "run")
+    page = visit(reported(tmp_path / "run"))
+    kinds = ["no effect: 1", "loop: 2", "failed attempt: 2"]
+    expect(page.locator(".losses li")).to_have_text(kinds)
+    page.get_by_role("button", name="Waste").click()
+    spent = ["13 actions in all · 5 wasted", "8 actions in all · 0 wasted"]
+    expect(page.locator(".spent")).to_have_text(spent)
+    page.locator(".card h3").first.click()
+    expect(page.locator(".position")).to_have_text("0 / 13")
+    page.locator(".scrub").fill("2")
+    assert np.array_equal(screen(page), colours_after("maze", keys("UD")))
+
+
+def test_one_game_in_several_runs_has_a_page_for_each_that_links_to_the_others(visit, two_runs):
+    page = visit(two_runs, "#maze-v1")
+    expect(page.locator(".lead")).to_contain_text("2 / 4 levels · maze-v1 · run old")
+    page.get_by_role("link", name="people · imported · play 1").click()
+    expect(page.locator(".lead")).to_contain_text("1 / 4 levels · maze-v1 · run people")
+    expect(page.locator(".position")).to_have_text("0 / 8")
+    page.keyboard.press("End")
+    expect(page).to_have_url(f"{two_runs.as_uri()}#maze-v1~1/1/8")
+    page.reload()
+    expect(page.locator(".lead")).to_contain_text("run people")
+    expect(page.locator(".position")).to_have_text("8 / 8")
+
+
+def test_the_file_works_alone_in_a_folder_with_an_awkward_name(visit, mixed_report, tmp_path):
+    alone = tmp_path / "sent to Zoë #1" / "100% report.html"
+    alone.parent.mkdir()
+    shutil.copy(mixed_report, alone)
+    page = visit(alone)
+    page.get_by_title("level 2: 12 actions").click()
+    expect(page.locator(".position")).to_have_text("0 / 12")
+    page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(f"{alone.as_uri()}#maze-v1/2/1")
+    page.reload()
+    expect(page.locator(".position")).to_have_text("1 / 12")
+    first, second, *_ = PAR_ROUTES["maze-v1"]
+    assert np.array_equal(screen(page), colours_after("maze", first + second[:1]))
+
+
 def test_waste_is_marked_action_by_action_and_counted(visit, two_runs):
     page = visit(two_runs, "#maze.play-2")
     expect(page.locator(".wasted td")).to_have_text(["1", "13", "1", "2", "2", "8"])
@@ -317,6 +482,25 @@ def test_it_fits_a_phone(visit, mixed_report):
         expect(page.locator(part).first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 320
     assert page.locator(".play").bounding_box()["width"] >= 70
+
+
+def test_no_table_is_clipped_on_a_phone(visit, tmp_path):
+    maze = load_solution(save_stuck_maze(tmp_path, cost=Cost(steps=12_345_678, states=1_234_567)))
+    save_solution(tmp_path, maze.but(cost=Cost(steps=12_345_678)))
+    save_floe_with_intents(tmp_path)
+    for address in ("#maze/4", "#floe/1"):
+        page = visit(reported(tmp_path), address, viewport={"width": 360, "height": 700})
+        tables = page.locator(".scroll:has(table)")
+        expect(tables).to_have_count(2)
+        assert tables.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)") == [0, 0]
+
+
+@pytest.mark.parametrize("size", [(1366, 650), (1280, 600), (1440, 780)])
+@pytest.mark.parametrize("address", ["#maze/4", "#floe/1"])
+def test_the_board_and_play_fit_a_laptop_together(visit, mixed_report, address, size):
+    page = visit(mixed_report, address, viewport={"width": size[0], "height": size[1]})
+    board, play = (page.locator(part).bounding_box() for part in (".screen", ".play"))
+    assert board["y"] + board["height"] <= play["y"] <= size[1] - play["height"]
 
 
 @pytest.mark.skipif("firefox" in BROWSER, reason="it cannot be told to prefer a dark scheme")

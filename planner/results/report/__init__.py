@@ -19,10 +19,10 @@ from planner.results.report.reel import fit
 from planner.results.solution import SOLUTION_FILE, Kind, load_run
 from planner.worlds.catalog.lookup import open_catalog
 
-REELS_LIMIT = 4_500_000
+REELS_LIMIT = 4_200_000
 """Bytes of packed frames in one report, before base64 adds a third."""
 SCRIPTS = (
-    *("common", "address", "chart", "scatter", "progress", "cards", "overview"),
+    *("common", "address", "chart", "scatter", "progress", "waste", "cards", "overview"),
     *("reel", "overlays", "timeline", "player", "graph", "level", "tables", "game", "main"),
 )
 

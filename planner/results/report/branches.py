@@ -28,6 +28,10 @@ class Layout(NamedTuple):
     """The route's come first, one for each visit."""
     shortcuts: list[tuple[int, int]]
     """Other edges between the spots, without their direction."""
+    states: int
+    """How many different states the spots show."""
+    added: int
+    """How many of the route's last spots are stand-ins, with nothing known around them."""
 
 
 def lay_out(graph: GraphExcerpt) -> Layout:
@@ -50,7 +54,9 @@ def lay_out(graph: GraphExcerpt) -> Layout:
                 index[target] = len(spots)
                 spots.append(Dot(column, row, graph.kinds[target], index[node]))
                 queue.append(target)
-    return Layout(spots, _shortcuts(graph, index, spots))
+    states = len(graph.states() & index.keys())
+    added = sum(node >= len(graph.kinds) - graph.added for node in graph.route)
+    return Layout(spots, _shortcuts(graph, index, spots), states, added)
 
 
 def _free_row(parent: Dot, taken: set[tuple[int, int]]) -> int | None:

@@ -6,19 +6,18 @@ from dataclasses import asdict
 from itertools import accumulate
 from typing import Any
 
-from planner.findings import Clear
+from planner.findings import Clear, Unsolved
 from planner.results.compare import GameResult, LevelResult, Total, best_plays, game_result
 from planner.results.exports.graphml import is_sound
 from planner.results.report.branches import lay_out
 from planner.results.report.entry import ReportedGame
+from planner.results.report.names import list_names
 from planner.results.solution import Kind, Solution
 
 type Json = dict[str, Any]
 
 CLICK_LIMIT = 200
 """The most click candidates drawn on a frame."""
-NAME_LIMIT = 40
-"""The most variables, or goal parts, listed for a level."""
 
 
 def describe_total(total: Total, games: Sequence[GameResult]) -> Json:
@@ -29,6 +28,7 @@ def describe_total(total: Total, games: Sequence[GameResult]) -> Json:
     ratio = actions / baseline if baseline else None
     sums = {
         "baseline": baseline,
+        "compared": actions,
         "actions": sum(game.actions for game in best),
         "won": sum(game.cleared == game.level_count for game in best),
     }
@@ -50,6 +50,7 @@ def describe_game(entry: ReportedGame) -> Json:
         "estimated": explored and not all(level.cleared_at for level in solution.levels),
         "budget": _budget(solution),
         "unfinished": len(solution.unfinished),
+        "waste": Counter(mark for marks in entry.waste for mark in marks),
         "thumbnail": entry.thumbnail,
         "problem": entry.problem,
         "levels": [_level(entry, level) for level in result.levels],
@@ -90,32 +91,40 @@ def _level(entry: ReportedGame, result: LevelResult) -> Json:
     index, cleared = result.level - 1, result.actions is not None
     level = asdict(result) | _figures(result.ratio, result.score) | {"cleared": cleared}
     if cleared:
-        level |= _findings(entry.clears[index])
+        level |= _findings(entry.clears[index], cleared)
     elif entry.unsolved and index == len(entry.solution.levels):
-        best = entry.unsolved.best
-        level |= _findings(best) | {"steps": best.cost.steps, "seconds": best.cost.seconds}
-        level |= {"searched": True, "unmet": _names(entry.unsolved.unmet)}
+        level |= _best_state(entry.unsolved) | {"bar_left": entry.bar_left}
     else:
-        level |= _findings(Clear(()))
+        level |= _findings(Clear(()), cleared)
     if index < len(entry.reels):
         level |= {"reel": entry.reels[index].to_json()} | _conduct(entry, index)
     return level
 
 
-def _findings(clear: Clear) -> Json:
-    return {
-        "states": clear.cost.states or None,
-        "mask": clear.mask,
-        "clicks": [(click.x, click.y) for click in clear.clicks[:CLICK_LIMIT]],
-        "click_count": len(clear.clicks),
-        "graph": lay_out(clear.graph)._asdict() if is_sound(clear.graph) else None,
-        "variables": _names(clear.variables),
-        "goal_parts": _names(clear.goal_parts),
+def _best_state(unsolved: Unsolved) -> Json:
+    best = unsolved.best
+    return _findings(best, cleared=False) | {
+        "searched": True,
+        "steps": best.cost.steps,
+        "seconds": best.cost.seconds,
+        "depth": unsolved.depth,
+        "unmet": list_names(unsolved.unmet),
     }
 
 
-def _names(names: Sequence[str]) -> Json:
-    return {"count": len(names), "shown": names[:NAME_LIMIT]}
+def _findings(clear: Clear, cleared: bool) -> Json:
+    sound = is_sound(clear.graph)
+    # Shortening adds states to a cleared level's graph after its cost is taken.
+    states = max(clear.cost.states, len(clear.graph.states()) if sound and cleared else 0)
+    return {
+        "states": states or None,
+        "mask": clear.mask,
+        "clicks": [(click.x, click.y) for click in clear.clicks[:CLICK_LIMIT]],
+        "click_count": len(clear.clicks),
+        "graph": lay_out(clear.graph.completed(clear.route, cleared))._asdict() if sound else None,
+        "variables": list_names(clear.variables),
+        "goal_parts": list_names(clear.goal_parts),
+    }
 
 
 def _conduct(entry: ReportedGame, index: int) -> Json:

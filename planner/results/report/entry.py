@@ -9,12 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from planner.actions import Grid
 from planner.errors import PlannerError
 from planner.findings import Clear, Unsolved
 from planner.results.best_routes import RouteSource
 from planner.results.efficiency import shortest_known
-from planner.results.exports.footage import film
+from planner.results.exports.footage import Take, film
 from planner.results.exports.palette import picture
 from planner.results.report.reel import Reel
 from planner.results.solution import Kind, Solution, load_clears, load_unsolved
@@ -37,6 +39,8 @@ class ReportedGame:
     """For each reel, if every action counted."""
     shortest: list[int] = field(default_factory=list)
     """For each level, the fewest actions known to clear it."""
+    bar_left: float | None = None
+    """The share of the step bar that is left in the best state, if the search found a bar."""
     thumbnail: str = ""
     problem: str = ""
 
@@ -83,6 +87,8 @@ class ReportedGame:
             self.thumbnail = self.thumbnail or _data_url(take.start)
             if solution.kind is not Kind.REPLAYED:
                 self.waste.append(waste_in(take))
+            if self.unsolved and not take.cleared:
+                self.bar_left = _bar_left(take, self.unsolved.best.mask)
 
 
 def note_shortest(entries: Sequence[ReportedGame], catalog: Catalog) -> None:
@@ -101,6 +107,12 @@ def note_shortest(entries: Sequence[ReportedGame], catalog: Catalog) -> None:
             continue
         for entry in group:
             entry.shortest = shortest
+
+
+def _bar_left(take: Take, mask: Sequence[int]) -> float | None:
+    """The share of the masked cells that end the take as they began it."""
+    bar = np.isin(np.arange(take.start.size), mask)
+    return float((take.start == take.end).ravel()[bar].mean()) if bar.any() else None
 
 
 def _data_url(grid: Grid) -> str:

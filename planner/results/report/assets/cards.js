@@ -7,6 +7,7 @@ const ORDERS = {
   "Levels left": levelsLeft,
   Ratio: (game) => game.ratio,
   Spent: (game) => game.spent,
+  Waste: (game) => (judged(game) ? wasted(game) : null),
 };
 const order = { by: "Name", descending: false };
 
@@ -21,12 +22,13 @@ function sorted(games) {
 
 function cardDeck(total, games, baseline) {
   const cards = html("div", { class: "cards" });
-  const buttons = Object.keys(ORDERS).map((by) => {
+  const offered = Object.keys(ORDERS).filter((by) => by !== "Waste" || games.some(judged));
+  const buttons = offered.map((by) => {
     const choose = () => {
       Object.assign(order, { by, descending: order.by === by ? !order.descending : by !== "Name" });
       for (const deck of document.querySelectorAll(".deck")) deck.dispatchEvent(new Event("sort"));
     };
-    const label = by === "Spent" ? (explored(total) ? "Steps" : "Actions") : by;
+    const label = by === "Spent" ? (explored(total) ? "Steps" : "Actions in all") : by;
     return html("button", { value: by, onclick: choose }, label);
   });
   const deal = () => {
@@ -55,9 +57,13 @@ function card(game) {
       html("div", { class: "name" },
         html("h3", {}, gameName(game)),
         html("p", {}, `${outOf(game)} cleared`, left && [" · ", left]),
-        html("p", {}, counted(game.spent, stepName(game)), game.ratio && [" · ratio ", ratio(game)])),
+        game.actions > 0 && html("p", { class: "scored" },
+          `${counted(game.actions, "action")} to clear`, game.ratio && [" · ", html("span", {}, "ratio ", ratio(game))])),
       html("p", { class: "score" }, html("b", {}, game.score_text), game.score == null ? "no score" : "score")),
     bars(game),
+    html("p", { class: "aside spent" },
+      counted(game.spent, stepName(game)), explored(game) ? " of exploring" : " in all",
+      judged(game) > 0 && ` · ${whole(wasted(game))} wasted`),
     stopLink(game),
     game.problem && html("p", { class: "warning" }, "Not confirmed in full by a replay."));
 }

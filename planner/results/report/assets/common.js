@@ -82,6 +82,21 @@ const helpGiven = (games) =>
   [...new Set(games.flatMap((game) => game.provenance))].map((line) => html("p", { class: "help" }, `Outside help: ${line}`));
 const warnings = (lines) => lines.filter(Boolean).map((line) => html("p", { class: "warning" }, line));
 
+/** Acts at once, and then at most once in each `milliseconds`. The last call is never lost. */
+function throttled(act, milliseconds) {
+  let [resting, wanted] = [false, false];
+  const run = () => {
+    if (resting) return void (wanted = true);
+    [resting, wanted] = [true, false];
+    act();
+    setTimeout(() => {
+      resting = false;
+      if (wanted) run();
+    }, milliseconds);
+  };
+  return run;
+}
+
 const COPIED_MS = 1500;
 
 function copyButton(label, text) {

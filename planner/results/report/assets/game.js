@@ -1,9 +1,13 @@
 // One game's page: a tab for each level, the player, and what is known about the open level.
 
+/** Browsers refuse a page that rewrites its address much more often. */
+const ADDRESS_MS = 350;
+
 class GamePage {
   constructor(game) {
     this.game = game;
-    this.player = new Player((played) => this.graph?.follow(played), () => this.playOn());
+    this.player = new Player((played) => this.follow(played), () => this.playOn());
+    this.keepPlace = throttled(() => this.writeAddress(), ADDRESS_MS);
     this.stage = html("div", { class: "stage" });
     this.details = html("div", { class: "side slot" });
     this.tabs = game.levels.map((level) => tab(game, level));
@@ -42,12 +46,28 @@ class GamePage {
     this.details.replaceChildren(...panels.filter(Boolean));
     const shown = steps ? this.player.root : noFramesPanel(this.game, level);
     if (!shown.isConnected) this.stage.replaceChildren(shown); // Moving it would drop the focus.
-    if (steps) this.player.load(level, steps);
+    if (steps) this.player.load(level, steps, level.level < this.game.cleared);
   }
 
   address() {
     const played = this.ready && this.player.played;
     return played ? link(this.game, this.number, played) : link(this.game, this.number);
+  }
+
+  follow(played) {
+    this.graph?.follow(played);
+    if (this.isBehind()) this.keepPlace();
+  }
+
+  /** Whether the address names this level, at another action than the player's. */
+  isBehind() {
+    const { game, level, played } = locate(location.hash);
+    return this.ready && game === this.game && level === this.number && played !== this.player.played;
+  }
+
+  /** So that a reload, or Back, comes to the same action. */
+  writeAddress() {
+    if (this.root.isConnected && this.isBehind()) history.replaceState(null, "", this.address());
   }
 
   /** Through the address, so that Back comes back. */
@@ -56,10 +76,10 @@ class GamePage {
     if (this.game.levels[number - 1]) location.hash = link(this.game, number);
   }
 
-  /** Playing runs on through the cleared levels, and rests on the last one's finished board. */
+  /** The reader did not turn this page, so it adds nothing to the history. */
   playOn() {
-    this.playNext = this.number < this.game.cleared;
-    if (this.playNext) this.turn(1);
+    this.playNext = true;
+    location.replace(link(this.game, this.number + 1));
   }
 
   /** What a key does, if anything. */
@@ -106,12 +126,14 @@ function gameFacts(game) {
     cost.states > 0 && counted(cost.states, "state"),
     cost.deaths > 0 && counted(cost.deaths, "death"),
   ];
-  return panel("facts", explored(game) ? "Exploration, all levels" : "The whole play",
+  return panel("facts", explored(game) ? "Exploration" : "The whole play",
     html("p", {},
+      explored(game) && "In all, ",
       counts.filter(Boolean).join(", "),
       cost.seconds > 0 && ` in ${duration(cost.seconds)}`,
       ".",
       budget && ` Budget: ${budget}.`,
       ways.length > 0 && ` Backtracks: ${ways.join(", ")}.`),
-    notes.filter((note) => !game.provenance.includes(note)).map((note) => aside(note)));
+    notes.filter((note) => !game.provenance.includes(note)).map((note) => aside(note)),
+    explored(game) && costTable(game));
 }

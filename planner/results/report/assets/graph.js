@@ -5,7 +5,7 @@ const MARGIN = 16;
 
 /** A panel, and `follow(actions played)`, which marks the player's state in it. */
 function graphPanel(level, seek) {
-  const { spots, shortcuts } = level.graph;
+  const { spots, shortcuts, states, added } = level.graph;
   const rows = spots.map(([, row]) => row);
   const [top, bottom] = [Math.min(-1, ...rows), Math.max(1, ...rows)];
   const columns = Math.max(...spots.map(([column]) => column));
@@ -19,6 +19,7 @@ function graphPanel(level, seek) {
   };
   const edges = (kind, pairs) => svg("path", { class: kind, d: pairs.map(curve).join("") });
   const tree = spots.map(([, , , parent], spot) => [parent, spot]);
+  const known = rows.filter((row) => !row).length - added; // The route's spots come first.
   const dot = ([, row, kind], spot) => {
     const place = { cx: at[spot][0], cy: at[spot][1] };
     return row
@@ -30,7 +31,8 @@ function graphPanel(level, seek) {
     svg("svg", { class: "graph", width, height, role: "img", "aria-label": "The state graph" },
       edges("shortcut", shortcuts),
       edges("branch", tree.filter(([, spot]) => rows[spot])),
-      edges("route", tree.filter(([, spot]) => !rows[spot])),
+      edges("route", tree.slice(0, known)),
+      edges("route added", tree.slice(known, known + added)),
       spots.map(dot),
       marker));
 
@@ -40,7 +42,8 @@ function graphPanel(level, seek) {
       legend({ ours: "route", baseline: "explored", dead: "death", cleared: "clear" })),
     scroller,
     aside(
-      level.states > spots.length && `The nearest ${spots.length} of ${whole(level.states)} states. `,
+      level.states > states ? `The nearest ${states} of ${whole(level.states)} states. ` : `${counted(states, "state")}. `,
+      added > 0 && `Dashed: the search kept no graph around the last ${counted(added, "action")}. `,
       "Choose a state on the route to see it."));
   const follow = (played) => {
     const [x] = at[Math.min(played, at.length - 1)];

@@ -1,5 +1,8 @@
 // Panels about the open level.
 
+const LOW_BAR = 0.2;
+const FIRST_NAMES = 8;
+
 /** Stands in for the player. */
 function noFramesPanel(game, { level }) {
   if (level > game.cleared + 1) return panel("absent", `Level ${level} was not reached`, stopLink(game));
@@ -29,14 +32,28 @@ function spentOn(game, { searched, steps, states, seconds }) {
   return `This level took ${counted(steps, "step")} and ${counted(states ?? 0, "state")} in ${duration(seconds)}.`;
 }
 
-function bestState({ searched, reel, unmet, goal_parts }, seek) {
+/** The way that the player shows is the one that the search took, which may be roundabout. */
+function howFar(actions, depth) {
+  if (!actions) return "No state seemed nearer to the goal than the start.";
+  const way = `The search came to it in ${counted(actions, "action")}`;
+  if (depth == null) return `${way}, which may not be the fewest. `;
+  return depth < actions ? `${way}, and saw a way of ${whole(depth)}, which is its depth. ` : `${way}. `;
+}
+
+const barWarning = (left) =>
+  left != null && left <= LOW_BAR &&
+  `Its step budget is ${left ? `nearly spent: ${percent(left)} of the bar is left` : "spent: the bar is empty"}. ` +
+  "There may be too few actions left to clear the level from there.";
+
+function bestState({ searched, reel, depth, bar_left, unmet, goal_parts }, seek) {
   if (!searched) return aside("This run holds no best state for the level.");
-  const depth = reel && reel.skipped + reel.actions;
+  const actions = reel && reel.skipped + reel.actions;
   return [
     html("h3", {}, "The best state"),
     reel && html("p", {},
-      depth ? `It is ${counted(depth, "action")} from the start. ` : "No state seemed nearer to the goal than the start.",
-      depth > 0 && html("button", { class: "best", onclick: () => seek(depth) }, "Show it")),
+      howFar(actions, depth),
+      actions > 0 && html("button", { class: "best", onclick: () => seek(actions) }, "Show it")),
+    warnings([barWarning(bar_left)]),
     unmet.count > 0
       ? names("Unmet there", unmet, "unmet")
       : aside(goal_parts.count ? "Every goal part that the search knew of holds there." : "The search knew of no goal parts."),
@@ -50,10 +67,14 @@ function insightPanel({ cleared, variables, goal_parts }) {
     names("Variables", variables));
 }
 
-const names = (title, { count, shown }, kind = "") =>
-  count > 0 &&
-  html("div", { class: `names ${kind}` },
+/** A long list folds, as a box that scrolls would not show that it holds more. */
+function names(title, { count, shown, more }, kind = "") {
+  const items = shown.map((name) => html("li", {}, name));
+  const rest = items.slice(FIRST_NAMES);
+  return count > 0 && html("div", { class: `names ${kind}` },
     aside(`${title} (${whole(count)})`),
-    html("ul", {},
-      shown.map((name) => html("li", {}, name)),
-      count > shown.length && html("li", { class: "more" }, `and ${whole(count - shown.length)} more`)));
+    html("ul", {}, items.slice(0, FIRST_NAMES)),
+    rest.length > 0 && html("details", {},
+      html("summary", {}, "The rest of the list"),
+      html("ul", {}, rest, more > 0 && html("li", { class: "more" }, `and ${whole(more)} not listed`))));
+}

@@ -19,10 +19,12 @@ function enter(game) {
   scrollTo(0, page ? 0 : overviewScroll);
 }
 
-/** The keys drive the player wherever the focus is. Enter still presses a link or a button. */
+const SPACE_PRESSES = "button, summary, [type=checkbox]";
+
+/** The keys drive the player wherever the focus is, but for those that press what has it. */
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === " " && event.target.matches("[type=checkbox]")) return; // Its only key.
+  if (event.key === " " && event.target.matches(SPACE_PRESSES)) return;
   const command = page?.command(event.key.length === 1 ? event.key.toLowerCase() : event.key);
   if (command) {
     event.preventDefault();
@@ -33,8 +35,9 @@ function onKey(event) {
 document.getElementById("run").textContent = RUN.name;
 addEventListener("hashchange", route);
 addEventListener("keydown", onKey);
-// A box ticked with the pointer lets go of the focus, so that Space still plays.
+// What is pressed with the pointer lets go of the focus, so that Space still plays.
 addEventListener("click", ({ detail, target }) => {
-  if (detail && target.closest("label")) setTimeout(() => document.activeElement.blur());
+  const pressed = target.closest("label")?.control ?? target.closest(SPACE_PRESSES);
+  if (detail && pressed) setTimeout(() => pressed.blur());
 });
 route();

@@ -34,6 +34,7 @@ function groupSection(total, progress) {
     html("p", { class: "lead" }, means.filter(Boolean).join(" ")),
     helpGiven(games),
     tiles(total, games),
+    wastePanel(games),
     html("div", { class: "charts" }, progress, scatter(games, baseline), longestPanel(games, baseline)),
     cardDeck(total, games, baseline));
 }
@@ -45,6 +46,7 @@ const tile = (label, value, ...notes) =>
 
 function tiles(total, games) {
   const unscored = total.games - total.scored;
+  const compared = total.compared < total.actions ? `the ${whole(total.compared)} with a baseline are ` : "";
   const budgets = [...new Set(games.map((game) => game.budget))];
   return html("dl", { class: "tiles" },
     total.scored > 0
@@ -57,7 +59,7 @@ function tiles(total, games) {
       total.level_count > 0 && `${counted(levelsLeft(total), "level")} left`,
       total.games > 1 && `${counted(total.won, "game")} won`),
     tile("Actions to clear them", whole(total.actions),
-      total.baseline > 0 && `${total.ratio_text} × ${baselineName(games)} (${whole(total.baseline)})`),
+      total.baseline > 0 && `${compared}${total.ratio_text} × ${baselineName(games)} (${whole(total.baseline)})`),
     tile(explored(total) ? "Exploration steps" : "Actions in all", whole(sum(games.map((game) => game.spent))),
       total.seconds > 0 && `in ${duration(total.seconds)}`,
       budgets.length > 1 ? "budgets differ" : budgets[0] && `budget ${budgets[0]} a game`));

@@ -3,9 +3,10 @@
 const ACTION_NAMES = { 1: "up", 2: "down", 3: "left", 4: "right", 7: "undo" };
 const ACTION_MS = 260;
 const ANIMATION_MS = 45;
+const FINISHED_MS = 2000;
 const KEY_PRESSES = {
   " ": "play", ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last",
-  m: "mask", c: "clicks",
+  n: "onward", m: "mask", c: "clicks",
 };
 
 function actionName({ id, x, y }) {
@@ -21,7 +22,7 @@ function whatIsShown(level) {
 }
 
 class Player {
-  /** `onMove(actions played)` follows the position, and `onEnd()` the end of a played level. */
+  /** `onMove(actions played)` follows the position, and `onEnd()` asks for the next level. */
   constructor(onMove, onEnd) {
     Object.assign(this, { onMove, onEnd, timer: null });
     this.root = document.getElementById("player").content.firstElementChild.cloneNode(true);
@@ -48,11 +49,13 @@ class Player {
     return this.level.reel.skipped + this.index;
   }
 
-  load(level, steps) {
-    Object.assign(this, { level, steps, last: steps.length - 1 });
+  /** `hasNext` says whether a cleared level follows this one. */
+  load(level, steps, hasNext) {
+    Object.assign(this, { level, steps, hasNext, last: steps.length - 1 });
     this.timelines = timelinesOf(level, (index) => this.seek(index));
     this.part("timelines").replaceChildren(...this.timelines.map((timeline) => timeline.root));
     this.part("showing").textContent = whatIsShown(level);
+    this.part("onward").disabled = this.part("option").hidden = !hasNext;
     this.part("scrub").max = this.last;
     this.part("played").hidden = !steps.some((step) => step.id === CLICK);
     this.root.classList.toggle("still", this.last === 0);
@@ -105,12 +108,19 @@ class Player {
       this.after(ANIMATION_MS, () => this.advance(index, frame + 1));
     } else if (index < this.last) {
       this.after(ACTION_MS, () => this.advance(index + 1, 0));
-    } else {
-      this.after(3 * ACTION_MS, () => {
+    } else if (this.goesOn) {
+      this.after(FINISHED_MS, () => {
         this.pause();
-        this.onEnd();
+        if (this.goesOn) this.onEnd();
       });
+    } else {
+      this.pause();
     }
+  }
+
+  /** Unless the reader asks for more, playing rests on the finished board. */
+  get goesOn() {
+    return this.hasNext && this.part("onward").checked;
   }
 
   show(index, frame = -1) {

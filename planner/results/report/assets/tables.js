@@ -7,8 +7,6 @@ function levelTable(game) {
     [baseline]: (level) => whole(level.baseline),
     Ratio: ratio,
     Score: (level) => level.score_text,
-    ...(game.levels.some((level) => level.steps) && { Steps: (level) => whole(level.steps) }),
-    ...(game.levels.some((level) => level.states) && { States: (level) => whole(level.states) }),
   };
   return panel("levels", "Levels",
     table(game, game.levels, columns),
@@ -16,6 +14,16 @@ function levelTable(game) {
       `Ratio is actions ÷ ${baseline}, and ▲ marks a level that is longer than ${baseline}. ` +
       `A level scores 100 × (${baseline} ÷ actions)², up to 115, so fewer actions score above 100. ` +
       "The game's score weights levels by their number, and is at most the share of that weight cleared."));
+}
+
+/** Apart from the scores, since one table of both is too wide for a phone. */
+function costTable(game) {
+  const levels = game.levels.filter((level) => level.steps || level.states);
+  const columns = { Steps: (level) => whole(level.steps), States: (level) => whole(level.states) };
+  return levels.length > 0 && [
+    table(game, levels, columns),
+    aside("A level's steps end at its first clear. Its states include those near the route that shortening met."),
+  ];
 }
 
 function wasteTable(game) {
@@ -30,7 +38,7 @@ function wasteTable(game) {
   return panel("wasted", "Waste",
     table(game, levels, columns),
     aside(
-      "A loop came back to an earlier frame, and a failed attempt ended in a death or a reset. " +
+      `${WASTE_MEANS} ` +
       "The shortest known is the fewest actions that cleared the level in a replay: " +
       "of any result in this report, or of a play with its waste cut out."));
 }

@@ -1,6 +1,5 @@
 // Strips under the scrubber, with a cell for each action: its waste, and why it was sent.
 
-const WASTE_CLASSES = { "no effect": "idle", loop: "loop", "failed attempt": "failed" };
 const WASTE_LEGEND = Object.fromEntries(Object.entries(WASTE_CLASSES).map((pair) => pair.reverse()));
 
 function timelinesOf({ waste_track, intent_track }, seek) {
