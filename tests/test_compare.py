@@ -8,6 +8,7 @@ from pars import PAR_ROUTES
 
 import planner
 from planner import Access, Action, Solution, Stop
+from planner.results.compare import best_plays
 from planner.results.layout import Format, lay_out, lay_out_difference
 from planner.results.solution import Kind, Level, save_solution
 from planner.results.tables import Table, as_text
@@ -78,6 +79,17 @@ def test_plays_get_a_row_each_and_the_total_takes_the_best(save):
     rows = csv.DictReader(lay_out(comparison, Format.CSV).splitlines())
     assert [row["play"] for row in rows if row["level"] == "all"] == ["1", "2", "3"]
     assert planner.compare_runs(run, save("same", "walk-v1", [4, 3])).changes == ()
+
+
+def test_the_total_has_the_best_score_and_the_most_levels_of_any_play(save):
+    for play, lengths in enumerate([[2], [20, 30, 40]], 1):
+        run = save("run", "walk-v1", lengths, kind=Kind.IMPORTED, play=play)
+    comparison = planner.compare(run)
+    [total] = comparison.totals
+    assert (total.cleared, total.score) == (3, pytest.approx(100 / 6))
+    [best] = best_plays(comparison.games)
+    assert (best.cleared, best.actions, best.ratio) == (3, 72, 8)
+    assert planner.compare_runs(run, save("same", "walk-v1", [2, 30, 40])).changes == ()
 
 
 def test_outside_help_is_named(save):

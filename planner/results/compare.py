@@ -1,7 +1,8 @@
 """Our actions against the baselines, and one run against another, from run folders alone."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import groupby
 from pathlib import Path
 from statistics import fmean
@@ -62,7 +63,7 @@ class GameResult:
 class Total:
     """The games of one access and one kind. No figure is ever summed across those.
 
-    As on a scorecard, a game's levels and score are those of its best play.
+    As on a scorecard, a game has the best score of its plays, and the most levels of any.
     """
 
     access: Access
@@ -112,9 +113,22 @@ def summarise(solutions: Iterable[Solution], problems: Sequence[str] = ()) -> Co
 
 
 def best_plays(plays: Iterable[GameResult]) -> list[GameResult]:
-    """One for each game."""
-    ranked = sorted(plays, key=lambda p: (p.score or 0.0, p.cleared, -p.actions, -p.play))
-    return list({play.game_id: play for play in ranked}.values())
+    """One for each game: its best-scoring play, with any levels that only other plays cleared."""
+    ranked = sorted(
+        plays, key=lambda p: (p.game_id, -(p.score or 0.0), -p.cleared, p.actions, p.play)
+    )
+    return [
+        reduce(_with_further_levels, group) for _, group in groupby(ranked, lambda p: p.game_id)
+    ]
+
+
+def _with_further_levels(best: GameResult, other: GameResult) -> GameResult:
+    if other.cleared <= best.cleared:
+        return best
+    levels = best.levels[: best.cleared] + other.levels[best.cleared :]
+    actions = sum(level.actions or 0 for level in levels)
+    ratio = actions / other.baseline if other.baseline else None
+    return replace(other, score=best.score, levels=levels, actions=actions, ratio=ratio)
 
 
 def game_result(solution: Solution) -> GameResult:
