@@ -1,13 +1,10 @@
 """One game's entry in the run folder. Its levels only ever get better."""
 
-import itertools
-import shutil
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from planner.errors import PlannerError
-from planner.files import replacing
 from planner.findings import Clear, Cost, Settings, Stop
 from planner.results.best_routes import RouteSource, widest
 from planner.results.solution import (
@@ -15,13 +12,13 @@ from planner.results.solution import (
     Moment,
     Solution,
     load_clears,
-    load_solution,
     load_unsolved,
     save_solution,
     save_unsolved,
     solution_path,
 )
 from planner.runs.messages import Assignment, End, Message, Refusal, Spending, Verified
+from planner.runs.stored import keep_what_is_lost, load_stored, merit
 from planner.worlds.catalog.source import Game
 
 PROVEN_FIELDS = ("levels", "scorecard", "first_frame", "level_count")
@@ -38,8 +35,7 @@ class Ledger:
             game, access=settings.access, seed=settings.game_seed, budget=_budget(settings)
         )
         self._resumed = self.path.exists()
-        earlier = _load_earlier(self.path, blank) if self._resumed else blank
-        self._unfinished = len(earlier.unfinished)
+        earlier = self._stored = load_stored(self.path, blank)
         for other in others:
             _check_source(other, blank)
         known, unsolved = load_clears(self.path, earlier), load_unsolved(self.path, earlier)
@@ -67,11 +63,10 @@ class Ledger:
 
     def _enter(self, proof: Verified) -> None:
         proven, now = proof.solution, None
-        if not self.verified and len(proven.levels) < len(self.solution.levels):
-            self._set_aside(f"the saved level {len(proven.levels) + 1} did not replay")
-        elif not self.verified and self._unfinished:
-            self._set_aside(f"solve keeps no unfinished actions, and there were {self._unfinished}")
-        elif self.verified and _merit(proven) < _merit(self.solution):
+        if not self.verified:
+            notes = keep_what_is_lost(self.path, self._stored, proven)
+            self.solution = self.solution.but(notes=notes)
+        elif merit(proven) < merit(self.solution):
             return
         self.verified = True
         if proof.spent:
@@ -105,22 +100,6 @@ class Ledger:
         self.solution = self.solution.but(cost=cost, **changes)
         save_solution(self.run_dir, self.solution, clears)
 
-    def _set_aside(self, cause: str) -> None:
-        copies = (self.path.with_name(f"rejected-{n}.json") for n in itertools.count(1))
-        copy = next(path for path in copies if not path.exists())
-        with replacing(copy) as draft:
-            shutil.copyfile(self.path, draft)
-        note = f"{cause}; that file is kept as {copy.name}"
-        self.solution = self.solution.but(notes=[note])
-
-
-def _load_earlier(path: Path, blank: Solution) -> Solution:
-    earlier = load_solution(path)
-    for name, label in (("game_id", "game"), ("seed", "game seed")):
-        if (found := getattr(earlier, name)) != (wanted := getattr(blank, name)):
-            raise PlannerError(f"{path} is for {label} {found}, not {wanted}: choose another --out")
-    return earlier
-
 
 def _check_source(other: RouteSource, blank: Solution) -> None:
     access, seed = other.solution.access, other.solution.seed
@@ -135,11 +114,6 @@ def _check_source(other: RouteSource, blank: Solution) -> None:
 
 def _proven(solution: Solution) -> dict[str, object]:
     return {name: getattr(solution, name) for name in PROVEN_FIELDS}
-
-
-def _merit(solution: Solution) -> tuple[int, float, int]:
-    score = solution.scorecard.score if solution.scorecard else 0.0
-    return len(solution.levels), score, -sum(map(len, solution.routes))
 
 
 def _budget(settings: Settings) -> Budget:
