@@ -138,8 +138,9 @@ def test_a_playback_is_named_and_numbered_as_the_agents_framework_wants(run):
     save_par(run, "lamp-v1", levels=1)
     file = only_file(run, "playback")
     assert file.name == "lamp-v1.planner.play-1.recording.jsonl"
-    replies = [FrameData(**json.loads(line)["data"]) for line in file.read_text().splitlines()]
-    assert [reply.action_input.id.value for reply in replies] == [0, 6, 6]
+    rows = [json.loads(line)["data"] for line in file.read_text().splitlines()]
+    sent = [FrameData(**row).action_input for row in rows if "action_input" in row]  # As Playback.
+    assert [Action(each.id.value, **each.data) for each in sent] == [*PAR_ROUTES["lamp-v1"][0]]
 
 
 def test_the_uncleared_level_has_a_graph_with_its_best_state(run, tmp_path):

@@ -12,7 +12,7 @@ from pars import PAR_ROUTES, keys
 import planner
 from planner import Action, PlannerError
 from planner.actions import RESET
-from planner.results import recording
+from planner.results import json_entries, recording
 from planner.worlds.catalog.lookup import BUNDLED
 
 FLOE = PAR_ROUTES["floe-v1"]
@@ -67,6 +67,7 @@ def test_every_action_counts_as_on_the_scorecard(record):
     assert (play.kind, play.cost.deaths, play.unfinished) == ("imported", 1, keys("R"))
     assert [level.cleared_at.steps for level in play.levels] == [5, 12]
     assert figures(play.scorecard) == figures(card)
+    assert "not counted: 1 action after the game was over" in play.notes
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -144,6 +145,17 @@ def test_our_exports_come_back_as_they_were(record, tmp_path, format):
     assert again.scorecard == play.scorecard
 
 
+def test_a_playback_that_begins_with_a_counted_reset_comes_back(record, tmp_path, monkeypatch):
+    def actions():
+        monkeypatch.setenv("ONLY_RESET_LEVELS", "true")
+        yield from (RESET, *FLOE[0])
+
+    file, _ = record("floe", actions())
+    imported(file)
+    [again] = imported(*planner.export(file.with_suffix(".run"), "playback", tmp_path / "o").files)
+    assert again.routes == [(RESET, *FLOE[0])]
+
+
 def test_an_export_has_the_lines_that_the_toolkit_writes(record, tmp_path):
     file, _ = record("lamp", PAR_ROUTES["lamp-v1"][0])
     imported(file)
@@ -164,7 +176,10 @@ def test_an_export_has_the_lines_that_the_toolkit_writes(record, tmp_path):
         (lambda data: data.update(frame=[["x"]]), "line 1: the frame is no grid"),
         (lambda data: data.update(levels_completed=1), "0 levels are cleared, not 1"),
         (lambda data: data["action_input"].update(id="JUMP"), "line 1: data.action_input.id"),
-        (lambda data: data["action_input"].update(id=6, data={"x": 64}), "line 1: x"),
+        (lambda data: data["action_input"].update(id=6, data={"x": 64}), "action_input.x: Input"),
+        (lambda data: data["action_input"].update(id=6, data=None), "lacks the x and y"),
+        (lambda data: data.update(frame=[[3] * 64]), "line 1: the frame is no grid"),
+        (lambda data: data.pop("game_id"), "does not name their game: give --game"),
         (lambda data: data.clear(), "is no recording"),
     ],
 )
@@ -182,7 +197,7 @@ def test_damage_before_the_last_line_and_an_endless_line_are_refused(record, mon
     file.write_text(file.read_text().replace("\n{", "\n", 1))
     with pytest.raises(PlannerError, match="line 2: not valid JSON"):
         recording.read_recording(file)
-    monkeypatch.setattr(recording, "LINE_LIMIT_MB", 1)
+    monkeypatch.setattr(json_entries, "LINE_LIMIT_MB", 1)
     file.write_bytes(b"x" * 2**21)
     with pytest.raises(PlannerError, match="past the limit of 1 MB"):
         recording.read_recording(file)

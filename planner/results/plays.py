@@ -1,31 +1,48 @@
-"""Cuts a recorded sitting into plays, and replays each as the toolkit would score it."""
+"""Cuts recorded rows into plays, and replays each as the toolkit would score it."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from planner.actions import RESET, Status, frame_hash
+from planner.actions import CLICK, RESET, Status, frame_hash
 from planner.errors import PlannerError
 from planner.findings import Cost, Stop
-from planner.results.recording import Row, Sitting
+from planner.results.recording import Row
 from planner.results.solution import Level, Moment, Solution
+from planner.results.tables import counted
 from planner.results.verify import open_session, scorecard_of
 from planner.worlds.catalog.source import Game
-from planner.worlds.toolkit import LocalSession
 
 
-def split_plays(sitting: Sitting) -> Iterator[list[Row]]:
-    """The rows of each play that has an action. The first is the opening RESET, if recorded."""
-    rows = sitting.rows
-    if all(row.action == RESET for row in rows) and len({row.frame for row in rows}) > 1:
+class Played(NamedTuple):
+    solution: Solution
+    length: int
+    """How many rows it took. Any others follow a restart that only the replay could show."""
+
+
+class _Differs(Exception):
+    """The game did not do what a row says."""
+
+
+def check_has_actions(rows: Sequence[Row]) -> None:
+    if any(row.action != RESET for row in rows):
+        return
+    if len({row.frame for row in rows}) > 1:
         raise PlannerError(
             "every action is logged as id 0, as the Agents framework does, so none is known: "
             "record with the toolkit's save_recording=True"
         )
+    raise PlannerError("it holds no action but RESET")
+
+
+def split_plays(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    """The rows of each play that has an action. The first is the opening RESET, if recorded."""
     flagged = any(row.full_reset for row in rows)  # Over HTTP the flag is never set.
     play: list[Row] = []
     levels, moved = 0, False
     for row in rows:
         went_back = row.levels is not None and row.levels < levels
-        if row.action == RESET and (row.full_reset or went_back or not (moved or flagged)):
+        free = not (moved or flagged or _repeats_opening(play, row))
+        if row.action == RESET and (row.full_reset or went_back or free):
             yield from [play] * moved
             play, levels, moved = [], 0, False
         play.append(row)
@@ -33,54 +50,131 @@ def split_plays(sitting: Sitting) -> Iterator[list[Row]]:
     yield from [play] * moved
 
 
-def replay_play(game: Game, blank: Solution, rows: Sequence[Row]) -> Solution:
-    """`blank` with the play's actions and scorecard, provided that every row holds."""
-    session = open_session(game, blank)
-    first_frame = frame_hash(session.last.grid)
-    levels, actions, frames, cost = [], [], [], Cost()
-    for row in rows:
-        before = session.last
-        if row is rows[0] and row.action == RESET:
-            _check(session, row)
-        elif row.action == RESET or before.status not in (Status.DEAD, Status.WON):
-            seen = session.step(row.action)  # A finished game hears and counts nothing else.
-            _check(session, row)
-            actions.append(row.action)
-            frames.append(frame_hash(seen.grid))
-            cost.steps += 1
-            cost.deaths += seen.status is Status.DEAD
-            cost.seconds = _seconds_between(rows[0], row)
-        if session.last.levels > before.levels:
-            moment = Moment(steps=cost.steps, seconds=cost.seconds)
-            levels.append(Level(actions=tuple(actions), frames=tuple(frames), cleared_at=moment))
-            actions, frames = [], []
-        if session.last.status is Status.WON:
-            break
-    return blank.but(
-        levels=levels,
-        unfinished=actions,
-        first_frame=first_frame,
-        level_count=session.level_count,
-        scorecard=scorecard_of(session),
-        stop=Stop.WON if session.last.status is Status.WON else None,
-        cost=cost,
-    )
+def _repeats_opening(play: Sequence[Row], row: Row) -> bool:
+    """A competition counts such a RESET. One that a server carries out has the game's id."""
+    return bool(play) and play[0].bare and row.bare and row.levels is not None
 
 
-def _check(session: LocalSession, row: Row) -> None:
-    seen, where = session.last, f"line {row.line} ({row.action})"
-    if seen.status is Status.RAISED:
-        raise PlannerError(f"{where}: the game raised {session.error}")
-    if row.frame not in (None, frame_hash(seen.grid)):
-        raise PlannerError(
-            f"{where}: the game shows another frame than the recorded one; "
-            "it may have had another seed (--game-seed) or other code"
+def replay_play(game: Game, blank: Solution, rows: Sequence[Row]) -> Played:
+    """`blank` with the actions and scorecard of the first play in `rows`, if all its rows hold.
+
+    A competition answers a RESET at a level's start with its last reply again, so the recording
+    has the last action twice. Such a row is read as that RESET where the action does not hold.
+    """
+    rows, faults = list(rows), dict[int, str]()
+    while True:
+        replay = _Replay(game, blank, rows)
+        try:
+            replay.run()
+            return Played(replay.solution(), replay.done)
+        except _Differs as error:
+            faults.setdefault(replay.done, str(error))
+        echo = next((i for i in replay.suspects() if _repeats(rows, i)), None)
+        if echo is None:
+            raise PlannerError(faults[max(faults)])
+        rows[echo] = rows[echo]._replace(action=RESET)
+
+
+def _repeats(rows: Sequence[Row], index: int) -> bool:
+    """Whether a row is the last reply again, from a server. A local game never repeats one."""
+    row = rows[index]
+    before = next((each for each in reversed(rows[:index]) if each.action != RESET), None)
+    if before is None or row.action == RESET or rows[0].full_reset:
+        return False
+    shown = (row.frame, row.levels)
+    return any(shown) and (row.action, *shown) == (before.action, before.frame, before.levels)
+
+
+class _Replay:
+    """One reading of the rows, on a fresh game."""
+
+    def __init__(self, game: Game, blank: Solution, rows: Sequence[Row]) -> None:
+        self._session, self._blank, self._rows = open_session(game, blank), blank, rows
+        self._first_frame = frame_hash(self._session.last.grid)
+        self._levels: list[Level] = []
+        self._sent: list[Row] = []
+        """Since the last clear, with the frames that the game showed."""
+        self._cost, self._unheard, self._level_start = Cost(), 0, 0
+        self.done = 0
+        """How many rows have held."""
+
+    def run(self) -> None:
+        for row in self._rows:
+            if row.action == RESET and not self.done:
+                self._check(row)
+            elif row.action == RESET and self._restarts(row):
+                return
+            elif row.action != RESET and self._session.last.status in (Status.DEAD, Status.WON):
+                self._pass_over(row)
+            else:
+                self._send(row)
+            self.done += 1
+
+    def suspects(self) -> Iterator[int]:
+        """The rows to blame for a fault: the level's first action, and the row that showed it."""
+        in_level = range(self._level_start, self.done + 1)
+        yield next((i for i in in_level if self._rows[i].action != RESET), self.done)
+        if self._rows[self.done].frame:  # A game may also start a level anew by itself.
+            yield self.done
+
+    def solution(self) -> Solution:
+        session, notes = self._session, list(self._blank.notes)
+        if self._unheard:
+            notes.append(f"not counted: {counted(self._unheard, 'action')} after the game was over")
+        return self._blank.but(
+            levels=self._levels,
+            unfinished=[row.action for row in self._sent],
+            first_frame=self._first_frame,
+            level_count=session.level_count,
+            scorecard=scorecard_of(session),
+            stop=Stop.WON if session.last.status is Status.WON else None,
+            notes=notes,
+            cost=self._cost,
         )
-    if row.levels not in (None, seen.levels):
-        raise PlannerError(f"{where}: {seen.levels} levels are cleared, not {row.levels}")
+
+    def _restarts(self, reset: Row) -> bool:
+        """Any RESET after a win does, and one at a level's start that shows the first again."""
+        seen = self._session.last
+        at_start = not self._sent or self._sent[-1].action == RESET
+        went_back = reset.levels is None and reset.frame == self._first_frame
+        changed = reset.frame != frame_hash(seen.grid)
+        return seen.status is Status.WON or (at_start and went_back and changed)
+
+    def _pass_over(self, row: Row) -> None:
+        """A finished game hears and counts nothing but RESET."""
+        if (row.levels or 0) > self._session.last.levels:
+            raise _Differs(f"{row.place} ({row.action}): clears a level, but the game is over")
+        self._unheard += 1
+
+    def _send(self, row: Row) -> None:
+        before, seen, cost = self._session.last, self._session.step(row.action), self._cost
+        self._check(row)
+        self._sent.append(row._replace(frame=frame_hash(seen.grid)))
+        cost.steps += 1
+        cost.deaths += seen.status is Status.DEAD
+        cost.seconds = _seconds_between(self._rows[0], row)
+        if seen.levels > before.levels:
+            actions, frames = zip(*((each.action, each.frame) for each in self._sent), strict=True)
+            moment = Moment(steps=cost.steps, seconds=cost.seconds)
+            self._levels.append(Level(actions=actions, frames=frames, cleared_at=moment))
+            self._sent, self._level_start = [], self.done + 1
+
+    def _check(self, row: Row) -> None:
+        seen, where = self._session.last, f"{row.place} ({row.action})"
+        if seen.status is Status.RAISED:
+            raise _Differs(f"{where}: the game raised {self._session.error}")
+        if row.frame not in (None, frame_hash(seen.grid)):
+            if row.bare and row.action.id == CLICK:
+                raise _Differs(f"{row.place}: action_input.data lacks the x and y of this click")
+            raise _Differs(
+                f"{where}: the game shows another frame than the recorded one; "
+                "it may have had another seed (--game-seed) or other code"
+            )
+        if row.levels not in (None, seen.levels):
+            raise _Differs(f"{where}: {seen.levels} levels are cleared, not {row.levels}")
 
 
 def _seconds_between(first: Row, last: Row) -> float:
-    if not (first.time and last.time):
-        return 0.0
-    return round(last.time.timestamp() - first.time.timestamp(), 3)
+    if isinstance(first.time, float) and isinstance(last.time, float):
+        return round(last.time - first.time, 3)
+    return 0.0

@@ -1,46 +1,52 @@
-"""Reads recordings: the toolkit's, the published human ones, and our own exports.
+"""Reads recordings and plain routes into rows: each an action, and what it is said to have led to.
 
-Each is JSON lines of `{"timestamp", "data"}`, where `data` is the game's reply to one action.
+A recording's entries are `{"timestamp", "data"}`, where `data` is the game's reply to one action.
 """
 
-import io
-import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, TypeAdapter, ValidationError
 
-from planner.actions import CLICK, SIZE, UNDO, Action, frame_hash
+from planner.actions import RESET, SIZE, Action, frame_hash
 from planner.errors import PlannerError
-from planner.files import trying_to
-from planner.worlds.toolkit import GAME_ACTIONS
+from planner.results.json_entries import Entries, Place
+from planner.results.sent_action import SentAction
 
-LINE_LIMIT_MB = 32
-"""The engine's longest animation, 1,000 frames, takes half of this."""
-ACTION_IDS = {action.name: number for number, action in GAME_ACTIONS.items()}
+ROUTE_KEYS = ("actions", "route", "final_path")
+TIME = TypeAdapter(datetime)
+
+
+class NoRecording(PlannerError):
+    """The file is sound, but it is no play of a known game."""
 
 
 class Row(NamedTuple):
     """One action, and what the recording says that it led to."""
 
-    line: int
+    place: Place
     action: Action
-    frame: str | None
+    frame: str | None = None
     """The hash of the last frame, if frames were recorded."""
-    levels: int | None
-    full_reset: bool
-    time: datetime | None
+    levels: int | None = None
+    full_reset: bool = False
+    time: float | str | None = None
+    """In seconds, or as it was written if that is neither ISO 8601 nor a number."""
+    bare: bool = False
+    """The toolkit recorded it with no data: a click with no cell, or the RESET of `make()`."""
 
 
 @dataclass
 class Sitting:
     """All that was sent to one instance of a game. A restart begins another play in it."""
 
-    game_id: str
+    game_id: str | None
     rows: list[Row] = field(default_factory=list)
 
 
@@ -51,83 +57,118 @@ class Recording:
     """The number of the last line, if the file ends in the middle of it."""
 
 
-def _action_id(value: Any) -> Any:
-    return ACTION_IDS.get(value.strip().upper(), value) if isinstance(value, str) else value
-
-
-class _Cell(BaseModel):
-    x: int = Field(default=0, ge=0, lt=SIZE)
-    y: int = Field(default=0, ge=0, lt=SIZE)
-
-
-class _Input(BaseModel):
-    id: Annotated[int, BeforeValidator(_action_id), Field(ge=0, le=UNDO.id)]
-    data: dict[str, Any] | None = None
-
-
 class _Reply(BaseModel):
-    game_id: str
-    action_input: _Input
+    game_id: str | None = None
+    action_input: SentAction | None = None
     guid: str | None = None
     frame: list[Any] | None = None
     levels: int | None = Field(None, validation_alias=AliasChoices("levels_completed", "score"))
     full_reset: bool | None = None
 
 
-class _Event(BaseModel):
-    data: _Reply
-    timestamp: datetime | None = None
-
-
 def read_recording(path: Path) -> Recording:
-    sittings: dict[tuple[str, str | None], Sitting] = {}
-    cut_line = None
-    for number, line in _lines(path):
-        if cut_line:
-            cause = "not valid JSON; a recording has one object on each line"
-            raise PlannerError(f"{path}, line {cut_line}: {cause}")
-        try:
-            event = json.loads(line)
-        except (ValueError, RecursionError):
-            cut_line = number
+    entries, others, guid = Entries(path), [], None
+    by_guid: dict[str | None, list[tuple[str | None, Row]]] = defaultdict(list)
+    for place, entry in entries:
+        data = entry.get("data", entry) if isinstance(entry, dict) else None
+        if not _is_reply(data):
+            others.append((place, entry))
             continue
-        if _is_reply(event):
-            reply, row = _read_event(event, path, number)
-            key = (reply.game_id, reply.guid)
-            sittings.setdefault(key, Sitting(reply.game_id)).rows.append(row)
-    if not sittings:
-        raise PlannerError(f"{path} is no recording: no line has a data.action_input")
-    return Recording(list(sittings.values()), cut_line)
+        with _naming(f"{path}, {place}", ["data"] if "data" in entry else []):
+            reply = _Reply.model_validate(data)
+            sent, guid = reply.action_input or SentAction(id=RESET.id), reply.guid or guid
+            row = _row(place, reply, sent, entry.get("timestamp"))
+        by_guid[guid].append((reply.game_id or sent.game_id, row))
+    sittings = [sitting for named in by_guid.values() for sitting in _by_game(named)]
+    return Recording(sittings or [_read_route(path, others)], entries.cut_line)
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    limit = LINE_LIMIT_MB * 2**20
-    with trying_to(f"read {path}"), path.open("rb") as file:
-        text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="replace")
-        for number, line in enumerate(iter(lambda: text.readline(limit), ""), 1):
-            if len(line) == limit:
-                raise PlannerError(f"{path}, line {number}: past the limit of {LINE_LIMIT_MB} MB")
-            if line.strip():
-                yield number, line
+def _is_reply(data: Any) -> bool:
+    """Other entries hold a summary, or an agent's notes. A playback's opening has no action."""
+    if not isinstance(data, dict):
+        return False
+    return data.get("action_input") is not None or data.get("full_reset") is True
 
 
-def _is_reply(event: Any) -> bool:
-    """Other lines hold a summary, or an agent's own notes."""
-    data = event.get("data") if isinstance(event, dict) else None
-    return isinstance(data, dict) and data.get("action_input") is not None
+def _row(place: Place, reply: _Reply, sent: SentAction, timestamp: Any) -> Row:
+    frame = _last_frame(reply.frame) if reply.frame else None
+    bare = sent.data == {} and sent.x is None and sent.y is None
+    if sent.lacks_cell and not (bare and frame):  # Many games take a bare click for (0, 0).
+        raise ValueError("action_input.data lacks the x and y of this click")
+    restarted = bool(reply.full_reset)
+    return Row(place, sent.action, frame, reply.levels, restarted, _time(timestamp), bare)
 
 
-def _read_event(data: Any, path: Path, line: int) -> tuple[_Reply, Row]:
+def _last_frame(frame: list[Any]) -> str:
+    """`frame` is an animation, or one grid by itself."""
+    with suppress(ValueError, TypeError, OverflowError):
+        for grid in (np.array(each, np.int8) for each in (frame[-1], frame)):
+            if grid.size == SIZE * SIZE:
+                return frame_hash(grid)
+    raise ValueError(f"the frame is no grid of {SIZE} by {SIZE} colours")
+
+
+def _time(timestamp: Any) -> float | str | None:
     try:
-        event = _Event.model_validate(data)
-        reply, sent = event.data, event.data.action_input
-        cell = _Cell.model_validate(sent.data or {}) if sent.id == CLICK else _Cell()
-        frame = frame_hash(np.array(reply.frame[-1], np.int8)) if reply.frame else None
+        return TIME.validate_python(timestamp).timestamp()
+    except ValueError:  # No score depends on it, and 01/02/2026 would be a guess.
+        return str(timestamp) if timestamp else None
+
+
+def _by_game(named: Sequence[tuple[str | None, Row]]) -> list[Sitting]:
+    """A row that names no game belongs to that of the row before it, or to the first named."""
+    current = next((game_id for game_id, _ in named if game_id), None)
+    sittings: dict[str | None, Sitting] = {}
+    for game_id, row in named:
+        current = game_id or current
+        sittings.setdefault(current, Sitting(current)).rows.append(row)
+    return list(sittings.values())
+
+
+def _read_route(path: Path, entries: list[tuple[Place, Any]]) -> Sitting:
+    """A list of actions, by itself or in an object that may name its game."""
+    game_id = None
+    if len(entries) == 1 and isinstance(about := entries[0][1], dict) and "id" not in about:
+        if "game_id" in about and isinstance(about.get("levels"), list):
+            raise NoRecording(f"{path} is a solution, which `replay` and `merge` take as it is")
+        game_id = about.get("game_id") or about.get("game")
+        route: list[Any] = next(
+            (about[key] for key in ROUTE_KEYS if isinstance(about.get(key), list)), []
+        )
+        entries = [(Place("item", number), item) for number, item in enumerate(route, 1)]
+    if not any(_is_action(item) for _, item in entries):
+        raise NoRecording(
+            f"{path} is no recording, whose entries have a data.action_input, "
+            'and no route, such as [1, "ACTION4", [6, 12, 40]]'
+        )
+    rows = [_route_row(path, place, item) for place, item in entries]
+    return Sitting(game_id if isinstance(game_id, str) else None, rows)
+
+
+def _is_action(item: Any) -> bool:
+    with suppress(ValidationError):
+        SentAction.model_validate(item)
+        return True
+    return False
+
+
+def _route_row(path: Path, place: Place, item: Any) -> Row:
+    with _naming(f"{path}, {place}"):
+        sent = SentAction.model_validate(item)
+        if sent.lacks_cell:
+            raise ValueError("a click needs its x and y, as in [6, 12, 40]")
+    return Row(place, sent.action)
+
+
+@contextmanager
+def _naming(where: str, within: Sequence[str] = ()) -> Iterator[None]:
+    """Turn a bad value into one line with its place and its field."""
+    try:
+        yield
     except ValidationError as error:
         first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        raise PlannerError(f"{path}, line {line}: {where}: {first['msg']}") from error
-    except (ValueError, TypeError, OverflowError) as error:
-        raise PlannerError(f"{path}, line {line}: the frame is no grid of colours") from error
-    action = Action(sent.id, cell.x, cell.y)
-    return reply, Row(line, action, frame, reply.levels, bool(reply.full_reset), event.timestamp)
+        name = ".".join(map(str, [*within, *first["loc"]]))
+        cause = first["msg"].removeprefix("Value error, ")
+        raise PlannerError(": ".join(filter(None, [where, name, cause]))) from error
+    except ValueError as error:
+        raise PlannerError(f"{where}: {error}") from error

@@ -212,9 +212,11 @@ def solution_paths(path: Path) -> list[Path]:
 
 def load_solution(path: Path | str) -> Solution:
     path = Path(path)
-    if path.suffix.lower() == ".jsonl":
+    if path.name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson")):
         raise PlannerError(f"{path} is a recording: make a run of it with `planner import`")
     data = read_json(path, SOLUTION_LIMIT_MB)
+    if isinstance(data, list) and data and path.name != SOLUTION_FILE:
+        raise PlannerError(f"{path} is a list: if a route or a recording, use `planner import`")
     written = data.get("format") if isinstance(data, dict) else None
     if isinstance(written, int) and written > FORMAT:
         raise PlannerError(

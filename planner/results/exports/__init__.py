@@ -77,7 +77,7 @@ def _draft_play(catalog: Catalog, solution: Solution, format: str, folder: Path)
         elif format == ExportFormat.NPZ:
             write_npz(film(game, solution), solution, draft)
         else:
-            write_recording(game, solution, draft, numbered=format == ExportFormat.PLAYBACK)
+            write_recording(game, solution, draft, playback=format == ExportFormat.PLAYBACK)
     yield draft
 
 

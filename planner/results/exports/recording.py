@@ -13,15 +13,18 @@ from planner.results.verify import open_session
 from planner.worlds.catalog.source import Game
 
 
-def write_recording(game: Game, solution: Solution, path: Path, numbered: bool = False) -> None:
-    """`numbered` gives action ids as integers, as the Agents framework's Playback needs them."""
+def write_recording(game: Game, solution: Solution, path: Path, playback: bool = False) -> None:
+    """With `playback`, for the Agents framework's Playback, which needs action ids as integers."""
     session = open_session(game, solution)
+    opening = _event(session.reply, playback)
+    if playback:  # It sends every action in the file, and a competition would count this RESET.
+        del opening["data"]["action_input"]
     with path.open("w", encoding="utf-8") as file:
-        print(json.dumps(_event(session.reply, numbered)), file=file)
+        print(json.dumps(opening), file=file)
         for route in (*solution.routes, solution.unfinished):
             for action in route:
                 if session.step(action).frames:
-                    print(json.dumps(_event(session.reply, numbered)), file=file)
+                    print(json.dumps(_event(session.reply, playback)), file=file)
 
 
 def _event(reply: FrameDataRaw, numbered: bool) -> dict[str, Any]:
