@@ -178,6 +178,20 @@ def test_any_other_file_is_told_what_it_is(take, name, text, reason):
     assert name in problem and reason in problem and not run.solutions
 
 
+@pytest.mark.parametrize("ending", [",}", "},"])
+def test_a_whole_last_line_with_a_slip_is_not_taken_for_a_cut_one(events, take, ending):
+    [problem] = take(lines(events)[:-2] + ending).problems
+    assert "line 5: not valid JSON" in problem
+
+
+def test_a_last_line_may_be_cut_anywhere(tmp_path):
+    line = json.dumps({"a": {"b": "{}", "c": [False, None, -1.5], "d": "\u00e9"}})
+    for end in range(1, len(line)):
+        (tmp_path / "cut.jsonl").write_text(f"{line}\n{line[:end]}")
+        entries = json_entries.Entries(tmp_path / "cut.jsonl")
+        assert (len(list(entries)), entries.cut_line) == (1, 2)
+
+
 def test_an_array_has_a_limit(take, monkeypatch):
     monkeypatch.setattr(json_entries, "DOCUMENT_LIMIT_MB", 1)
     assert "limit of 1 MB" in take("[" + "4,\n" * 2**19 + "4]", game="floe").problems[0]

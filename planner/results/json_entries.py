@@ -69,7 +69,9 @@ class Entries:
                 raise PlannerError(f"{self.path}, line {number}: {cause}")
             try:
                 entry = json.loads(line.lstrip("\ufeff"))
-            except (ValueError, RecursionError):
+            except (ValueError, RecursionError) as error:
+                if not _ends_early(error):
+                    raise self._not_json(number) from error
                 self.cut_line = number
             else:
                 whole += 1
@@ -94,6 +96,14 @@ class Entries:
     def _not_json(self, line: int) -> PlannerError:
         cause = "not valid JSON; a recording has one object on each line, or is one array"
         return PlannerError(f"{self.path}, line {line}: {cause}")
+
+
+def _ends_early(error: Exception) -> bool:
+    """A line that was cut off has no closing bracket after its fault, unless in an open string."""
+    if not isinstance(error, json.JSONDecodeError):
+        return False
+    closed = error.msg == "Extra data" or "}" in error.doc[error.pos :]
+    return error.msg.startswith("Unterminated string") or not closed
 
 
 def _values(document: str) -> Iterator[Any]:
