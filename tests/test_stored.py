@@ -1,13 +1,17 @@
 """What becomes of a stored solution when `solve` or `merge` writes over it."""
 
 import pytest
+from loopback import real_server
 from par_runs import save_run
 from pars import keys
 
 import planner
-from planner import Settings, Stop
-from planner.findings import Clear, Unsolved
-from planner.results.solution import Budget, Level, load_unsolved, save_unsolved
+from planner import Access, Settings, Stop
+from planner.findings import Clear, Cost, Outcome, Unsolved
+from planner.results.solution import Budget, Level, Moment, load_unsolved, save_unsolved
+from planner.runs.batch import Watcher
+from planner.runs.remote import solve_remote
+from planner.worlds.remote.client import Server
 
 MIRRORED = "move = -move"
 DETOUR_PAYS = """
@@ -35,6 +39,16 @@ def merge(games_dir, tmp_path):
         )
 
     return merge
+
+
+@pytest.fixture
+def solve_on_server(games_dir, tmp_path):
+    def solve(steps=100):
+        settings = Settings(seconds=None, steps=steps)
+        with real_server(games_dir) as (url, _):
+            return solve_remote((), Server(url), tmp_path / "out", settings, Watcher())
+
+    return solve
 
 
 @pytest.fixture(params=["solve", "merge"])
@@ -140,3 +154,38 @@ def test_a_merge_never_lowers_the_score(save, merge):
     [merged] = merge("new").solutions
     assert (merged.routes, merged.scorecard) == (stored.routes, stored.scorecard)
     assert "would lower the score" in merged.notes[0]
+
+
+def test_a_solve_on_a_server_keeps_what_the_file_held(save, solve_on_server):
+    path = save("out", "LRR", access=Access.API, provenance=["a prefix"], cost=Cost(steps=5000))
+    level = Level(actions=keys("LRR"), cleared_at=Moment(steps=7, seconds=1))
+    before = alter(path, levels=[level], unfinished=keys("L"))
+    [written] = solve_on_server().solutions
+    assert written.routes[0] == keys("RR") and written.cost.steps > 5000
+    assert (written.provenance, written.levels[0].cleared_at) == (("a prefix",), level.cleared_at)
+    assert "rejected-1.json" in written.notes[0]
+    assert path.with_name("rejected-1.json").read_text() == before
+
+
+@pytest.mark.parametrize(
+    "changes", [{"seed": 1}, {"game_id": "other-v1"}, {"levels": [Level(actions=keys("LL"))]}]
+)
+def test_a_solve_on_a_server_leaves_a_file_that_is_not_for_it(save, solve_on_server, changes):
+    path = save("out", "RR", access=Access.API)
+    before = alter(path, **changes)
+    [problem] = solve_on_server().problems
+    assert problem.endswith("choose another --out") and path.read_text() == before
+
+
+@pytest.mark.parametrize("second", ["RRR", "RRRR"], ids=["loses a level", "scores less"])
+def test_a_solve_on_a_server_never_ends_worse(save, solve_on_server, monkeypatch, second):
+    def shorten(world, settings, known, listener):
+        listener.cleared([Clear(keys("RR")), Clear(keys(second))])
+        return Outcome(Stop.OUT_OF_STEPS)
+
+    monkeypatch.setattr("planner.runs.remote.search", shorten)
+    path = save("out", "LLRR", "RRR", on_step=DETOUR_PAYS, access=Access.API)
+    stored = planner.load_solution(path)
+    solve_on_server()
+    written = planner.load_solution(path)
+    assert (written.routes, written.scorecard.score) == (stored.routes, stored.scorecard.score)

@@ -12,13 +12,14 @@ from planner.results.solution import (
     Level,
     Solution,
     load_clears,
-    load_solution,
     save_solution,
     solution_path,
 )
 from planner.runs.attempt import search
 from planner.runs.batch import Run, Watcher
 from planner.runs.folder import claim
+from planner.runs.ledger import total_cost
+from planner.runs.stored import keep_what_is_lost, load_stored, merit
 from planner.runs.submit import submit, with_figures
 from planner.runs.tickets import save_ticket, takeover
 from planner.version import VERSION
@@ -54,7 +55,7 @@ def solve_remote(
                     run.interrupted = True
                     break
         for each in searches:
-            run.solutions.append(with_figures(each.solution, card, each.guid))
+            run.solutions.append(each.best())
             save_solution(out, run.solutions[-1])
     for line in card.missing_score():
         run.problems.append(line)
@@ -82,13 +83,13 @@ class _Search:
         self._card, self._out, self._settings, self._watcher = card, out, settings, watcher
         path = solution_path(out, game_id)
         blank = Solution(game_id=game_id, access=Access.API, level_count=None, levels=())
-        earlier = load_solution(path) if path.exists() else blank
-        if earlier.game_id != game_id:
-            raise PlannerError(f"{path} is for game {earlier.game_id}: choose another --out")
+        earlier = load_stored(path, blank)
         self._known = load_clears(path, earlier)
         held, self.guid, fault = submit(card, earlier)
         if fault:
             raise PlannerError(f"{path} does not replay here ({fault}): choose another --out")
+        self._stored = held, self.guid
+        held = held.but(notes=keep_what_is_lost(path, earlier, held))
         budget = Budget(seconds=settings.seconds, steps=settings.steps, seed=settings.seed)
         self.solution = held.but(planner_version=VERSION, budget=budget, stop=Stop.INTERRUPTED)
 
@@ -103,14 +104,20 @@ class _Search:
         self.solution = held.but(
             stop=Stop.NOT_REPEATABLE if fault else outcome.stop,
             detail=fault or outcome.detail,
-            notes=outcome.notes,
-            cost=outcome.cost,
+            notes=held.notes + outcome.notes,
+            cost=total_cost([held.cost, outcome.cost]),
         )
-        save_solution(self._out, self.solution)
+        save_solution(self._out, self.best())
+
+    def best(self) -> Solution:
+        """The stored routes stay if they did better. Scores come only with the card's close."""
+        stored, guid = self._stored
+        plays = (self.solution, self.guid), (self.solution.but(levels=stored.levels), guid)
+        return max((with_figures(play, self._card, guid) for play, guid in plays), key=merit)
 
     def cleared(self, levels: Sequence[Clear]) -> None:
         found = [Level(actions=clear.route, cost=clear.cost) for clear in levels]
-        self.solution = self.solution.but(levels=found)
+        self.solution = self.solution.but(levels=found).timed_as(self.solution)
         save_solution(self._out, self.solution, levels)
 
     def progress(self, level: int, cost: Cost) -> None:
