@@ -84,6 +84,27 @@ def test_a_first_reset_is_free_outside_a_competition(play, tmp_path):
     assert (solution.routes, figures(solution.scorecard)) == (MAZE[:1], figures(card))
 
 
+def test_a_total_of_two_plays_is_the_scorecards(write_game, games_dir, tmp_path):
+    write_game()
+    arcade = arc_agi.Arcade(
+        operation_mode=arc_agi.OperationMode.OFFLINE,
+        environments_dir=str(games_dir),
+        recordings_dir=str(tmp_path / "recordings"),
+    )
+    card = arcade.open_scorecard()
+    for route in ("RR", "L" * 9 + "RR" + "L" * 9 + "RRR"):
+        env = arcade.make("walk", scorecard_id=card, save_recording=True)
+        for action in keys(route):
+            env.step(GameAction.from_id(action.id))
+    scored = arcade.close_scorecard(card)
+    planner.import_recordings(tmp_path / "recordings", out=tmp_path / "run", games_dir=games_dir)
+    comparison = planner.compare(tmp_path / "run")
+    assert max(comparison.games, key=lambda play: play.score).cleared == 1
+    [total] = comparison.totals
+    assert (total.cleared, total.score) == (scored.total_levels_completed, scored.score)
+    assert total.cleared == 2
+
+
 def test_a_playback_scores_in_a_competition_what_the_play_did(play, tmp_path):
     ours = planner.load_solution(save_par(tmp_path / "par", "maze-v1", levels=2))
     [file] = planner.export(tmp_path / "par", "playback", tmp_path / "out").files
