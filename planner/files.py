@@ -2,8 +2,9 @@
 
 import json
 import os
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -67,3 +68,18 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_atomically(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
+
+
+def cache_folder(name: str) -> Path:
+    """For what can be made again. Without a writable home it is among the temporary files."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    private = Path(tempfile.gettempdir(), f"arc-planner-{os.getuid()}")
+    for root in Path(os.environ.get("PLANNER_CACHE") or Path(home, "arc-planner")), private:
+        with suppress(OSError):
+            root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if root is private and root.lstat().st_uid != os.getuid():
+                break  # Another user could plant code there.
+            (root / name).mkdir(exist_ok=True)
+            if os.access(root / name, os.W_OK):
+                return root / name
+    raise PlannerError("there is no writable folder for the cache: set PLANNER_CACHE to one")

@@ -50,6 +50,15 @@ Value array_size(Value v) {
 Value array_ndim(Value v) { return INT(is_kind(v, KIND_ARRAY) ? as_array(v)->ndim : -1); }
 Value dtype_class(Value v) { return classes[as_array(v)->dtype]; }
 
+bool is_stored_by_columns(Value v) { return as_array(v)->ndim == 2 && grid_order(grid_of(v)) < 0; }
+
+// `np.int8(v)` and its like.
+Value scalar_from(Value cls, Value v) {
+    Value cell;
+    ClassId type = int_of(((Class *)cls)->id);
+    return write_cell((char *)&cell, type, v) ? read_cell((char *)&cell, type) : NOT_IMPLEMENTED;
+}
+
 // What a `dtype=` argument means, or -1 for a type that only NumPy has.
 static int dtype_from(Value v) {
     if (!is_kind(v, KIND_CLASS) && !is_kind(v = HOST("scalar type", v), KIND_CLASS)) return -1;

@@ -75,6 +75,8 @@ Value array_shape(Value v);
 Value array_size(Value v);
 Value array_ndim(Value v);
 Value dtype_class(Value v);
+bool is_stored_by_columns(Value v);
+Value scalar_from(Value cls, Value v);
 Value array_full(Value shape, Value fill, Value dtype);
 Value array_from_nested(Value nested, Value dtype);
 Value array_to_list(Value v);

@@ -57,6 +57,12 @@ Value special_method(Value v, Value name) {
     return lookup->special ? lookup->member->value : 0;
 }
 
+// The same for the library, with None for 0.
+Value own_method(Value v, Value name) {
+    Value method = special_method(v, name);
+    return method ? method : NONE;
+}
+
 static Value own_value(Value v, const Lookup *lookup, Value name) {
     if (lookup->slot) return ((Value *)v)[lookup->slot];
     if (!is_kind(v, KIND_INSTANCE) || !as_instance(v)->extra) return 0;

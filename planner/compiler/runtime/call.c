@@ -6,9 +6,11 @@
 enum { MOST_PARAMETERS = 64 };
 
 INLINE Value enter(Function *function, Value *arguments) {
+    int32_t line = failure.line;
     descend();
     Value result = function->code->entry(function, arguments);
     ascend();
+    failure.line = line;
     return result;
 }
 

@@ -57,3 +57,5 @@ Value is_callable(Value v) {
     default: return BOOL(look_up(INT(class_id_of(v)), NAME("__call__"), 0)->role != ROLE_MISSING);
     }
 }
+
+bool is_plain_instance(Value v) { return is_kind(v, KIND_INSTANCE) && !has_trait(v, TRAIT_ENUM); }

@@ -30,5 +30,3 @@ Value raise_exception(Value exception) {
 Value raise_error(ClassId class_id) { raise_exception(new_blank(classes[class_id])); }
 
 Value raise_key_error(Value key) { raise_exception(call(classes[CLASS_KEY_ERROR], 1, &key)); }
-
-Value exception_matches(Value exception, Value wanted) { return is_instance(exception, wanted); }

@@ -32,7 +32,6 @@ _Noreturn Value refuse_text(Value construct);
 _Noreturn Value raise_exception(Value exception);
 _Noreturn Value raise_error(ClassId class_id);
 _Noreturn Value raise_key_error(Value key);
-Value exception_matches(Value exception, Value classes);
 
 INLINE void enter_handler(Handler *handler, bool boundary) {
     handler->outer = failure.handler;

@@ -58,6 +58,8 @@ typedef struct {
     bool is_library; // A call that does not fit may be the library's fault, and is refused.
 } Code;
 
+_Static_assert(sizeof(Code) == 32, "CODE_SIZE in layout.py");
+
 struct Function {
     Header header;
     Value identity;
@@ -129,11 +131,13 @@ Value new_blank(Value cls);
 Value new_serial(void);
 Value identity_of(Value v);
 Value is_callable(Value v);
+bool is_plain_instance(Value v);
 
 // attribute.c
 const Lookup *look_up(Value owner, Value name, Value after);
 void lookups_close(void);
 Value special_method(Value v, Value name);
+Value own_method(Value v, Value name);
 Value get_slowly(Value v, Lookup *site, Value name);
 void set_slowly(Value v, Lookup *site, Value name, Value item);
 Value find_method(Value v, Lookup *site, Value name);

@@ -1,0 +1,141 @@
+"""arcengine is compiled from its own source. Here are its pydantic models, and quicker ways to do
+what a step spends most of its time on. Each of those hands an unusual case back to the engine."""
+
+import importlib.metadata
+import os
+import uuid
+from collections.abc import Callable
+from typing import Any
+
+from arcengine import ActionInput, Camera, FrameData, FrameDataRaw, GameAction, Level, Sprite
+from arcengine.enums import ComplexAction, SimpleAction
+from pydantic import BaseModel
+
+from planner.compiler.library.registry import Original, Pure, c, reads_state, replaces
+
+KNOWN_VERSIONS = ("0.9.3",)
+"""Those whose drawing and collisions sprite.c and camera.c repeat."""
+MODELS = ActionInput, FrameData, FrameDataRaw, SimpleAction, ComplexAction
+
+_getenv, _uuid_text = Pure(os.getenv), Pure(lambda number: str(uuid.UUID(int=number, version=4)))
+
+
+@replaces(os.getenv)
+def get_environment(key: Any, default: Any = None) -> Any:
+    """The planner plays by the toolkit's usual rules, in which a RESET may restart the game."""
+    return "false" if key == "ONLY_RESET_LEVELS" else _getenv(key, default)
+
+
+class Uuid:
+    """The engine names a sprite by one if the game does not. Any will do that is new."""
+
+    def __init__(self) -> None:
+        self.number = c.new_serial()
+
+    def __str__(self) -> str:
+        return str(_uuid_text(self.number))
+
+
+replaces(uuid.uuid4)(Uuid)
+
+
+def _model_state(model: BaseModel) -> dict[str, Any]:
+    return dict(model.__pydantic_private__ or {})
+
+
+def _model_maker(cls: Any) -> Callable[..., Any]:
+    defaults = {**vars(cls()), **_model_state(cls())}
+
+    def make(**fields: Any) -> Any:
+        made = c.new_blank(cls)
+        for name, default in defaults.items():
+            c.set_unhooked(made, name, c.shallow_copy(fields.get(name, default)))
+        if cls is ActionInput:
+            made.id = GameAction.from_id(made.id) if type(made.id) is int else made.id
+        return made
+
+    return make
+
+
+for _cls in MODELS:
+    reads_state(_cls, *_cls.model_fields)(_model_state)
+for _cls in MODELS[:3]:
+    replaces(_cls)(_model_maker(_cls))
+
+
+@replaces(BaseModel.__setattr__)
+def set_field(self: Any, name: Any, value: Any) -> None:
+    if type(self) not in MODELS:
+        c.refuse_text("changing a pydantic model")
+    c.set_unhooked(self, name, value)
+
+
+@replaces(vars(BaseModel)["__getattr__"])
+def no_such_field(_: Any, name: Any) -> None:
+    raise AttributeError(name)
+
+
+def _speeds_up[F: Callable[..., Any]](original: Any) -> Callable[[F], F]:
+    is_known = importlib.metadata.version("arcengine") in KNOWN_VERSIONS
+    return replaces(*[original] * is_known)
+
+
+_width, _height = Original(vars(Sprite)["width"].fget), Original(vars(Sprite)["height"].fget)
+_collides, _sprite_at = Original(Sprite.collides_with), Original(Level.get_sprite_at)
+_by_tag, _by_name = Original(Level.get_sprites_by_tag), Original(Level.get_sprites_by_name)
+_view, _frame = Original(Camera._raw_render), Original(Camera.render)
+
+
+@_speeds_up(_width.target)
+def width(self: Any) -> Any:
+    found = c.sprite_extent(self, 1)
+    return _width(self) if found is NotImplemented else found
+
+
+@_speeds_up(_height.target)
+def height(self: Any) -> Any:
+    found = c.sprite_extent(self, 0)
+    return _height(self) if found is NotImplemented else found
+
+
+@_speeds_up(Sprite.collides_with)
+def collides_with(self: Any, other: Any, ignoreMode: Any = False) -> Any:
+    found = c.sprites_collide(self, other, ignoreMode)
+    return _collides(self, other, ignoreMode) if found is NotImplemented else found
+
+
+@_speeds_up(Level.get_sprite_at)
+def sprite_at(self: Any, x: Any, y: Any, tag: Any = None, ignore_collidable: Any = False) -> Any:
+    in_order = self._sorted_sprites if not self._need_sort else None
+    found = NotImplemented
+    if in_order is not None and len(in_order) == len(self._sprites):
+        found = c.sprite_at(in_order, x, y, tag, ignore_collidable)
+    return _sprite_at(self, x, y, tag, ignore_collidable) if found is NotImplemented else found
+
+
+@_speeds_up(Level.get_sprites_by_tag)
+def sprites_by_tag(self: Any, tag: Any) -> Any:
+    found = c.sprites_with_tag(self._sprites, tag)
+    return _by_tag(self, tag) if found is NotImplemented else found
+
+
+@_speeds_up(Level.get_sprites_by_name)
+def sprites_by_name(self: Any, name: Any) -> Any:
+    found = c.sprites_with_name(self._sprites, name)
+    return _by_name(self, name) if found is NotImplemented else found
+
+
+@_speeds_up(Camera._raw_render)
+def view(self: Any, sprites: Any) -> Any:
+    found = c.camera_view(self, sprites)
+    return _view(self, sprites) if found is NotImplemented else found
+
+
+@_speeds_up(Camera.render)
+def render(self: Any, sprites: Any) -> Any:
+    frame = c.camera_frame(self, sprites)
+    if frame is NotImplemented:
+        return _frame(self, sprites)
+    for interface in self._interfaces:
+        frame = interface.render_interface(frame)
+    return frame

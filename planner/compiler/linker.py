@@ -1,0 +1,139 @@
+"""Finds the compiled code of CPython's functions, and gives each file its constants and globals."""
+
+import builtins
+import ctypes
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any
+
+from planner.compiler import layout
+from planner.compiler.build import Program
+from planner.compiler.builder import NO_CLASS, Builder
+from planner.compiler.errors import Refusal
+from planner.compiler.layout import Kind, Value
+from planner.compiler.library import registry
+from planner.compiler.translation.unit import Entry, Manifest, file_mark
+
+type Namespace = dict[str, Any]
+
+
+class Linker:
+    """`modules` are the names of the user's own modules."""
+
+    def __init__(self, program: Program, builder: Builder, modules: set[str]) -> None:
+        self._program, self._builder, self._own_modules = program, builder, modules
+        own = [source for source in program.sources.values() if source.is_own]
+        self.reads_dicts = any(b"__dict__" in s.text or b"vars(" in s.text for s in own)
+        self.variables: list[Value] = []
+        """The cells of the user's global and class variables."""
+        self._cells: dict[tuple[int, str], Value] = {}
+        self._units: dict[str, tuple[int, Namespace]] = {}
+        self._entries: dict[str, dict[tuple[str, int], list[tuple[int, Entry]]]] = {}
+
+    def is_own_module(self, name: str) -> bool:
+        return name in self._own_modules
+
+    def is_own_class(self, cls: type) -> bool:
+        return self.is_own_module(cls.__module__)
+
+    def has_class(self, cls: type) -> bool:
+        filename = getattr(sys.modules.get(cls.__module__), "__file__", None)
+        return self.is_own_class(cls) or filename in self._program.sources
+
+    def entry_of(self, function: FunctionType) -> Entry | None:
+        found = self._find(function.__code__)
+        return found[1] if found else None
+
+    def code_of(self, function: FunctionType) -> int | None:
+        """The address of its `Code`."""
+        filename, found = function.__code__.co_filename, self._find(function.__code__)
+        if not found or not set(found[1].free) <= set(function.__code__.co_freevars):
+            return None
+        if filename not in self._units:
+            self._link(filename, function.__globals__)
+        codes, namespace = self._units[filename]
+        return codes + found[0] * layout.CODE_SIZE if namespace is function.__globals__ else None
+
+    def cell(self, owner: object, name: str, read: Callable[[], Value], is_own: bool) -> Value:
+        """The one cell of a variable of a module or a class."""
+        if (key := (id(owner), name)) not in self._cells:
+            self._cells[key] = self._builder.later(Kind.CELL, NO_CLASS, 1, lambda: [read()])
+            self.variables += [self._cells[key]] * is_own
+        return self._cells[key]
+
+    def global_cell(self, namespace: Namespace, name: str) -> Value:
+        def read() -> Value:
+            scope = _run_import(name, namespace) if " " in name else namespace
+            found = scope if name in scope else vars(builtins)
+            return self._builder.refer(found[name]) if name in found else 0
+
+        return self.cell(namespace, name, read, self.is_own_module(namespace.get("__name__", "")))
+
+    def place(self, line: int) -> str:
+        """Where the line that the runtime reports is, in words."""
+        mark, number = divmod(line, 1 << layout.LINE_BITS)
+        for source in self._program.sources.values():
+            if source.is_own and file_mark(source.digest) == mark << layout.LINE_BITS:
+                return f"{Path(source.filename).name}, line {number}"
+        return ""
+
+    def _find(self, code: CodeType) -> tuple[int, Entry] | None:
+        filename = code.co_filename
+        if filename not in self._program.sources:
+            return None
+        if filename not in self._entries:
+            self._entries[filename] = _index(self._program.manifest(filename))
+        found = self._entries[filename].get((code.co_name, code.co_firstlineno), [])
+        if len(found) > 1:
+            found = [pair for pair in found if _lies_in(code, pair[1].span)][-1:]
+        return found[0] if found else None
+
+    def _link(self, filename: str, namespace: Namespace) -> None:
+        manifest, symbol = self._program.manifest(filename), self._program.sources[filename].digest
+        for name in manifest.assumed:
+            if namespace.get(name, getattr(builtins, name)) is not getattr(builtins, name):
+                raise Refusal(f"a global that hides the built-in {name}")
+        unit = layout.Unit.in_dll(self._builder.memory.native, f"unit_{symbol}")
+        self._units[filename] = unit.codes, namespace
+        _fill(unit.constants, [self._builder.refer(_evaluate(text)) for text in manifest.constants])
+        _fill(unit.globals, [self.global_cell(namespace, name) for name in manifest.globals])
+
+
+def _fill(table: Any, values: list[Value]) -> None:
+    ctypes.cast(table, ctypes.POINTER(ctypes.c_int64 * len(values))).contents[:] = values
+
+
+def _index(manifest: Manifest) -> dict[tuple[str, int], list[tuple[int, Entry]]]:
+    found: dict[tuple[str, int], list[tuple[int, Entry]]] = {}
+    for index, entry in enumerate(manifest.entries):
+        found.setdefault((entry.name, entry.line), []).append((index, entry))
+    return found
+
+
+def _lies_in(code: CodeType, span: list[int]) -> bool:
+    """Tells lambdas on one line apart. Of those that fit, the last is the innermost."""
+    places = [place for place in code.co_positions() if place[3]]
+    start, end = tuple(span[:2]), tuple(span[2:])
+    inside = [start <= (line, column) and (last, stop) <= end for line, last, column, stop in places]
+    return bool(inside) and all(inside)
+
+
+def _evaluate(text: str) -> Any:
+    """The translator wrote `text`, from a literal or the name of a built-in."""
+    return eval(text, dict(registry.helpers))
+
+
+def _run_import(statement: str, namespace: Namespace) -> Namespace:
+    """An import inside a function runs ahead of time only if it loads nothing foreign."""
+    scope, module = dict(namespace), statement.split()[1]
+    folder = Path(namespace.get("__file__", "")).parent
+    is_sibling = module.startswith(".") or any(folder.glob(f"{module.partition('.')[0]}*"))
+    try:
+        if module in sys.modules or is_sibling:
+            exec(statement, scope)
+            return {statement: scope["_"]}
+    except Exception:  # The step that reaches the line is refused, and CPython raises it there.
+        pass
+    return {}

@@ -1,0 +1,127 @@
+"""A compiled program with a heap of its own, into which Python objects are copied."""
+
+import ctypes
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from planner.compiler.attributes import Attributes
+from planner.compiler.build import Program
+from planner.compiler.builder import NO_CLASS, Builder
+from planner.compiler.copier import Copier
+from planner.compiler.errors import Raised, Refusal
+from planner.compiler.host import Host
+from planner.compiler.layout import Kind, Value, tagged
+from planner.compiler.library import chance
+from planner.compiler.memory import CALL, DESCRIBE, Callbacks, Memory
+from planner.compiler.reader import Reader
+from planner.errors import one_line
+
+
+class Snapshot:
+    """A state of one machine's heap. It shares all that it can with the one before it."""
+
+    __slots__ = ("_memory", "address")
+
+    def __init__(self, memory: Memory, address: int) -> None:
+        self._memory, self.address = memory, address
+
+    def __sizeof__(self) -> int:
+        size: int = self._memory.native.snapshot_size(self.address)
+        return size
+
+    def __del__(self) -> None:
+        self._memory.native.snapshot_release(self.address)
+
+
+class Machine:
+    """`modules` are the names of the user's own modules, whose variables are part of the state."""
+
+    def __init__(self, program: Program, modules: set[str]) -> None:
+        callbacks = Callbacks(CALL(self._guarded(self._call)), DESCRIBE(self._guarded(self._describe)))
+        self._memory = Memory(program.path, callbacks)
+        self.native = self._memory.native
+        self._copier = Copier(program, self._memory, modules)
+        self._host, self._attributes = Host(self._copier), Attributes(self._copier)
+        self._stopped_by: BaseException | None = None
+        self.native.machine_count_from(self._copier.builder.new(Kind.CELL, NO_CLASS, [tagged(0)]))
+        self._generators = self.put(chance.SHARED)  # Now, before CPython draws from them again.
+
+    def put(self, item: Any) -> Value:
+        """Copies `item`, once: later calls give the same value, whatever has changed in CPython."""
+        return self._copier.builder.copy(item)
+
+    def get(self, value: Value) -> Any:
+        """An array in the result is valid only until the machine next runs or rewinds."""
+        return Reader(self._copier, Builder(self._memory, self.put, permanent=False)).read(value)
+
+    def whole_state(self, value: Value) -> Value:
+        """An object that holds `value`, and all variables that a step may change."""
+        roots = [value, self._generators, *self._copier.linker.variables]
+        return self._copier.builder.new(Kind.STORE, NO_CLASS, roots)
+
+    def call(self, function: Value, *arguments: Value) -> Value:
+        """The result is valid until the next snapshot or rewind. Raises `Refusal` or `Raised`."""
+        given = (ctypes.c_int64 * len(arguments))(*arguments)
+        result: Value = self.native.machine_call(function, len(arguments), given)
+        if not result:
+            raise self.failure()
+        return result
+
+    def failure(self) -> BaseException:
+        """Why the last call into the machine failed."""
+        failure = self.native.machine_failure().contents
+        stopped_by, self._stopped_by = self._stopped_by, None
+        if failure.refusal is None:
+            return Raised(self._copier.shapes[self._memory.header(failure.exception)[1]].cls)
+        if stopped_by and not isinstance(stopped_by, Exception):
+            return stopped_by
+        construct = failure.refusal.decode() or str(stopped_by)
+        if stopped_by and not isinstance(stopped_by, Refusal):
+            construct = one_line(stopped_by)
+        place = self._copier.linker.place(failure.line)
+        refusal = Refusal(f"{construct} ({place})" if place else construct)
+        refusal.__cause__ = stopped_by
+        return refusal
+
+    def save(self) -> Snapshot:
+        if not (address := self.native.snapshot_save()):
+            raise Refusal("a game that fills the heap")
+        return Snapshot(self._memory, address)
+
+    def load(self, snapshot: Snapshot) -> None:
+        self.native.snapshot_load(snapshot.address)
+
+    @contextmanager
+    def rewinding(self) -> Iterator[None]:
+        """Takes back all that happens inside. No snapshot may be saved or loaded there."""
+        mark = (ctypes.c_int64 * 3)()
+        self.native.machine_mark(mark)
+        try:
+            yield
+        finally:
+            self.native.machine_rewind(mark)
+
+    def _guarded(self, callback: Callable[..., int]) -> Callable[..., int]:
+        """No exception can cross C, so it waits here while the runtime gives up."""
+
+        @functools.wraps(callback)
+        def guarded(*arguments: Any) -> int:
+            try:
+                return callback(*arguments)
+            except BaseException as error:
+                self._stopped_by = error
+                return 0
+
+        return guarded
+
+    def _call(self, callee: Value, count: int, arguments: Any, names: Value, raised: Any) -> Value:
+        result, raised[0] = self._host.call(callee, arguments[:count], names)
+        return result
+
+    def _describe(self, owner: Value, name: Value, after: Value, lookup: Any) -> bool:
+        base = self._copier.objects[after] if after else None
+        lookup[0] = self._attributes.describe(owner, self._memory.text(name), base)
+        self._copier.builder.finish()
+        return True

@@ -1,0 +1,79 @@
+"""What CPython may compute on behalf of compiled code: pure functions of values that never change."""
+
+import enum
+import re
+import types
+import typing
+from collections.abc import Hashable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from planner.compiler.library import registry
+
+NUMBERS_AND_TEXT = str, bytes, int, float, complex, Fraction, Decimal, np.generic
+CONSTANT_TYPES = (
+    *NUMBERS_AND_TEXT,
+    *(np.dtype, np.iinfo, np.finfo, re.Pattern, re.Match, types.EllipsisType),
+    *(types.UnionType, types.GenericAlias, type(typing.List[int]), type(typing.List)),  # noqa: UP006
+    *(type(np.s_), type(np.mgrid), type(np.ogrid), type(np.r_), type(np.c_)),
+)
+DATA_TYPES = *CONSTANT_TYPES, tuple, range, slice, np.ndarray, np.ufunc, enum.Enum
+"""Their methods are pure, or change only the cells of an array."""
+
+MODULES = frozenset(
+    {
+        *("math", "cmath", "numpy", "_operator", "fractions", "statistics", "colorsys", "enum"),
+        *("json", "_struct", "re", "string", "textwrap", "unicodedata", "zlib", "binascii", "base64"),
+    }
+)
+BUILT_INS = frozenset(
+    {"ascii", "bin", "chr", "divmod", "format", "hex", "issubclass", "oct", "ord", "pow", "repr"}
+    | {"round", "sum"}
+)
+EFFECTS = re.compile(
+    r"(load|save|fromfile|tofile|genfromtxt|memmap|set_|seterr|setflags|setbufsize|errstate)\w*"
+    r"|dump|resize|base|data|ctypes|flags|flat|nditer|pack_into|(may_)?shares?_memory|info"
+)
+"""Names within those modules and types that reach outside their arguments."""
+
+
+def is_pure(function: Any) -> bool:
+    if isinstance(function, registry.Pure | np.ufunc):
+        return True
+    name, module = getattr(function, "__name__", ""), getattr(function, "__module__", None) or ""
+    if EFFECTS.fullmatch(name) and name != "loads":
+        return False
+    owner = getattr(function, "__objclass__", None) or getattr(function, "__self__", None)
+    if isinstance(owner, type):
+        return issubclass(owner, DATA_TYPES)
+    if module == "builtins":
+        return name in BUILT_INS
+    return callable(function) and module.partition(".")[0] in MODULES and "random" not in module
+
+
+def is_constant(item: Any) -> bool:
+    if isinstance(item, (*CONSTANT_TYPES, type, enum.Enum)):
+        return True
+    return not isinstance(item, np.ndarray) and is_pure(item)
+
+
+def constant_key(item: Any) -> Hashable | None:
+    """Equal for constants that cannot be told apart, so that one copy of each is enough."""
+    if isinstance(item, np.ndarray):
+        return None if item.flags.writeable else (item.dtype, item.shape, item.tobytes())
+    if isinstance(item, (*NUMBERS_AND_TEXT, np.dtype, np.iinfo, types.UnionType, re.Pattern)):
+        return type(item), repr(item)
+    return None
+
+
+def describe(item: Any) -> str:
+    """For a note to the user."""
+    if isinstance(item, types.ModuleType):
+        return f"the module {item.__name__}"
+    if name := getattr(item, "__qualname__", None):
+        module = getattr(item, "__module__", None)
+        return f"{name}()" if module in (None, "builtins") else f"{module}.{name}()"
+    return f"an object of type {type(item).__name__}"

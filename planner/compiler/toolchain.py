@@ -1,0 +1,96 @@
+"""The C compiler, and the cache of what it has built.
+
+Every file in the cache is named by a digest of all that went into it, and appears whole or not at
+all. So any number of processes may share the cache, and any of them may be killed.
+"""
+
+import fcntl
+import functools
+import importlib.metadata
+import importlib.util
+import os
+import platform
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import xxhash
+from numpy._core._multiarray_umath import __cpu_features__
+
+from planner.compiler.errors import Refusal
+from planner.files import cache_folder
+
+FLAGS = (
+    *("-std=gnu11", "-fPIC", "-fvisibility=hidden", "-fno-stack-protector"),
+    *("-fwrapv", "-fno-strict-aliasing"),
+    "-ffp-contract=off",  # A fused multiply-add would round differently from CPython.
+    "-fno-math-errno",
+)
+LINK_FLAGS = ("-shared", *(("-undefined", "dynamic_lookup") if sys.platform == "darwin" else ()))
+
+
+def digest_of(*parts: str | bytes) -> str:
+    hashed = xxhash.xxh3_128()
+    for part in parts:
+        hashed.update(xxhash.xxh3_128_digest(os.fsencode(part)))
+    return hashed.hexdigest()[:24]
+
+
+def cached(name: str, make: Callable[[Path], object]) -> Path:
+    """The file of that name, which `make` writes if nobody has yet."""
+    path = cache_folder("compiled") / name
+    if path.exists():
+        return path
+    with open(path.with_name(f"{name}.lock"), "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not path.exists():
+            unfinished = path.with_name(f"unfinished-{os.getpid()}-{name}")
+            make(unfinished)
+            unfinished.replace(path)
+        Path(lock.name).unlink(missing_ok=True)
+    return path
+
+
+class Toolchain:
+    """Zig's C compiler, which comes as a wheel, or the command in `PLANNER_CC`."""
+
+    def __init__(self, command: str) -> None:
+        self._link_flags = LINK_FLAGS
+        if command:
+            self._command, version = shlex.split(command), command
+        elif package := importlib.util.find_spec("ziglang"):
+            self._command = [str(Path(package.origin or "").with_name("zig")), "cc", "-g0"]
+            version = importlib.metadata.version("ziglang")
+            # The process has a C library already, and CPython's results come from that one.
+            self._link_flags += ("-nostdlib",)
+        else:
+            raise Refusal("the ziglang package is not installed")
+        features = [name for name, present in __cpu_features__.items() if present]
+        self._target = ["-mavx2", "-mbmi2"] if "AVX2" in features else []
+        self.identity = digest_of(version, platform.machine(), *features, *FLAGS)
+
+    def compile(self, source: Path, target: Path, flags: Sequence[str]) -> None:
+        self._run(*FLAGS, *self._target, *flags, "-c", str(source), "-o", str(target))
+
+    def link(self, objects: Sequence[Path], target: Path) -> None:
+        self._run(*self._link_flags, *map(str, objects), "-o", str(target))
+
+    def _run(self, *arguments: str) -> None:
+        with tempfile.TemporaryDirectory() as scratch:
+            caches = dict.fromkeys(("ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR"), scratch)
+            environment = {**os.environ, **caches, "LD_PRELOAD": ""}
+            command = [*self._command, *arguments]
+            done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        if done.returncode:
+            errors = [line for line in done.stderr.splitlines() if "error" in line]
+            raise Refusal(f"the C compiler failed: {(errors or [done.returncode])[0]}")
+
+
+_toolchain = functools.cache(Toolchain)
+
+
+def toolchain() -> Toolchain:
+    return _toolchain(os.environ.get("PLANNER_CC", ""))
