@@ -17,7 +17,7 @@ KNOWN_VERSIONS = ("0.9.3",)
 """Those whose drawing and collisions sprite.c and camera.c repeat."""
 MODELS = ActionInput, FrameData, FrameDataRaw, SimpleAction, ComplexAction
 
-_getenv, _uuid_text = Pure(os.getenv), Pure(lambda number: str(uuid.UUID(int=number, version=4)))
+_getenv = Pure(os.getenv)
 
 
 @replaces(os.getenv)
@@ -33,7 +33,7 @@ class Uuid:
         self.number = c.new_serial()
 
     def __str__(self) -> str:
-        return str(_uuid_text(self.number))
+        return f"00000000-0000-4000-8000-{str(10**12 + self.number)[1:]}"
 
 
 replaces(uuid.uuid4)(Uuid)
