@@ -1,7 +1,8 @@
-"""The report's contents. `test_report_page.py` opens it in a browser."""
+"""The report's contents. `test_report_page*.py` open it in a browser."""
 
 import base64
 import json
+import os
 import re
 import zlib
 from dataclasses import replace
@@ -19,7 +20,7 @@ from report_runs import save_lost_route, save_stuck_maze
 
 from planner import PlannerError, Settings, compare, export, report, solve
 from planner.actions import Action, Status
-from planner.findings import EXCERPT_LIMIT, Clear, Cost, GraphExcerpt
+from planner.findings import EXCERPT_LIMIT, Access, Clear, Cost, GraphExcerpt
 from planner.results.exports.footage import Shot, Take
 from planner.results.report import REELS_LIMIT
 from planner.results.report.branches import BRANCH_LIMIT, lay_out
@@ -95,6 +96,19 @@ def test_a_real_search_gives_a_mask_clicks_and_a_graph(tmp_path):
 def first_game(run, games_dir=None):
     assert report(run, run / "report.html", games_dir).problems == []
     return data_of(run / "report.html")["games"][0]
+
+
+def test_every_route_in_a_public_game_is_drawn_to_its_clear(tmp_path, public_games):
+    """With this seed a plan clears level 3, and leaves edges for 1 of its 23 actions."""
+    games_dir = Path(os.environ["ARC_PUBLIC_GAMES"])
+    settings = Settings(Access.ENGINE, seconds=None, steps=5000, seed=1)
+    solve(["tr87"], out=tmp_path, games_dir=games_dir, settings=settings, jobs=1)
+    levels = [level for level in first_game(tmp_path, games_dir)["levels"] if level["cleared"]]
+    assert len(levels) >= 3
+    for level in levels:
+        route = [kind for _, row, kind, _ in level["graph"]["spots"] if not row]
+        assert route == ["playing"] * level["actions"] + ["cleared"]
+        assert level["graph"]["states"] <= level["states"]
 
 
 @pytest.mark.parametrize("kept", [0, 1, 7])
