@@ -23,7 +23,7 @@ from planner.compiler.errors import Refusal
 from planner.compiler.layout import Kind, Lookup, Role, Trait, Value
 from planner.compiler.library import objects, registry
 
-CONSTRUCTOR = "<constructor>"
+CONSTRUCTOR, MEMBERS = "<constructor>", "<members>"
 METHODS = FunctionType, MethodDescriptorType, WrapperDescriptorType
 PLAIN_GETTER = (lambda self: self.name).__code__.co_code
 
@@ -38,6 +38,8 @@ class Attributes:
         target = self._copier.objects[owner]
         if name == CONSTRUCTOR:
             lookup = self._constructor(target)
+        elif name == MEMBERS:
+            lookup = self._lookup(Role.VALUE, tuple(target))
         elif isinstance(target, type):
             lookup = self._of_class(target, name, after)
         else:

@@ -17,7 +17,9 @@ from planner.compiler.translation.primitives import RUNTIME
 from planner.compiler.translation.unit import Entry, Manifest, translate
 from planner.errors import one_line
 
-RUNTIME_FLAGS = ("-O3",)
+ARRAY_FLAGS, SCALAR_FLAGS = ("-O3",), ("-O2", "-fno-tree-vectorize", "-fno-unroll-loops")
+ARRAY_FILES = "array", "grid", "camera"
+"""The loops of any other file are too short to gain from vectors."""
 PYTHON_FLAGS = "-O1", "-w", f"-I{RUNTIME}"
 
 
@@ -95,7 +97,9 @@ def _object_name(digest: str) -> str:
 
 
 def _runtime_object(part: tuple[Path, str]) -> Path:
-    return cached(_object_name(part[1]), lambda target: toolchain().compile(part[0], target, RUNTIME_FLAGS))
+    path, digest = part
+    flags = ARRAY_FLAGS if path.name.startswith(ARRAY_FILES) else SCALAR_FLAGS
+    return cached(_object_name(digest), lambda target: toolchain().compile(path, target, flags))
 
 
 def _python_object(source: Source) -> Path:

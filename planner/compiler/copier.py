@@ -40,7 +40,7 @@ class Copier:
         """The value of anything that is not plain data."""
         if isinstance(item, type):
             return self._class(item)
-        if isinstance(item, registry.Original):
+        if type(item) is registry.Original:
             return self._object(item.target)
         if (stand_in := registry.stand_in(item)) is not item:
             return self.builder.refer(stand_in)

@@ -1,6 +1,7 @@
 """The commonest of NumPy's functions on one or two dimensions. NumPy computes all the others."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -260,6 +261,27 @@ def unique(ar: Any) -> Any:
 @shortcut(np.sign)
 def sign(value: Any, /) -> Any:
     return c.number_sign(value)
+
+
+@shortcut(np.ceil)
+def ceiling(value: Any, /) -> Any:
+    return np.float64(float(math.ceil(value))) if type(value) is float and 0 < value < 1e9 else NotImplemented
+
+
+@shortcut(np.floor)
+def floor(value: Any, /) -> Any:
+    return np.float64(float(math.floor(value))) if type(value) is float and 0 < value < 1e9 else NotImplemented
+
+
+@shortcut(np.clip, ndarray.clip)
+def clip(a: Any, low: Any, high: Any, /) -> Any:
+    if type(low) is not int or type(high) is not int or not -128 <= low <= high <= 127:
+        return NotImplemented
+    if type(a) is int:
+        return np.int64(min(max(a, low), high))
+    if not _is_array(a) or not a.ndim or c.dtype_class(a) not in (np.int8, np.int32, np.int64):
+        return NotImplemented
+    return np.where(a < low, low, np.where(a > high, high, a))
 
 
 @shortcut(np.equal)

@@ -83,6 +83,7 @@ def _speeds_up[F: Callable[..., Any]](original: Any) -> Callable[[F], F]:
 _width, _height = Original(vars(Sprite)["width"].fget), Original(vars(Sprite)["height"].fget)
 _collides, _sprite_at = Original(Sprite.collides_with), Original(Level.get_sprite_at)
 _by_tag, _by_name = Original(Level.get_sprites_by_tag), Original(Level.get_sprites_by_name)
+_clone = Original(Sprite.clone)
 _view, _frame = Original(Camera._raw_render), Original(Camera.render)
 
 
@@ -102,6 +103,16 @@ def height(self: Any) -> Any:
 def collides_with(self: Any, other: Any, ignoreMode: Any = False) -> Any:
     found = c.sprites_collide(self, other, ignoreMode)
     return _collides(self, other, ignoreMode) if found is NotImplemented else found
+
+
+@_speeds_up(Sprite.clone)
+def clone(self: Any, new_name: Any = None) -> Any:
+    pixels = c.sprite_colours(self.pixels)
+    if pixels is NotImplemented:
+        return _clone(self, new_name)
+    name = self._name if new_name is None else new_name
+    pose = self._x, self._y, self._layer, self._scale, self.rotation, self._mirror_ud, self._mirror_lr
+    return Sprite(pixels, name, *pose, self._blocking, self._interaction, True, True, self._tags.copy())
 
 
 @_speeds_up(Level.get_sprite_at)

@@ -84,7 +84,7 @@ static Value container_binary(Operator op, Value a, Value b) {
     return made;
 }
 
-static Value binary_in_general(Operator op, Value a, Value b) {
+static NOINLINE Value binary_in_general(Operator op, Value a, Value b) {
     Number x, y;
     Value result;
     if (as_number(a, &x) && as_number(b, &y)) {
@@ -102,8 +102,11 @@ static Value binary_in_general(Operator op, Value a, Value b) {
 
 Value binary_slowly(Operator op, Value a, Value b) {
     double x, y;
-    if (op <= OP_MUL && !both_ints(a, b) && as_real(a, &x) && as_real(b, &y))
-        return new_float(op == OP_ADD ? x + y : op == OP_SUB ? x - y : x * y);
+    if (op <= OP_TRUEDIV && as_real(a, &x) && as_real(b, &y)) {
+        if (op == OP_TRUEDIV && y != 0) return new_float(x / y);
+        if (op != OP_TRUEDIV && !both_ints(a, b))
+            return new_float(op == OP_ADD ? x + y : op == OP_SUB ? x - y : x * y);
+    }
     return binary_in_general(op, a, b);
 }
 
@@ -126,6 +129,7 @@ static void list_in_place(Operator op, Value a, Value b) {
 }
 
 Value in_place_slowly(Operator op, Value a, Value b) {
+    if (!is_object(a) || is_kind(a, KIND_FLOAT)) return binary_slowly(op, a, b);
     Value method = special_method(a, operator_name(op, FORM_IN_PLACE));
     Value result = method ? CALL(method, a, b) : NOT_IMPLEMENTED;
     if (result != NOT_IMPLEMENTED) return result;

@@ -73,7 +73,6 @@ Value array_item(Value v, Value index) {
 static bool set_cell(const Array *a, char *cell, Value item) {
     if (a->dtype == CLASS_OBJECT) return put((Value *)cell, item), true;
     open_bytes(a->buffer);
-    if (a->dtype == CLASS_INT8 && is_int(item) && fits_bits(item, 9)) return *cell = int_of(item), true;
     return write_cell(cell, a->dtype, item);
 }
 

@@ -101,6 +101,8 @@ static Value find(Value v, const Lookup *lookup, Value name) {
 }
 
 Value get_slowly(Value v, Lookup *site, Value name) {
+    if (site->role == ROLE_PROPERTY && !site->owner)
+        return call(items_of(site->member->value)[0], 1, &v);
     if (site->owner == v && site->role == ROLE_VALUE)
         return bound(site->member->value, CLASS_ATTRIBUTE_ERROR);
     return bound(find(v, lookup_at(v, site, name), name), CLASS_ATTRIBUTE_ERROR);
@@ -132,6 +134,8 @@ Value get_or(Value v, Value name, Value otherwise) {
 }
 
 Value find_method(Value v, Lookup *site, Value name) {
+    if (site->owner == v && site->role == ROLE_VALUE && site->member->value && is_object(site->member->value))
+        return site->member->value | 1;
     const Lookup *lookup = lookup_at(v, site, name);
     if (lookup->role == ROLE_METHOD && !own_value(v, lookup, name)) return lookup->member->value;
     Value found = bound(find(v, lookup, name), CLASS_ATTRIBUTE_ERROR);

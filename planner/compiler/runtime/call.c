@@ -109,7 +109,10 @@ Value call(Value callee, int count, Value *arguments) {
 
 // `found` is from `get_method`, and `arguments` begins with the object.
 Value call_method(Value found, int count, Value *arguments) {
-    return call(found & ~1, count - (found & 1), arguments + (found & 1));
+    Function *function = (Function *)found;
+    if (LIKELY(is_kind(found, KIND_FUNCTION) && function->code->arity == count))
+        return enter(function, arguments);
+    return call_with_keywords(found & ~1, count - (found & 1), arguments + (found & 1), 0);
 }
 
 Value call_method_with_keywords(Value found, int count, Value *arguments, Value names) {

@@ -5,14 +5,15 @@ Value classes[MOST_CLASSES];
 uint16_t class_traits[MOST_CLASSES];
 Value serial_cell;
 
+Value subclass_table[MOST_CLASSES][MOST_CLASSES];
+
 bool is_subclass(ClassId class_id, ClassId base) {
-    static Value known[MOST_CLASSES][MOST_CLASSES];
-    Value *answer = &known[base][class_id];
+    Value *answer = &subclass_table[base][class_id];
     if (!*answer) *answer = HOST("issubclass", classes[class_id], classes[base]);
     return *answer == TRUE;
 }
 
-Value is_instance(Value v, Value wanted) {
+Value instance_slowly(Value v, Value wanted) {
     if (is_kind(wanted, KIND_CLASS))
         return BOOL(is_subclass(class_id_of(v), int_of(((Class *)wanted)->id)));
     if (!is_kind(wanted, KIND_TUPLE)) return HOST("issubclass", type_of(v), wanted);

@@ -38,6 +38,8 @@ bool write_cell(char *cell, ClassId dtype, Value v) {
     Number n;
     if (!as_number(unwrapped(v), &n)) return false;
     if (dtype == CLASS_BOOL8) return *cell = n.real != 0, true;
+    if (n.type == CLASS_FLOAT && !is_float_type(dtype) && fabs(n.real) < 0x1p31)
+        n.whole = n.real, n.is_float = false;
     if (is_float_type(dtype) ? !n.is_float && !fits_bits(n.whole, 24) : n.is_float || !fits_type(n.whole, dtype))
         return false;
     switch (dtype) {

@@ -4,6 +4,9 @@
 // loop began with, since Python raises if that changes.
 #include "runtime.h"
 
+// The members of an enum.
+static Value items_of_class(Value cls) { return look_up(cls, NAME("<members>"), 0)->member->value; }
+
 // A source for `next_item`.
 Value iterable_of(Value v) {
     if (is_exactly(v, CLASS_LIST)) return v;
@@ -18,7 +21,7 @@ Value iterable_of(Value v) {
     case KIND_INSTANCE:
         if (special_method(v, NAME("__getitem__"))) refuse("looping by __getitem__");
         return has_trait(v, TRAIT_ENUM) ? HOST("tuple", v) : raise_error(CLASS_TYPE_ERROR);
-    case KIND_CLASS:
+    case KIND_CLASS: return items_of_class(v);
     case KIND_FOREIGN: return HOST("tuple", v);
     default: raise_error(CLASS_TYPE_ERROR);
     }

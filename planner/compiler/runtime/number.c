@@ -44,21 +44,6 @@ Value new_number(ClassId type, int64_t whole, double real) {
     }
 }
 
-bool as_number(Value v, Number *n) {
-    if (is_int(v)) {
-        *n = (Number){CLASS_INT, false, int_of(v), int_of(v)};
-    } else if (is_short_float(v)) {
-        *n = (Number){CLASS_FLOAT, true, 0, short_float_of(v)};
-    } else if (is_kind(v, KIND_FLOAT)) {
-        *n = (Number){class_id_of(v), true, 0, ((Float *)v)->number};
-    } else if (tag_of(v) == TAG_SCALAR && class_id_of(v) <= CLASS_BOOL) {
-        *n = (Number){class_id_of(v), false, payload_of(v), payload_of(v)};
-    } else {
-        return false;
-    }
-    return true;
-}
-
 static bool is_python(ClassId type) { return type >= CLASS_BOOL; }
 static bool is_unsigned(ClassId t) { return t == CLASS_UINT8 || t == CLASS_UINT16 || t == CLASS_UINT32; }
 

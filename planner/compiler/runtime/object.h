@@ -112,6 +112,7 @@ typedef struct {
 
 extern Value classes[MOST_CLASSES];
 extern uint16_t class_traits[MOST_CLASSES];
+extern Value subclass_table[MOST_CLASSES][MOST_CLASSES]; // By base, and 0 until it is known.
 extern Value serial_cell;
 
 INLINE Instance *as_instance(Value v) { return (Instance *)v; }
@@ -126,7 +127,7 @@ INLINE Value unwrapped(Value v) {
 
 // class.c
 bool is_subclass(ClassId class_id, ClassId base);
-Value is_instance(Value v, Value wanted);
+Value instance_slowly(Value v, Value wanted);
 Value new_blank(Value cls);
 Value new_serial(void);
 Value identity_of(Value v);
@@ -163,6 +164,12 @@ Value new_generator(Function *function, Entry resume, int size, int count, const
 
 #define CALL(callee, ...)                                                                          \
     call(callee, sizeof((Value[]){__VA_ARGS__}) / sizeof(Value), (Value[]){__VA_ARGS__})
+
+INLINE Value is_instance(Value v, Value wanted) {
+    if (UNLIKELY(!is_kind(wanted, KIND_CLASS))) return instance_slowly(v, wanted);
+    Value known = subclass_table[int_of(((Class *)wanted)->id)][class_id_of(v)];
+    return LIKELY(known) ? known : instance_slowly(v, wanted);
+}
 
 // `sites` is the name's column in a table with a row of `width` lookups for each class.
 INLINE Lookup *site_for(Value v, Lookup *sites, int width) {

@@ -39,7 +39,6 @@ Value new_int(int64_t n);
 Value box_float(ClassId type, double x);
 Value new_number(ClassId type, int64_t whole, double real);
 int64_t wide_int_of(Value v);
-bool as_number(Value v, Number *n);
 bool fits_type(int64_t n, ClassId type);
 ClassId promote(ClassId a, ClassId b);
 Value number_binary(Operator op, Number a, Number b);
@@ -93,6 +92,21 @@ INLINE Value new_float(double x) {
     Value bits;
     memcpy(&bits, &x, sizeof bits);
     return tag_of(bits) || x != x ? box_float(CLASS_FLOAT, x) : bits + TAG_FLOAT;
+}
+
+INLINE bool as_number(Value v, Number *n) {
+    if (is_int(v)) {
+        *n = (Number){CLASS_INT, false, int_of(v), int_of(v)};
+    } else if (is_short_float(v)) {
+        *n = (Number){CLASS_FLOAT, true, 0, short_float_of(v)};
+    } else if (is_kind(v, KIND_FLOAT)) {
+        *n = (Number){class_id_of(v), true, 0, ((Float *)v)->number};
+    } else if (tag_of(v) == TAG_SCALAR && class_id_of(v) <= CLASS_BOOL) {
+        *n = (Number){class_id_of(v), false, payload_of(v), payload_of(v)};
+    } else {
+        return false;
+    }
+    return true;
 }
 
 // True for a Python float, or an int that a float holds exactly.

@@ -33,6 +33,16 @@ bool read_pose(Value v, Pose *pose) {
     return true;
 }
 
+// `np.array(pixels.tolist(), dtype=np.int8)`, which is how the engine clones them.
+Value sprite_colours(Value pixels) {
+    if (!is_plain_array(pixels) || as_array(pixels)->ndim != 2 || !cell_count(grid_of(pixels))) return NOT_IMPLEMENTED;
+    Grid grid = grid_of(pixels);
+    const int64_t *cells = grid.dtype == CLASS_INT8 ? NULL : dense_cells(grid, CLASS_INT64);
+    for (int64_t i = 0; cells && i < cell_count(grid); i++)
+        if (!fits_bits(cells[i], 8)) return NOT_IMPLEMENTED;
+    return array_cast(pixels, classes[CLASS_INT8], FALSE);
+}
+
 // The height if `axis` is 0, and the width if it is 1.
 Value sprite_extent(Value v, Value axis) {
     Pose pose;

@@ -40,6 +40,7 @@ INLINE int interaction_of(Value v) { return mode_of(as_sprite(v)->interaction, T
 
 // sprite.c
 bool read_pose(Value v, Pose *pose);
+Value sprite_colours(Value pixels);
 Value sprite_extent(Value v, Value axis);
 Value sprites_collide(Value a, Value b, Value ignore_mode);
 Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collidable);

@@ -69,7 +69,16 @@ static Value dict_item(Value dict, Value key) {
     return method ? CALL(method, dict, key) : raise_key_error(key);
 }
 
-Value get_item_slowly(Value v, Value index) {
+// The cell that a pair names in a table of colours, or NULL for any other case.
+INLINE int8_t *colour_at(Value v, Value index) {
+    if (!is_pair(index) || !is_kind(v, KIND_ARRAY)) return NULL;
+    Array *a = as_array(v);
+    uint32_t row = int_of(first_of(index)), column = int_of(second_of(index));
+    if (a->dtype != CLASS_INT8 || a->ndim != 2 || row >= (uint32_t)a->shape[0] || column >= (uint32_t)a->shape[1]) return NULL;
+    return (int8_t *)cells_of(a) + (int)row * a->strides[0] + (int)column * a->strides[1];
+}
+
+static NOINLINE Value item_by_kind(Value v, Value index) {
     switch (kind_of(v)) {
     case KIND_ARRAY: return array_item(v, index);
     case KIND_TUPLE:
@@ -90,6 +99,11 @@ Value get_item_slowly(Value v, Value index) {
     }
 }
 
+Value get_item_slowly(Value v, Value index) {
+    int8_t *cell = colour_at(v, index);
+    return cell ? SCALAR(CLASS_INT8, *cell) : item_by_kind(v, index);
+}
+
 static Value method_for_writing(Value v, Value name) {
     if (is_kind(v, KIND_FOREIGN)) HOST("constant", v);
     return bound(special_method(v, name), CLASS_TYPE_ERROR);
@@ -99,7 +113,7 @@ static bool is_list_slice(Value v, Value index) {
     return is_kind(index, KIND_SLICE) && !is_exactly(v, CLASS_DEQUE);
 }
 
-void set_item(Value v, Value index, Value item) {
+static NOINLINE void set_item_by_kind(Value v, Value index, Value item) {
     switch (kind_of(v)) {
     case KIND_ARRAY: return array_set_item(v, index, item);
     case KIND_DICT: return dict_set(v, index, item);
@@ -108,6 +122,13 @@ void set_item(Value v, Value index, Value item) {
         return put(list_items(v) + checked_position(index, list_length(v)), item);
     default: CALL(method_for_writing(v, NAME("__setitem__")), v, index, item);
     }
+}
+
+void set_item(Value v, Value index, Value item) {
+    int8_t *cell = colour_at(v, index);
+    if (!cell || !is_int(item) || !fits_bits(item, 9) || as_array(v)->is_read_only) return set_item_by_kind(v, index, item);
+    open_bytes(as_array(v)->buffer);
+    *cell = int_of(item);
 }
 
 void delete_item(Value v, Value index) {

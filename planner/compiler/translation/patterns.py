@@ -14,6 +14,25 @@ def as_ifs(node: ast.Match, new_name: Namer) -> list[ast.stmt]:
     return [*statements("S = X", S=subject, X=node.subject), *chain]
 
 
+def instance_of_any(value: ast.expr, classes: ast.expr, new_name: Namer) -> ast.expr:
+    """`isinstance` with a tuple or a union of classes, neither of which need be made."""
+    subject = new_name("subject")
+    tests = [expression("c.is_instance(S, C)", S=subject, C=each) for each in _choices(classes)]
+    either = ast.BoolOp(ast.Or(), [ast.Constant(False), *tests])
+    return _after(statements("S = X", S=subject, X=value), either)
+
+
+def _choices(classes: ast.expr) -> list[ast.expr]:
+    match classes:
+        case ast.BinOp(left, ast.BitOr(), right):
+            return [*_choices(left), *_choices(right)]
+        case ast.Tuple(items) if not any(isinstance(item, ast.Starred) for item in items):
+            return [choice for item in items for choice in _choices(item)]
+        case ast.Constant(None):
+            return [expression("c.type_of(None)")]
+    return [classes]
+
+
 def _every(tests: list[ast.expr]) -> ast.expr:
     return ast.BoolOp(ast.And(), [ast.Constant(True), *tests])
 
