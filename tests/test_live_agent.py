@@ -2,6 +2,7 @@
 
 import json
 import logging
+import platform
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import framework
+import psutil
 import pytest
 import requests
 from arcengine import FrameData, GameAction, GameState
@@ -84,6 +86,25 @@ def test_each_thread_sends_the_clicks_of_a_local_play(hosted, bundled, tmp_path)
     for agent in agents:
         assert agent.sent == sent_locally(game, tmp_path, agent.MAX_ACTIONS, agent.SEED)
         assert len(agent.frames) == 1 and "player" not in vars(agent)
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="other allocators differ")
+def test_a_finished_game_gives_its_memory_back(hosted, monkeypatch):
+    megabytes, lasting, peak = lambda: psutil.Process().memory_info().rss >> 20, [], []
+
+    def fill(agent):
+        """200 MB of frames in a cycle, among blocks that outlive the game."""
+        graph = agent.player.graph = []
+        graph.append(graph)
+        for _ in range(500):
+            graph += [bytearray(b"x" * 4096) for _ in range(100)]
+            lasting.append(bytearray(4096))
+        peak.append(megabytes())
+
+    monkeypatch.setattr(Host, "main", fill)
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(played, hosted(object())).result()
+        assert megabytes() < peak[0] - 100
 
 
 def test_a_game_not_yet_begun_is_reset(hosted):

@@ -12,6 +12,7 @@ from arcengine import ActionInput, FrameData, FrameDataRaw, GameAction, GameStat
 
 from planner.actions import CLICK, RESET, Action, Observation, Status
 from planner.live.lost_replies import LostReplies
+from planner.live.memory import release_memory
 from planner.live.player import Player
 from planner.live.turns import Turns
 from planner.worlds.remote.card import LIFE, TIME_TO_CLOSE
@@ -82,6 +83,7 @@ class PlannerAgent:
                 super().main()  # type: ignore[misc]
             finally:
                 vars(self).pop("player", None)  # The framework keeps every agent to the end.
+                release_memory()
 
     def is_done(self, frames: list[FrameData], latest_frame: FrameData) -> bool:
         return (
