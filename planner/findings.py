@@ -71,6 +71,10 @@ class Cost:
     seconds: float = 0.0
     backtracks: dict[str, int] = field(default_factory=dict)
     """Returns to a state, by way: walk, undo, reset or snapshot."""
+    won_by: str = ""
+    """Of one level: the search that cleared it, and the signal that it went by."""
+    steps_by_search: dict[str, int] = field(default_factory=dict)
+    """Of one level: the steps that each search took."""
 
 
 @dataclass(frozen=True)
@@ -142,7 +146,7 @@ class Unsolved:
     frontier: tuple[Route, ...] = ()
     """The ways to the states from which a resumed search goes on."""
     closed: tuple[int, ...] = ()
-    """The keys of the states that were expanded, which a resumed search passes over."""
+    """Only older runs have any, and nothing reads them."""
     depth: int | None = None
     """That of the best state. `best.route` is sure to replay, and may be longer."""
 

@@ -1,4 +1,4 @@
-"""Every goal, model and search, under its `--without` name. Both drivers read this table."""
+"""Every mechanism, under its `--without` name. Both drivers read this table."""
 
 from collections.abc import Callable, Set
 
@@ -17,10 +17,6 @@ from planner.models.permutation import PermutationModel
 from planner.models.stamps import StampModel
 from planner.models.toggles import ToggleModel
 from planner.models.tours import TourModel
-from planner.planning.beam import widening_beam
-from planner.planning.count_novelty import count_based_novelty
-from planner.planning.restarts import restarting
-from planner.planning.task import Search
 
 GOALS: dict[str, GoalKind] = {
     "count-goals": count_goals,
@@ -43,21 +39,14 @@ MODELS: dict[str, Callable[[], Model]] = {
 PLAY_ONLY = frozenset({"movement", "patches"})
 """They think in order to save actions. Where exploring is free, a step is cheaper than thought."""
 
-SEARCHES: dict[str, Search] = {
-    "beam": widening_beam,
-    "events": count_based_novelty,
-    "restarts": restarting,
-}
-
 MECHANISMS = (
     *GOALS,
     *(name for name in MODELS if name not in PLAY_ONLY),
-    *SEARCHES,
-    *("learned-goals", "animation", "sweeps", "leaps", "roam", "blind", "encore"),
-    *("aliases", "marks", "undo", "shortening", "goal-distance", "true-state"),
+    *("beam", "events", "sweeps", "doubts", "roam", "blind", "encore", "learned-goals", "animation"),
+    *("aliases", "undo", "shortening", "goal-distance", "true-state", "compiler"),
 )
 """What `Settings.without` may name."""
-RETIRED = ("novelty", "coverage", "facts", "exact-clicks", "detours", "width", "reach")
+RETIRED = ("novelty", "coverage", "facts", "exact-clicks", "detours", "width", "reach", "restarts", "leaps", "marks")
 """Names that are still accepted, though there is nothing left to switch off."""
 
 

@@ -11,7 +11,7 @@ NAMES: dict[int, str] = {}
 
 def variable(name: str) -> int:
     """The fact that the variable is 0. The same name gives the same number in every process."""
-    number = crc32(name.encode()) >> 1 << VALUE_BITS
+    number = crc32(name.encode()) >> 2 << VALUE_BITS
     NAMES[number] = name
     return number
 

@@ -25,9 +25,8 @@ class EnteredLevel:
         return self.game.start_level + len(self.routes)
 
     def simulate(self, tier: Tier) -> SimulatorStage:
-        """Every call is run: a memoised one would hide its lines, and trust the snapshots."""
         try:
-            return SimulatorStage(self.game, self.seed, self.routes, tier, memoise=False)
+            return SimulatorStage(self.game, self.seed, self.routes, tier)
         except PlannerError:
             if tier in (Tier.PLAIN, Tier.REPLAY):
                 raise

@@ -5,9 +5,11 @@ import functools
 import json
 import os
 import sys
+import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 
 from planner.compiler import library
@@ -64,6 +66,24 @@ def build(sources: Sequence[Source]) -> Program:
     return Program(path, {source.filename: source for source in sources})
 
 
+def build_folder(folder: Path) -> Path:
+    """A shared library from a folder of C, which may include the runtime's headers."""
+    files = sorted(folder.glob("*.c"))
+    texts = [path.read_bytes() for path in [*files, *sorted(folder.glob("*.h")), RUNTIME / "game.h"]]
+
+    def make(target: Path) -> None:
+        with tempfile.TemporaryDirectory() as scratch, _pool() as pool:
+            objects = [Path(scratch, f"{path.stem}.o") for path in files]
+            list(pool.map(toolchain().compile, files, objects, repeat(("-O2", f"-I{RUNTIME}"))))
+            toolchain().link(objects, target)
+
+    return cached(f"{digest_of(toolchain().identity, *texts)}.so", make)
+
+
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+
+
 @functools.cache
 def _common_sources() -> list[Source]:
     return [module_source(name) for name in library.load()]
@@ -86,7 +106,7 @@ def _program_name(sources: Sequence[Source]) -> str:
 
 
 def _link(sources: Sequence[Source], target: Path) -> None:
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+    with _pool() as pool:
         python = pool.map(_python_object, sources)
         runtime = pool.map(_runtime_object, _runtime_parts().items())
         toolchain().link([*runtime, *python], target)

@@ -13,7 +13,7 @@ from arcengine import BlockingMode, Camera, InteractionMode, Sprite
 
 from planner.compiler import layout
 from planner.compiler.layout import Kind, Trait
-from planner.compiler.library import registry
+from planner.compiler.library import engine, registry
 from planner.compiler.linker import Linker
 
 ABSENT: Any = object()
@@ -95,7 +95,7 @@ def _traits(cls: type, linker: Linker) -> Trait:
         Trait.ENUM: is_enum,
         Trait.WRAPS_VALUE: wraps,
         Trait.NO_DICT: not cls.__dictoffset__ and not registry.state_reader(cls),
-        Trait.HOOKED: has("__setattr__"),
+        Trait.HOOKED: has("__setattr__") and cls not in engine.MODELS,
         Trait.ALWAYS_TRUE: not can_be_false,
         Trait.ALL_IN_DICT: bool(cls.__dictoffset__)
         and linker.reads_dicts
@@ -149,12 +149,12 @@ def _engine_traits(cls: type, slots: dict[str, int]) -> Trait:
     return {BlockingMode: Trait.BLOCKING, InteractionMode: Trait.INTERACTION}.get(cls, Trait(0))
 
 
-def _keeps(cls: type, engine: type, names: tuple[str, ...], slots: dict[str, int]) -> bool:
+def _keeps(cls: type, base: type, names: tuple[str, ...], slots: dict[str, int]) -> bool:
     """Whether none of `names` is overridden, patched, or hidden by an attribute."""
     for name in names:
         member = find_member(cls, name)[1]
         function = member.fget if isinstance(member, property) else member
-        is_engines = getattr(function, "__module__", "") == engine.__module__ and name not in slots
+        is_engines = getattr(function, "__module__", "") == base.__module__ and name not in slots
         if member is not ABSENT and not is_engines:
             return False
     return True

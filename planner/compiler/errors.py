@@ -5,6 +5,10 @@ class Refusal(Exception):
     """Something cannot be done exactly as CPython does it. The message names the construct."""
 
 
+class Overrun(Refusal):
+    """A step did not end, or filled the heap. CPython would hang on it, or fill the memory."""
+
+
 class Raised(Exception):
     """The compiled program raised an exception of its own, as it would in CPython."""
 

@@ -10,7 +10,7 @@ from planner.compiler.attributes import Attributes
 from planner.compiler.build import Program
 from planner.compiler.builder import NO_CLASS, Builder
 from planner.compiler.copier import Copier
-from planner.compiler.errors import Raised, Refusal
+from planner.compiler.errors import Overrun, Raised, Refusal
 from planner.compiler.host import Host
 from planner.compiler.layout import Kind, Value, tagged
 from planner.compiler.library import chance
@@ -81,7 +81,8 @@ class Machine:
         if stopped_by and not isinstance(stopped_by, Refusal):
             construct = one_line(stopped_by)
         place = self._copier.linker.place(failure.line)
-        refusal = Refusal(f"{construct} ({place})" if place else construct)
+        kind = Overrun if construct.startswith("a step that") else Refusal
+        refusal = kind(f"{construct} ({place})" if place else construct)
         refusal.__cause__ = stopped_by
         return refusal
 

@@ -43,6 +43,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "snapshot_size": (c_int64, c_int64),
     "game_open": (None, c_int64, c_int64, c_int64, c_int64, c_bool),
     "game_step": (None, c_int, c_bool, c_void_p),
+    "game_watch": (None, c_int64, c_int64, c_int64),
     "game_draw": (None, c_void_p),
 }
 """The type of the result, and then those of the arguments."""

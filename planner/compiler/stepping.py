@@ -9,6 +9,7 @@ from arcengine import ActionInput, ARCBaseGame, GameAction, GameState
 from arcengine.base_game import MAX_FRAME_PER_ACTION
 
 ACTIONS = tuple(GameAction)
+CLICK = 6
 PLAYING, DEAD, WON = range(3)
 
 
@@ -23,24 +24,41 @@ def report(game: Any) -> tuple[int, int, Any]:
     return status, game._score, game._available_actions
 
 
-def perform(game: Any, number: int, x: int, y: int, every_frame: bool, stop_at_clear: bool) -> Any:
-    """The engine's `perform_action`. Gives the last frame, if it had to be drawn, and the count."""
-    action = ActionInput(id=ACTIONS[number], data={"x": x, "y": y} if number == 6 else {})
-    if number and report(game)[0] != PLAYING:
+def perform(game: Any, number: int, x: int, y: int, every_frame: bool) -> tuple[Any, int]:
+    """The engine's `perform_action`, but that it stops at a clear, short of the next level.
+
+    Gives the last frame, if it had to be drawn, and the count of frames.
+    """
+    if number and (game._state is GameState.GAME_OVER or game._state is GameState.WIN):
         raise ValueError("a finished game hears only RESET")
     if not number or type(game).perform_action is not ARCBaseGame.perform_action:
-        frames = game.perform_action(action, raw=True).frame
-        return frames[-1], len(frames)
-    frame = None
-    game._full_reset = False
-    game._set_action(action)
+        return perform_in_full(game, number, x, y)
+    begin(game, number, x, y)
     for count in range(1, MAX_FRAME_PER_ACTION + 2):
-        if game._next_level:
-            game._really_set_next_level()
-        else:
-            game.step()
-        if every_frame:
-            frame = draw(game)
-        if stop_at_clear if game._next_level else game._action_complete:
+        frame = advance(game, every_frame)
+        if is_over(game):
             return frame, count
     raise ValueError("Action took too many frames")
+
+
+def perform_in_full(game: Any, number: int, x: int, y: int) -> tuple[Any, int]:
+    frames = game.perform_action(_action_input(number, x, y), raw=True).frame
+    return frames[-1], len(frames)
+
+
+def begin(game: Any, number: int, x: int, y: int) -> None:
+    game._full_reset = False
+    game._set_action(_action_input(number, x, y))
+
+
+def advance(game: Any, every_frame: bool) -> Any:
+    game.step()
+    return draw(game) if every_frame else None
+
+
+def is_over(game: Any) -> Any:
+    return game._next_level or game._action_complete
+
+
+def _action_input(number: int, x: int, y: int) -> ActionInput:
+    return ActionInput(id=ACTIONS[number], data={"x": x, "y": y} if number == CLICK else {})

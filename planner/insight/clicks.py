@@ -1,12 +1,9 @@
 """Clicks that a game's sprites and its own list of valid actions suggest."""
 
-import functools
-
 import numpy as np
 from arcengine import ARCBaseGame, Sprite
 
 from planner.actions import CLICK, SIZE, Action
-from planner.worlds.simulator.fast.sprite import image
 
 CLICKABLE = frozenset({"sys_click", "sys_place"})
 
@@ -26,20 +23,10 @@ def clicks_on(game: ARCBaseGame, sprites: list[Sprite]) -> list[Action]:
     scale, left, top = camera._calculate_scale_and_offset()
     clicks = []
     for sprite in sprites:
-        pixels = image(sprite)
-        dx, dy = _middle(pixels.shape[1], (pixels >= 0).tobytes())
+        opaque = np.argwhere(sprite.render() >= 0)
+        dy, dx = opaque[len(opaque) // 2].tolist() if len(opaque) else (0, 0)
         x = (sprite._x + dx - camera._x) * scale + left + scale // 2
         y = (sprite._y + dy - camera._y) * scale + top + scale // 2
         if 0 <= x < SIZE and 0 <= y < SIZE:
-            clicks.append(Action(CLICK, x, y))
+            clicks.append(Action(CLICK, int(x), int(y)))
     return clicks
-
-
-@functools.lru_cache(maxsize=4096)
-def _middle(width: int, opaque: bytes) -> tuple[int, int]:
-    """The opaque cell nearest to the middle of an image."""
-    ys, xs = np.divmod(np.flatnonzero(np.frombuffer(opaque, bool)), max(width, 1))
-    if not len(xs):
-        return 0, 0
-    best = np.argmin(abs(xs - width // 2) + abs(ys - len(opaque) // width // 2))
-    return int(xs[best]), int(ys[best])

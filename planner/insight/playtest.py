@@ -8,8 +8,7 @@ import numpy as np
 
 from planner.actions import CLICK, UNDO, Action, Observation, Status
 from planner.insight.clicks import sprite_clicks
-from planner.worlds.simulator.selfcheck import random_action
-from planner.worlds.simulator.stage import SimulatorStage
+from planner.worlds.simulator.selfcheck import LocalStage, random_action
 
 WALK_LENGTHS = (16, 16, 16, 16, 36)
 FAN = 4
@@ -32,7 +31,7 @@ class Playtest:
     """Leaves the stage wherever its last experiment ended."""
 
     def __init__(
-        self, stage: SimulatorStage, read: Callable[[], dict[str, Value]], cost: Callable[[], int]
+        self, stage: LocalStage, read: Callable[[], dict[str, Value]], cost: Callable[[], int]
     ) -> None:
         self.stage, self._read, self._cost = stage, read, cost
         self.rng = random.Random(0)
@@ -85,7 +84,7 @@ class Playtest:
         action = random_action(at.seen._replace(available=offered), self.rng)
         if action.id == CLICK and self.rng.random() < 0.7:
             self.stage.load(at.snapshot)
-            return self.rng.choice(sprite_clicks(self.stage.game) or [action])
+            return self.rng.choice(self.stage.run(sprite_clicks, self.stage.game) or [action])
         return action
 
 

@@ -11,7 +11,7 @@ from itertools import pairwise, takewhile
 
 from planner.actions import Action
 from planner.insight.playtest import Playtest, Sample, Value, keys_of
-from planner.insight.state import SPRITES, StateKey, prefixes
+from planner.insight.state_key import SPRITES, prefixes
 
 MOST_TRIALS, TRIAL_LENGTH = 16, 10
 CLOCK_VALUES = 5
@@ -45,9 +45,6 @@ class Relevance:
             for slot in self.varied | idle
             if not slot.startswith(SPRITES) and self.ignored.isdisjoint(prefixes(slot))
         }
-
-    def key(self) -> StateKey:
-        return StateKey(self.kept, self.ignored)
 
     def _leftovers(self, histories: set[str]) -> set[str]:
         harmless: Counter[str] = Counter()

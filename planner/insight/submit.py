@@ -38,7 +38,7 @@ def _animated(test: Playtest) -> list[Action]:
     test.stage.load(at.snapshot)
     actions = keys_of(at.seen)
     if CLICK in at.seen.available:
-        actions += sprite_clicks(test.stage.game)[:MOST_CLICKS]
+        actions += test.stage.run(sprite_clicks, test.stage.game)[:MOST_CLICKS]
     frames = {action: seen.frames for action in actions if (seen := test.play(at, action))}
     ranked = sorted(frames, key=frames.__getitem__, reverse=True)
     return [action for action in ranked[:MOST_CANDIDATES] if frames[action] >= LEAST_FRAMES]

@@ -9,11 +9,10 @@ import copy
 from collections.abc import Callable
 from typing import NamedTuple
 
+from planner.insight.checks import RESULT
+
 type Numbering = Callable[[ast.expr, bool], int]
 """Gives a condition, with the value that it should have, the number that its notes carry."""
-
-RESULT = "return"
-"""The flag that stands for the function's own answer."""
 
 ELEMENTARY = {
     f"_branch.{name}"

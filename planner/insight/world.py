@@ -1,16 +1,21 @@
 """A local game whose stages report its variables, its true state and its distance to a win."""
 
-import ast
+import functools
 from collections.abc import Collection, Sequence
 
 from planner.actions import Route
+from planner.compiler.build import module_source
+from planner.compiler.errors import Refusal
 from planner.errors import one_line
-from planner.insight.guards import find_checks
-from planner.insight.slices import SyntaxTree
-from planner.insight.stage import EngineStage
+from planner.insight.engine import EngineInsight
+from planner.insight.win_checks import WinChecks
 from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import Stage
+from planner.worlds.simulator.stage import SimulatorStage
 from planner.worlds.simulator.world import SnapshotWorld
+
+COMPILED = "branch_distance", "checks", "clicks", "probe", "state_key"
+"""The modules of this package that run where the game runs."""
 
 
 class EngineWorld:
@@ -18,33 +23,36 @@ class EngineWorld:
 
     def __init__(self, game: Game, seed: int = 0, without: Collection[str] = ()) -> None:
         self._without = frozenset(without)
-        self._world = SnapshotWorld(game, seed)
-        self.notes = self._world.notes
-        self._source: SyntaxTree | None = None
+        self._checks: WinChecks | None = None
+        notes, more = [], [module_source(f"{__package__}.{name}") for name in COMPILED]
         try:
-            self._source = SyntaxTree(ast.parse(game.read()))
-            self._checks = find_checks(self._source)
+            self._checks = WinChecks(game, "goal-distance" not in without)
+            more.append(self._checks.transformed)
+            if not self._checks.found:
+                notes.append("no win check was found in the source, so there is no goal distance")
         except (SyntaxError, ValueError, RecursionError) as error:
-            self._fall_back(f"the source cannot be analysed ({one_line(error)})")
-        if self._source and not self._checks:
-            self.notes.append("no win check was found in the source, so there is no goal distance")
+            notes.append(f"the source cannot be analysed ({one_line(error)}); falling back to frames")
+        self._world = SnapshotWorld(game, seed, "compiler" not in without, more)
+        self.notes, self.confirm, self.fall_back = self._world.notes, self._world.confirm, self._world.fall_back
+        self.notes += notes
 
     def enter(self, routes: Sequence[Route]) -> Stage:
-        stage = self._world.enter(routes)
-        if self._source and stage.save() is None:
-            self._fall_back("the game cannot be restored from snapshots")
-        if self._source is None:
+        stage, world = self._world.enter(routes), self._world
+        if self._checks and stage.save() is None:
+            self._use_frames("the game cannot be restored from snapshots")
+        if self._checks is None:
             return stage
+        twin = functools.partial(SimulatorStage, world.game, world.seed, tuple(routes), world.tier)
         try:
-            return EngineStage(stage, self._source, self._checks, self._without)
+            stage.insight = EngineInsight(stage, self._checks, self._without, twin)
+        except Refusal as refusal:
+            self.fall_back(len(routes), refusal)
+            return self.enter(routes)
         except Exception as error:  # Reading a stranger's objects can run any of their code.
-            self._fall_back(f"level {len(routes) + 1} cannot be analysed ({one_line(error)})")
+            self._use_frames(f"level {len(routes) + 1} cannot be analysed ({one_line(error)})")
             stage.restart()
-            return stage
+        return stage
 
-    def confirm(self, routes: Sequence[Route]) -> bool:
-        return self._world.confirm(routes)
-
-    def _fall_back(self, cause: str) -> None:
-        self._source = None
+    def _use_frames(self, cause: str) -> None:
+        self._checks = None
         self.notes.append(f"{cause}; falling back to frames")

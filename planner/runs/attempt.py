@@ -11,13 +11,12 @@ from planner.search.solver import Solver
 from planner.worlds.api import ApiWorld
 from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import World
-from planner.worlds.simulator import world as local
+from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
 
 
 def warm_up() -> None:
     """Compile, or load from the cache, all that a search runs. Call it before the clock starts."""
-    local.warm_up()
     precompile()
 
 
@@ -58,4 +57,4 @@ def open_world(game: Game, settings: Settings) -> World:
         return ApiWorld(functools.partial(fresh, settings.record), fresh)
     if settings.access is Access.ENGINE:
         return EngineWorld(game, settings.game_seed, settings.without)
-    return local.SnapshotWorld(game, settings.game_seed)
+    return SnapshotWorld(game, settings.game_seed, "compiler" not in settings.without)

@@ -1,28 +1,26 @@
 """Writes down what the search of a level found, as plain values."""
 
-from collections import Counter
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from planner.actions import Route
+from planner.compiler.errors import Refusal
 from planner.findings import Clear, Cost, Settings, Unsolved
+from planner.goals.colours import named
 from planner.search.context import GameContext
-from planner.search.graph import Node, excerpt
+from planner.search.excerpt import excerpt
+from planner.search.graph import Graph
 from planner.search.level import LevelSearch
+from planner.search.lineup import FIRST_REVIEW
 from planner.search.meter import Meter
-from planner.search.schedule import FIRST_REVIEW
-from planner.search.signals import Signal, is_informed, win_distance
-from planner.variables import NAMES, variable_of
+from planner.search.signals import Signal
+from planner.search.structures import ROOT, Family, NodeId
+from planner.variables import NAMES
 from planner.worlds.protocol import Stage
 
-SAMPLE = 300
-"""The states whose facts show which variables change."""
 MOST_NAMES = 64
-MOST_FRONTIER = 100
-"""A resumed search pays for the way to each, so more would leave it little for new states."""
-MOST_CLOSED = 500_000
 
 
 def first_look(stage: Stage, settings: Settings) -> Unsolved:
@@ -33,42 +31,60 @@ def first_look(stage: Stage, settings: Settings) -> Unsolved:
 
 
 def describe_clear(search: LevelSearch, route: Route, cost: Cost, cleared: bool = True) -> Clear:
-    states, signal = search.explorer.states, _leading(search)
-    nodes = _spread(list(states.nodes.values()), SAMPLE)
-    changes = Counter(variable_of(fact) for node in nodes for fact in states.facts(node))
+    graph, signal = search.graph, _leading(search)
+    shares = {method: steps for method, steps in search.spent.most_common() if steps}
     return Clear(
         route,
-        replace(cost, states=search.states_seen),
-        tuple(np.flatnonzero(states.lens.mask).tolist()),
+        replace(cost, states=search.states_seen, won_by=search.winner, steps_by_search=shares),
+        tuple(np.flatnonzero(graph.lens.mask).tolist()),
         search.survey.clicks,
-        excerpt(states.root, route).completed(route, cleared),
-        tuple(NAMES[variable] for variable, _ in changes.most_common(MOST_NAMES)),
-        tuple(signal.gaps(states.root) if signal else ())[:MOST_NAMES],
+        excerpt(graph, route, cleared),
+        _variables(graph),
+        tuple(_gaps(graph, signal, ROOT))[:MOST_NAMES],
     )
 
 
 def describe_unsolved(search: LevelSearch, cost: Cost) -> Unsolved:
-    explorer, signal = search.explorer, _leading(search)
-    nodes = list(explorer.states.nodes.values())
-    candidates = [explorer.origin, *explorer.records, *_spread(nodes, SAMPLE)]
-    best = min(candidates, key=signal.measure if signal else lambda node: -node.depth)
-    clear = describe_clear(search, best.visit.route(), cost, cleared=False)
-    unmet = tuple(name for name, gap in (signal.gaps(best) if signal else {}).items() if gap)
+    graph, signal = search.graph, _leading(search)
+    frontier = search.best_ways()
+    best = graph.nearest(signal.number) if signal else graph.nodes[-1]
+    clear = describe_clear(search, graph.route_to(best), cost, cleared=False)
+    unmet = tuple(name for name, gap in _gaps(graph, signal, best).items() if gap)
     clear = replace(clear, goal_parts=tuple(dict.fromkeys(clear.goal_parts + unmet)))
-    closed = explorer.closed | {node.key for node in nodes if node.expanded >= 0}
-    frontier = _spread([node for node in nodes if node.key not in closed], MOST_FRONTIER)
-    ways = [node.visit.route() for node in frontier]
-    depth = min(best.depth, len(clear.route))
-    return Unsolved(clear, unmet, tuple(ways), tuple(closed)[:MOST_CLOSED], depth)
+    return Unsolved(clear, unmet, tuple(frontier), depth=min(graph[best].depth, len(clear.route)))
 
 
 def _leading(search: LevelSearch) -> Signal | None:
-    """The signal that is most believed, of those that tell states apart."""
-    flat = not is_informed(search.explorer)
-    signals = search.schedule.signals()
-    return min(signals, key=lambda each: flat and each.measure is win_distance, default=None)
+    signals = search.lineup.signals
+    if not (signals.guessed or signals.own or signals.is_informed()):
+        signals.guess(search.lineup.goals())
+    return signals.leading()
 
 
-def _spread(nodes: Sequence[Node], count: int) -> Sequence[Node]:
-    """At most `count` of them, evenly from the last to the first."""
-    return nodes[:: -(len(nodes) // count + 1)]
+def _gaps(graph: Graph, signal: Signal | None, node: NodeId) -> dict[str, float]:
+    """The distance of each part of the goal, by name. It costs none of the budget."""
+    stage = graph.stage
+    if signal and signal.goal:
+        return signal.goal.by_part(graph.grid(node))
+    with suppress(Refusal):
+        if signal and stage.insight:
+            stage.restart()
+            for action in graph.route_to(node):
+                stage.step(action)
+            found = stage.insight.unmet()
+            graph.restart()
+            return found
+    return {}
+
+
+def _variables(graph: Graph) -> tuple[str, ...]:
+    """Those that took the most values. The game's own, if any changed, or else the frame's."""
+    listed = graph.head.variables.items[1 : graph.head.variables.count]
+    varied = sorted((v for v in listed if v.values > 1 and not v.is_ignored), key=lambda v: -v.values)
+    own = [NAMES[each.name] for each in varied if each.name in NAMES]
+    return tuple(dict.fromkeys(own or [_frame_name(each.name) for each in varied]))[:MOST_NAMES]
+
+
+def _frame_name(name: int) -> str:
+    family, number = divmod(name, 256)
+    return "tiles" if family == Family.TILE else f"{str(Family(family).name).lower()} of {named(number)}"

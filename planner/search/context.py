@@ -1,17 +1,23 @@
 """What the levels of one game share, and hand on to each other."""
 
+import copy
 import random
+from collections import defaultdict
 
 from planner.actions import Route
 from planner.findings import Settings
 from planner.goals.learner import GoalLearner
-from planner.parts import GOALS
-from planner.search.lineup import Lineup
-from planner.search.marks import Unmarked, find_inks
+from planner.parts import GOALS, PLAY_ONLY, make_models
+from planner.search.alternation import Entry
+from planner.search.graph import Graph, Lens, Ranker
 from planner.search.memory import Memory
 from planner.search.meter import Meter
 from planner.vision.counters import MaskPoll
 from planner.worlds.protocol import Stage
+
+HARD_LEVEL = 20_000
+"""A win after so much work doubles the weight of the method that had it."""
+MOST_FAVOUR = 3.0
 
 
 class GameContext:
@@ -21,17 +27,31 @@ class GameContext:
         self.memory = Memory(settings.memory_mb // settings.cores)
         self.masks = MaskPoll()
         self.beliefs = GoalLearner(GOALS, settings.without)
-        self.lineup = Lineup(settings.without)
+        self.models = make_models(settings.without | PLAY_ONLY)
+        self.ranker = Ranker()
         self.last_route: Route = ()
         self.recording_keys: frozenset[int] = frozenset()
         """Keys that were found to change what the frame does not show."""
-        self._inks: set[int] = set()
+        self.notes: dict[str, None] = {}
+        self._favour: dict[tuple[str, bool], float] = defaultdict(lambda: 1.0)
 
     def uses(self, mechanism: str) -> bool:
         return mechanism not in self.settings.without
 
-    def unmark(self, stage: Stage) -> Stage:
-        """Inks are kept, since a later level starts with the mark of the last click on it."""
-        if not self._inks and self.uses("marks"):
-            self._inks = find_inks(stage, self.meter)
-        return Unmarked(stage, self._inks, self.meter) if self._inks else stage
+    def aside(self) -> "GameContext":
+        """For an old level. It shares what is learned, but leaves the models to the level in hand."""
+        other = copy.copy(self)
+        other.models, other.last_route = {}, ()
+        return other
+
+    def new_graph(self, stage: Stage, lens: Lens) -> Graph:
+        graph = Graph(stage, lens, self.meter, self.ranker, self.chance.getrandbits(64))
+        graph.head.may_undo = self.uses("undo")
+        return graph
+
+    def favour(self, entry: Entry) -> float:
+        return self._favour[entry.method, bool(entry.signal)]
+
+    def reward(self, entry: Entry, work: float) -> None:
+        gained = self.favour(entry) * (1 + min(1.0, work / HARD_LEVEL) / 2)
+        self._favour[entry.method, bool(entry.signal)] = min(MOST_FAVOUR, gained)

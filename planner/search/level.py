@@ -2,217 +2,205 @@
 
 import math
 import os
+from collections import Counter
 
 import numpy as np
 
-from planner.actions import ARROW_IDS, CLICK, SIZE, Route
+from planner.actions import ARROW_IDS, CLICK, Route
 from planner.findings import Unsolved
 from planner.goals.goal import Goal
-from planner.graph.states import Lens
-from planner.search.aliases import deceiving_actions
-from planner.search.backtracking import Backtracking, ByActions, BySnapshot
-from planner.search.click_pruning import ClickPruning
+from planner.search.aliases import IDLING, deceiving_actions
+from planner.search.alternation import Alternation, Entry
 from planner.search.context import GameContext
-from planner.search.explorer import WIDEST, Explorer
-from planner.search.parallel import Claims, Forks
-from planner.search.portfolio import Entry
-from planner.search.rollouts import random_rollouts
-from planner.search.schedule import Schedule
-from planner.search.states import IDLING, Cleared, States
-from planner.search.survey import look_at, survey
+from planner.search.graph import Lens
+from planner.search.lineup import Lineup
+from planner.search.parallel import Forks
+from planner.search.queues import Queue, Script
+from planner.search.structures import ROOT, WIDEST
+from planner.search.survey import survey
 from planner.worlds.protocol import Stage
 
-RETRACE_WORK = 600
-SECOND_LOOK = 4000
-"""The work after which a level that still stands is surveyed again, twice."""
-WORKERS_AFTER = 3000
+SECOND_LOOK = 20_000
+"""The work after which a level that still stands is surveyed again."""
+FIRST_DOUBT, DOUBT_GROWTH = 200_000, 4
+"""The work after which a graph that has not run dry is probed for hidden state, and again."""
+WORKERS_AFTER = 20_000
 """The work that a graph gets from one core before others join in."""
-WORKER_TURN = 500
-KEPT_RECORDS = 50
+WORKER_TURN = 2000
+MOST_IDLING = 8
 LAST_TRY = 8000
 """The steps of random play before a level is called exhausted."""
+KEPT_WAYS = 300
+"""The states from which a search goes on when its graph is gone."""
 
 
 class LevelSearch:
-    """Close it when done, since it may have put other cores to work."""
+    """Stop it when done, since it may have put other cores to work. Its graph lives on."""
 
     def __init__(
-        self,
-        stage: Stage,
-        context: GameContext,
-        prefix: Route = (),
-        earlier: Unsolved | None = None,
+        self, stage: Stage, context: GameContext, prefix: Route = (), earlier: Unsolved | None = None
     ) -> None:
-        self._marked, self._context, self._prefix = stage, context, prefix
+        self._stage, self._context, self._prefix = stage, context, prefix
         self._meter, self._chance = context.meter, context.chance
-        self._stage = stage = context.unmark(stage)
-        if earlier and earlier.closed:  # Its keys hold under its own mask alone.
-            mask = np.isin(np.arange(SIZE * SIZE), earlier.best.mask).reshape(SIZE, SIZE)
-            self.survey = look_at(stage.start.grid, mask, stage.start.available)
-            self._second_look_at = math.inf
-        else:
-            self.survey = survey(stage, self._chance.getrandbits(32), self._meter)
-            mask = context.masks.vote(self.survey.grid, self.survey.mask)
-            self._second_look_at = self._meter.work + SECOND_LOOK
-        self._clicks = ClickPruning(mask, self._chance.getrandbits(32))
+        self.survey = survey(stage, self._chance.getrandbits(32), self._meter)
+        mask = context.masks.vote(self.survey.grid, self.survey.mask)
+        self._second_look_at = self._meter.work + SECOND_LOOK
         self._workers: Forks | None = None
-        self._meter.cost.states += 1
+        self._meter.budget.states += 1
         self.states_seen = 1
         """The start too, but none that shortening meets in other levels meanwhile."""
+        self.spent: Counter[str] = Counter()
+        """Steps, by the method that took them."""
         self.exhausted = self._ran_dry = self._rolled_out = False
-        self.winner = "another core"
-        self._begin(Lens(mask, context.recording_keys))
-        if earlier:
-            self.explorer.resume(earlier.closed, earlier.frontier)
-            self.schedule.revisit([earlier.best.route])
-
-    @property
-    def size(self) -> int:
-        return len(self.explorer.states.nodes)
+        self.winner = ""
+        context.ranker.doubt()
+        self.graph = context.new_graph(stage, Lens(mask, context.recording_keys))
+        self._line_up(earlier.frontier if earlier else ())
 
     def work(self, amount: float) -> Route | None:
         """Search on for a while. `exhausted` is set when there is nothing left to try."""
-        before = self._meter.cost.states
+        before, until = self._meter.budget.states, self._meter.work + amount
         try:
-            return self._work_until(self._meter.work + amount)
+            while self._meter.work < until and not (self.exhausted or self.graph.head.route.count):
+                self._take_turn()
         finally:
-            self.states_seen += self._meter.cost.states - before
+            self.states_seen += self._meter.budget.states - before
+        if (route := self.graph.route) and not self.winner:
+            self.winner = str(self.lineup.alternation.current)
+            self._context.reward(self.lineup.alternation.current, self.lineup.work)
+        return route
 
-    def _work_until(self, until: float) -> Route | None:
-        while self._meter.work < until and not self.exhausted:
-            try:
-                if route := self._lead_workers():
-                    self.close()
-                    self.explorer.walk(self.explorer.root, route)
-                    return route
-                if self._meter.work >= self._second_look_at:
-                    self._look_again()
-                if not self.schedule.run_slice():
-                    self._run_dry()
-            except Cleared as cleared:
-                entry = self.schedule.portfolio.current
-                self.winner = str(entry)
-                self._context.lineup.reward(entry, self.schedule.work)
-                return cleared.visit.route()
-        return None
-
-    def close(self) -> None:
+    def stop(self) -> None:
         if self._workers is not None:
             self._workers.stop()
-        self._workers = self.explorer.states.claims = None
+        self._workers = None
 
     def learn(self, route: Route) -> Goal | None:
         """Let the beliefs hear how the level ended. Returns the guess that fits best."""
-        states, node = self.explorer.states, self.explorer.root
-        for action in route[:-1]:
-            node = node.edges.get(action, node)
-        frames = [states.grid(node)] if len(node.tiles) else []
-        if states.finished is not None:
-            frames.append(states.masked(states.finished))
-        return self._context.beliefs.learn(self.schedule.scene(frames), frames) if frames else None
+        graph = self.graph
+        graph.play(route)
+        frames = [graph.grid(graph.play(route[:-1])), graph.finished()]
+        return self._context.beliefs.learn(self.lineup.scene(frames), frames)
 
-    def retrace(self, route: Route) -> None:
-        """Take a route that is already known, and look around as much as `learn` needs."""
-        self.explorer.stop_at_clear = False
-        self.explorer.walk(self.explorer.root, route)
-        self.work(RETRACE_WORK)
+    def best_ways(self) -> list[Route]:
+        """To the states that seem nearest to the goal, and to some others, the latest first."""
+        graph, signal = self.graph, self.lineup.signals.leading()
+        spread = graph.nodes[:: -(len(graph) // (10 * KEPT_WAYS) + 1)]
+        best = []
+        if signal:
+            ranked = sorted(spread, key=lambda node: graph.measure(node, signal.number))
+            best = [graph.nearest(signal.number), *ranked[: KEPT_WAYS // 2]]
+        others = [node for node in spread if not graph[node].breadth]
+        others = others[:: len(others) // (KEPT_WAYS // 2) + 1]
+        return [graph.route_to(node) for node in dict.fromkeys([*best, *others])]
 
     def forget(self) -> None:
-        """Free the graph, but for the ways to its latest records."""
-        self.close()
-        ways = [node.path() for node in self.explorer.records[-KEPT_RECORDS:]]
-        self._begin(self.explorer.states.lens)
-        self.schedule.revisit(ways)
+        """Free the graph, but for the ways to its best states."""
+        self._begin(self.graph.lens, self.best_ways())
 
     def summary(self) -> str:
-        nodes = (*self.explorer.states.nodes.values(), *self.explorer.records)
-        return f"{self.states_seen:,} states seen, to depth {max(node.depth for node in nodes)}"
+        nodes = self.graph.head.nodes
+        depth = np.ctypeslib.as_array(nodes.items, (nodes.count,))["depth"].max()
+        return f"{self.states_seen:,} states seen, to depth {depth}"
 
-    def _begin(self, lens: Lens) -> None:
-        context, states = self._context, States(self._stage, lens, self._meter)
-        backtracking: Backtracking
-        if states.root.visit.snapshot is None:
-            backtracking = ByActions(states, context.uses("undo"))
-        else:
-            backtracking = BySnapshot(states, context.memory)
-        self.explorer = Explorer(states, backtracking, self._clicks, self._chance)
-        for model in context.lineup.models.values():
-            model.begin_level(states.grid(states.root), states.root.available)
-        self._reschedule()
+    def _take_turn(self) -> None:
+        if self._workers is None and self._meter.work >= self._workers_at:
+            self._start_workers()
+        if self._workers is not None and (found := self._workers.listen()):
+            self.winner = found.winner if self.graph.clears(found.route) else ""
+        elif self._meter.work >= self._second_look_at:
+            self._look_again()
+        elif self.lineup.work >= self._doubt_at:
+            self._doubt_at *= DOUBT_GROWTH
+            self._doubt_looks(of_arrows=False)
+        elif not self.lineup.take_turn() and not self.graph.head.route.count:
+            self._run_dry()
 
-    def _reschedule(self) -> None:
-        puzzled = self._ran_dry and not self._context.recording_keys
-        self.schedule = Schedule(self.explorer, self._context, self._prefix, puzzled)
-        self._workers_at = self._meter.work + WORKERS_AFTER + self.size
+    def _begin(self, lens: Lens, ways: list[Route] | None = None) -> None:
+        self.stop()
+        self.graph.close()
+        self.graph = self._context.new_graph(self._stage, lens)
+        self._line_up(ways or ())
+
+    def _line_up(self, ways: tuple[Route, ...] | list[Route] = ()) -> None:
+        graph = self.graph
+        for model in self._context.models.values():
+            model.begin_level(graph.grid(ROOT), graph.available(ROOT))
+        graph.head.origin = max(graph.play(self._prefix), ROOT) if self._prefix else ROOT
+        self.lineup = Lineup(graph, self._context, self.spent, self._ran_dry and not graph.lens.remembered)
+        self.lineup.revisit(ways)
+        self._workers_at, self._doubt_at = self._meter.work + WORKERS_AFTER, float(FIRST_DOUBT)
 
     def _look_again(self) -> None:
         """A wrong mask may be what makes the level hard."""
         self._second_look_at = math.inf
-        context, lens = self._context, self.explorer.states.lens
         for _ in range(2):
             found = survey(self._stage, self._chance.getrandbits(32), self._meter)
-            mask = context.masks.vote(found.grid, found.mask)
-        self.explorer.states.restart()
-        if not np.array_equal(mask, lens.mask):
-            self.close()
-            self._clicks = ClickPruning(mask, self._chance.getrandbits(32))
-            self._begin(lens._replace(mask=mask))
+            mask = self._context.masks.vote(found.grid, found.mask)
+        self.graph.restart()
+        if not np.array_equal(mask, self.graph.lens.mask):
+            self._begin(self.graph.lens._replace(mask=mask))
 
-    def _lead_workers(self) -> Route | None:
-        """Start other cores when it is time, and hear what they have found."""
-        spare = self._context.settings.cores - 1
-        if self._workers is not None:
-            route = self._workers.listen()
-            if not (route or self._workers):
-                self._run_dry()
-            return route
-        forkable = hasattr(os, "fork") and isinstance(self.explorer.backtracking, BySnapshot)
-        if spare and forkable and self._meter.work >= self._workers_at:
-            self.explorer.states.claims = Claims()
-            seeds = [self._chance.getrandbits(32) for _ in range(spare)]
-            self._workers = Forks(seeds, self._meter, self.explorer.seed, self._take_turn)
-        return None
+    def _start_workers(self) -> None:
+        cores, self._workers_at = self._context.settings.cores, math.inf
+        if cores > 1 and hasattr(os, "fork") and self._stage.save() is not None:
+            seeds = [self._chance.getrandbits(32) for _ in range(cores - 1)]
+            self.lineup.alternation.core = 0, cores
+            self._workers = Forks(seeds, self._meter, self._become_worker, self._work_a_turn)
 
-    def _take_turn(self) -> Route | None:
+    def _become_worker(self, index: int, seed: int) -> None:
+        self._chance.seed(seed)
+        self.graph.head.seed = seed
+        self.lineup.alternation.core = index + 1, self._context.settings.cores
+
+    def _work_a_turn(self) -> tuple[Route, str] | None:
         until = self._meter.work + WORKER_TURN
-        try:
-            while self._meter.work < until:
-                if not self.schedule.run_slice():
-                    raise SystemExit
-        except Cleared as cleared:
-            return cleared.visit.route()
-        return None
+        while self._meter.work < until and not self.graph.head.route.count:
+            if not self.lineup.take_turn():
+                raise SystemExit
+        if self._context.memory.is_full([self.graph]):
+            self.forget()
+        route = self.graph.route
+        return (route, str(self.lineup.alternation.current)) if route else None
+
+    def _doubt_looks(self, of_arrows: bool) -> bool:
+        """Begins anew if some action has an effect that the frame does not show."""
+        lens, context = self.graph.lens, self._context
+        if not context.uses("aliases") or lens.identify:
+            return False
+        suspects = deceiving_actions(self.graph, self._chance)
+        if not of_arrows:
+            suspects -= {*ARROW_IDS, CLICK, IDLING}
+        if IDLING in suspects:
+            self._begin(lens._replace(most_idling=MOST_IDLING))
+        elif keys := suspects - {*ARROW_IDS, CLICK} or (set() if lens.remembered else suspects):
+            context.recording_keys |= keys - {*ARROW_IDS, CLICK}
+            self._begin(lens._replace(remembered=lens.remembered | keys, most_idling=max(1, lens.most_idling)))
+        return self.graph.lens is not lens
 
     def _run_dry(self) -> None:
-        """The graph holds no clear. Doubt in turn the other searches, states, moves and mask."""
-        explorer, lens, uses = self.explorer, self.explorer.states.lens, self._context.uses
-        if self._workers is not None:
-            self.close()
-            return self._reschedule()
-        if explorer.closed:
-            return self._begin(lens)
-        self._ran_dry |= explorer.breadth > 0
-        # Probing is dear, so it waits until the likeliest of the pruned clicks have been tried.
-        probing = explorer.breadth == 1 and uses("aliases") and not lens.identify
-        suspects = deceiving_actions(explorer) if probing else frozenset()
-        identify = explorer.root.hint and explorer.root.hint.identify
-        if self._ran_dry and self._stage is not self._marked:
-            self._stage = self._marked
-            self._begin(lens)
-        elif suspects - lens.remembered:
-            self._context.recording_keys |= suspects - {*ARROW_IDS, IDLING, CLICK}
-            self._begin(lens._replace(remembered=lens.remembered | suspects))
-        elif self._ran_dry and identify and not lens.identify:
-            self._begin(Lens(lens.mask, identify=identify))
-        elif explorer.breadth < (WIDEST if CLICK in explorer.root.available else 1):
-            explorer.widen()
-            self._reschedule()
-        elif lens.mask.any() or IDLING not in lens.remembered:
+        """The graph holds no clear. Doubt in turn the prefix, the moves, the states and the mask."""
+        graph, lens, insight = self.graph, self.graph.lens, self._stage.insight
+        self._ran_dry |= graph.head.breadth > 1
+        if graph.head.origin != ROOT:
+            self._context.notes["no clear follows the prefix, so the search went on without it"] = None
+            self._prefix = ()
+            self._line_up()
+        elif graph.head.breadth == 2 and self._doubt_looks(of_arrows=True):
+            pass
+        elif self._ran_dry and lens.remembered and not lens.is_timed:
+            self._begin(lens._replace(is_timed=True))
+        elif self._ran_dry and insight and insight.identify and not lens.identify:
+            self._begin(Lens(lens.mask, identify=insight.identify))
+        elif graph.head.breadth < (WIDEST if CLICK in graph.available(ROOT) else 2):
+            graph.head.breadth += 1
+            self._line_up()
+        elif lens.mask.any() or lens.most_idling < MOST_IDLING:
             self._second_look_at = math.inf
-            self._begin(Lens(np.zeros_like(lens.mask), lens.remembered | {IDLING}, lens.identify))
-        elif uses("blind") and not self._rolled_out:
-            self._rolled_out = True
-            self.schedule.end_with(Entry("blind", "", random_rollouts(explorer, LAST_TRY)))
-            self._workers_at = math.inf
+            self._begin(lens._replace(mask=np.zeros_like(lens.mask), most_idling=MOST_IDLING))
+        elif self._context.uses("blind") and not self._rolled_out:
+            self._rolled_out, plays = True, Queue(graph, "blind")
+            last = Script(graph, (plays.run(LAST_TRY / 40) for _ in range(40)))
+            self.lineup.alternation = Alternation(graph, Entry("blind", last), self.spent)
         else:
             self.exhausted = True

@@ -1,138 +1,135 @@
-"""Which strategies search a level, and what share of the work each deserves."""
+"""Which searches work on a graph, and with what weight. It is revised as the graph grows."""
 
-from collections import defaultdict
+import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from planner.actions import ARROWS, Route
+import numpy as np
+
+from planner.actions import Grid, Route
 from planner.goals.goal import Goal
 from planner.models.guessing import GuessingModel
-from planner.models.model import Model
-from planner.parts import PLAY_ONLY, SEARCHES, make_models
-from planner.planning.breadth_first import reachable
-from planner.planning.serialised import serialised
-from planner.search.backtracking import ByActions
-from planner.search.explorer import Explorer
-from planner.search.marks import Unmarked
+from planner.search.alternation import Alternation, Entry
+from planner.search.context import GameContext
+from planner.search.graph import Graph
 from planner.search.modelled import model_search
-from planner.search.placements import Placements
-from planner.search.portfolio import Entry
-from planner.search.regions import Regions
-from planner.search.rollouts import random_rollouts, repeat, roam
-from planner.search.signals import WIN_CHECK, Signal, is_informed, win_distance
-from planner.search.task import GameTask, records_of
-from planner.vision.scene import Scene
+from planner.search.queues import Queue, Script
+from planner.search.signals import Signal, Signals
+from planner.search.structures import ROOT, Family
+from planner.vision.scene import Scene, read_scene
 
-SHARES = defaultdict(lambda: 2.0, {"beam": 3.0, "sweeps": 3.0, "leaps": 6.0})
-SHARES.update(breadth=0.3, roam=6.0, blind=1.0)
-"""Of the work, by method. That of a search is multiplied by the belief in its signal."""
-MODEL_SHARE = 8.0
-"""A model that does not fit the level ends at once, so one that goes on deserves much."""
-GUESS_SHARE = 3.0
-"""Of a model before any goal is guessed: one that needs none, or that has won a level."""
-HIDDEN_STATE_SHARE = 8.0
-"""Of random rollouts, once the graph has run dry."""
-UNGUIDED = {"events": 0.9, "beam": 0.15}
-"""The belief in searching by novelty alone."""
-MOST_SIGNALS = 4
-HARD_LEVEL = 2500
-"""A win after so much work doubles the share of the method that had it, and twice that trebles."""
-MOST_FAVOUR = 8.0
-UNSHARED = ("beam", "restarts")
-"""They hear of no other strategy's records, so one that misleads cannot draw every search in."""
+T = lambda n, d: float(os.environ.get(n, d))
+
+FIRST_REVIEW = 1000
+"""The work after which goals are first guessed. They are guessed anew as the graph grows."""
+REVIEW_GROWTH = 4
+SAMPLE = 150
+"""The frames that goals are guessed from."""
+MOST_GUESSES = 3
+FRAME_FACTS = Family.PLACE | Family.AMOUNT | Family.TILE
+WEIGHTS = {"breadth": 0.15, "doubts": 0.1, "roam": 6.0, "blind": 0.1, "encore": 4.0, "revisit": 4.0}
+"""Beside 1 for a search by a signal that is fully believed."""
+MODEL_WEIGHT = 1.0
+"""A model that does not fit the level ends at once."""
+PUZZLED_WEIGHT = 1.5
+"""Of blind play, once a graph of the level has run dry."""
 
 
 class Lineup:
-    """Serves all levels of one game, and favours the methods that won before."""
+    """A search is `puzzled` if an earlier graph of the level has run dry."""
 
-    def __init__(self, without: frozenset[str]) -> None:
-        self._without = without
-        self.models = make_models(without | PLAY_ONLY)
-        self._guessing = [name for name, m in self.models.items() if isinstance(m, GuessingModel)]
-        self._favour: dict[tuple[str, bool], float] = defaultdict(lambda: 1.0)
-        self.guessed_right = False
+    def __init__(self, graph: Graph, context: GameContext, spent: Counter[str], puzzled: bool) -> None:
+        self._graph, self._context = graph, context
+        self.signals = Signals(graph, context.settings.heuristic, context.chance)
+        self._began, self._review_at = graph.meter.work, float(FIRST_REVIEW)
+        has_sprites = graph.stage.insight and graph.stage.insight.places
+        self._facts = Family.OWN | Family.AMOUNT if has_sprites else FRAME_FACTS
+        self.alternation = Alternation(graph, self._queue("breadth"), spent)
+        self._add(self._unguided(puzzled))
+        for signal in filter(None, (self.signals.own, self.signals.win_check)):
+            self._add(self._toward(signal))
+        self._add(self._guessing_models())
+        self._revised: list[Entry] = []
 
-    def new_planners(self) -> list[Model]:
-        """Models that know nothing yet, of the kinds that plan toward a goal."""
-        return list(make_models({*self._without, *PLAY_ONLY, *self._guessing}).values())
+    @property
+    def work(self) -> float:
+        return self._graph.meter.work - self._began
 
-    def reward(self, entry: Entry, work: float) -> None:
-        planned = entry.method in self.models and entry.method not in self._guessing
-        self.guessed_right |= planned or entry.signal not in ("", WIN_CHECK)
-        gained = self._favour[entry.kind] * (1 + min(2.0, work / HARD_LEVEL))
-        self._favour[entry.kind] = min(MOST_FAVOUR, gained)
+    def take_turn(self) -> bool:
+        """False once the graph is exhausted."""
+        if self.work >= self._review_at:
+            self._review_at *= REVIEW_GROWTH
+            self.review()
+        return self.alternation.take_turn()
 
-    def complete(self, explorer: Explorer) -> Entry:
-        states = reachable(explorer.root, GameTask(explorer, _flat).successors)
-        return self._chosen([Entry("breadth", "", (None for _ in states), SHARES["breadth"])])[0]
+    def run(self, work: float) -> None:
+        until = self._graph.meter.work + work
+        while self._graph.meter.work < until and self.alternation.take_turn():
+            pass
 
-    def unguided(self, explorer: Explorer, last: Route, puzzled: bool) -> list[Entry]:
-        """`last` cleared the level before. A search is `puzzled` if its graph has run dry."""
-        early = [
-            Entry(name, "", model_search(explorer, model, ()), GUESS_SHARE)
-            for name, model in self.models.items()
-            if name in self._guessing or self._favour[name, False] > 1
+    def revisit(self, ways: Iterable[Route]) -> None:
+        """Go again where a graph that is gone had its best states."""
+        graph = self._graph
+        ends = (node for way in ways for node in graph.walk(ROOT, way)[-1:] if node >= ROOT)
+        self._add([Entry("revisit", Script(graph, map(graph.share, ends)), WEIGHTS["revisit"])])
+
+    def scene(self, also: Sequence[Grid] = ()) -> Scene:
+        graph, chance = self._graph, self._context.chance
+        # The first states were found without a guess, so no guess can have skewed them.
+        parts = graph.nodes[:FIRST_REVIEW], graph.nodes
+        sample = [node for part in parts for node in chance.choices(part, k=SAMPLE // 2)]
+        sample += [graph.nearest(signal.number) for signal in self.signals.guessed]
+        return read_scene(graph.grid(ROOT), graph.lens.mask, np.array([*also, *map(graph.grid, sample)]))
+
+    def goals(self) -> list[Goal]:
+        return self._context.beliefs.goals(self.scene())
+
+    def review(self) -> None:
+        """Guess the goal from the states seen so far, and search toward the best guesses."""
+        graph, context = self._graph, self._context
+        self.alternation.entries = [e for e in self.alternation.entries if e not in self._revised]
+        goals = self.goals()
+        signals = self.signals.guess(goals)[:MOST_GUESSES]
+        signals = [s._replace(belief=s.belief * T("GUESS", 2)) for s in signals]
+        signals += self.signals.animations() if context.uses("animation") else ()
+        self._revised = [entry for signal in signals for entry in self._toward(signal)]
+        self._revised += [
+            Entry(name, Script(graph, model_search(graph, model, goals, context.chance)), MODEL_WEIGHT)
+            for name, model in context.models.items()
+            if not isinstance(model, GuessingModel)
         ]
-        return self._chosen([*early, *_unguided(explorer, last, puzzled)])
+        self._add(self._revised)
 
-    def guided(
-        self, explorer: Explorer, signals: Iterable[Signal], scene: Scene | None = None
-    ) -> list[Entry]:
-        believed = sorted(signals, key=lambda each: -max(each.belief, each.agreement))
-        believed = believed[:MOST_SIGNALS]
-        return self._chosen(e for signal in believed for e in _toward(explorer, signal, scene))
-
-    def modelled(self, explorer: Explorer, goals: Sequence[Goal]) -> list[Entry]:
-        return self._chosen(
-            Entry(name, "", model_search(explorer, model, goals), MODEL_SHARE)
-            for name, model in self.models.items()
-            if name not in self._guessing
-        )
-
-    def still_serves(self, entry: Entry, informed: bool) -> bool:
-        """A win check that tells states apart beats blind guesses. A flat one adds nothing."""
-        if informed:
-            return entry.method not in self._guessing or self._favour[entry.kind] > 1
-        return entry.signal != WIN_CHECK
-
-    def _chosen(self, entries: Iterable[Entry]) -> list[Entry]:
-        chosen = [entry for entry in entries if entry.method not in self._without]
+    def _add(self, entries: Iterable[Entry]) -> None:
+        chosen = [entry for entry in entries if self._context.uses(entry.method)]
         for entry in chosen:
-            entry.weight *= self._favour[entry.kind]
-        return chosen
+            entry.weight *= self._context.favour(entry)
+        self.alternation.add(chosen)
 
+    def _queue(self, kind: str, signal: int = 0) -> Entry:
+        return Entry(kind, Queue(self._graph, kind, signal, listens=False), WEIGHTS[kind])
 
-def _unguided(explorer: Explorer, last: Route, puzzled: bool) -> Iterator[Entry]:
-    if last:
-        yield Entry("encore", "", repeat(explorer, last), MODEL_SHARE)
-    for name, belief in UNGUIDED.items():
-        search = SEARCHES[name](GameTask(explorer, _flat), explorer.chance)
-        yield Entry(name, "", records_of(search), SHARES[name] * belief)
-    if isinstance(explorer.backtracking, ByActions):
-        yield Entry("roam", "", roam(explorer), SHARES["roam"])
-    if puzzled or isinstance(explorer.states.stage, Unmarked):  # The frames seem to hide something.
-        share = HIDDEN_STATE_SHARE if puzzled else SHARES["blind"]
-        yield Entry("blind", "", random_rollouts(explorer), share)
+    def _unguided(self, puzzled: bool) -> Iterator[Entry]:
+        graph, check, last = self._graph, self.signals.win_check, self._context.last_route
+        if last:
+            yield Entry("encore", Script(graph, map(graph.play, [last])), WEIGHTS["encore"])
+        yield Entry("events", Queue(graph, "novelty", 0, self._facts), T("EV", 1))
+        if self._facts != FRAME_FACTS:
+            yield Entry("events", Queue(graph, "novelty", 0, FRAME_FACTS), T("EVF", 0.5))
+        if not check:
+            yield Entry("beam", Queue(graph, "beam", 0, self._facts), 0.5)
+            yield Entry("sweeps", Queue(graph, "sweeps", 0, self._facts), 0.5)
+        if graph.stage.save() is None:
+            yield self._queue("roam")
+        yield self._queue("doubts", check.number if check else 0)
+        yield Entry("blind", Queue(graph, "blind"), PUZZLED_WEIGHT if puzzled else WEIGHTS["blind"])
 
+    def _toward(self, signal: Signal) -> Iterator[Entry]:
+        for method, kind in ("beam", "beam"), ("events", "novelty"), ("sweeps", "sweeps"):
+            yield Entry(method, Queue(self._graph, kind, signal.number, self._facts), signal.belief, signal.name)
 
-def _toward(explorer: Explorer, signal: Signal, scene: Scene | None) -> Iterator[Entry]:
-    def task(name: str) -> GameTask:
-        return GameTask(explorer, signal.measure, shares=name not in UNSHARED)
-
-    chance, regional = explorer.chance, task("sweeps")
-    searches = {name: search(task(name), chance) for name, search in SEARCHES.items()}
-    searches["sweeps"] = serialised(regional, chance, Regions(regional))
-    if scene and signal.goal and ARROWS[0].id in explorer.root.available:
-        measure = win_distance if is_informed(explorer) else signal.measure
-        leaping = GameTask(explorer, measure, shares=True)
-        searches["leaps"] = serialised(
-            leaping, chance, Placements(leaping, scene, signal.goal.distance)
-        )
-    for name, search in searches.items():
-        strategy = records_of(search, explorer.records)
-        # A guess that agrees with the win check adds nothing, but that it can rate a mere picture.
-        belief = max(signal.belief, signal.agreement / 2) if name == "leaps" else signal.belief
-        yield Entry(name, signal.name, strategy, SHARES[name] * belief)
-
-
-def _flat(_: object) -> float:
-    return 1.0
+    def _guessing_models(self) -> Iterator[Entry]:
+        for name, model in self._context.models.items():
+            if isinstance(model, GuessingModel):
+                search = model_search(self._graph, model, (), self._context.chance)
+                yield Entry(name, Script(self._graph, search), MODEL_WEIGHT)

@@ -1,45 +1,25 @@
-"""Keeps a game's search under its memory cap."""
+"""Keeps a game's graphs under the memory cap, by their own count of bytes, so that runs repeat."""
 
-import math
-import sys
-from collections import deque
+from collections.abc import Sequence
 
-import psutil
-
-from planner.search.graph import Visit
+from planner.search.graph import Graph
 
 MB = 2**20
-PROGRAM_MB = 300
+PROGRAM_MB = 400
 """About what a worker takes before it searches."""
-SNAPSHOT_SHARE = 0.35
-FULL = 0.85
-LANDMARK = 4
-"""Snapshots at every such depth go last, so that a lost one is a short replay away."""
+FULL = 0.8
+SNAPSHOT_SHARE = 0.3
+"""Snapshots may always take this share of the room. Replay makes them again when they are dropped."""
 
 
 class Memory:
     def __init__(self, cap_mb: int) -> None:
-        self._cap = cap_mb * MB
-        self._room = max(cap_mb - PROGRAM_MB, cap_mb / 10) * MB * SNAPSHOT_SHARE
-        self._kept: tuple[deque[Visit], deque[Visit]] = deque(), deque()
-        self._most_states = math.inf
+        self._room = max(cap_mb - PROGRAM_MB, cap_mb / 10) * MB * FULL
 
-    def keep(self, visit: Visit, snapshot: object) -> None:
-        """Give the visit its snapshot, at the cost of the oldest ones."""
-        plain, landmarks = self._kept
-        self._room -= sys.getsizeof(snapshot)
-        while self._room < 0 and (plain or landmarks):
-            oldest = (plain if len(plain) * LANDMARK > len(landmarks) else landmarks).popleft()
-            self._room += sys.getsizeof(oldest.snapshot)
-            oldest.snapshot = None
-        visit.snapshot = snapshot
-        (plain if visit.length % LANDMARK else landmarks).append(visit)
-
-    def is_full(self, states: int) -> bool:
-        """Whether so many states are too many.
-
-        The process is measured only until it first fills up, since it hardly shrinks after.
-        """
-        if self._most_states == math.inf and psutil.Process().memory_info().rss > FULL * self._cap:
-            self._most_states = states * FULL
-        return states > self._most_states
+    def is_full(self, graphs: Sequence[Graph]) -> bool:
+        """Drops snapshots if they do not fit. True if a graph has to go as well."""
+        tables = sum(graph.size for graph in graphs)
+        if tables + sum(graph.head.snapshot_bytes for graph in graphs) > self._room:
+            for graph in graphs:
+                graph.drop_snapshots()
+        return tables > self._room * (1 - SNAPSHOT_SHARE)

@@ -5,9 +5,11 @@ import time
 from collections.abc import Callable
 
 from planner.findings import Cost, Stop
+from planner.search.structures import FAILED, GOING, OUT_OF_STEPS, OUT_OF_TIME, WAYS_BACK, Budget
 from planner.worlds.protocol import Stage
 
 REPORT_EVERY = 0.25
+UNLIMITED = 1 << 62
 
 
 class OutOfBudget(Exception):
@@ -24,27 +26,34 @@ class Meter:
         steps: int | None = None,
         report: Callable[[], None] = lambda: None,
     ) -> None:
-        self.cost = Cost()
-        self.work = 0.0
-        self._seconds, self._steps = seconds or math.inf, steps or math.inf
-        self.report = report
-        self._began = self._reported = time.monotonic()
+        self._seconds, self.report = seconds or math.inf, report
+        self._began = self._reported = time.clock_gettime(time.CLOCK_MONOTONIC)
+        self.budget = Budget(most_steps=steps or UNLIMITED, deadline=self._began + self._seconds)
+        """Shared with the native search, which counts in it too."""
+        self._error: BaseException | None = None
+
+    @property
+    def work(self) -> float:
+        return float(self.budget.work)
 
     @property
     def share_spent(self) -> float:
-        return max(self.cost.steps / self._steps, self.cost.seconds / self._seconds)
+        return float(max(self.budget.steps / self.budget.most_steps, self._elapsed() / self._seconds))
+
+    def has_room_for(self, steps: float) -> bool:
+        return bool(self.budget.steps + steps <= self.budget.most_steps)
 
     def step(self) -> None:
-        """Call before each action."""
-        if self.cost.steps >= self._steps:
+        """Call before each action that the native search does not take."""
+        if self.budget.steps >= self.budget.most_steps:
             raise OutOfBudget(Stop.OUT_OF_STEPS)
         self.think(1.0)
-        self.cost.steps += 1
+        self.budget.steps += 1
 
     def spend(self, steps: int) -> None:
         """Count actions that were executed out of the search's sight."""
-        for _ in range(steps):
-            self.step()
+        self.budget.steps = min(self.budget.steps + steps, self.budget.most_steps)
+        self.budget.work += steps
 
     def restart(self, stage: Stage) -> None:
         """Without snapshots that takes a reset, or even a replay of the earlier levels."""
@@ -54,33 +63,46 @@ class Meter:
 
     def add(self, cost: Cost) -> None:
         """Count what another process has spent."""
-        self.cost.steps += cost.steps
-        self.cost.states += cost.states
-        self.cost.deaths += cost.deaths
-        for way, count in cost.backtracks.items():
-            self.backtrack(way, count)
+        self.budget.steps = min(self.budget.steps + cost.steps, self.budget.most_steps)
+        self.budget.states += cost.states
+        self.budget.deaths += cost.deaths
+        for index, way in enumerate(WAYS_BACK):
+            self.budget.backtracks[index] += cost.backtracks.get(way, 0)
 
     def think(self, work: float) -> None:
-        self.work += work
-        now = time.monotonic()
-        self.cost.seconds = now - self._began
-        if self.cost.seconds >= self._seconds:
+        self.budget.work += work
+        self.check()
+        now = self._began + self._elapsed()
+        if now >= self.budget.deadline:
             raise OutOfBudget(Stop.OUT_OF_TIME)
         if now - self._reported > REPORT_EVERY:
             self._reported = now
             self.report()
 
-    def backtrack(self, way: str, count: int = 1) -> None:
-        self.cost.backtracks[way] = self.cost.backtracks.get(way, 0) + count
+    def fail(self, error: BaseException) -> None:
+        """No exception can cross C. This stops the native search, and `check` then raises it."""
+        self._error, self.budget.stopped = self._error or error, FAILED
+
+    def check(self) -> None:
+        """Call after the native search has run."""
+        if not self.budget.stopped:
+            return
+        if error := self._error:
+            self._error, self.budget.stopped = None, GOING
+            raise error
+        raise OutOfBudget({OUT_OF_STEPS: Stop.OUT_OF_STEPS, OUT_OF_TIME: Stop.OUT_OF_TIME}[self.budget.stopped])
 
     def reading(self, since: Cost | None = None) -> Cost:
-        """A copy of the cost so far, less an earlier reading."""
-        now, since = self.cost, since or Cost()
-        ways = {way: n - since.backtracks.get(way, 0) for way, n in now.backtracks.items()}
+        """The cost so far, less an earlier reading."""
+        now, since = self.budget, since or Cost()
+        counts = zip(WAYS_BACK, now.backtracks, strict=True)
         return Cost(
             now.steps - since.steps,
             now.states - since.states,
             now.deaths - since.deaths,
-            round(now.seconds - since.seconds, 3),
-            ways,
+            round(self._elapsed() - since.seconds, 3),
+            {way: count - since.backtracks.get(way, 0) for way, count in counts if count},
         )
+
+    def _elapsed(self) -> float:
+        return time.clock_gettime(time.CLOCK_MONOTONIC) - self._began

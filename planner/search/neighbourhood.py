@@ -10,26 +10,26 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from planner.actions import CLICK, Action, Route
-from planner.search.explorer import Explorer
-from planner.search.graph import CLEARED, ENDS, Node
-from planner.search.task import RATING_WORK
+from planner.search.graph import Graph
+from planner.search.structures import CLEARED, ROOT, NodeId
 from planner.vision.likeness import aim, displacement
 from planner.vision.objects import Objects, find_objects
 
-type Ways = dict[Node, Route]
+type Ways = dict[NodeId, Route]
 
 NEARBY = 6
 """A follower catches up by so many of the route's actions, those nearest to where it stands."""
 KEPT_FRAMES = 256
+OBJECTS_WORK, GAP_WORK, FOLLOW_WORK = 3.0, 0.7, 0.15
 
 
 class Neighbourhood:
     def __init__(
-        self, explorer: Explorer, route: Route, nodes: Sequence[Node], haste: float
+        self, graph: Graph, route: Route, nodes: Sequence[NodeId], haste: float
     ) -> None:
         """`nodes` are the states before each action. `haste` favours followers that are ahead."""
-        self._haste, self._last = haste, explorer.states.grid(nodes[-1])
-        self._explorer, self._route, self._nodes = explorer, route, nodes
+        self._haste, self._last = haste, graph.grid(nodes[-1])
+        self._graph, self._route, self._nodes = graph, route, nodes
         self._objects = functools.lru_cache(KEPT_FRAMES)(self._find_objects)
         self._gap = functools.lru_cache(KEPT_FRAMES)(self._measure_gap)
         self._clears: list[Route] = []
@@ -49,12 +49,12 @@ class Neighbourhood:
     def _catch_up(self, ways: Ways, index: int) -> Iterator[None]:
         target, nearby = self._nodes[index], self._nearby(index)
         for node, way in list(ways.items()):
-            while node is not target:
+            while node != target:
                 around = {node: way}
                 for other in nearby:
                     self._extend(around, node, way, other)
                 yield None
-                if (best := min(around, key=lambda n: self._gap(n, target))) is node:
+                if (best := min(around, key=lambda n: self._gap(n, target))) == node:
                     break
                 node, way = best, around[best]
                 _keep(ways, node, way)
@@ -65,17 +65,18 @@ class Neighbourhood:
             nearest.setdefault(self._route[other], other)
         return list(nearest.values())[:NEARBY]
 
-    def _extend(self, ways: Ways, node: Node, way: Route, index: int) -> None:
+    def _extend(self, ways: Ways, node: NodeId, way: Route, index: int) -> None:
         action = self._route[index]
-        if action.id == CLICK and node is not self._nodes[index]:
+        if action.id == CLICK and node != self._nodes[index]:
             action = aim(action, self._objects(self._nodes[index]), self._objects(node))
-        child = self._explorer.follow(node, action)
-        if child is CLEARED:
+        self._graph.meter.budget.work += FOLLOW_WORK
+        child = self._graph.follow(node, action)
+        if child == CLEARED:
             self._clears.append((*way, action))
-        elif child not in ENDS:
+        elif child >= ROOT:
             _keep(ways, child, (*way, action))
 
-    def _closest(self, ways: Ways, target: Node, lead: int, width: int) -> Ways:
+    def _closest(self, ways: Ways, target: NodeId, lead: int, width: int) -> Ways:
         by_length = defaultdict(list)
         # Of equals, one that has just taken the action comes before one that only lags behind.
         for node in sorted(reversed(ways), key=lambda node: self._gap(node, target)):
@@ -84,17 +85,17 @@ class Neighbourhood:
         lengths = range(max(0, longest - lead), longest + 1)
         return {node: ways[node] for length in lengths for node in by_length[length][:width]}
 
-    def _find_objects(self, node: Node) -> Objects:
-        self._explorer.meter.think(RATING_WORK)
-        return find_objects(self._explorer.states.grid(node))
+    def _find_objects(self, node: NodeId) -> Objects:
+        self._graph.meter.think(OBJECTS_WORK)
+        return find_objects(self._graph.grid(node))
 
-    def _measure_gap(self, node: Node, target: Node) -> float:
-        self._explorer.meter.think(RATING_WORK / 2)
-        grid = self._explorer.states.grid(node)
+    def _measure_gap(self, node: NodeId, target: NodeId) -> float:
+        self._graph.meter.think(GAP_WORK)
+        grid = self._graph.grid(node)
         behind = displacement(grid, self._last) if self._haste else 0
-        return displacement(grid, self._explorer.states.grid(target)) + self._haste * behind
+        return displacement(grid, self._graph.grid(target)) + self._haste * behind
 
 
-def _keep(ways: Ways, node: Node, way: Route) -> None:
+def _keep(ways: Ways, node: NodeId, way: Route) -> None:
     if node not in ways or len(way) < len(ways[node]):
         ways[node] = way

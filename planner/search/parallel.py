@@ -1,31 +1,18 @@
-"""Puts spare cores on one level: forks of the search, which leave each other's states alone."""
+"""Puts spare cores on one level: forks of the search, each with its own seed and searches."""
 
-import mmap
 import os
 import signal
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection, Pipe, wait
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from planner.actions import Route
 from planner.findings import Cost
 from planner.search.meter import Meter
 
-CLAIM_BITS = 1 << 28
-
-
-class Claims:
-    """Keys, as bits in memory that forks share. A race or a collision only wastes a little work."""
-
-    def __init__(self) -> None:
-        self._bits = mmap.mmap(-1, CLAIM_BITS // 8)
-
-    def take(self, key: int) -> bool:
-        """Whether nobody had it before."""
-        byte, bit = divmod(key % CLAIM_BITS, 8)
-        before = self._bits[byte]
-        self._bits[byte] = before | 1 << bit
-        return not before >> bit & 1
+class Found(NamedTuple):
+    route: Route
+    winner: str
 
 
 class Forks:
@@ -35,27 +22,23 @@ class Forks:
         self,
         seeds: Sequence[int],
         meter: Meter,
-        begin: Callable[[int], None],
-        turn: Callable[[], Route | None],
+        begin: Callable[[int, int], None],
+        turn: Callable[[], tuple[Route, str] | None],
     ) -> None:
         self._meter = meter
         self._pids: list[int] = []
         self._pipes: list[Connection] = []
-        for seed in seeds:
+        for index, seed in enumerate(seeds):
             ours, theirs = Pipe(duplex=False)
             if not (pid := os.fork()):
                 ours.close()
-                begin(seed)
+                begin(index, seed)
                 self._work(turn, theirs)
             theirs.close()
             self._pids.append(pid)
             self._pipes.append(ours)
 
-    def __bool__(self) -> bool:
-        """Whether all workers are still at work."""
-        return len(self._pipes) == len(self._pids)
-
-    def listen(self) -> Route | None:
+    def listen(self) -> Found | None:
         """Add what the workers have spent to the meter, and return a route if one was found."""
         for pipe in [pipe for pipe in self._pipes if wait([pipe], 0)]:
             try:
@@ -63,7 +46,7 @@ class Forks:
                     cost, route = pipe.recv()
                     self._meter.add(cost)
                     if route:
-                        return tuple(route)
+                        return Found(*route)
             except (EOFError, OSError):
                 self._pipes.remove(pipe)
         return None
@@ -73,7 +56,7 @@ class Forks:
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
 
-    def _work(self, turn: Callable[[], Route | None], pipe: Connection) -> NoReturn:
+    def _work(self, turn: Callable[[], tuple[Route, str] | None], pipe: Connection) -> NoReturn:
         """Whatever goes wrong here ends only the worker, and so does the leader's death."""
         try:
             self._meter.report = lambda: None

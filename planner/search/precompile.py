@@ -5,17 +5,15 @@ import numpy as np
 from planner.actions import SIZE
 from planner.goals.learner import GoalLearner
 from planner.parts import GOALS
+from planner.search.structures import library
 from planner.vision.clicks import ClickRanker
-from planner.vision.facts import frame_facts
-from planner.vision.inks import wiped
 from planner.vision.likeness import displacement
-from planner.vision.placing import count_joins, picture
 from planner.vision.scene import census, read_scene
 from planner.vision.sprites import find_moves
-from planner.vision.tiles import TileStore
 
 
 def precompile() -> None:
+    library()
     frames = np.zeros((20, SIZE, SIZE), np.int8)
     frames[:, :4, :2], frames[:, :4, 2:4] = 1, 2  # A picture,
     frames[:, 8:12, 8:12] = np.arange(20)[:, None, None] % 3 + 1  # and a canvas that changes.
@@ -26,16 +24,7 @@ def precompile() -> None:
 
     census(start)
     displacement(start, frames[1])
-    wiped(start, np.ones(16, np.bool_))
     find_moves(start, np.roll(start, 1, axis=0))
-    cells = np.zeros((1, 5), np.int64)
-    picture(start, cells, 0, 0)
-    count_joins(start, 0, cells, 0, 0)
 
     ranker = ClickRanker(mask)
     ranker.learn(ranker.spots(start)[0], True)
-
-    store = TileStore(start, mask)
-    for noise in np.random.default_rng(0).integers(16, size=frames.shape, dtype=np.int8):
-        tiles = store.split(noise)
-    frame_facts(store.join(tiles), tiles, start, tiles)

@@ -1,22 +1,23 @@
 """The routes through a game's cleared levels, and the work of making them shorter."""
 
-import gc
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from planner.actions import Route
+from planner.compiler.errors import Refusal
 from planner.findings import Clear, Listener
 from planner.search.context import GameContext
-from planner.search.graph import excerpt
+from planner.search.excerpt import excerpt
+from planner.search.graph import Graph
 from planner.search.level import LevelSearch
 from planner.search.shorten import Shortener
 from planner.worlds.protocol import World
 
-FIRST_SHORTENING = 400
-"""The work that a new route gets at once."""
-ADOPTION = 10_000
+ADOPTION = 400_000
 """The work between two adoptions of shorter routes, since each replays the whole game."""
+STUDY_WORK = 1000
+"""The search that a stored level gets, for the sake of what it teaches."""
 
 
 class Routes:
@@ -33,38 +34,51 @@ class Routes:
     def __len__(self) -> int:
         return len(self._clears)
 
-    @property
-    def states(self) -> int:
-        return sum(shortener.size for shortener in self._shorteners.values())
+    def graphs(self) -> list[Graph]:
+        return [shortener.graph for shortener in self._shorteners.values()]
 
     def actions(self) -> list[Route]:
         return [clear.route for clear in self._clears]
 
-    def add(self, clear: Clear, search: LevelSearch) -> None:
+    def add(self, clear: Clear, shortener: Shortener | None) -> None:
+        if shortener:
+            self._shorteners[len(self)] = shortener
         self._clears.append(clear)
         self._listener.cleared(self._clears)
-        self._take_over(len(self) - 1, search)
-        self.adopt()
 
-    def study(self, count: int) -> None:
-        """Play the last few of the stored routes again, to learn from them."""
-        for index in sorted(self._unstudied & set(range(len(self) - count, len(self)))):
-            self._retrace(index)
+    def is_wanted(self, index: int) -> bool:
+        level = self._context.settings.level
+        return self._context.uses("shortening") and level in (None, index + 1)
+
+    def study(self, index: int) -> None:
+        """Play a stored route again, and look around it, to learn what its search had learned."""
+        self._unstudied.remove(index)
+        route, context = self._clears[index].route, self._context
+        try:
+            search = LevelSearch(self._world.enter(self.actions()[:index]), context.aside())
+            for node in search.graph.walk(search.graph.head.origin, route)[:-1]:
+                search.graph.expand(node)
+            search.lineup.run(STUDY_WORK)
+            goal = search.learn(route)
+        except Refusal as refusal:
+            self._world.fall_back(index, refusal)
+            self._unstudied.add(index)
+            return
+        if self.is_wanted(index) and search.graph.route:
+            self._shorteners[index] = Shortener(search.graph, goal, search.lineup.signals.win_check)
+        else:
+            search.graph.close()
 
     def shorten(self, amount: float, patience: float = math.inf) -> bool:
         """Work on the route that has had the least attention for its length, if any deserves it."""
-        meter = self._context.meter
-        if waiting := [index for index in self._unstudied if self._is_wanted(index)]:
-            self._retrace(max(waiting, key=lambda index: len(self._clears[index].route)))
+        if waiting := [index for index in self._unstudied if self.is_wanted(index)]:
+            self.study(min(waiting))
             return True
-        hopeful = [s for s in self._shorteners.values() if not s.settled and s.futility < patience]
+        hopeful = {i: s for i, s in self._shorteners.items() if not s.settled and s.futility < patience}
         if hopeful:
-            min(hopeful, key=lambda shortener: shortener.futility).work(amount)
-        if meter.work >= self._adopted + ADOPTION:
+            self._work_on(min(hopeful, key=lambda index: hopeful[index].futility), amount)
+        if self._context.meter.work >= self._adopted + ADOPTION:
             self.adopt()
-            if patience == math.inf and self._context.memory.is_full(self.states):
-                self.free_graph(larger_than=0)
-                gc.collect()
         return bool(hopeful)
 
     def adopt(self) -> None:
@@ -75,43 +89,38 @@ class Routes:
         if shorter and not self._take(shorter):
             for index in shorter:
                 if not self._take([index]):
-                    del self._shorteners[index]
-        self._shorteners = {i: s for i, s in self._shorteners.items() if not s.settled}
+                    self._shorteners.pop(index).graph.close()
+        for index in [i for i, s in self._shorteners.items() if s.settled]:
+            self._shorteners.pop(index).graph.close()
 
-    def free_graph(self, larger_than: int) -> bool:
-        """Give up the route with the largest graph, if that has more states than this."""
-        self.adopt()
-        sizes = {i: s.size for i, s in self._shorteners.items() if s.size > larger_than}
-        if sizes:
-            del self._shorteners[max(sizes, key=sizes.__getitem__)]
-        return bool(sizes)
+    def free_graph(self, larger_than: float) -> bool:
+        """Give the route with the largest graph a new one, if that takes more bytes than this."""
+        large = [s for s in self._shorteners.values() if s.graph.size > larger_than]
+        if large:
+            shortener = max(large, key=lambda each: each.graph.size)
+            shortener.move_to(self._context.new_graph(shortener.graph.stage, shortener.graph.lens))
+        return bool(large)
 
-    def _is_wanted(self, index: int) -> bool:
-        level = self._context.settings.level
-        return self._context.uses("shortening") and level in (None, index + 1)
+    def close(self) -> None:
+        while self._shorteners:
+            self._shorteners.popitem()[1].graph.close()
 
-    def _retrace(self, index: int) -> None:
-        self._unstudied.remove(index)
-        stage = self._world.enter(self.actions()[:index])
-        self._context.meter.spend(stage.steps)
-        search = LevelSearch(stage, self._context)
-        search.retrace(self._clears[index].route)
-        self._take_over(index, search)
-
-    def _take_over(self, index: int, search: LevelSearch) -> None:
-        route = self._clears[index].route
-        goal = search.learn(route)
-        if self._is_wanted(index):
-            models = self._context.lineup.new_planners()
-            self._shorteners[index] = Shortener(search.explorer, route, goal, models)
-            self._shorteners[index].work(FIRST_SHORTENING)
+    def _work_on(self, index: int, amount: float) -> None:
+        try:
+            self._shorteners[index].work(amount)
+        except Refusal as refusal:
+            self.adopt()
+            if shortener := self._shorteners.pop(index, None):
+                shortener.graph.close()
+            self._world.fall_back(index, refusal)
+            self._unstudied.add(index)
 
     def _take(self, indices: Sequence[int]) -> bool:
         """Put the shorteners' routes in place of these levels', if the whole game then replays."""
         clears = list(self._clears)
         for index in indices:
-            root, route = self._shorteners[index].root, self._shorteners[index].route
-            clears[index] = replace(clears[index], route=route, graph=excerpt(root, route))
+            graph, route = self._shorteners[index].graph, self._shorteners[index].route
+            clears[index] = replace(clears[index], route=route, graph=excerpt(graph, route, True))
         if holds := self._world.confirm([clear.route for clear in clears]):
             self._clears = clears
             self._listener.cleared(clears)

@@ -1,17 +1,15 @@
 """The distances that a level is searched by, and how far each is believed."""
 
-import functools
+import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from planner.actions import Action, Grid
+from planner.actions import Grid
 from planner.goals.goal import Goal
-from planner.search.explorer import Explorer
-from planner.search.graph import Node
-from planner.search.task import Measure
-from planner.variables import NAMES
+from planner.search.graph import ACTIONS, Graph
+from planner.search.structures import ROOT, SignalKind
 
 WIN_CHECK = "win check"
 DOUBT = 4.0
@@ -20,7 +18,7 @@ INFORMED_DOUBT = 2.0
 """Guesses matter so much less where the game's own win check tells states apart."""
 MOST_REDUNDANT = 0.8
 """The belief that a guess loses by saying just what the win check says."""
-SAMPLE = 60
+SAMPLE = 100
 ANIMATION_BELIEF = 0.7
 LONG_ANIMATION = 12
 """An animation this long that changes nothing may be a verdict on the state."""
@@ -28,86 +26,67 @@ LONG_ANIMATION = 12
 
 class Signal(NamedTuple):
     name: str
-    measure: Measure
+    number: int
+    """In its graph."""
     belief: float
     """About the chance that it leads to the goal."""
-    gaps: Callable[[Node], dict[str, float]]
-    """The distance of each of its parts, by name."""
     goal: Goal | None = None
     """The guess at the picture, if it is one."""
-    agreement: float = 0.0
-    """The share of the variance of the game's own win check that it explains."""
 
 
-def given_signals(explorer: Explorer, heuristic: Callable[[Grid], float] | None) -> list[Signal]:
-    """Those that need no look at the level: the user's, and the game's own."""
-    signals = []
-    if heuristic:
-        signals.append(_pictured(explorer, Goal("your heuristic", heuristic, 1.0), 2.0))
-    if (hint := explorer.root.hint) and hint.distance is not None:
-        signals.append(Signal(WIN_CHECK, win_distance, 1.0, _unmet))
-    return signals
+class Signals:
+    """Those of one graph."""
 
+    def __init__(self, graph: Graph, heuristic: Callable[[Grid], float] | None, chance: random.Random) -> None:
+        self._graph, self._chance = graph, chance
+        insight = graph.stage.insight
+        self.own = self._pictured(Goal("your heuristic", heuristic, 1.0), 2.0) if heuristic else None
+        self.win_check: Signal | None = None
+        if insight and insight.has_goal:
+            self.win_check = Signal(WIN_CHECK, graph.add_signal(SignalKind.WIN_GAP), 1.0)
+        self.guessed: list[Signal] = []
 
-def guessed_signals(explorer: Explorer, goals: Sequence[Goal]) -> Iterator[Signal]:
-    total = DOUBT + sum(goal.promise for goal in goals)
-    informed = is_informed(explorer)
-    nodes = explorer.chance.choices(list(explorer.states.nodes.values()), k=SAMPLE)
-    for goal in goals:
-        signal = _pictured(explorer, goal, goal.promise / total)
-        if informed:
-            agreement = _agreement(signal.measure, nodes)
-            belief = signal.belief * (1 - MOST_REDUNDANT * agreement) / INFORMED_DOUBT
-            signal = signal._replace(belief=belief, agreement=agreement)
-        yield signal
+    def is_informed(self) -> bool:
+        """Whether the game's own win check tells any states apart."""
+        if not self.win_check:
+            return False
+        graph, number = self._graph, self.win_check.number
+        nodes = [ROOT, graph.nearest(number), *self._chance.choices(graph.nodes, k=SAMPLE)]
+        return len({graph.measure(node, number) for node in nodes}) > 1
 
+    def leading(self) -> Signal | None:
+        """The most believed, of those that tell states apart."""
+        informed = self.win_check if self.is_informed() else None
+        return self.own or informed or next(iter(self.guessed), self.win_check)
 
-def _agreement(measure: Measure, nodes: Sequence[Node]) -> float:
-    values = np.array([[measure(node), win_distance(node)] for node in nodes]).T
-    return max(0.0, float(np.corrcoef(values)[0, 1])) ** 2 if values.std(axis=1).all() else 0.0
+    def guess(self, goals: Sequence[Goal]) -> list[Signal]:
+        total = DOUBT + sum(goal.promise for goal in goals)
+        signals = [self._pictured(goal, goal.promise / total) for goal in goals]
+        if self.is_informed():
+            signals = [each._replace(belief=each.belief * self._news_in(each)) for each in signals]
+        self.guessed = sorted(signals, key=lambda each: -each.belief)
+        return self.guessed
 
+    def animations(self) -> Iterator[Signal]:
+        """Where an action plays for long and changes nothing, longer is taken as nearer."""
+        graph, verdicts = self._graph, self._graph.head.verdicts
+        if graph.head.submit:
+            yield Signal("animation", graph.add_signal(SignalKind.ANIMATION), ANIMATION_BELIEF / 2)
+            return
+        for verdict in verdicts.items[: verdicts.count] if verdicts.count else ():
+            if verdict.fewest_frames < verdict.most_frames >= LONG_ANIMATION:
+                number = graph.add_signal(SignalKind.ANIMATION, ACTIONS[verdict.action])
+                yield Signal("animation", number, ANIMATION_BELIEF)
+                return
 
-def animation_signals(explorer: Explorer) -> Iterator[Signal]:
-    """Where an action plays for long and changes nothing, longer is taken as nearer."""
-    verdicts: list[Measure] = [
-        functools.cache(functools.partial(_brevity, explorer, action))
-        for action, lengths in explorer.animations.items()
-        if len(lengths) > 1 and max(lengths) >= LONG_ANIMATION
-    ]
-    if explorer.root.hint and explorer.root.hint.trial_frames:
-        verdicts = [_trial_brevity]
-    return (Signal("animation", each, ANIMATION_BELIEF, lambda _: {}) for each in verdicts[:1])
+    def _pictured(self, goal: Goal, belief: float) -> Signal:
+        return Signal(goal.name, self._graph.add_picture(goal.distance), belief, goal)
 
-
-def is_informed(explorer: Explorer) -> bool:
-    """Whether the game's own win check tells any states apart."""
-    start = win_distance(explorer.root)
-    nodes = explorer.states.nodes.values() if explorer.root.hint else ()
-    return any(win_distance(node) != start for node in nodes)
-
-
-def win_distance(node: Node) -> float:
-    return node.hint.distance or 0.0 if node.hint else 0.0
-
-
-def _unmet(node: Node) -> dict[str, float]:
-    return {NAMES[part]: gap for part, gap in node.hint.unmet} if node.hint else {}
-
-
-def _pictured(explorer: Explorer, goal: Goal, belief: float) -> Signal:
-    grid = explorer.states.grid
-    return Signal(
-        goal.name,
-        lambda node: goal.distance(grid(node)),
-        belief,
-        lambda node: goal.by_part(grid(node)),
-        goal,
-    )
-
-
-def _brevity(explorer: Explorer, action: Action, node: Node) -> float:
-    return -explorer.animation(node, action)
-
-
-def _trial_brevity(node: Node) -> float:
-    return -node.hint.trial_frames if node.hint else 0
+    def _news_in(self, signal: Signal) -> float:
+        """Less for a guess that explains much of the variance of the win check."""
+        assert self.win_check
+        nodes = self._chance.choices(self._graph.nodes, k=SAMPLE)
+        numbers = signal.number, self.win_check.number
+        values = np.array([[self._graph.measure(node, n) for node in nodes] for n in numbers])
+        agreement = max(0.0, np.corrcoef(values)[0, 1]) ** 2 if values.std(axis=1).all() else 0.0
+        return float(1 - MOST_REDUNDANT * agreement) / INFORMED_DOUBT

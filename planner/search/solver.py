@@ -1,12 +1,11 @@
 """Takes a game level by level, and shares the budget between new levels and shorter routes."""
 
-import gc
 import logging
 import math
 from collections.abc import Sequence
-from contextlib import closing
 
 from planner.actions import Route, Status
+from planner.compiler.errors import Refusal
 from planner.findings import Clear, Cost, Listener, Outcome, Settings, Stop, Unsolved
 from planner.parts import RETIRED
 from planner.search.account import describe_clear, describe_unsolved
@@ -14,19 +13,23 @@ from planner.search.context import GameContext
 from planner.search.level import LevelSearch
 from planner.search.meter import Meter, OutOfBudget
 from planner.search.routes import Routes
+from planner.search.shorten import Shortener
 from planner.worlds.protocol import World
 
 log = logging.getLogger(__name__)
 
-TURN = 3000
-"""The work that a search does between turns of shortening."""
-SHORTENING_SHARE = 0.25
+TURN = 5000
+"""The work between two looks at the memory and at what is left of the budget."""
+FIRST_SHORTENING = 0.1
+"""A new route gets this share of the work that it took, before the next level begins."""
 CLOSING_SHARE = 0.12
 """The end of the budget goes to shortening, since a level cleared then could get none."""
-PATIENCE, CLOSING_PATIENCE = 2, 30
-"""A route is set aside when it has had this much fruitless work, times its length squared."""
-LAST_SHORTENING = 100_000
+CLOSING_PATIENCE = 1000
+"""A route is then set aside when it has had this much fruitless work, times its length squared."""
+LAST_SHORTENING = 2_000_000
 """The most work per level spent on shortening once there is no level left to search."""
+STUDY_STEPS, STUDY_SHARE = 2000, 0.1
+"""About what it takes to learn from a stored level again, and the most of the budget for it."""
 MOST_FAILED_REPLAYS = 4
 REVISITED = 2
 """On a resumed game, so many of the known levels teach what their search had learned."""
@@ -54,7 +57,7 @@ class Solver:
         self._routes = Routes(world, self._context, known, listener)
         self._prefix, self._earlier = settings.prefix, unsolved
         if unsolved:  # Or it would make the choices of the last search again.
-            self._context.chance.seed(f"{settings.seed} {len(unsolved.closed)}")
+            self._context.chance.seed(f"{settings.seed} {unsolved.best.cost.steps} {unsolved.best.route}")
         self._search: LevelSearch | None = None
         self._stop: Stop | None = None
         self._level_began = Cost()
@@ -66,67 +69,110 @@ class Solver:
             asked = settings.shorten_only or settings.level
             until = self._meter.work + (math.inf if asked else LAST_SHORTENING * len(routes))
             while self._meter.work < until and routes.shorten(TURN):
-                pass
+                self._make_room(None)
         except OutOfBudget as spent:
             self._stop = self._stop or spent.stop
         routes.adopt()
-        unsolved = describe_unsolved(self._search, self._level_cost()) if self._search else None
-        retired = [name for name in RETIRED if name in settings.without]
-        notes = *self._world.notes, *(f"--without {name}: it is retired" for name in retired)
-        detail = self._why_left(self._stop)
+        search, detail = self._search, self._why_left(self._stop)
+        unsolved = describe_unsolved(search, self._level_cost()) if search else None
+        self._leave_level()
+        routes.close()
+        retired = [f"--without {name}: it is retired" for name in RETIRED if name in settings.without]
+        notes = *self._world.notes, *self._context.notes, *retired
         return Outcome(self._stop, detail, self._meter.reading(), notes, unsolved)
 
     def _clear_levels(self) -> Stop:
         settings, routes, failures = self._settings, self._routes, 0
+        stored = range(len(routes))[-REVISITED:]
         while failures < MOST_FAILED_REPLAYS and not self._stop:
             if settings.shorten_only or len(routes) >= (settings.level or math.inf):
                 return Stop.DONE
-            self._search, self._level_began = None, self._meter.reading()
-            routes.study(0 if self._earlier else REVISITED)  # Shortening comes to them later.
-            stage = self._world.enter(routes.actions())
-            if stage.start.status is Status.WON:
-                return Stop.WON
-            self._meter.spend(stage.steps)
-            self._context.last_route = routes.actions()[-1] if routes else ()
-            search = self._search = LevelSearch(stage, self._context, self._prefix, self._earlier)
-            if (route := self._find(search)) is None:
-                return Stop.EXHAUSTED
-            if self._world.confirm([*routes.actions(), route]):
-                self._accept(search, route)
-            else:
-                failures += 1
+            if stored and self._meter.has_room_for(len(stored) * STUDY_STEPS / STUDY_SHARE):
+                for index in stored:
+                    routes.study(index)
+            stored = range(0)
+            try:
+                failures += not self._clear_level()
+            except Refusal as refusal:
+                self._leave_level()
+                self._world.fall_back(len(routes), refusal)
         return self._stop or Stop.NOT_REPEATABLE
 
+    def _clear_level(self) -> bool:
+        """False if the route that was found does not replay."""
+        routes, self._level_began = self._routes, self._meter.reading()
+        self._leave_level()
+        stage = self._world.enter(routes.actions())
+        if stage.start.status is Status.WON:
+            self._stop = Stop.WON
+            return True
+        self._context.last_route = routes.actions()[-1] if routes else ()
+        search = self._search = LevelSearch(stage, self._context, self._prefix, self._earlier)
+        if (route := self._find(search)) is None:
+            self._stop = Stop.EXHAUSTED
+            return True
+        cost, shortener, spent = self._level_cost(), None, None
+        try:
+            shortener = Shortener(search.graph, search.learn(route), search.lineup.signals.win_check)
+            if routes.is_wanted(len(routes)):
+                shortener.work(FIRST_SHORTENING * cost.steps)
+        except (OutOfBudget, Refusal, KeyboardInterrupt) as error:  # The route must not be lost.
+            spent = error
+        holds = self._accept(search, search.graph.route or route, cost, shortener)
+        if spent and not isinstance(spent, Refusal):
+            raise spent
+        return holds
+
     def _find(self, search: LevelSearch) -> Route | None:
-        routes = self._routes
-        with closing(search):
+        try:
             while (route := search.work(TURN)) is None and not search.exhausted:
-                routes.shorten(TURN * SHORTENING_SHARE, PATIENCE)
-                while self._is_closing() and routes.shorten(TURN / 4, CLOSING_PATIENCE):
-                    pass
+                while self._is_closing() and self._routes.shorten(TURN, CLOSING_PATIENCE):
+                    self._make_room(search)
                 self._make_room(search)
+        except OutOfBudget:
+            if (route := search.graph.route) is None:
+                raise
+        finally:
+            search.stop()
         return route
 
     def _is_closing(self) -> bool:
         return self._meter.share_spent > 1 - CLOSING_SHARE
 
-    def _accept(self, search: LevelSearch, route: Route) -> None:
-        self._search, self._prefix, self._earlier = None, (), None
-        if search.explorer.states.won:
+    def _accept(self, search: LevelSearch, route: Route, cost: Cost, shortener: Shortener | None) -> bool:
+        routes = self._routes
+        if not self._world.confirm([*routes.actions(), route]):
+            return False
+        clear = describe_clear(search, route, cost)
+        log.debug("level %d: %d by %s, %d steps", len(routes) + 1, len(route), search.winner, cost.steps)
+        if search.graph.head.is_won:
             self._stop = Stop.WON
-        cost, number = self._level_cost(), len(self._routes) + 1
-        log.debug("level %d: %d by %s, %d steps", number, len(route), search.winner, cost.steps)
+        shortener = shortener if routes.is_wanted(len(routes)) else None
+        self._leave_level(keep_graph=shortener is not None)
+        self._prefix, self._earlier = (), None
         try:
             self._report()  # It dates the clear, and may be where an interrupt is heard.
         finally:
-            self._routes.add(describe_clear(search, route, cost), search)
+            routes.add(clear, shortener)
+        return True
 
-    def _make_room(self, search: LevelSearch) -> None:
+    def _leave_level(self, keep_graph: bool = False) -> None:
+        if self._search:
+            for overrun in sorted(self._search.graph.dead_ends):
+                self._context.notes[f"the search took {overrun} as a dead end"] = None
+            if keep_graph:
+                self._search.graph.drop_snapshots()
+            else:
+                self._search.graph.close()
+        self._search = None
+
+    def _make_room(self, search: LevelSearch | None) -> None:
         """When memory is full, the largest graph goes."""
-        if self._context.memory.is_full(search.size + self._routes.states):
-            if not self._routes.free_graph(larger_than=search.size):
-                search.forget()
-            gc.collect()
+        graphs = [*self._routes.graphs(), *([search.graph] if search else [])]
+        if not self._context.memory.is_full(graphs):
+            return
+        if not self._routes.free_graph(larger_than=search.graph.size / 10 if search else 0) and search:
+            search.forget()
 
     def _level_cost(self) -> Cost:
         return self._meter.reading(self._level_began)

@@ -62,7 +62,7 @@ def _play(stage: Stage, ranker: ClickRanker, chance: random.Random, meter: Meter
         meter.step()
         before, seen = seen, stage.step(spot.action if spot else Action(kind))
         if seen.status is not Status.PLAYING or seen.levels != before.levels:
-            meter.cost.deaths += seen.status is Status.DEAD
+            meter.budget.deaths += seen.status is Status.DEAD
             break
         if spot:
             ranker.learn(spot, int(np.count_nonzero(seen.grid != before.grid)) > 2)

@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 
 from planner.actions import RESET, Action, Observation, Route, Status
-from planner.worlds.protocol import Hint
+from planner.compiler.errors import Refusal
 from planner.worlds.toolkit import Session
 
 
 class ApiStage:
     """A `Stage` without snapshots. Those of one world share a session, and take turns with it."""
+
+    insight = native = None
 
     def __init__(self, world: "ApiWorld", routes: Sequence[Route]) -> None:
         self._world, self._routes = world, tuple(routes)
@@ -40,9 +42,6 @@ class ApiStage:
 
     def load(self, snapshot: object) -> None:
         raise NotImplementedError("api access has no snapshots")
-
-    def hint(self) -> Hint | None:
-        return None
 
     def _send(self, action: Action) -> Observation:
         self.steps += 1
@@ -78,6 +77,9 @@ class ApiWorld:
 
     def enter(self, routes: Sequence[Route]) -> ApiStage:
         return ApiStage(self, routes)
+
+    def fall_back(self, index: int, refusal: Refusal) -> None:
+        raise refusal
 
     def confirm(self, routes: Sequence[Route]) -> bool:
         session = self._open_check()

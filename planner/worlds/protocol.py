@@ -4,25 +4,44 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from planner.actions import Action, Observation, Route
+from planner.compiler.errors import Refusal
+from planner.worlds.native import Native
 
 
-class Hint(NamedTuple):
-    """What engine access knows about the current state."""
+class Rating(NamedTuple):
+    """What engine access knows about a state."""
 
-    distance: float | None = None
-    """How far the game's own win check is from passing, if one was found."""
-    unmet: tuple[tuple[int, int], ...] = ()
-    """Each part of that check that does not hold, as a variable, with its gap."""
-    facts: tuple[int, ...] = ()
-    """The facts of the game's own state that have come or gone since the level's start."""
-    trial: tuple[Action, Observation] | None = None
-    """An action that had to be tried to learn the distance, and what it showed."""
-    trial_frames: int = 0
-    """The length of its animation, which is kept when `trial` is dropped."""
-    identify: Callable[[], int] | None = None
-    """Hashes the game's own state wherever it then stands, counters left out."""
-    places: Mapping[int, Sequence[int]] = {}
-    """For each variable, cells where it shows at the level's start, as y * 64 + x."""
+    cost: int
+    """How far the game's own win check is from passing, packed as in `branch_distance`."""
+    trial_frames: int
+    """The length of the submit action's animation, if there is one."""
+    trial_clears: bool
+    facts: Sequence[int]
+
+
+class Insight(Protocol):
+    """Engine access to a stage. Each call is about where the game stands, and leaves it there."""
+
+    @property
+    def has_goal(self) -> bool:
+        """Whether a win check was found."""
+
+    @property
+    def submit(self) -> Action | None:
+        """The action during which the win check runs, if it does not run after every move."""
+
+    @property
+    def places(self) -> Mapping[int, Sequence[int]]:
+        """For each variable, cells where it shows at the level's start, as y * 64 + x."""
+
+    @property
+    def identify(self) -> Callable[[], int] | None:
+        """Hashes the game's own state, counters left out."""
+
+    def rate(self) -> Rating: ...
+
+    def unmet(self) -> dict[str, float]:
+        """Each part of the win check that does not hold, by name, with its gap."""
 
 
 class Stage(Protocol):
@@ -35,7 +54,7 @@ class Stage(Protocol):
 
     @property
     def steps(self) -> int:
-        """Actions executed, those that reached the level and resets included."""
+        """Actions executed, with the resets and replays that a restart takes."""
 
     def step(self, action: Action) -> Observation: ...
 
@@ -47,8 +66,12 @@ class Stage(Protocol):
 
     def load(self, snapshot: object) -> None: ...
 
-    def hint(self) -> Hint | None:
-        """Engine access only. Leaves the game as it was."""
+    @property
+    def insight(self) -> Insight | None: ...
+
+    @property
+    def native(self) -> Native | None:
+        """If the game is compiled. Any call may then raise `Refusal`."""
 
 
 class World(Protocol):
@@ -57,6 +80,9 @@ class World(Protocol):
 
     def enter(self, routes: Sequence[Route]) -> Stage:
         """The level that follows `routes`."""
+
+    def fall_back(self, index: int, refusal: Refusal) -> None:
+        """From now on, enter the level with that index in the interpreter."""
 
     def confirm(self, routes: Sequence[Route]) -> bool:
         """Whether `routes` hold on a fresh, unmodified game."""

@@ -8,10 +8,10 @@ import importlib
 
 PARTS = (
     *("functions", "iterators", "text", "containers", "sets", "objects", "records", "tools"),
-    *("numbers", "arrays", "chance", "engine"),
+    *("numbers", "arrays", "chance", "engine", "probes"),
 )
 COMPILED_AS_THEY_ARE = (
-    *("collections", "random"),
+    *("collections", "random", "planner.compiler.stepping", "planner.compiler.hashing"),
     *(f"arcengine.{name}" for name in ("base_game", "camera", "enums", "interfaces", "level", "sprites")),
 )
 

@@ -194,6 +194,42 @@ def repeat(a: Any, repeats: Any, axis: Any = None) -> Any:
     return c.array_repeat(a, repeats, axis)
 
 
+def _are_alike(tables: Any, axis: int) -> bool:
+    """Whether they are stored by rows, and differ at most in their length along `axis`."""
+    if type(tables) not in (list, tuple) or not tables or not _is_table(first := tables[0]):
+        return False
+    return c.dtype_class(first) is not object and all(
+        _is_table(each)
+        and c.dtype_class(each) is c.dtype_class(first)
+        and each.shape[1 - axis] == first.shape[1 - axis]
+        and not c.is_stored_by_columns(each)
+        for each in tables
+    )
+
+
+@shortcut(np.concatenate)
+def concatenate(tables: Any, /, axis: Any = 0) -> Any:
+    if axis not in (0, 1) or not _are_alike(tables, axis):
+        return NotImplemented
+    length, start = sum([each.shape[axis] for each in tables]), 0
+    rows, columns = tables[0].shape
+    made = c.array_full((rows, length) if axis else (length, columns), 0, c.dtype_class(tables[0]))
+    for each in tables:
+        (made[:, start:] if axis else made[start:])[: len(each), : each.shape[1]] = each
+        start += each.shape[axis]
+    return made
+
+
+@shortcut(np.vstack)
+def stack_rows(tup: Any) -> Any:
+    return concatenate(tup, 0)
+
+
+@shortcut(np.hstack)
+def stack_columns(tup: Any) -> Any:
+    return concatenate(tup, 1)
+
+
 @shortcut(np.where)
 def where(mask: Any, yes: Any = None, no: Any = None, /) -> Any:
     return nonzero(mask) if yes is None and no is None else c.array_where(mask, yes, no)

@@ -50,8 +50,6 @@ def _model_maker(cls: Any) -> Callable[..., Any]:
         made = c.new_blank(cls)
         for name, default in defaults.items():
             c.set_unhooked(made, name, c.shallow_copy(fields.get(name, default)))
-        if cls is ActionInput:
-            made.id = GameAction.from_id(made.id) if type(made.id) is int else made.id
         return made
 
     return make
@@ -59,15 +57,16 @@ def _model_maker(cls: Any) -> Callable[..., Any]:
 
 for _cls in MODELS:
     reads_state(_cls, *_cls.model_fields)(_model_state)
-for _cls in MODELS[:3]:
+for _cls in FrameData, FrameDataRaw:
     replaces(_cls)(_model_maker(_cls))
 
 
-@replaces(BaseModel.__setattr__)
-def set_field(self: Any, name: Any, value: Any) -> None:
-    if type(self) not in MODELS:
-        c.refuse_text("changing a pydantic model")
-    c.set_unhooked(self, name, value)
+@replaces(ActionInput)
+def new_action(*, id: Any = GameAction.RESET, data: Any = None, reasoning: Any = None) -> Any:
+    made = c.new_blank(ActionInput)
+    made.id = id if type(id) is GameAction else GameAction.from_id(id)
+    made.data, made.reasoning = {} if data is None else c.dict_copy(data), reasoning
+    return made
 
 
 @replaces(vars(BaseModel)["__getattr__"])
@@ -107,12 +106,8 @@ def collides_with(self: Any, other: Any, ignoreMode: Any = False) -> Any:
 
 @_speeds_up(Sprite.clone)
 def clone(self: Any, new_name: Any = None) -> Any:
-    pixels = c.sprite_colours(self.pixels)
-    if pixels is NotImplemented:
-        return _clone(self, new_name)
-    name = self._name if new_name is None else new_name
-    pose = self._x, self._y, self._layer, self._scale, self.rotation, self._mirror_ud, self._mirror_lr
-    return Sprite(pixels, name, *pose, self._blocking, self._interaction, True, True, self._tags.copy())
+    made = c.sprite_clone(self, Sprite) if new_name is None else NotImplemented
+    return _clone(self, new_name) if made is NotImplemented else made
 
 
 @_speeds_up(Level.get_sprite_at)

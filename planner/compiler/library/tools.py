@@ -9,7 +9,7 @@ import typing
 from collections.abc import Callable
 from typing import Any
 
-from planner.compiler.library.registry import MISSING, converts, generates, replaces
+from planner.compiler.library.registry import MISSING, converts, generates, helper, replaces
 
 type Function = Callable[..., Any]
 
@@ -35,6 +35,7 @@ OPERATORS: dict[Any, Function] = {
 }
 for _original, _function in OPERATORS.items():
     replaces(_original)(_function)
+helper(typing.cast)
 
 
 @replaces(operator.setitem)

@@ -123,14 +123,21 @@ Value camera_view(Value camera, Value sprites) {
     return made;
 }
 
+INLINE void repeat_cells(int8_t *restrict to, const int8_t *restrict from, int scale) {
+    for (int i = 0; i < FRAME_SIZE / scale; i++)
+        for (int copy = 0; copy < scale; copy++) to[i * scale + copy] = from[i];
+}
+
+// It may write past the end, by less than a row.
 static void enlarge_row(int8_t *to, const int8_t *from, int count, int scale) {
-    int8_t row[2 * FRAME_SIZE];
+    if (scale == 1) return (void)memcpy(to, from, FRAME_SIZE);
+    if (scale == 2) return repeat_cells(to, from, 2);
+    if (scale == 4) return repeat_cells(to, from, 4);
     for (int i = 0; i < count; i++)
         for (int done = 0; done < scale; done += 8) {
             uint64_t eight = (uint8_t)from[i] * 0x0101010101010101u;
-            memcpy(row + i * scale + done, &eight, sizeof eight);
+            memcpy(to + i * scale + done, &eight, sizeof eight);
         }
-    memcpy(to, row, count * scale);
 }
 
 // `Camera.render`, short of the overlays.
@@ -143,12 +150,14 @@ Value camera_frame(Value camera, Value sprites) {
     int scale = FRAME_SIZE / MAX(canvas.width, canvas.height);
     int left = (FRAME_SIZE - canvas.width * scale) / 2, top = (FRAME_SIZE - canvas.height * scale) / 2;
     memset(frame, int_of(((Camera *)camera)->letter_box), FRAME_CELLS);
-    for (int row = 0; row < canvas.height; row++, top += scale) {
-        if (scale == 1)
-            memcpy(frame[top] + left, canvas.cells[row], canvas.width);
-        else
-            enlarge_row(frame[top] + left, canvas.cells[row], canvas.width, scale);
-        for (int copy = 1; copy < scale; copy++) memcpy(frame[top + copy], frame[top], FRAME_SIZE);
+    int8_t wide[FRAME_SIZE][2 * FRAME_SIZE + LANES], edge[FRAME_SIZE];
+    memset(edge, frame[0][0], FRAME_SIZE);
+    for (int row = 0; row < canvas.height; row++) {
+        memcpy(wide[row], edge, FRAME_SIZE);
+        enlarge_row(wide[row] + left, canvas.cells[row], canvas.width, scale);
+        memcpy(wide[row] + left + canvas.width * scale, edge, FRAME_SIZE);
     }
+    for (int row = 0; row < canvas.height; row++)
+        for (int copy = 0; copy < scale; copy++) memcpy(frame[top++], wide[row], FRAME_SIZE);
     return made;
 }

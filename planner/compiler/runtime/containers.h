@@ -170,10 +170,6 @@ void set_difference_update(Value set, Value iterable);
 void set_symmetric_update(Value set, Value iterable);
 bool is_subset(Value a, Value b);
 
-// hash.c
-int64_t hash_of(Value v);
-Value hash_value(Value v);
-
 // iteration.c
 Value iterable_of(Value v);
 Value first_position(Value source);

@@ -2,7 +2,7 @@
 #include "runtime.h"
 
 static struct {
-    Value game, perform, draw, report;
+    Value game, perform, draw, report, rate, probe, submit;
     bool every_frame;
 } playing;
 
@@ -44,10 +44,9 @@ static bool draw_unseen(Outcome *outcome) {
     return !playing.every_frame;
 }
 
-// An action is its id, plus 8 times x, plus 512 times y.
 static bool perform(int action, bool draw, Outcome *outcome) {
     Value played = CALL(playing.perform, playing.game, INT(action & 7), INT(action >> 3 & 63),
-                        INT(action >> 9), BOOL(playing.every_frame), TRUE);
+                        INT(action >> 9), BOOL(playing.every_frame));
     Value frame = unpacked_item(played, 2, 0);
     outcome->frames = int_of(unpacked_item(played, 2, 1));
     outcome->frame = frame == NONE ? NULL : frame_cells(frame);
@@ -72,3 +71,34 @@ void game_draw(Outcome *outcome) {
     draw_unseen(outcome);
     leave_handler(&handler);
 }
+
+static void read_rating(Value fields, Rating *rating) {
+    static int64_t facts[1 << 14];
+    Value *items = items_of(fields), listed = items[3];
+    int count = MIN(list_length(listed), (int64_t)(sizeof facts / sizeof *facts));
+    for (int i = 0; i < count; i++) facts[i] = int_of(list_items(listed)[i]);
+    int64_t cost = is_int(items[0]) ? int_of(items[0]) : INT64_MAX;
+    *rating = (Rating){cost, int_of(items[1]), items[2] == TRUE, STATUS_PLAYING, count, facts};
+}
+
+static void rate(Rating *rating) {
+    Mark start = heap_mark();
+    GUARD(handler, heap_rewind(start); *rating = (Rating){.status = failure.refusal ? STATUS_REFUSED : STATUS_RAISED}; return)
+    read_rating(CALL(playing.rate, playing.probe, playing.submit), rating);
+    heap_rewind(start);
+    leave_handler(&handler);
+}
+
+void game_watch(Value function, Value probe, Value submit) {
+    playing.rate = function;
+    playing.probe = probe;
+    playing.submit = submit;
+    compiled_game.rate = rate;
+}
+
+static void *save(void) { return snapshot_save(); }
+static void load(void *snapshot) { snapshot_load(snapshot); }
+static void release(void *snapshot) { snapshot_release(snapshot); }
+static int64_t size(const void *snapshot) { return snapshot_size(snapshot); }
+
+Game compiled_game = {game_step, NULL, save, load, release, size};

@@ -99,7 +99,7 @@ static void write_chunk(const Chunk *restrict chunk, char *to, int stride, int c
 
 static int64_t whole_of_real(double x, ClassId dtype) {
     if (dtype == CLASS_BOOL8) return x != 0;
-    if (!(fabs(x) < 0x1p31 && fits_type(x, dtype))) refuse("casting a float that is out of range");
+    if (!(x > -128 && x < 128 && (x >= 0 || dtype == CLASS_INT8 || dtype == CLASS_INT64)) && !(fabs(x) < 0x1p31 && fits_type(x, dtype))) refuse("casting a float that is out of range");
     return x;
 }
 

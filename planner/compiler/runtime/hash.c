@@ -1,26 +1,6 @@
 // CPython's hash of each value, bit for bit, since it decides the order of a set.
 #include "runtime.h"
 
-static const int64_t MODULUS = ((int64_t)1 << 61) - 1;
-static const uint64_t PRIME_1 = 11400714785074694791u, PRIME_2 = 14029467366897019727u,
-                      PRIME_5 = 2870177450012600261u;
-
-INLINE int64_t never_minus_one(int64_t hash) { return hash == -1 ? -2 : hash; }
-
-INLINE int64_t hash_int(int64_t n) {
-    return never_minus_one(LIKELY(fits_bits(n, 60)) ? n : n % MODULUS);
-}
-
-INLINE uint64_t add_item(uint64_t sum, int64_t hash) {
-    sum += (uint64_t)hash * PRIME_2;
-    return (sum << 31 | sum >> 33) * PRIME_1;
-}
-
-INLINE int64_t end_tuple(uint64_t sum, int64_t count) {
-    sum += count ^ (PRIME_5 ^ 3527539);
-    return sum == UINT64_MAX ? 1546275796 : (int64_t)sum;
-}
-
 static int64_t hash_tuple(Value v) {
     uint64_t sum = PRIME_5;
     descend();
@@ -58,13 +38,13 @@ static int64_t hash_by_method(Value method, Value v) {
     return never_minus_one(wide_int_of(fits ? hash : HOST("hash", hash)));
 }
 
-static int64_t hash_slowly(Value v) {
+int64_t hash_slowly(Value v) {
+    if (is_kind(v, KIND_STRING)) return string_hash(v);
     Number n;
     if (as_number(v, &n)) return hash_number(v, n);
     Value method = special_method(v, NAME("__hash__"));
     if (method) return hash_by_method(method, v);
     switch (kind_of(v)) {
-    case KIND_STRING: return string_hash(v);
     case KIND_TUPLE: return hash_tuple(v);
     case KIND_SET:
         if (is_subclass(class_id_of(v), CLASS_FROZENSET)) return hash_frozenset(v);
@@ -81,13 +61,6 @@ static int64_t hash_slowly(Value v) {
         return never_minus_one(hash_identity(((Method *)v)->self) ^ hash_of(((Method *)v)->function));
     default: return wide_int_of(HOST("hash", v));
     }
-}
-
-int64_t hash_of(Value v) {
-    if (is_int(v)) return hash_int(int_of(v));
-    if (!is_pair(v)) return is_kind(v, KIND_STRING) ? string_hash(v) : hash_slowly(v);
-    uint64_t sum = add_item(PRIME_5, never_minus_one(int_of(first_of(v))));
-    return end_tuple(add_item(sum, never_minus_one(int_of(second_of(v)))), 2);
 }
 
 Value hash_value(Value v) { return new_int(hash_of(v)); }

@@ -102,3 +102,12 @@ bool heap_changed_since(Mark mark) {
     }
     return false;
 }
+
+// For the library. Its own variables must not hold what was made after the mark.
+Value new_mark(void) {
+    Value made = new_bytes(sizeof(Mark));
+    *(Mark *)data_of(made) = heap_mark();
+    return made;
+}
+
+void rewind_to(Value mark) { heap_rewind(*(Mark *)data_of(mark)); }

@@ -50,6 +50,8 @@ void journal_bytes(Bytes *bytes);
 Mark heap_mark(void);
 void heap_rewind(Mark mark);
 bool heap_changed_since(Mark mark);
+Value new_mark(void);
+void rewind_to(Value mark);
 
 // The words are not cleared.
 INLINE Value allocate(Kind kind, ClassId class_id, int64_t words) {

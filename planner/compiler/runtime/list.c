@@ -30,11 +30,14 @@ Value list_from_literal(Value constant) {
     return made;
 }
 
-static void reserve(Value list, int64_t count) {
-    if (count <= words_of(as_list(list)->store)) return;
+static NOINLINE void enlarge(Value list, int64_t count) {
     Value store = allocate_zeroed(KIND_STORE, CLASS_OBJECT, count + count / 2 + 3);
     memcpy(items_of(store), list_items(list), list_length(list) * sizeof(Value));
     put(&as_list(list)->store, store);
+}
+
+INLINE void reserve(Value list, int64_t count) {
+    if (count > words_of(as_list(list)->store)) enlarge(list, count);
 }
 
 void list_append(Value list, Value item) {
@@ -49,9 +52,12 @@ static void splice(Value list, int64_t start, int64_t removed, int64_t count, co
     int64_t length = list_length(list), shift = count - removed;
     reserve(list, length + shift);
     Value *items = list_items(list);
-    if (shift > 0)
+    if (shift && items >= heap.young) {
+        memmove(items + start + count, items + start + removed, (length - start - removed) * sizeof(Value));
+        for (int64_t i = length + shift; i < length; i++) items[i] = 0;
+    } else if (shift > 0)
         for (int64_t i = length; i-- > start + removed;) put(items + i + shift, items[i]);
-    if (shift < 0)
+    else if (shift < 0)
         for (int64_t i = start + count; i < length; i++)
             put(items + i, i - shift < length ? items[i - shift] : 0);
     for (int64_t i = 0; i < count; i++) put(items + start + i, added[i]);

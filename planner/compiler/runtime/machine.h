@@ -1,16 +1,8 @@
 // What the host calls. A function that returns a value returns 0 after a failure.
 #pragma once
 
+#include "game.h"
 #include "host.h"
-
-// What one action came to. `frame` is valid until the next call.
-typedef struct {
-    int32_t status, levels, frames;
-    uint32_t available; // Four bits for each action on offer, plus one, the first lowest.
-    const int8_t *frame;
-} Outcome;
-
-enum { STATUS_PLAYING, STATUS_DEAD, STATUS_WON, STATUS_RAISED, STATUS_REFUSED };
 
 EXPORT Value *machine_open(Host callbacks);
 EXPORT size_t machine_size(void);
@@ -32,7 +24,9 @@ EXPORT void machine_rewind(const Mark *mark);
 EXPORT void game_open(Value game, Value perform, Value draw, Value report, bool every_frame);
 EXPORT void game_step(int action, bool draw, Outcome *outcome);
 EXPORT void game_draw(Outcome *outcome);
-EXPORT bool game_draws_every_frame(void);
+EXPORT void game_watch(Value rate, Value probe, Value submit);
+EXPORT extern Game compiled_game;
+bool game_draws_every_frame(void);
 
 // For each call from the host. Python's frames lie beyond it, and must not be jumped over.
 #define GUARD(handler, ON_FAILURE)                                                                 \
@@ -43,5 +37,5 @@ EXPORT bool game_draws_every_frame(void);
         ON_FAILURE;                                                                                \
     }
 
-// Loops and calls in one step. CPython would need some ten seconds for as many.
-enum { FUEL = 200 * 1000 * 1000 };
+// Loops and calls in one step. CPython would need some seconds for as many.
+enum { FUEL = 50 * 1000 * 1000 };

@@ -51,7 +51,7 @@ INLINE Value *probe(Value table, Value key, int64_t hash, Value **removed) {
     }
 }
 
-static Value *find(Value set, Value key) {
+INLINE Value *find(Value set, Value key) {
     Value *removed;
     if (is_exactly(key, CLASS_SET)) key = with_class(set_from(key), classes[CLASS_FROZENSET]);
     return probe(as_set(set)->table, key, hash_of(key), &removed);

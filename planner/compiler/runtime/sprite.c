@@ -1,46 +1,28 @@
 // Where sprites are, and whether they touch.
 #include "runtime.h"
 
-INLINE Grid flipped_rows(Grid g) {
-    g.data = cell_at(g, g.rows - 1, 0);
-    g.row_stride = -g.row_stride;
-    return g;
-}
-
-INLINE Grid flipped_columns(Grid g) { return transposed(flipped_rows(transposed(g))); }
-INLINE bool is_flag(Value v) { return v == TRUE || v == FALSE; }
-INLINE bool is_near(Value v) { return is_int(v) && fits_bits(v, 24); }
-
-bool read_pose(Value v, Pose *pose) {
-    Sprite *s = as_sprite(v);
-    if (!is_sprite(v) || !s->pixels || !is_plain_array(s->pixels) || as_array(s->pixels)->ndim != 2 ||
-        !is_near(s->x) || !is_near(s->y) || !is_flag(s->mirror_ud) || !is_flag(s->mirror_lr) ||
-        !is_int(s->scale) || s->scale < INT(1) || s->scale > INT(FRAME_SIZE))
-        return false;
-    Grid g = grid_of(s->pixels);
-    if (g.dtype != CLASS_INT8 && g.dtype != CLASS_INT64) return false;
-    switch (s->rotation) {
-    case INT(0): break;
-    case INT(90): g = transposed(flipped_rows(g)); break;
-    case INT(180): g = flipped_rows(flipped_columns(g)); break;
-    case INT(270): g = transposed(flipped_columns(g)); break;
-    default: return false;
-    }
-    if (s->mirror_ud == TRUE) g = flipped_rows(g);
-    if (s->mirror_lr == TRUE) g = flipped_columns(g);
-    int scale = int_of(s->scale);
-    *pose = (Pose){g, int_of(s->x), int_of(s->y), g.columns * scale, g.rows * scale, scale};
-    return true;
-}
-
 // `np.array(pixels.tolist(), dtype=np.int8)`, which is how the engine clones them.
-Value sprite_colours(Value pixels) {
+static Value colours_of(Value pixels) {
     if (!is_plain_array(pixels) || as_array(pixels)->ndim != 2 || !cell_count(grid_of(pixels))) return NOT_IMPLEMENTED;
     Grid grid = grid_of(pixels);
     const int64_t *cells = grid.dtype == CLASS_INT8 ? NULL : dense_cells(grid, CLASS_INT64);
     for (int64_t i = 0; cells && i < cell_count(grid); i++)
         if (!fits_bits(cells[i], 8)) return NOT_IMPLEMENTED;
     return array_cast(pixels, classes[CLASS_INT8], FALSE);
+}
+
+Value sprite_clone(Value v, Value cls) {
+    Pose pose;
+    Sprite *s = as_sprite(v);
+    if (!read_pose(v, &pose) || !s->name || s->name == NONE || !is_int(s->layer) || !interaction_of(v) || !s->blocking ||
+        !s->tags || !is_exactly(s->tags, CLASS_LIST))
+        return NOT_IMPLEMENTED;
+    Value pixels = colours_of(s->pixels), made = new_blank(cls);
+    if (pixels == NOT_IMPLEMENTED) return pixels;
+    memcpy(&as_sprite(made)->pixels, &s->pixels, sizeof(Sprite) - offsetof(Sprite, pixels));
+    as_sprite(made)->pixels = pixels;
+    as_sprite(made)->tags = list_from(s->tags);
+    return made;
 }
 
 // The height if `axis` is 0, and the width if it is 1.
@@ -60,7 +42,7 @@ INLINE int blocking_of(Value v) { return mode_of(as_sprite(v)->blocking, TRAIT_B
 INLINE bool is_collidable(int interaction) { return interaction == TANGIBLE || interaction == INVISIBLE; }
 INLINE bool has_modes(Value v) { return is_sprite(v) && interaction_of(v) && blocking_of(v); }
 
-static bool poses_touch(const Pose *a, const Pose *b, bool by_pixels) {
+INLINE bool poses_touch(const Pose *a, const Pose *b, bool by_pixels) {
     if (a->x >= b->x + b->width || a->x + a->width <= b->x || a->y >= b->y + b->height || a->y + a->height <= b->y)
         return false;
     if (!by_pixels) return true;
@@ -71,11 +53,23 @@ static bool poses_touch(const Pose *a, const Pose *b, bool by_pixels) {
     return false;
 }
 
+// A quick test, which holds however the sprite is turned. False says nothing.
+INLINE bool ends_before(Value v, Value x, Value y) {
+    Sprite *s = as_sprite(v);
+    if (s->scale != INT(1) || !s->pixels || !is_kind(s->pixels, KIND_ARRAY) || !both_ints(s->x, s->y)) return false;
+    int64_t side = MAX(as_array(s->pixels)->shape[0], as_array(s->pixels)->shape[1]);
+    return as_array(s->pixels)->ndim == 2 && MAX(x - s->x, y - s->y) >= 2 * side;
+}
+
 Value sprites_collide(Value a, Value b, Value ignore_mode) {
     if (a == b) return FALSE;
     if (!has_modes(a) || !has_modes(b) || !is_flag(ignore_mode)) return NOT_IMPLEMENTED;
     if (ignore_mode == FALSE && (!is_collidable(interaction_of(a)) || !is_collidable(interaction_of(b)) ||
                                  blocking_of(a) == NOT_BLOCKED || blocking_of(b) == NOT_BLOCKED))
+        return FALSE;
+    Sprite *first = as_sprite(a), *second = as_sprite(b);
+    if (both_ints(first->x & first->y, second->x & second->y) && first->scale == second->scale &&
+        (ends_before(a, second->x, second->y) || ends_before(b, first->x, first->y)))
         return FALSE;
     Pose one, other;
     if (!read_pose(a, &one) || !read_pose(b, &other)) return NOT_IMPLEMENTED;
@@ -98,7 +92,7 @@ Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collida
     FOR_EACH(v, sprites) {
         Pose pose;
         if (!is_sprite(v) || !both_ints(as_sprite(v)->x, as_sprite(v)->y)) return NOT_IMPLEMENTED;
-        if (x < as_sprite(v)->x || y < as_sprite(v)->y) continue;
+        if (x < as_sprite(v)->x || y < as_sprite(v)->y || ends_before(v, x, y)) continue;
         if (!has_modes(v) || !read_pose(v, &pose)) return NOT_IMPLEMENTED;
         if (int_of(x) >= pose.x + pose.width || int_of(y) >= pose.y + pose.height) continue;
         if (ignore_collidable == FALSE && !is_collidable(interaction_of(v))) continue;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "array.h"
+#include "game.h"
 
 // The first slots of a sprite and of a camera, in the order of layout.py.
 typedef struct {
@@ -20,7 +21,6 @@ typedef struct {
 // The values of the engine's enums.
 enum { NOT_BLOCKED = 1, BOUNDING_BOX, PIXEL_PERFECT };
 enum { TANGIBLE = 1, INTANGIBLE, INVISIBLE, REMOVED };
-enum { FRAME_SIZE = 64, FRAME_CELLS = FRAME_SIZE * FRAME_SIZE };
 
 // A sprite as it shows: its pixels turned and mirrored, and still to be enlarged by `scale`.
 typedef struct {
@@ -38,9 +38,41 @@ INLINE int mode_of(Value v, int trait) {
 
 INLINE int interaction_of(Value v) { return mode_of(as_sprite(v)->interaction, TRAIT_INTERACTION); }
 
+INLINE Grid flipped_rows(Grid g) {
+    g.data = cell_at(g, g.rows - 1, 0);
+    g.row_stride = -g.row_stride;
+    return g;
+}
+
+INLINE Grid flipped_columns(Grid g) { return transposed(flipped_rows(transposed(g))); }
+INLINE bool is_flag(Value v) { return v == TRUE || v == FALSE; }
+INLINE bool is_near(Value v) { return is_int(v) && fits_bits(v, 24); }
+
+// False for a sprite that is at all unusual.
+INLINE bool read_pose(Value v, Pose *pose) {
+    Sprite *s = as_sprite(v);
+    if (!is_sprite(v) || !s->pixels || !is_plain_array(s->pixels) || as_array(s->pixels)->ndim != 2 ||
+        !is_near(s->x) || !is_near(s->y) || !is_flag(s->mirror_ud) || !is_flag(s->mirror_lr) ||
+        !is_int(s->scale) || s->scale < INT(1) || s->scale > INT(FRAME_SIZE))
+        return false;
+    Grid g = grid_of(s->pixels);
+    if (g.dtype != CLASS_INT8 && g.dtype != CLASS_INT64) return false;
+    switch (s->rotation) {
+    case INT(0): break;
+    case INT(90): g = transposed(flipped_rows(g)); break;
+    case INT(180): g = flipped_rows(flipped_columns(g)); break;
+    case INT(270): g = transposed(flipped_columns(g)); break;
+    default: return false;
+    }
+    if (s->mirror_ud == TRUE) g = flipped_rows(g);
+    if (s->mirror_lr == TRUE) g = flipped_columns(g);
+    int scale = int_of(s->scale);
+    *pose = (Pose){g, int_of(s->x), int_of(s->y), g.columns * scale, g.rows * scale, scale};
+    return true;
+}
+
 // sprite.c
-bool read_pose(Value v, Pose *pose);
-Value sprite_colours(Value pixels);
+Value sprite_clone(Value v, Value cls);
 Value sprite_extent(Value v, Value axis);
 Value sprites_collide(Value a, Value b, Value ignore_mode);
 Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collidable);

@@ -35,12 +35,10 @@ static bool search(Value container, Value wanted) {
     return false;
 }
 
-bool contains(Value container, Value item) {
+static NOINLINE bool contains_by_kind(Value container, Value item) {
     switch (kind_of(container)) {
-    case KIND_TUPLE:
-    case KIND_LIST: return sequence_find(container, item) != INT(-1);
+    case KIND_TUPLE: return sequence_find(container, item) != INT(-1);
     case KIND_DICT: return dict_find(container, item);
-    case KIND_SET: return set_has(container, item) == TRUE;
     case KIND_STRING: return string_contains(container, unwrapped(item)) == TRUE;
     case KIND_RANGE: return is_int(item) ? range_contains(container, item) : search(container, item);
     case KIND_VIEW:
@@ -60,6 +58,12 @@ bool contains(Value container, Value item) {
     case KIND_FOREIGN: return HOST("contains", container, item) == TRUE;
     default: return search(container, item);
     }
+}
+
+bool contains(Value container, Value item) {
+    if (is_kind(container, KIND_SET)) return set_has(container, item) == TRUE;
+    if (is_kind(container, KIND_LIST)) return sequence_find(container, item) != INT(-1);
+    return contains_by_kind(container, item);
 }
 
 static Value dict_item(Value dict, Value key) {

@@ -140,6 +140,9 @@ class Lowering(ast.NodeTransformer):
             case ast.Call(_, [ast.GeneratorExp() as items]) if name in EXHAUSTING:
                 self.assumed.add(name)
                 node.args[0] = comprehensions.as_block(items, self._new_name)
+            case ast.Call(ast.Name("cast") as cast, [ast.Subscript() as hint, _], []):
+                # Making the type would take a call to CPython, and nothing reads it.
+                node.args[0] = expression("None if F is builtins.cast else H", F=cast, H=hint)
             case ast.Call(_, [value, ast.Tuple() | ast.BinOp() as wanted]) if name == "isinstance":
                 self.assumed.add(name)
                 return self.visit(patterns.instance_of_any(value, wanted, self._new_name))

@@ -1,65 +1,61 @@
 """One level of a local game, copied into a compiled machine and played there."""
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from planner.actions import SIZE, Action, Grid, Observation, Status
-from planner.compiler import stepping
-from planner.compiler.build import Program, Source, build, module_source
+from planner.compiler.build import Program, Source, build
+from planner.compiler.library import probes
 from planner.compiler.machine import Machine, Snapshot
+from planner.compiler.stepping import draw, perform, report
 from planner.worlds.catalog.siblings import sibling_files
 from planner.worlds.catalog.source import Game
-from planner.worlds.protocol import Hint
+from planner.worlds.native import (
+    REFUSED,
+    STATUSES,
+    Native,
+    NativeGame,
+    NativeOutcome,
+    pack_action,
+    unpack_offer,
+)
+from planner.worlds.protocol import Insight
 from planner.worlds.simulator.stage import UNDRAWN
 from planner.worlds.simulator.traits import drawing_has_effects
 from planner.worlds.toolkit import LocalSession
 
-STATUSES = Status.PLAYING, Status.DEAD, Status.WON, Status.RAISED
-"""In the order of machine.h. The one after them is a refusal."""
 STEPS_BETWEEN_SNAPSHOTS = 32
 """Only a snapshot collects the garbage."""
-
-
-class Outcome(ctypes.Structure):
-    _fields_ = (
-        *[(name, ctypes.c_int32) for name in ("status", "levels", "frames")],
-        ("available", ctypes.c_uint32),
-        ("frame", ctypes.c_void_p),
-    )
 
 
 def build_game(game: Game, more: Sequence[Source] = ()) -> Program:
     """Raises `Refusal` if it cannot be built."""
     siblings = [Source(str(path), path.read_bytes()) for path in sibling_files(game.source)]
-    own = Source(str(game.source), game.read())
-    return build([own, *siblings, *more, module_source(stepping.__name__)])
-
-
-def pack_action(action: Action) -> int:
-    return action.id | action.x << 3 | action.y << 9
-
-
-def unpack_offer(packed: int) -> tuple[int, ...]:
-    return tuple((packed >> shift & 15) - 1 for shift in range(0, packed.bit_length(), 4))
+    return build([Source(str(game.source), game.read()), *siblings, *more])
 
 
 class CompiledStage:
     """A `Stage` that begins where `session` stands. Any of its methods may raise `Refusal`."""
 
+    rehearse = staticmethod(probes.rehearse)
+
     def __init__(self, program: Program, session: LocalSession, every_frame: bool = False) -> None:
-        self.original: Any = session.env._game
-        """The game in CPython. It shows the level's start only until the session plays on."""
+        self.game: Any = session.env._game
+        """In CPython, where it shows the level's start only until the session plays on."""
         self.start = session.last._replace(previous=None)
         self.steps = self._unsaved = 0
-        self.machine = machine = Machine(program, {type(self.original).__module__})
-        parts = self.original, stepping.perform, stepping.draw, stepping.report
-        every_frame = every_frame or drawing_has_effects(self.original)
-        machine.native.game_open(*map(machine.put, parts), every_frame)
-        self._outcome = Outcome()
+        self.insight: Insight | None = None
+        self.machine = machine = Machine(program, {type(self.game).__module__})
+        every_frame = every_frame or drawing_has_effects(self.game)
+        self._library = library = machine.native
+        library.game_open(*map(machine.put, (self.game, perform, draw, report)), every_frame)
+        self._root = machine.whole_state(machine.put(self.game))
+        self._outcome = NativeOutcome()
         self._first = machine.save()
+        self.native = Native(NativeGame.in_dll(library, "compiled_game"), machine.failure)
 
     def step(self, action: Action, draw: bool = True) -> Observation:
         """Without `draw`, the grid may be `UNDRAWN`. Pass the result to `drawn` to see it."""
@@ -67,15 +63,36 @@ class CompiledStage:
             self.save()
         self.steps += 1
         self._unsaved += 1
-        self.machine.native.game_step(pack_action(action), draw, ctypes.byref(self._outcome))
+        self._library.game_step(pack_action(action), draw, ctypes.byref(self._outcome))
         return self._observation()
 
     def drawn(self, seen: Observation) -> Observation:
         """`seen` with its grid. The game must stand where the step that gave `seen` left it."""
         if seen.grid is not UNDRAWN:
             return seen
-        self.machine.native.game_draw(ctypes.byref(self._outcome))
+        self._library.game_draw(ctypes.byref(self._outcome))
         return self._observation()
+
+    def run[T](self, function: Callable[..., T], *arguments: Any) -> T:
+        """Calls a function that looks into the game, and takes back whatever it changed.
+
+        The function must be part of the program. Each argument is copied only the first time.
+        """
+        machine = self.machine
+        given = [machine.put(each) for each in (function, *arguments)]
+        with machine.rewinding():
+            result: T = machine.get(machine.call(*given))
+        return result
+
+    def rate_by(self, function: Callable[..., object], *arguments: Any) -> None:
+        """Lets C call a function that gives the fields of a `Rating`."""
+        self._library.game_watch(*map(self.machine.put, (function, *arguments)))
+
+    def exact_hash(self) -> int:
+        """Equal only for states of this stage that hold the same objects, and so play alike."""
+        with self.machine.rewinding():
+            high, low = self.machine.get(self.machine.call(self.machine.put(probes.exact_hash), self._root))
+        return int(high << 63 ^ low)
 
     def restart(self) -> None:
         self.load(self._first)
@@ -89,12 +106,9 @@ class CompiledStage:
         self._unsaved = 0
         self.machine.load(snapshot)
 
-    def hint(self) -> Hint | None:
-        return None
-
     def _observation(self) -> Observation:
         outcome = self._outcome
-        if outcome.status >= len(STATUSES):
+        if outcome.status == REFUSED:
             raise self.machine.failure()
         status = STATUSES[outcome.status]
         if status is Status.RAISED:

@@ -1,4 +1,4 @@
-"""The kinds of mutable object in a game: where its contents are, and how to copy and write them."""
+"""The kinds of mutable object in a game: how to copy and write their contents."""
 
 import functools
 import gc
@@ -8,13 +8,12 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
-from types import CellType, MemberDescriptorType
+from types import CellType
 from typing import Any
 
 import numpy as np
 
-from planner.worlds.simulator import marks
-from planner.worlds.simulator.native import HEAD
+from planner.compiler.classes import declared_slots
 
 type Copy = tuple[Any, ...]
 
@@ -23,11 +22,10 @@ _UNSET = object()
 
 @dataclass(frozen=True, slots=True)
 class ContainerKind:
-    layout: int
     copy: Callable[[Any], Copy]
     write: Callable[[Any, Copy], object]
-    size: Callable[[Any], int] | None = None
-    """The bytes that hold the contents, where the layout does not tell."""
+    is_raw: bool = False
+    """Whether the copy is one string of bytes, and not the objects that it holds."""
 
 
 def _copy_dict(target: dict[Any, Any]) -> Copy:
@@ -82,19 +80,8 @@ def _write_cell(target: CellType, copy: Copy) -> None:
         del target.cell_contents
 
 
-@functools.lru_cache(maxsize=1024)
-def slots_of(cls: Any) -> tuple[str, ...]:
-    return tuple(
-        name
-        for base in cls.__mro__
-        if "__slots__" in vars(base)
-        for name, member in vars(base).items()
-        if isinstance(member, MemberDescriptorType)
-    )
-
-
 def _write_slots(target: Any, copy: Copy) -> None:
-    for name, value in zip(slots_of(target.__class__), copy, strict=True):
+    for name, value in zip(declared_slots(target.__class__), copy, strict=True):
         if getattr(target, name, _UNSET) is value:
             continue
         if value is not _UNSET:
@@ -143,37 +130,25 @@ def _write_generator(target: Any, copy: Copy) -> None:
         target.state = state
 
 
-def _fields_size(target: object) -> int:
-    return type(target).__basicsize__ - HEAD
-
-
-_array_size = attrgetter("nbytes")
-
-LIST = ContainerKind(marks.IN_LIST, tuple, _write_list)
-SET = ContainerKind(marks.IN_ITERATION, tuple, _write_set)
-DEQUE = ContainerKind(marks.IN_ITERATION, tuple, _write_deque)
-BYTES = ContainerKind(marks.IN_ITERATION, tuple, _write_list)
-CELL = ContainerKind(marks.IN_FIELDS, _copy_cell, _write_cell, _fields_size)
-CLASS = ContainerKind(marks.IN_DICT, _copy_class, _write_class)
-ATTRIBUTES = ContainerKind(marks.IN_DICT, _copy_attributes, _write_attributes)
-DICT = ContainerKind(marks.IN_DICT, _copy_dict, _write_dict)
-ORDERED_DICT = ContainerKind(marks.IN_ORDERED_DICT, _copy_dict, _write_dict)
-BUFFER = ContainerKind(
-    marks.IN_ARRAY, lambda array: (array.ravel("K").tobytes(),), _write_buffer, _array_size
-)
-OBJECT_ARRAY = ContainerKind(
-    marks.IN_ARRAY, lambda array: tuple(array.flat), _write_objects, _array_size
-)
-GENERATOR = ContainerKind(marks.IN_FIELDS, _copy_generator, _write_generator, _fields_size)
+LIST = ContainerKind(tuple, _write_list)
+SET = ContainerKind(tuple, _write_set)
+DEQUE = ContainerKind(tuple, _write_deque)
+CELL = ContainerKind(_copy_cell, _write_cell)
+CLASS = ContainerKind(_copy_class, _write_class)
+ATTRIBUTES = ContainerKind(_copy_attributes, _write_attributes)
+DICT = ContainerKind(_copy_dict, _write_dict)
+BUFFER = ContainerKind(lambda array: (array.ravel("K").tobytes(),), _write_buffer, is_raw=True)
+OBJECT_ARRAY = ContainerKind(lambda array: tuple(array.flat), _write_objects)
+GENERATOR = ContainerKind(_copy_generator, _write_generator, is_raw=True)
 
 
 def slots_kind(cls: Any) -> ContainerKind:
-    read_all = attrgetter(*slots_of(cls), "__class__")  # Two names or more give a tuple.
+    read_all = attrgetter(*declared_slots(cls), "__class__")  # Two names or more give a tuple.
 
     def copy(target: object) -> Copy:
         try:
             return read_all(target)[:-1]
         except AttributeError:
-            return tuple([getattr(target, name, _UNSET) for name in slots_of(cls)])
+            return tuple([getattr(target, name, _UNSET) for name in declared_slots(cls)])
 
-    return ContainerKind(marks.IN_FIELDS, copy, _write_slots, _fields_size)
+    return ContainerKind(copy, _write_slots)

@@ -10,8 +10,11 @@ from arcengine import ARCBaseGame
 
 from planner.actions import CLICK, SIZE, Action, Observation, Route, Status
 from planner.worlds.catalog.source import Game
+from planner.worlds.simulator.compiled import CompiledStage
 from planner.worlds.simulator.stage import UNDRAWN, SimulatorStage
 from planner.worlds.toolkit import LocalSession
+
+type LocalStage = CompiledStage | SimulatorStage
 
 LOOKS = 0.8
 """The share of steps that are drawn. The others show whether the game needs its drawing."""
@@ -50,7 +53,7 @@ def take_walk(
     return walk
 
 
-def first_difference(stage: SimulatorStage, walk: Walk, rng: random.Random) -> int | None:
+def first_difference(stage: LocalStage, walk: Walk, rng: random.Random) -> int | None:
     """Follow `walk`, straying and rewinding on the way. The first index that differs."""
     if not _same(stage.start, walk.seen[0], stage.start):
         return 0
@@ -79,7 +82,7 @@ def _sprites(session: LocalSession) -> int:
     return len(cast(ARCBaseGame, session.env._game).current_level.get_sprites())
 
 
-def _stray(stage: SimulatorStage, seen: Observation, rng: random.Random) -> None:
+def _stray(stage: LocalStage, seen: Observation, rng: random.Random) -> None:
     for _ in range(rng.randrange(3)):
         seen = stage.step(random_action(seen, rng))
         if not _goes_on(seen, stage.start):
@@ -88,7 +91,7 @@ def _stray(stage: SimulatorStage, seen: Observation, rng: random.Random) -> None
             stage.save()
 
 
-def _follows(stage: SimulatorStage, walk: Walk, index: int, look: bool) -> bool:
+def _follows(stage: LocalStage, walk: Walk, index: int, look: bool) -> bool:
     seen, expected = stage.step(walk.actions[index], draw=False), walk.seen[index + 1]
     if look or expected.status is Status.RAISED:  # It may be the drawing that raises.
         seen = stage.drawn(seen)

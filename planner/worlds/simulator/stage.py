@@ -1,47 +1,35 @@
-"""One level of a local game, stepped without the toolkit and rewound in place."""
+"""One level of a local game, run by CPython without the toolkit and rewound in place."""
 
 import functools
 import random
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from itertools import chain
 from typing import Any
 
 import numpy as np
-from arcengine import ActionInput, ARCBaseGame, GameState, Level
-from arcengine.base_game import MAX_FRAME_PER_ACTION
+from arcengine import ARCBaseGame, Level
 
-from planner.actions import CLICK, RESET, SIZE, UNDO, Action, Grid, Observation, Route, Status
+from planner.actions import RESET, Action, Grid, Observation, Route, Status
+from planner.compiler import stepping
 from planner.errors import PlannerError, one_line
 from planner.worlds.catalog.source import Game, instantiate
-from planner.worlds.protocol import Hint
-from planner.worlds.simulator.fast.engine import fast_names
-from planner.worlds.simulator.recall import Method, Recall, Weights
+from planner.worlds.native import STATUSES
+from planner.worlds.protocol import Insight
 from planner.worlds.simulator.snapshots import Heap, Snapshot
-from planner.worlds.simulator.traits import (
-    classes_of,
-    drawing_has_effects,
-    module_of,
-    uses_global_random,
-)
-from planner.worlds.toolkit import GAME_ACTIONS, environment
+from planner.worlds.simulator.traits import drawing_has_effects, module_of, uses_global_random
+from planner.worlds.toolkit import environment
 
-GAME_OVER, WIN = GameState.GAME_OVER, GameState.WIN
 UNDRAWN: Grid = np.empty((0, 0), np.int8)
 """Stands for a frame that nobody has asked for yet."""
-TRIALS = 3
-
-type Frame = np.ndarray
-"""As the game gave it: of any type, and perhaps to be overwritten."""
 
 
 class Tier(Enum):
     """How many shortcuts are taken, most first."""
 
-    FAST = "the fast engine"
-    EVERY_FRAME = "the fast engine with every frame drawn"
-    PLAIN = "snapshots of the plain engine"
+    FAST = "only the last frame of each action"
+    EVERY_FRAME = "every frame"
+    PLAIN = "snapshots of the whole game, and the engine's own loop"
     REPLAY = "replay"
 
 
@@ -51,6 +39,8 @@ class SimulatorStage:
     `names` is as for `instantiate`.
     """
 
+    native = None
+
     def __init__(
         self,
         game: Game,
@@ -58,166 +48,114 @@ class SimulatorStage:
         routes: Sequence[Route] = (),
         tier: Tier = Tier.FAST,
         names: Mapping[str, Any] | None = None,
-        memoise: bool = True,
     ) -> None:
-        self.tier = tier
-        self.steps = 0
-        self._fast = tier in (Tier.FAST, Tier.EVERY_FRAME)
+        self.tier, self.steps = tier, 0
+        self.insight: Insight | None = None
         self._shares_random = uses_global_random(game)
-        names = {**(fast_names() if self._fast else {}), **(names or {})}
         self._build = functools.partial(instantiate, game, seed, names=names)
         self._source, self._routes = game, tuple(routes)
-        self._picture: Method = _picture
-        self._pending: Snapshot | None = None
         self._enter()
-        results: list[object] = []
-        self._heap = None if tier is Tier.REPLAY else self._track(results)
-        self._first = self._heap.start if self._heap else None
-        self._at = self._first  # Where the game is known to stand.
-        if self._heap and tier is Tier.FAST and memoise:
-            self._memoise(Recall(self.game, self._heap, results))
-
-    @property
-    def game(self) -> ARCBaseGame:
-        self.settle()
-        return self._game
+        self._heap = None if tier is Tier.REPLAY else self._track()
+        self._at = self._heap.start if self._heap else None  # Where the game is known to stand.
 
     def step(self, action: Action, draw: bool = True) -> Observation:
         """Without `draw`, the grid may be `UNDRAWN`. Pass the result to `drawn` to see it."""
         self.steps += 1
-        game = self.game
         self._at = None
         try:
-            frame, frames = self._perform(action, stop_at_clear=True)
+            frame, frames = self._perform(action)
             grid = UNDRAWN if frame is None and not draw else self._grid(frame)
         except (Exception, SystemExit):
             return self._raised()
-        available = tuple(game._available_actions)
-        if game._state is GAME_OVER:  # Even together with a clear: nothing but RESET follows.
-            return Observation(grid, Status.DEAD, self.start.levels, available, frames)
-        status = Status.WON if game._state is WIN else Status.PLAYING
-        return Observation(grid, status, game._score, available, frames)
+        seen = self._observe(grid, frames)
+        # Even together with a clear, nothing but RESET follows a loss.
+        return seen._replace(levels=self.start.levels) if seen.status is Status.DEAD else seen
 
     def drawn(self, seen: Observation) -> Observation:
         """`seen` with its grid. The game must stand where the step that gave `seen` left it."""
         if seen.grid is not UNDRAWN:
             return seen
-        self.settle()
         self._at = None
         try:
-            return Observation(self._grid(None), *seen[1:])
+            return seen._replace(grid=self._grid(None))
         except (Exception, SystemExit):
             return self._raised()
 
-    def touch(self) -> None:
-        """Say that game code has run outside a step, and may have changed the game."""
+    def run[T](self, function: Callable[..., T], *arguments: Any) -> T:
+        """Calls a function that looks into the game, and takes back whatever it changed."""
+        here, self._at = self.save(), None
+        try:
+            return function(*arguments)
+        finally:
+            self.load(here)
+
+    def rehearse(self, game: ARCBaseGame, action: Action) -> tuple[int, bool]:
+        """Plays an action but for its last frame. Gives the count of frames, and if it clears."""
+        here, seen = self.save(), self.step(action, draw=False)
+        self.steps -= 1
+        self.load(here)
         self._at = None
+        stepping.begin(game, *action)
+        for _ in range(seen.frames - 1):
+            stepping.advance(game, self._every_frame)
+        return seen.frames, seen.levels > self.start.levels
 
     def restart(self) -> None:
         if self._heap is None:
             self._enter()
+            self.steps += sum(map(len, self._routes))
         else:
-            self.load(self._first)
+            self.load(self._heap.start)
 
     def save(self) -> Snapshot | None:
-        if self._pending is not None:
-            return self._pending
         if self._at is None and self._heap is not None:
-            self._at = self._heap.save()
+            return self._heap.save()
         return self._at
 
     def load(self, snapshot: object) -> None:
         assert self._heap is not None and isinstance(snapshot, Snapshot)
         if self._at is not snapshot or self._shares_random:  # Others draw from it between steps.
             self._heap.load(snapshot)
-        self._at, self._pending = snapshot, None
-
-    def load_later(self, snapshot: Snapshot | None) -> None:
-        """Load when the game is next needed, which it is not if another load comes first."""
-        self._at, self._pending = None, snapshot
-
-    def settle(self) -> None:
-        """Carry out `load_later`, for those who hold the game's objects and mean to read them."""
-        if self._pending is not None:
-            self.load(self._pending)
-
-    def hint(self) -> Hint | None:
-        return None
+        self._at = snapshot
 
     def _enter(self) -> None:
         """Build the game and play the routes."""
-        game = self._game = self._build()
-        self._every_frame = self.tier is Tier.EVERY_FRAME or drawing_has_effects(game)
+        self.game = self._build()
+        self._every_frame = self.tier is not Tier.FAST or drawing_has_effects(self.game)
         try:
             for action in chain([RESET], *self._routes):
-                frame, frames = self._perform(action, stop_at_clear=False)
-            grid = self._grid(frame)
+                frame, frames = self._perform_in_full(action)
+            self.start = self._observe(self._grid(frame), frames)
         except (Exception, SystemExit) as error:
             where = f"level {len(self._routes) + 1}"
             raise PlannerError(
                 f"{self._source.source} does not start {where}: {one_line(error)}"
             ) from error
-        self.steps += sum(map(len, self._routes))
-        status = {GAME_OVER: Status.DEAD, WIN: Status.WON}.get(game._state, Status.PLAYING)
-        self.start = Observation(grid, status, game._score, tuple(game._available_actions), frames)
 
-    def _perform(self, action: Action, stop_at_clear: bool) -> tuple[Frame | None, int]:
-        """The engine's `perform_action`: the last frame if it had to be drawn, and the count."""
-        game = self._game
-        if not action.id:
-            with environment("ONLY_RESET_LEVELS", "false"):
-                return self._delegate(action)
-        if game._state is GAME_OVER or game._state is WIN:
-            raise ValueError("a finished game hears only RESET")
-        if not self._fast:
-            return self._delegate(action)
-        frame = None
-        game._full_reset = False
-        game._set_action(_action_input(action))
-        for frames in range(1, MAX_FRAME_PER_ACTION + 2):
-            if game._next_level:
-                game._really_set_next_level()
-            else:
-                game.step()
-            if self._every_frame:
-                frame = _render(game)
-            if stop_at_clear if game._next_level else game._action_complete:
-                return frame, frames
-        raise ValueError("Action took too many frames")
+    def _perform(self, action: Action) -> tuple[Any, int]:
+        if action.id and self.tier in (Tier.FAST, Tier.EVERY_FRAME):
+            return stepping.perform(self.game, *action, self._every_frame)
+        return self._perform_in_full(action)
 
-    def _delegate(self, action: Action) -> tuple[Frame, int]:
-        frames = self.game.perform_action(_action_input(action), raw=True).frame
-        return np.asarray(frames[-1]), len(frames)
+    def _perform_in_full(self, action: Action) -> tuple[Any, int]:
+        with environment("ONLY_RESET_LEVELS", "false"):
+            return stepping.perform_in_full(self.game, *action)
+
+    def _observe(self, grid: Grid, frames: int) -> Observation:
+        status, levels, available = stepping.report(self.game)
+        return Observation(grid, STATUSES[status], levels, tuple(available), frames)
 
     def _raised(self) -> Observation:
         return self.start._replace(status=Status.RAISED, frames=0)
 
-    def _grid(self, frame: Frame | None) -> Grid:
-        if frame is None and self._picture is not _picture:
-            frame = np.frombuffer(self._picture(self._game), np.int8).reshape(self.start.grid.shape)
-        return np.array(_render(self._game) if frame is None else frame, dtype=np.int8, order="C")
+    def _grid(self, frame: Any) -> Grid:
+        """The game's own array may be of any type, and may be overwritten later."""
+        return np.array(stepping.draw(self.game) if frame is None else frame, np.int8, order="C")
 
-    def _memoise(self, recall: Recall) -> None:
-        """Try a few actions, to learn which of the game's methods are worth it."""
-        weights, steps = Weights(), self.steps
-        for number in [n for n in self.start.available if n not in (RESET.id, UNDO.id)][-TRIALS:]:
-            with weights.watching(), suppress(Exception):
-                if self.step(Action(number, SIZE // 2, SIZE // 2), draw=False).grid is UNDRAWN:
-                    _picture(self.game)
-            self.restart()
-        for cls in classes_of(self.game):
-            for name, method in list(vars(cls).items()):
-                if name != "step" and name[:2] != "__" and weights.is_worth_memoising(method):
-                    setattr(cls, name, recall.memoised(method))
-        if weights.is_worth_memoising(_picture):
-            self._picture = recall.memoised(_picture)
-        self.touch()
-        self.steps, self._first = steps, self.save()
-
-    def _track(self, results: list[object]) -> Heap:
+    def _track(self) -> Heap:
         game = self.game
         module = module_of(game)
-        roots: list[object] = [game, module, results]
+        roots: list[object] = [game, module]
         if self._shares_random:
             roots += [random.random, np.random.get_bit_generator()]
         skipped: list[object] = [module["__builtins__"]]
@@ -226,18 +164,3 @@ class SimulatorStage:
             levels = chain(game._levels, game._clean_levels, module.values(), *listed)
             skipped += [x for x in levels if isinstance(x, Level) and x is not game.current_level]
         return Heap(roots, module["__name__"], skipped)
-
-
-def _render(game: ARCBaseGame) -> Frame:
-    return game._camera.render(game._levels[game._current_level_index].get_sprites())
-
-
-def _picture(game: ARCBaseGame) -> bytes:
-    """The frame, in a form that no snapshot need keep."""
-    return np.asarray(_render(game), np.int8).tobytes()
-
-
-@functools.cache
-def _action_input(action: Action) -> ActionInput:
-    data = {"x": int(action.x), "y": int(action.y)} if action.id == CLICK else {}
-    return ActionInput(id=GAME_ACTIONS[action.id], data=data)

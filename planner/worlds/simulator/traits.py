@@ -3,6 +3,7 @@
 import dis
 import re
 from collections import defaultdict
+from itertools import pairwise, starmap
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -14,6 +15,7 @@ GLOBAL_RANDOM = re.compile(
     rb"\brandom\.(?!default_rng)[a-z]\w*\(|\bfrom (numpy\.)?random import|\bimport random as"
 )
 STORES = {"STORE_ATTR", "STORE_GLOBAL"}
+MUTATORS = {"append", "extend", "insert", "pop", "popleft", "remove", "clear", "add", "discard"}
 
 
 def uses_global_random(game: Game) -> bool:
@@ -30,14 +32,8 @@ def module_of(game: ARCBaseGame) -> dict[str, Any]:
     )
 
 
-def classes_of(game: ARCBaseGame) -> set[type]:
-    """The classes that the game's source defines at its top level."""
-    found = {item for item in module_of(game).values() if isinstance(item, type)}
-    return {cls for cls in found if cls.__module__ == type(game).__module__}
-
-
 def drawing_has_effects(game: ARCBaseGame) -> bool:
-    """Whether an overlay, or a function that it names, assigns to an attribute or a global.
+    """Whether an overlay, or a function that it names, changes an attribute or a global.
 
     Such a game may count frames as it draws them, on a path too rare for the self-check to meet.
     """
@@ -45,11 +41,16 @@ def drawing_has_effects(game: ARCBaseGame) -> bool:
     pending = functions.pop("render_interface", [])
     while pending:
         code = pending.pop()
-        if any(instruction.opname in STORES for instruction in dis.get_instructions(code)):
+        if any(starmap(_writes, pairwise(dis.get_instructions(code)))):
             return True
         for name in code.co_names:
             pending += functions.pop(name, [])
     return False
+
+
+def _writes(first: dis.Instruction, second: dis.Instruction) -> bool:
+    is_method = first.opname == second.opname == "LOAD_ATTR"
+    return second.opname in STORES or (is_method and second.argval in MUTATORS)
 
 
 def _functions(module: dict[str, Any]) -> dict[str, list[CodeType]]:

@@ -3,8 +3,7 @@
 import functools
 import gc
 import random
-import sys
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Set
 from enum import Enum
 from itertools import chain
@@ -21,13 +20,13 @@ from typing import Any, cast
 import numpy as np
 from pydantic import BaseModel
 
+from planner.compiler.classes import declared_slots
 from planner.worlds.simulator import kinds
 from planner.worlds.simulator.kinds import ContainerKind, Copy
 
-ENGINE_MODULES = ("arcengine", "planner.worlds.simulator.fast")
+ENGINE_MODULES = "arcengine"
 CONTAINERS: dict[type | tuple[type, ...], ContainerKind] = {
     list: kinds.LIST,
-    OrderedDict: kinds.ORDERED_DICT,
     dict: kinds.DICT,
     set: kinds.SET,
     deque: kinds.DEQUE,
@@ -43,11 +42,10 @@ SHORT = 4
 """A tuple this short is quicker to read again than to remember."""
 
 
-type Part = tuple[ContainerKind, Any, object, object]
+type Part = tuple[ContainerKind, Any, object]
 """One mutable thing: a list, say, or the attributes of an object, or an array's memory.
 
-Its kind, the *target* that the kind copies and writes, the *probe* that gives the mark, and the
-*owner* that the walk met.
+Its kind, the *target* that the kind copies and writes, and the *owner* that the walk met.
 """
 
 type Opener = Callable[[Any, list[Part], list[Any]], None]
@@ -77,12 +75,12 @@ class Walker:
                 elif (key := id(value)) not in known and key not in seen:
                     seen.add(key)
                     if cls is list:
-                        parts.append((kinds.LIST, value, value, value))
+                        parts.append((kinds.LIST, value, value))
                     elif opener := openers.get(cls) or openers.setdefault(cls, self._opener(cls)):
                         opener(value, parts, behind)
                     else:
                         constants.add(cls)
-            inner = [kind.copy(target) for kind, target, _, _ in parts[len(copies) :]]
+            inner = [kind.copy(target) for kind, target, _ in parts[len(copies) :]]
             copies += inner
             values = chain(behind, *inner)
         return parts, copies
@@ -107,7 +105,7 @@ class Walker:
         has_attributes = (
             ours or cls in (SimpleNamespace, random.Random)
         ) and cls.__dictoffset__ != 0
-        if kind is None and ours and kinds.slots_of(cast(Any, cls)):
+        if kind is None and ours and declared_slots(cast(Any, cls)):
             kind = kinds.slots_kind(cls)
         if kind is None and not has_attributes:
             return None
@@ -115,8 +113,7 @@ class Walker:
 
     def _open_class(self, cls: type, found: list[Part], _: list[Any]) -> None:
         if cls.__module__ == self._module and not issubclass(cls, Enum):
-            (attributes,) = gc.get_referents(vars(cls))
-            found.append((kinds.CLASS, cls, attributes, cls))
+            found.append((kinds.CLASS, cls, cls))
 
     def _open_function(self, function: FunctionType, _: list[Part], pending: list[Any]) -> None:
         if function.__module__ == self._module:
@@ -129,40 +126,22 @@ def _open_instance(
     kind: ContainerKind | None, has_attributes: bool, item: Any, found: list[Part], _: list[Any]
 ) -> None:
     if has_attributes:
-        attributes = _plain_attributes(item)
-        found.append((kinds.ATTRIBUTES, attributes, attributes, item))
+        found.append((kinds.ATTRIBUTES, vars(item), item))
     if kind:
-        found.append((kind, item, item, item))
-
-
-def _holders(item: object) -> int:
-    return sys.getrefcount(vars(item))
-
-
-_UNSHARED = _holders(Walker(""))
-
-
-def _plain_attributes(item: object) -> dict[str, Any]:
-    """The attributes in an ordinary dict: CPython's compact ones read slowly, and may hide values.
-
-    A dict that something else holds, such as an earlier `Part`, stays where it is.
-    """
-    if _holders(item) == _UNSHARED and not isinstance(item, SimpleNamespace):
-        object.__setattr__(item, "__dict__", dict(vars(item)))
-    return vars(item)
+        found.append((kind, item, item))
 
 
 def _open_array(array: Any, found: list[Part], pending: list[Any]) -> None:
     if isinstance(array, bytearray):
-        found.append((kinds.BYTES, array, array, array))
+        found.append((kinds.LIST, array, array))
     elif isinstance(array.base, np.ndarray):  # A view: the memory is its base's.
         pending.append(array.base)
     elif not _is_dense(array):
         return
     elif array.dtype.hasobject:
-        found.append((kinds.OBJECT_ARRAY, array, array, array))
+        found.append((kinds.OBJECT_ARRAY, array, array))
     elif array.flags.writeable and array.size:
-        found.append((kinds.BUFFER, array, array, array))
+        found.append((kinds.BUFFER, array, array))
 
 
 def _is_dense(array: np.ndarray) -> bool:
@@ -171,5 +150,5 @@ def _is_dense(array: np.ndarray) -> bool:
 
 
 def _open_random_state(state: Any, found: list[Part], pending: list[Any]) -> None:
-    found.append((kinds.GENERATOR, state, state, state))
+    found.append((kinds.GENERATOR, state, state))
     pending.append(state._bit_generator)

@@ -1,94 +1,134 @@
 """A local game that is rewound by snapshots, with as many shortcuts as prove exact for it."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from planner.actions import Route, Status
+from planner.actions import Route
+from planner.compiler.build import Program, Source
+from planner.compiler.errors import Refusal
 from planner.errors import PlannerError
 from planner.worlds.catalog.source import Game
-from planner.worlds.simulator.fast.engine import KNOWN_VERSIONS, compile_kernels, engine_version
-from planner.worlds.simulator.selfcheck import Walk, first_difference, take_walk
-from planner.worlds.simulator.snapshots import Heap
+from planner.worlds.simulator.compiled import CompiledStage, build_game
+from planner.worlds.simulator.reference import Reference
+from planner.worlds.simulator.selfcheck import LocalStage, Walk, first_difference, take_walk
 from planner.worlds.simulator.stage import SimulatorStage, Tier
 from planner.worlds.simulator.traits import uses_global_random
-from planner.worlds.toolkit import LocalSession
 
 CHECK_FRAMES = 160
 """The length of the self-check: frames and actions of the unmodified game."""
 
 TIERS = list(Tier)
-
-
-def warm_up() -> None:
-    """Compile the kernels, or load them from Numba's cache."""
-    compile_kernels()
-    Heap([[]], __name__, ()).save()
+COMPILED_TIERS = Tier.FAST, Tier.EVERY_FRAME
 
 
 class SnapshotWorld:
-    """A `World`."""
+    """A `World`. With `compiled` it builds the game at once, together with `more`."""
 
-    def __init__(self, game: Game, seed: int = 0) -> None:
+    def __init__(
+        self, game: Game, seed: int = 0, compiled: bool = True, more: Sequence[Source] = ()
+    ) -> None:
         self.game, self.seed = game, seed
         self.notes: list[str] = []
         self.tier = Tier.FAST
+        self.program: Program | None = None
+        """None if the game runs in the interpreter."""
+        self._reference = Reference(game, seed)
         self._entered: set[tuple[Route, ...]] = set()
-        if engine_version() not in KNOWN_VERSIONS:
-            self.tier = Tier.PLAIN
-            self._note(f"the fast engine does not know arcengine {engine_version()}")
+        self._refused: set[int] = set()
+        self._checked: set[type] = set()
+        try:
+            self.program = build_game(game, more) if compiled else None
+        except Refusal as refusal:
+            self._note(f"the game does not compile, so it runs in the interpreter: {refusal}")
 
-    def enter(self, routes: Sequence[Route]) -> SimulatorStage:
-        if not self._entered:
-            self._check(routes)
+    def enter(self, routes: Sequence[Route]) -> LocalStage:
         self._entered.add(tuple(routes))
-        return SimulatorStage(self.game, self.seed, routes, self.tier)
+        if self.program and len(routes) not in self._refused:
+            try:
+                if stage := self._compiled(self.program, routes):
+                    return stage
+            except Refusal as refusal:
+                self.fall_back(len(routes), refusal)
+        return self._checked_stage(SimulatorStage, TIERS, routes, self._interpreter(routes)) or (
+            self._interpreter(routes)(self.tier)
+        )
+
+    def fall_back(self, index: int, refusal: Refusal) -> None:
+        self._refused.add(index)
+        self._note(f"the compiler does not cover {refusal}, so the interpreter takes over there")
 
     def confirm(self, routes: Sequence[Route]) -> bool:
-        held = _count_held(LocalSession(self.game, self.seed), routes)
+        held = self._reference.count_held(routes)
         if held == len(routes):
             return True
         if uses_global_random(self.game):
             self._note("the game draws from a global random generator, so paths may not replay")
         # A route found after other routes than these may fail through no fault of ours.
         if tuple(routes[:held]) in self._entered and self.tier is not Tier.REPLAY:
-            self.tier = TIERS[TIERS.index(self.tier) + 1]
-            self._note(f"a path through level {held + 1} did not replay; using {self.tier.value}")
+            self._take_fewer_shortcuts(f"a path through level {held + 1} did not replay")
         return False
 
-    def _check(self, routes: Sequence[Route]) -> None:
-        """Settle on the first tier that matches the unmodified game."""
+    def _take_fewer_shortcuts(self, cause: str) -> None:
+        if self.program and self.tier is COMPILED_TIERS[-1]:
+            self.program = None
+            self._note(f"{cause}; using the interpreter")
+        else:
+            self.tier = TIERS[TIERS.index(self.tier) + 1]
+            self._note(f"{cause}; using {self.tier.value}")
+
+    def _interpreter(self, routes: Sequence[Route]) -> Callable[[Tier], LocalStage]:
+        return lambda tier: SimulatorStage(self.game, self.seed, routes, tier)
+
+    def _compiled(self, program: Program, routes: Sequence[Route]) -> LocalStage | None:
+        def make(tier: Tier) -> LocalStage:
+            return CompiledStage(program, self._reference.after(routes), tier is not Tier.FAST)
+
+        if self.tier not in COMPILED_TIERS:
+            return None
+        if stage := self._checked_stage(CompiledStage, COMPILED_TIERS, routes, make):
+            return stage
+        if self._checked_stage(SimulatorStage, TIERS, routes, self._interpreter(routes)):
+            self.program = None
+            self._note("compiled code differs from this game, so it runs in the interpreter")
+            return None
+        return make(self.tier)
+
+    def _checked_stage(
+        self,
+        kind: type,
+        tiers: Sequence[Tier],
+        routes: Sequence[Route],
+        make: Callable[[Tier], LocalStage],
+    ) -> LocalStage | None:
+        """The first time, settles on the first tier that matches the unmodified game, if any."""
+        if kind in self._checked:
+            return make(self.tier)
         walk = take_walk(self.game, self.seed, routes, random.Random(0), CHECK_FRAMES)
-        tiers = TIERS[TIERS.index(self.tier) :]
-        tier = next((tier for tier in tiers if self._matches(tier, routes, walk)), None)
-        if tier is None:  # Not even a replay matches, so no tier is better than another.
+        for tier in tiers[tiers.index(self.tier) :]:
+            if stage := _matching(make, tier, walk):
+                if tier is not self.tier and tier not in COMPILED_TIERS:
+                    self._note(f"its shortcuts are not faithful to this game; using {tier.value}")
+                self._checked.add(kind)
+                self.tier = tier
+                return stage
+        if kind is SimulatorStage:  # Not even a replay matches, so no tier is better than another.
+            self._checked |= {SimulatorStage, CompiledStage}
             cause = " (it draws from an unseeded generator)" * uses_global_random(self.game)
             self._note(f"the same actions give different frames in each play{cause}")
-            return
-        if tier is not self.tier and tier in (Tier.PLAIN, Tier.REPLAY):
-            what = "snapshots are" if tier is Tier.REPLAY else "the fast engine is"
-            self._note(f"{what} not faithful to this game; using {tier.value}")
-        self.tier = tier
-
-    def _matches(self, tier: Tier, routes: Sequence[Route], walk: Walk) -> bool:
-        try:
-            stage = SimulatorStage(self.game, self.seed, routes, tier)
-        except PlannerError:  # The unmodified game did start, so the tier is at fault.
-            return False
-        return first_difference(stage, walk, random.Random(0)) is None
+        return None
 
     def _note(self, line: str) -> None:
         if line not in self.notes:
             self.notes.append(line)
 
 
-def _count_held(session: LocalSession, routes: Sequence[Route]) -> int:
-    """How many routes in a row clear their level with their last action, and not before."""
-    for held, route in enumerate(routes):
-        before = session.last.levels
-        for action in route:
-            if session.last.levels != before or session.last.status is not Status.PLAYING:
-                return held
-            session.step(action)
-        if session.last.levels <= before or session.last.status in (Status.DEAD, Status.RAISED):
-            return held
-    return len(routes)
+def _matching(make: Callable[[Tier], LocalStage], tier: Tier, walk: Walk) -> LocalStage | None:
+    try:
+        stage = make(tier)
+    except PlannerError:  # The unmodified game did start, so the tier is at fault.
+        return None
+    if first_difference(stage, walk, random.Random(0)) is not None:
+        return None
+    stage.restart()
+    stage.steps = 0
+    return stage

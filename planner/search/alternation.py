@@ -1,0 +1,67 @@
+"""One loop over all searches of a graph. Each gets its turn, and progress earns more turns."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from planner.search.graph import Graph
+from planner.search.queues import Search
+
+TURN = 200
+"""The work that a search does before one is chosen again."""
+BOOST = 3 * TURN
+"""The work that a search gets for free when it comes nearer to a goal than any has before."""
+LEAST_SHARE = 0.01
+OTHERS_SHARE = 0.1
+"""What is left of the weight of a search that another core takes care of."""
+
+
+@dataclass(eq=False)
+class Entry:
+    method: str
+    """Its `--without` name."""
+    search: Search
+    weight: float = 1.0
+    signal: str = ""
+    clock: float = 0.0
+    """Its work over its weight, on a scale that all entries share. The earliest goes next."""
+
+    def __str__(self) -> str:
+        return f"{self.method} by {self.signal}" if self.signal else self.method
+
+
+class Alternation:
+    """The end of the `complete` search means that the graph has been exhausted."""
+
+    def __init__(self, graph: Graph, complete: Entry, spent: Counter[str]) -> None:
+        self._graph, self._complete, self._spent = graph, complete, spent
+        self.entries = [complete]
+        self.current = complete
+        self.core = 0, 1
+        """Which of how many processes this is. Each prefers other entries."""
+
+    def add(self, entries: list[Entry]) -> None:
+        """They begin level with the others, so that none has to wait for them to catch up."""
+        now = min(entry.clock for entry in self.entries)
+        for entry in entries:
+            entry.clock = now
+        self.entries += entries
+
+    def take_turn(self) -> bool:
+        """False once the graph is exhausted."""
+        entry = self.current = min(self.entries, key=lambda each: each.clock)
+        meter, head = self._graph.meter, self._graph.head
+        work, steps, records = meter.work, meter.budget.steps, head.records
+        try:
+            goes_on = entry.search.run(TURN * min(1.0, max(entry.weight, 0.1)))
+        finally:
+            self._spent[entry.method] += meter.budget.steps - steps
+        if not goes_on:
+            self.entries.remove(entry)
+            return entry is not self._complete
+        entry.clock += (meter.work - work - BOOST * (head.records > records)) / self._weight(entry)
+        return True
+
+    def _weight(self, entry: Entry) -> float:
+        index, count = self.core
+        is_ours = self.entries.index(entry) % count == index
+        return max(entry.weight, LEAST_SHARE) * (1 if is_ours else OTHERS_SHARE)

@@ -1,0 +1,147 @@
+// Grows the graph on demand. Queues ask for a state's children, and this finds them.
+#include "clicks.h"
+
+#include <math.h>
+
+static const double LOOKUP_WORK = 0.004;
+// A click with this chance is always tried. Below it, the odds of a try fall with the cube.
+#define SURE tune("SURE", 0.1)
+static const float WIDENING = 5; // Each widening of the search multiplies every chance by this.
+// By breadth, the spacing of the clicks that are tried whatever they did before.
+static const int LATTICES[WIDEST + 1] = {0, 0, 0, 8, 4, 2, 1};
+enum { VERDICT_FRAMES = 6, MOST_JUDGES = 10, PRUNED_A_TURN = 6 };
+
+// NO_NODE if the game could not be brought there.
+static NodeId step_from(Graph *g, NodeId id, int action) {
+    if (!graph_reach(g, id)) return NO_NODE;
+    NodeId target = step_from_here(g, action);
+    if (!g->game.save && target != id && action != UNDO) PUSH(g->behind, id);
+    return is_stopped(g) ? NO_NODE : target;
+}
+
+// The state that one action leads to, tried now if it is not known.
+NodeId graph_follow(Graph *g, NodeId id, int action) {
+    Edge *known = find_edge(g, id, action);
+    if (known) return known->target;
+    NodeId target = step_from(g, id, action);
+    if (target) set_edge(g, id, action, target);
+    return target ? target : RAISED;
+}
+
+static void mark_children(Graph *g, NodeId id) {
+    FOR_EACH_EDGE(edge, g, id) node_at(g, edge->target)->sibling_of = id;
+    node_at(g, id)->sibling_of = id;
+}
+
+// A click is useful if it leads where no other move from that state leads, or if it is one of a
+// few that play a long animation, as a submit button does. Only useful ones become edges.
+static bool try_click(Graph *g, NodeId id, int cell) {
+    NodeId target = step_from(g, id, click_at(cell));
+    if (!target) return false;
+    bool is_new = node_at(g, target)->sibling_of != id;
+    node_at(g, target)->sibling_of = id;
+    if (is_new || !g->game.save) set_edge(g, id, click_at(cell), target);
+    if (target == id) return g->frames >= VERDICT_FRAMES && g->verdicts.count <= MOST_JUDGES;
+    return is_new && (target != node_at(g, id)->parent || node_at(g, id)->action >> 3 != cell);
+}
+
+static void try_spot(Graph *g, NodeId id, const Spot *spot) {
+    if (!find_edge(g, id, click_at(spot->cell))) learn(g->ranker, spot, try_click(g, id, spot->cell));
+}
+
+// The likeliest first, and objects before the ground among those that are about as likely.
+static int by_chance(const void *a, const void *b) {
+    const Spot *x = a, *y = b;
+    return x->chance < y->chance ? 1 : -(x->chance > y->chance);
+}
+
+// Keeps the spots that are worth a try.
+static int draw_spots(Graph *g, NodeId id, Spot *spots) {
+    if (!offers(node_at(g, id)->available, CLICK)) return 0;
+    int count = find_spots(g, id, spots), kept = 0;
+    float sure = SURE / powf(WIDENING, g->breadth - 1);
+    for (int i = 0; i < count; i++) {
+        Spot spot = spots[i];
+        float chance = chance_of(g->ranker, &spot), share = chance / sure, luck = uniform(&g->seed);
+        if (share * share * share <= luck) continue;
+        spot.bar = sure * cbrtf(luck), spot.chance = roundf(chance * 5) - i * 1e-4f;
+        spots[kept++] = spot;
+    }
+    qsort(spots, kept, sizeof *spots, by_chance);
+    return kept;
+}
+
+static int list_keys(Graph *g, NodeId id, int *keys) {
+    int count = 0;
+    for (int key = 1; key <= UNDO; key++)
+        if (key != CLICK && (key != UNDO || g->breadth > 1) && offers(node_at(g, id)->available, key)) keys[count++] = key;
+    return count;
+}
+
+static void try_lattice(Graph *g, NodeId id, int stride) {
+    for (int y = stride / 2; y < FRAME_SIZE; y += stride)
+        for (int x = stride / 2; x < FRAME_SIZE && !g->has_improved; x += stride)
+            if (!find_edge(g, id, click_at(y * FRAME_SIZE + x))) try_click(g, id, y * FRAME_SIZE + x);
+}
+
+void graph_expand(Graph *g, NodeId id) {
+    Spot spots[MOST_SPOTS];
+    int keys[UNDO];
+    if (node_at(g, id)->breadth >= g->breadth) return;
+    for (int i = 0, count = list_keys(g, id, keys); i < count; i++) graph_follow(g, id, keys[i]);
+    mark_children(g, id);
+    // Each is judged again in its turn, by what those before it have shown.
+    for (int i = 0, count = draw_spots(g, id, spots); i < count && !is_stopped(g); i++)
+        if (chance_of(g->ranker, &spots[i]) > spots[i].bar) try_spot(g, id, &spots[i]);
+    if (LATTICES[g->breadth] && offers(node_at(g, id)->available, CLICK)) try_lattice(g, id, LATTICES[g->breadth]);
+    if (!is_stopped(g)) node_at(g, id)->breadth = g->breadth;
+}
+
+// The other live states that any move leads to, or one of `only`. Valid until the next call.
+const Ints *children_of(Graph *g, NodeId id, const Ints *only) {
+    for (int i = 0; i < only->count; i++) graph_follow(g, id, only->items[i]);
+    if (!only->count) graph_expand(g, id);
+    g->children.count = 0;
+    FOR_EACH_EDGE(edge, g, id) {
+        if (edge->target < ROOT || edge->target == id) continue;
+        PUSH(g->children, edge->target);
+        if (!g->refills) relax(g, id, edge->action, edge->target);
+    }
+    think(g, LOOKUP_WORK * (1 + g->children.count));
+    return &g->children;
+}
+
+// Tries one move that is new here. False if there is none.
+bool try_untried(Graph *g, NodeId id) {
+    Spot spots[MOST_SPOTS];
+    int keys[UNDO], key_count = list_keys(g, id, keys), untried[UNDO + MOST_SPOTS], count = 0;
+    int spot_count = draw_spots(g, id, spots);
+    for (int i = 0; i < key_count + spot_count; i++)
+        if (!find_edge(g, id, i < key_count ? keys[i] : click_at(spots[i - key_count].cell))) untried[count++] = i;
+    if (!count) return false;
+    int chosen = untried[(int)(count * pow(uniform(&g->seed), 2))];
+    mark_children(g, id);
+    chosen < key_count ? (void)graph_follow(g, id, keys[chosen]) : try_spot(g, id, &spots[chosen - key_count]);
+    return true;
+}
+
+// Tries a few of the moves that an expansion leaves out, and tells the queues what they find.
+void try_pruned(Graph *g, NodeId id) {
+    Spot spots[MOST_SPOTS];
+    NodeId first_new = g->nodes.count;
+    mark_children(g, id);
+    if (offers(node_at(g, id)->available, UNDO)) graph_follow(g, id, UNDO);
+    if (offers(node_at(g, id)->available, CLICK)) {
+        for (int i = 0, count = find_spots(g, id, spots); i < PRUNED_A_TURN && count; i++) try_spot(g, id, &spots[below(&g->seed, count)]);
+        try_click(g, id, below(&g->seed, FRAME_CELLS));
+    }
+    while (first_new < g->nodes.count) graph_share(g, first_new++);
+}
+
+// A key or a likely click, or RESET if there is none.
+int random_move(Graph *g, NodeId id) {
+    Spot spots[MOST_SPOTS];
+    int keys[UNDO], key_count = list_keys(g, id, keys), count = key_count + draw_spots(g, id, spots);
+    int chosen = count ? below(&g->seed, count) : -1;
+    return chosen < 0 ? RESET : chosen < key_count ? keys[chosen] : click_at(spots[chosen - key_count].cell);
+}

@@ -1,0 +1,66 @@
+// A queue decides which state to expand next. All queues of a level share one graph, so what one
+// has expanded costs the others next to nothing.
+#pragma once
+
+#include "graph.h"
+
+typedef struct Queue Queue;
+
+typedef struct {
+    int32_t signal, families;
+    int32_t listens;       // Whether it takes up the graph's news.
+    int32_t width;         // Of a beam's first pass.
+    int32_t longest;       // If it is not 0, a beam or a breadth-first search stops at this depth.
+    int32_t action_count;  // If it is not 0, the only actions to take.
+    const int32_t *actions;
+} Options;
+
+struct Queue {
+    bool (*advance)(Queue *); // Expands about one state. False when there is nothing left.
+    void (*offer)(Queue *, NodeId);
+    void (*close)(Queue *);
+    Graph *graph;
+    Options options;
+    Ints only;
+    int64_t heard;
+    VECTOR(uint8_t) seen;
+};
+
+// States by their distance, and within one distance by a worth that may fall while they wait.
+typedef struct {
+    float worth;
+    NodeId node;
+} Waiting;
+
+typedef struct {
+    double distance;
+    VECTOR(Waiting) heap;
+} Bucket;
+
+typedef VECTOR(Bucket) Buckets;
+typedef float (*Worth)(Queue *, NodeId);
+
+INLINE double distance_of(Queue *q, NodeId id) { return graph_measure(q->graph, id, q->options.signal); }
+
+// True only the first time.
+INLINE bool meets(Queue *q, NodeId id) { return !AT(q->seen, id) && (q->seen.items[id] = true); }
+
+// queue.c
+Queue *new_queue(size_t size, Graph *g, const Options *options);
+EXPORT bool queue_run(Queue *q, double work);
+EXPORT void queue_offer(Queue *q, NodeId id);
+EXPORT void queue_close(Queue *q);
+
+// buckets.c
+void buckets_push(Buckets *buckets, double distance, Waiting waiting);
+int buckets_choose(Buckets *buckets, uint64_t *seed);
+NodeId buckets_pop(Buckets *buckets, int index, Queue *q, Worth worth, int most_updates);
+void buckets_close(Buckets *buckets);
+
+EXPORT Queue *open_beam(Graph *g, const Options *options);
+EXPORT Queue *open_novelty(Graph *g, const Options *options);
+EXPORT Queue *open_sweeps(Graph *g, const Options *options);
+EXPORT Queue *open_breadth(Graph *g, const Options *options);
+EXPORT Queue *open_doubts(Graph *g, const Options *options);
+EXPORT Queue *open_blind(Graph *g, const Options *options);
+EXPORT Queue *open_roam(Graph *g, const Options *options);

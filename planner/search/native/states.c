@@ -1,0 +1,148 @@
+// Takes a step from where the game stands, and decides which state it leads to.
+#include "graph.h"
+
+#include <time.h>
+
+enum { CLOCK_EVERY = 16, LONG_ANIMATION = 6, MOST_VERDICTS = 16 };
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec + time.tv_nsec * 1e-9;
+}
+
+bool spend_step(Graph *g) {
+    Budget *budget = g->budget;
+    if (budget->stopped) return false;
+    if (budget->steps >= budget->most_steps) budget->stopped = OUT_OF_STEPS;
+    if (budget->steps % CLOCK_EVERY == 0 && now() > budget->deadline) budget->stopped = OUT_OF_TIME;
+    if (budget->stopped) return false;
+    budget->steps++, budget->work++;
+    return true;
+}
+
+// Most steps are taken back at once, so a visit is made only when it is asked for.
+int32_t current_visit(Graph *g) {
+    if (g->pending >= 0) g->visit = PUSH(g->visits, (Visit){g->visit, g->pending, visit_at(g, g->visit)->length + 1, NULL});
+    g->pending = -1;
+    return g->visit;
+}
+
+// Keeps the way here, and then `last` unless that is -1, if no known route is as short.
+static void keep_route(Graph *g, int last) {
+    int length = visit_at(g, current_visit(g))->length + (last >= 0);
+    if (g->route.count && g->route.count <= length) return;
+    RESERVE(g->route, length);
+    g->route.count = read_visit(g, g->visit, g->route.items);
+    if (last >= 0) PUSH(g->route, last);
+    g->has_improved = true;
+}
+
+static void note_refusal(Graph *g) {
+    if (!g->hooks.is_dead_end()) g->budget->stopped = FAILED;
+}
+
+// The game must stand in the state.
+static void describe(Graph *g, NodeId id, const int8_t *frame) {
+    int8_t kept[FRAME_CELLS]; // Rating runs the game, which may draw over its frame.
+    Rating rating = {0};
+    if (g->game.rate && (!g->submit || spend_step(g))) {
+        frame = memcpy(kept, frame, FRAME_CELLS);
+        g->game.rate(&rating);
+    }
+    if (rating.status == STATUS_REFUSED) note_refusal(g);
+    if (rating.status != STATUS_PLAYING) rating.cost = node_at(g, node_at(g, id)->parent)->cost;
+    node_at(g, id)->cost = rating.cost, node_at(g, id)->trial_frames = rating.trial_frames;
+    store_facts(g, id, frame, &rating);
+    if (rating.trial_clears) keep_route(g, g->submit);
+}
+
+static uint64_t key_of(Graph *g, const Node *node) {
+    uint64_t hidden = g->lens.identify ? g->lens.identify() : 0;
+    return mix(node->look, mix(node->memory + hidden, node->idled << 16 | node->since));
+}
+
+void add_root(Graph *g, const Outcome *start) {
+    Node root = {.look = look_of(g, start->frame), .available = start->available, .gauge = FULL_GAUGE};
+    *index_place(&g->by_key, key_of(g, &root)) = PUSH(g->nodes, root);
+    describe(g, ROOT, start->frame);
+}
+
+// How much of the step bar is left.
+static int gauge_of(const Graph *g, const int8_t *frame) {
+    int left = 0;
+    for (int i = 0; i < g->bar.count; i++) left += frame[g->bar.items[i]] == g->start[g->bar.items[i]];
+    return g->bar.count ? left * FULL_GAUGE / g->bar.count : FULL_GAUGE;
+}
+
+// Adds what the lens remembers of the past.
+static void remember(Graph *g, Node *node, const Node *parent) {
+    bool is_remembered = g->lens.remembered >> (node->action & 7) & 1;
+    node->memory = parent->memory;
+    if (node->look == parent->look)
+        node->idled = MIN(parent->idled + 1, g->lens.most_idling);
+    else if (is_remembered)
+        node->memory = mix(mix(parent->memory, parent->look), parent->since);
+    if (g->lens.is_timed && !is_remembered) node->since = parent->since + 1;
+}
+
+static NodeId recognise(Graph *g, NodeId from, int action, const Outcome *outcome) {
+    Node node = {.look = look_of(g, outcome->frame), .parent = from, .available = outcome->available, .action = action,
+                 .depth = node_at(g, from)->depth + 1, .gauge = g->gauge};
+    remember(g, &node, node_at(g, from));
+    int32_t *place = index_place(&g->by_key, key_of(g, &node));
+    Node *known = *place ? node_at(g, *place) : NULL;
+    // Where the bar can be refilled, the same picture with more of it left is a better state.
+    if (known && !(g->refills && node.gauge > known->gauge)) {
+        if (node.gauge >= known->gauge || !g->refills) relax(g, from, action, *place);
+        return *place;
+    }
+    g->budget->states += !known;
+    node.visit = current_visit(g);
+    NodeId id = *place = PUSH(g->nodes, node);
+    describe(g, id, outcome->frame);
+    return id;
+}
+
+static void note_verdict(Graph *g, int action) {
+    Verdict *verdict = g->verdicts.items;
+    for (int i = 0; i < g->verdicts.count; i++, verdict++) {
+        if (verdict->action != action) continue;
+        verdict->fewest_frames = MIN(verdict->fewest_frames, g->frames);
+        verdict->most_frames = MAX(verdict->most_frames, g->frames);
+        return;
+    }
+    if (g->verdicts.count < MOST_VERDICTS) PUSH(g->verdicts, (Verdict){action, g->frames, g->frames});
+}
+
+static NodeId clear(Graph *g, const Outcome *outcome) {
+    g->is_won = outcome->status == STATUS_WON;
+    if (outcome->frame) memcpy(g->finished, outcome->frame, FRAME_CELLS);
+    keep_route(g, -1);
+    return CLEARED;
+}
+
+static NodeId arrive(Graph *g, NodeId from, int action, const Outcome *outcome) {
+    if (outcome->status == STATUS_REFUSED) note_refusal(g);
+    if (outcome->status >= STATUS_RAISED) return RAISED;
+    if (outcome->status == STATUS_DEAD || outcome->levels < g->levels) return g->budget->deaths++, DEAD;
+    if (outcome->status == STATUS_WON || outcome->levels > g->levels) return clear(g, outcome);
+    int before = g->gauge;
+    g->gauge = gauge_of(g, outcome->frame);
+    g->refills |= g->gauge > before && before > LOW_GAUGE;
+    if (g->refills && before == 0 && g->gauge > 0) return DEAD; // A life was lost.
+    NodeId id = recognise(g, from, action, outcome);
+    if (id == from && g->frames >= LONG_ANIMATION) note_verdict(g, action);
+    return id;
+}
+
+// The caller decides whether it is an edge. An action that is not on offer does nothing.
+NodeId graph_step(Graph *g, int action) {
+    NodeId from = g->at;
+    if (from < ROOT || !offers(node_at(g, from)->available, action)) return from;
+    if (visit_at(g, current_visit(g))->length >= LONGEST_ROUTE || !spend_step(g)) return g->at = RAISED;
+    Outcome outcome = {0};
+    g->game.step(action, true, &outcome);
+    g->pending = action, g->frames = outcome.frames;
+    return g->at = arrive(g, from, action, &outcome);
+}

@@ -1,0 +1,66 @@
+"""The structures of game.h, through which C plays a game."""
+
+import ctypes
+from collections.abc import Callable
+from ctypes import PYFUNCTYPE, c_bool, c_int, c_int32, c_int64, c_void_p
+from typing import NamedTuple
+
+from planner.actions import Action, Status
+
+STATUSES = Status.PLAYING, Status.DEAD, Status.WON, Status.RAISED
+REFUSED = len(STATUSES)
+
+
+class NativeOutcome(ctypes.Structure):
+    _fields_ = (
+        *[(name, c_int32) for name in ("status", "levels", "frames")],
+        ("available", ctypes.c_uint32),
+        ("frame", c_void_p),
+    )
+
+
+class NativeRating(ctypes.Structure):
+    _fields_ = (
+        ("cost", c_int64),
+        *[(name, c_int32) for name in ("trial_frames", "trial_clears", "status", "fact_count")],
+        ("facts", c_void_p),
+    )
+
+
+ENTRY_TYPES = {
+    "step": PYFUNCTYPE(None, c_int, c_bool, ctypes.POINTER(NativeOutcome)),
+    "rate": PYFUNCTYPE(None, ctypes.POINTER(NativeRating)),
+    "save": PYFUNCTYPE(c_void_p),
+    "load": PYFUNCTYPE(None, c_void_p),
+    "release": PYFUNCTYPE(None, c_void_p),
+    "size": PYFUNCTYPE(c_int64, c_void_p),
+}
+
+
+class NativeGame(ctypes.Structure):
+    _fields_ = tuple((name, c_void_p) for name in ENTRY_TYPES)
+
+
+class Native(NamedTuple):
+    """A compiled game."""
+
+    entries: NativeGame
+    failure: Callable[[], BaseException]
+    """Why its last step was refused."""
+
+
+def pack_action(action: Action) -> int:
+    return action.id | action.x << 3 | action.y << 9
+
+
+def unpack_action(code: int) -> Action:
+    return Action(code & 7, code >> 3 & 63, code >> 9)
+
+
+def pack_offer(available: tuple[int, ...]) -> int:
+    known = [number for number in dict.fromkeys(available) if number in range(8)]
+    return sum(int(number) + 1 << 4 * index for index, number in enumerate(known))
+
+
+def unpack_offer(packed: int) -> tuple[int, ...]:
+    return tuple((packed >> shift & 15) - 1 for shift in range(0, packed.bit_length(), 4))
