@@ -8,6 +8,7 @@ import typer
 
 from planner.actions import CLICK, Grid, Route
 from planner.cli.common import GamesDir, say
+from planner.compiler.errors import Refusal
 from planner.errors import PlannerError
 from planner.files import replacing
 from planner.findings import Access, Settings, Unsolved
@@ -20,7 +21,7 @@ from planner.search.survey import Survey, look_at, survey
 from planner.vision.counters import Mask
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game
-from planner.worlds.protocol import Stage
+from planner.worlds.protocol import Stage, World
 from planner.worlds.supervision import supervised
 
 LISTED_CLICKS, LISTED_NAMES = 5, 8
@@ -65,16 +66,15 @@ def _draw(
     """Write the pictures, and return the lines to print."""
     routes = _routes_to(level, game, solution)
     world = open_world(game, settings)
-    stage = world.enter(routes)
-    seen = survey(stage, settings.seed)
     stored = _stored(path, solution, len(routes)) if path else None
-    found = stored or first_look(stage, settings)
+    stage, seen, found = _look(world, routes, settings, stored)
 
     title = f"{game.id}, level {len(routes) + 1}"
     out = out or Path(f"{game.id}-level-{len(routes) + 1}.png")
     lines = [title, *_summary(seen, stage.start.available)]
     lines.append(f"  variables   {_names(found.best.variables)}")
     lines.append(f"  goal parts  {_names(found.best.goal_parts)}")
+    lines.append(f"  runs        {'compiled' if stage.native else 'in the interpreter'}")
     written = [_write(out, title, seen)]
     if stored and len(routes) == len(solution.levels):
         route = stored.best.route
@@ -82,6 +82,17 @@ def _draw(
         best = look_at(_frame_after(stage, route), seen.mask, stage.start.available)
         written.append(_write(out.with_stem(f"{out.stem}-best"), f"{title}, best state", best))
     return [*lines, *world.notes, *written]
+
+
+def _look(
+    world: World, routes: list[Route], settings: Settings, stored: Unsolved | None
+) -> tuple[Stage, Survey, Unsolved]:
+    stage = world.enter(routes)
+    try:
+        return stage, survey(stage, settings.seed), stored or first_look(stage, settings)
+    except Refusal as refusal:
+        world.fall_back(len(routes), refusal)
+        return _look(world, routes, settings, stored)
 
 
 def _write(out: Path, title: str, seen: Survey) -> str:

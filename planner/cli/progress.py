@@ -9,6 +9,9 @@ from planner.results.solution import Solution
 from planner.results.tables import plain
 from planner.runs.batch import Watcher
 
+NOTICEABLE = 2.0
+"""A build of so many seconds gets a line in a log."""
+
 
 class ProgressRows(Watcher):
     """In a log file or a pipe there are no rows, and each new level gets a line instead."""
@@ -32,12 +35,16 @@ class ProgressRows(Watcher):
     def begin(self, games: int) -> None:
         self.bars.update(self._all, total=games, visible=True)
 
+    def building(self, game_id: str, seconds: float | None) -> None:
+        if seconds is None:
+            self.bars.update(self._row(game_id), text="levels, compiling")
+        elif self.bars.disable and seconds >= NOTICEABLE:
+            self._line(f"{game_id}: compiled in {seconds:.0f} s")
+
     def update(self, solution: Solution, spent: Cost) -> None:
         game, cleared = solution.game_id, len(solution.levels)
         text = f"levels, {spent.steps:,} steps, {spent.states:,} states"
-        if game not in self._rows:
-            self._rows[game] = self.bars.add_task(game, text=text)
-        self.bars.update(self._rows[game], total=solution.level_count, completed=cleared, text=text)
+        self.bars.update(self._row(game), total=solution.level_count, completed=cleared, text=text)
         if self.bars.disable and cleared > self._cleared.get(game, cleared):
             self._line(f"{game}: level {cleared} in {len(solution.routes[-1])} actions")
         self._cleared[game] = cleared
@@ -52,6 +59,11 @@ class ProgressRows(Watcher):
 
     def problem(self, line: str) -> None:
         self._line(f"planner: {line}")
+
+    def _row(self, game_id: str) -> TaskID:
+        if game_id not in self._rows:
+            self._rows[game_id] = self.bars.add_task(game_id, total=0, text="")
+        return self._rows[game_id]
 
     def _line(self, text: str) -> None:
         self._console.print(plain(text), soft_wrap=True)

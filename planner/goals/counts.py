@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from numba import njit
+from planner.jit import kernel
 
 from planner.actions import Grid
 from planner.goals.colours import named
@@ -34,7 +34,7 @@ def count_goal(colour: int, fewer: bool, promise: float = LEAST_PROMISE) -> Goal
     return Goal(name, partial(_count, colour, fewer), promise)
 
 
-@njit(cache=True)
+@kernel
 def _count(colour: int, alike: bool, grid: Grid) -> int:
     """The cells of that colour, or else those of all the others."""
     count = 0

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from numba import njit
+from planner.jit import kernel
 from scipy.ndimage import binary_fill_holes
 
 from planner.actions import SIZE, Grid
@@ -52,7 +52,7 @@ def _side(things: Objects, i: int) -> int:
     return int(things.bottom[i] - things.top[i] + things.right[i] - things.left[i])
 
 
-@njit(cache=True)
+@kernel
 def _uncovered(own: Mask, colour: int, marks: Column, grid: Grid) -> int:
     """The way from each cell of the marks to the nearest of `colour`."""
     nearest = np.full(len(marks), FAR)
@@ -64,7 +64,7 @@ def _uncovered(own: Mask, colour: int, marks: Column, grid: Grid) -> int:
     return int(nearest.sum())
 
 
-@njit(cache=True)
+@kernel
 def _apart(colour: int, side: int, grid: Grid) -> int:
     """By how much the box around the cells of `colour` is larger than one of them."""
     top, bottom, left, right = SIZE, 0, SIZE, 0

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from planner.jit import kernel
 
 from planner.actions import Grid
 from planner.goals.colours import named
@@ -62,7 +62,7 @@ def _total(distances: Sequence[Distance], grid: Grid) -> float:
     return sum([distance(grid) for distance in distances])
 
 
-@njit(cache=True)
+@kernel
 def _wrong(cells: Column, colours: Grid, grid: Grid) -> int:
     now, count = grid.ravel(), 0
     for index, cell in enumerate(cells):

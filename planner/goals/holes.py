@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from numba import njit
+from planner.jit import kernel
 
 from planner.actions import Grid
 from planner.goals.colours import named
@@ -34,7 +34,7 @@ def hole_goals(scene: Scene) -> Iterator[Goal]:
         yield Goal(name, partial(_unfilled, scene.start, *cells), PROMISE)
 
 
-@njit(cache=True)
+@kernel
 def _unfilled(start: Grid, holes: Column, outlines: Column, grid: Grid) -> int:
     first, now, wrong = start.ravel(), grid.ravel(), 0
     for cell in holes:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from numba import njit
+from planner.jit import kernel
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
@@ -66,7 +66,7 @@ def _all_of(name: str, goals: list[Goal]) -> Goal:
     return Goal(name, total(parts.values()), 2 * goals[0].promise, movers, parts)
 
 
-@njit(cache=True)
+@kernel
 def _cover(fixed: Grid, colour: int, middles: Column, grid: Grid) -> int:
     """The way from each mark to the nearest cell of `colour`. `middles` are twice (y, x).
 
@@ -83,7 +83,7 @@ def _cover(fixed: Grid, colour: int, middles: Column, grid: Grid) -> int:
     return int(8 * nearest.sum() + CELLS_AROUND * len(middles) - around)
 
 
-@njit(cache=True)
+@kernel
 def _gather(fixed: Grid, colour: int, field: NDArray[np.int64], grid: Grid) -> float:
     """The mean way from the cells of `colour` to the nearest mark."""
     ways = count = 0
@@ -95,7 +95,7 @@ def _gather(fixed: Grid, colour: int, field: NDArray[np.int64], grid: Grid) -> f
     return round(4 * ways / count) / 4 if count else float(FAR)
 
 
-@njit(cache=True)
+@kernel
 def _spread(fixed: Grid, colour: int, grid: Grid) -> int:
     """The height plus the width of the box around the cells of `colour`."""
     top, bottom, left, right = SIZE, 0, SIZE, 0

@@ -11,7 +11,7 @@ from planner.actions import SIZE, UNDO, Action, Grid
 from planner.graph.states import Lens, StateGraph, Vertex
 from planner.live.options import ActionPrior, Options
 from planner.models.movement.bodies import OPPOSITE
-from planner.planning.count_novelty import Values
+from planner.variables import Values
 from planner.vision.objects import find_objects
 
 FACT_SLOTS = 65521

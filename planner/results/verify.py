@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from planner.actions import RESET, Action, Status, frame_hash
+from planner.actions import RESET, Action, Route, Status, frame_hash
 from planner.results.solution import Kind, Level, Scorecard, Solution
 from planner.worlds.catalog.lookup import source_hash
 from planner.worlds.catalog.source import Game
@@ -30,31 +30,46 @@ def open_session(game: Game, solution: Solution) -> LocalSession:
 
 def verify(game: Game, solution: Solution) -> Verification:
     """Replay through the toolkit."""
-    session = open_session(game, solution)
-    strict = solution.kind is not Kind.IMPORTED  # The toolkit counts actions not on offer too.
-    first_frame = frame_hash(session.last.grid)
-    held: list[Level] = []
-    fault = None
-    scorecard = scorecard_of(session)
-    try:
-        if solution.first_frame not in (None, first_frame):
-            raise _Diverged("the first frame differs from the stored one")
-        for level in solution.levels:
-            held.append(level.but(frames=_clear_level(session, level, strict)))
-            scorecard = scorecard_of(session)
-        for number, action in enumerate(solution.unfinished, 1):
-            _send(session, action, f"unfinished action {number} ({action})", strict)
+    return Verifier(game, solution).go_on(solution)
+
+
+class Verifier:
+    """One replay, which can go on when levels are added to the solution."""
+
+    def __init__(self, game: Game, solution: Solution) -> None:
+        self._session = open_session(game, solution)
+        self._first_frame = frame_hash(self._session.last.grid)
+        self._frames: list[Sequence[str]] = []
+        self._played: list[Route] | None = []
+        """None once the session stands anywhere but at a level's start."""
+
+    def leads_to(self, solution: Solution) -> bool:
+        return self._played is not None and self._played == solution.routes[: len(self._played)]
+
+    def go_on(self, solution: Solution) -> Verification:
+        session, frames, fault = self._session, self._frames, None
+        strict = solution.kind is not Kind.IMPORTED  # The toolkit counts actions not on offer too.
         scorecard = scorecard_of(session)
-    except _Diverged as error:
-        fault = str(error)
-    replayed = solution.but(
-        levels=held,
-        unfinished=() if fault else solution.unfinished,
-        first_frame=first_frame,
-        level_count=session.level_count,
-        scorecard=scorecard,
-    )
-    return Verification(replayed, fault, won=not fault and session.last.status is Status.WON)
+        try:
+            if solution.first_frame not in (None, self._first_frame):
+                raise _Diverged("the first frame differs from the stored one")
+            for level in solution.levels[len(frames) :]:
+                frames.append(_clear_level(session, level, strict))
+                scorecard = scorecard_of(session)
+            for number, action in enumerate(solution.unfinished, 1):
+                _send(session, action, f"unfinished action {number} ({action})", strict)
+            scorecard = scorecard_of(session)
+        except _Diverged as error:
+            fault = str(error)
+        self._played = None if fault or solution.unfinished else solution.routes
+        replayed = solution.but(
+            levels=[level.but(frames=held) for level, held in zip(solution.levels, frames, strict=False)],
+            unfinished=() if fault else solution.unfinished,
+            first_frame=self._first_frame,
+            level_count=session.level_count,
+            scorecard=scorecard,
+        )
+        return Verification(replayed, fault, won=not fault and session.last.status is Status.WON)
 
 
 def source_mismatch(game: Game, solution: Solution) -> str | None:

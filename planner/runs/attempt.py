@@ -25,17 +25,6 @@ def collect_rarely() -> None:
     gc.set_threshold(50_000, 50, 100)
 
 
-def attempt(
-    game: Game,
-    settings: Settings,
-    known: Sequence[Clear],
-    listener: Listener,
-    unsolved: Unsolved | None = None,
-) -> Outcome:
-    """`known` are the levels to resume after, and `unsolved` is what was found in the next."""
-    return search(open_world(game, settings), settings, known, listener, unsolved)
-
-
 def search(
     world: World,
     settings: Settings,
@@ -43,6 +32,7 @@ def search(
     listener: Listener,
     unsolved: Unsolved | None = None,
 ) -> Outcome:
+    """`known` are the levels to resume after, and `unsolved` is what was found in the next."""
     thresholds = gc.get_threshold()
     collect_rarely()
     try:
@@ -58,3 +48,13 @@ def open_world(game: Game, settings: Settings) -> World:
     if settings.access is Access.ENGINE:
         return EngineWorld(game, settings.game_seed, settings.without)
     return SnapshotWorld(game, settings.game_seed, "compiler" not in settings.without)
+
+
+def attempt(
+    game: Game,
+    settings: Settings,
+    known: Sequence[Clear],
+    listener: Listener,
+    unsolved: Unsolved | None = None,
+) -> Outcome:
+    return search(open_world(game, settings), settings, known, listener, unsolved)

@@ -17,7 +17,7 @@ from planner.results.solution import Solution, load_run
 from planner.runs.folder import claim
 from planner.runs.hints import Portable, checked_prefix
 from planner.runs.ledger import Ledger
-from planner.runs.messages import Assignment, Message
+from planner.runs.messages import Assignment, Building, Message
 from planner.runs.selection import select_games
 from planner.runs.slots import LocalWorkers
 from planner.worlds.catalog.lookup import short_id
@@ -38,6 +38,9 @@ class Watcher:
     """Follows a batch. Override what you need; the calls come from several threads."""
 
     def begin(self, games: int) -> None: ...
+
+    def building(self, game_id: str, seconds: float | None) -> None:
+        """A game is being compiled or, with the seconds that it took, has been."""
 
     def update(self, solution: Solution, spent: Cost) -> None:
         """A game's levels so far, and what this run has spent on it."""
@@ -173,6 +176,9 @@ class _Batch:
             ledger = Ledger(self.out, game, settings, self._others_for(game))
             with closing(workers.run(ledger.task, self._stop.is_set)) as messages:
                 for message in messages:
+                    if isinstance(message, Building):
+                        self.watcher.building(game.id, message.seconds)
+                        continue
                     ledger.hear(message)
                     self.watcher.update(ledger.solution, ledger.spent)
         except PlannerError as error:

@@ -34,6 +34,13 @@ class Verified:
 
 
 @dataclass(frozen=True)
+class Building:
+    """Sent before the game is compiled, and again after. Its clock starts with the second."""
+
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
 class Spending:
     cost: Cost
 
@@ -51,4 +58,4 @@ class Refusal:
     cause: str
 
 
-type Message = Verified | Spending | End | Refusal
+type Message = Building | Verified | Spending | End | Refusal

@@ -1,12 +1,13 @@
 """The planner's simulator, for a search of the user's own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import xxhash
 
 from planner.actions import CLICK, RESET, SIZE, Action, Observation, Route, Status
+from planner.compiler.errors import Overrun, Refusal
 from planner.errors import PlannerError
 from planner.findings import Access, Settings
 from planner.results.exports.footage import confirmed
@@ -16,6 +17,7 @@ from planner.search.survey import survey
 from planner.vision.clicks import ClickRanker
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game
+from planner.worlds.protocol import Stage
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,7 @@ class Saved:
     observation: Observation = field(repr=False)
     _snapshot: object | None = field(repr=False)
     _owner: "Simulator" = field(repr=False)
+    _stage: Stage | None = field(default=None, repr=False)
 
 
 class Simulator:
@@ -54,9 +57,10 @@ class Simulator:
         before = confirmed(game, Solution.blank(game, seed=game_seed, levels=levels))
         if len(levels) == before.level_count:
             raise PlannerError(f"these routes win {game.id}, so no level follows them")
-        world = open_world(game, Settings(Access(access), game_seed=game_seed))
-        self._stage = world.enter(before.routes)
-        self.mask = survey(self._stage).mask
+        self._world = open_world(game, Settings(Access(access), game_seed=game_seed))
+        self._before, self.route = before.routes, ()
+        self._stage = self._world.enter(self._before)
+        self.mask = self._exactly(lambda: survey(self._stage).mask)
         """The cells taken for step counters, which `key` leaves out."""
         self.restart()
 
@@ -86,30 +90,28 @@ class Simulator:
             raise PlannerError(f"{action} is not among the actions on offer")
         if not (action.x in range(SIZE) and action.y in range(SIZE)):
             raise PlannerError(f"{action} is outside the frame")
-        self.observation = self._stage.step(action)
+        self.observation = self._exactly(lambda: self._stage.step(action))
         self.route += (action,)
         return self.observation
 
     def key(self) -> int:
         """Equal for states that look alike but for counters; with engine access, that are alike."""
         seen = self.observation
-        hint = None if self.over else self._stage.hint()
-        hidden = hint.identify() if hint and hint.identify else 0
+        hidden = 0 if self.over else self._exactly(self._hidden_state)
         digest = xxhash.xxh3_64(repr((seen.status, seen.levels, hidden)).encode())
         digest.update(seen.grid[~self.mask].tobytes())
         return digest.intdigest()
 
     def save(self) -> Saved:
-        return Saved(self.route, self.observation, None if self.over else self._stage.save(), self)
+        snapshot = None if self.over else self._exactly(lambda: self._stage.save())
+        return Saved(self.route, self.observation, snapshot, self, self._stage)
 
     def restore(self, saved: Saved) -> None:
         """By snapshot, or by replay where the game or the access allows none."""
         if saved._owner is not self:
             raise PlannerError("this state was saved by another simulator")
-        if saved._snapshot is None:
-            self._stage.restart()
-            for action in saved.route:
-                self._stage.step(action)
+        if saved._snapshot is None or saved._stage is not self._stage:
+            self._exactly(lambda: self._replay(saved.route))
         else:
             self._stage.load(saved._snapshot)
         self.route, self.observation = saved.route, saved.observation
@@ -117,3 +119,25 @@ class Simulator:
     def restart(self) -> None:
         self._stage.restart()
         self.route, self.observation = (), self._stage.start
+
+    def _hidden_state(self) -> int:
+        insight = self._stage.insight
+        return insight.identify() if insight and insight.identify else 0
+
+    def _replay(self, route: Route) -> None:
+        self._stage.restart()
+        for action in route:
+            self._stage.step(action)
+
+    def _exactly[T](self, act: Callable[[], T]) -> T:
+        """Where compiled code gives up, the interpreter takes over from the same state."""
+        try:
+            return act()
+        except Overrun as overrun:
+            self._replay(self.route)
+            raise PlannerError(f"the game was stopped in {overrun}") from overrun
+        except Refusal as refusal:
+            self._world.fall_back(len(self._before), refusal)
+            self._stage = self._world.enter(self._before)
+            self._replay(self.route)
+            return act()

@@ -10,12 +10,15 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import NoReturn
 
-from planner.findings import Outcome, Settings, Stop
+from planner.errors import PlannerError
+from planner.findings import Access, Cost, Outcome, Settings, Stop
 from planner.runs.attempt import collect_rarely, warm_up
-from planner.runs.messages import Assignment, End, Refusal
+from planner.runs.ledger import total_cost
+from planner.runs.messages import Assignment, Building, End, Message, Refusal, Spending, Verified
 from planner.runs.worker import Worker
 from planner.worlds.processes import cause_of_death, kill_members, members, memory_mb, out_of_memory
 
@@ -24,6 +27,9 @@ GRACE = 3.0
 """Seconds that a worker gets to finish, after its budget or an interrupt."""
 SILENCE = 60.0
 """Seconds without a word after which a worker has hung, whatever its budget."""
+LONGEST_BUILD = 600.0
+FAULTS = frozenset({-signal.SIGSEGV, -signal.SIGBUS, -signal.SIGILL, -signal.SIGFPE, -signal.SIGABRT})
+"""The exit codes that a fault in native code gives."""
 
 
 class Watchdog:
@@ -35,6 +41,13 @@ class Watchdog:
         self._cap_mb = settings.memory_mb
         self._deadline = self.heard + (settings.seconds or math.inf) * 1.05 + GRACE
         self._interrupted = math.inf
+        self._is_building = False
+
+    def hear(self, message: Message) -> None:
+        self.heard = time.monotonic()
+        if isinstance(message, Building):
+            self._is_building = message.seconds is None
+            self._deadline += message.seconds or 0
 
     def interrupt(self) -> None:
         self._interrupted = time.monotonic()
@@ -42,6 +55,8 @@ class Watchdog:
     def broken(self) -> Outcome | None:
         now = time.monotonic()
         silent = now - self.heard
+        if self._is_building and silent < LONGEST_BUILD:  # The compiler's memory is not the game's.
+            return Outcome(Stop.INTERRUPTED) if self._interrupted < math.inf else None
         self.peak_mb = max(self.peak_mb, memory_mb(members(os.getpid()), self._cap_mb))
         if self.peak_mb > self._cap_mb:
             return Outcome(Stop.FAILED, f"{out_of_memory(self.peak_mb, self._cap_mb)} (--memory)")
@@ -54,6 +69,43 @@ class Watchdog:
         return None
 
 
+class Relay:
+    """Passes messages on to the command, and can say what is left of the task after a crash."""
+
+    def __init__(self, task: Assignment, command: Connection) -> None:
+        self.task, self._command = task, command
+        self._proof: Verified | None = None
+        self._spent, self._lost = Cost(), Cost()
+        """What this worker has spent, and what one that crashed had."""
+
+    def send(self, message: Message) -> None:
+        match message:
+            case Spending(cost):
+                self._spent, message = cost, Spending(self.in_all(cost))
+            case Verified(spent=spent):
+                self._proof, message = message, replace(message, spent=spent and self.in_all(spent))
+        self._command.send(message)
+
+    def in_all(self, cost: Cost) -> Cost:
+        return total_cost([self._lost, cost])
+
+    def go_on_interpreted(self) -> bool:
+        """False if the task had no compiled code."""
+        task, settings, self._lost = self.task, self.task.settings, self._spent
+        if not self._proof or "compiler" in settings.without or settings.access is Access.API:
+            return False
+        is_same_level = len(self._proof.clears) == len(task.known)
+        settings = replace(
+            settings,
+            seconds=settings.seconds and max(0.001, settings.seconds - self._lost.seconds),
+            steps=settings.steps and max(1, settings.steps - self._lost.steps),
+            without=settings.without | {"compiler"},
+            prefix=settings.prefix * is_same_level,
+        )
+        self.task = Assignment(task.game, settings, self._proof.solution, self._proof.clears)
+        return True
+
+
 def serve(command: Connection) -> None:
     """Take tasks until the command hangs up. None in place of a task interrupts the running one."""
     refusal = None
@@ -61,6 +113,8 @@ def serve(command: Connection) -> None:
         warm_up()
     except OSError as error:  # The first run keeps what it compiles, and the disk may be full.
         refusal = Refusal(f"cannot write the compiled code: {error.strerror}")
+    except PlannerError as error:
+        refusal = Refusal(str(error))
     with suppress(EOFError, ConnectionError):
         while True:
             if task := command.recv():
@@ -68,6 +122,21 @@ def serve(command: Connection) -> None:
 
 
 def _supervise(task: Assignment, command: Connection) -> End | Refusal:
+    relay = Relay(task, command)
+    last, code = _run_worker(relay, command)
+    if code not in FAULTS or not relay.go_on_interpreted():
+        return last
+    last = _run_worker(relay, command)[0]
+    if isinstance(last, Refusal):
+        return last
+    note = f"the worker {cause_of_death(code)} on compiled code, so the interpreter took over"
+    outcome = last.outcome
+    return replace(last, outcome=replace(outcome, cost=relay.in_all(outcome.cost), notes=(note, *outcome.notes)))
+
+
+def _run_worker(relay: Relay, command: Connection) -> tuple[End | Refusal, int]:
+    """Its last word, and its exit code."""
+    task = relay.task
     reports, outbox = Pipe(duplex=False)
     pid = os.fork()
     if pid == 0:
@@ -77,19 +146,20 @@ def _supervise(task: Assignment, command: Connection) -> End | Refusal:
     outbox.close()
     limits = Watchdog(task.settings)
     try:
-        last = _relay(pid, reports, command, limits)
+        last = _watch(pid, reports, command, relay, limits)
     finally:
         os.kill(pid, signal.SIGKILL)  # Even if it has left the session.
         kill_members(os.getpid())
         reports.close()
         code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
     if isinstance(last, Refusal):
-        return last
-    return End(last or Outcome(Stop.FAILED, f"the worker {cause_of_death(code)}"), limits.peak_mb)
+        return last, code
+    outcome = last or Outcome(Stop.FAILED, f"the worker {cause_of_death(code)}")
+    return End(outcome, limits.peak_mb), code
 
 
-def _relay(
-    pid: int, reports: Connection, command: Connection, limits: Watchdog
+def _watch(
+    pid: int, reports: Connection, command: Connection, relay: Relay, limits: Watchdog
 ) -> Outcome | Refusal | None:
     """Pass on the worker's messages until it ends or must be ended. None if it died."""
     while not (broken := limits.broken()):
@@ -105,8 +175,8 @@ def _relay(
                 return None
             if isinstance(message, End | Refusal):
                 return message.outcome if isinstance(message, End) else message
-            command.send(message)
-            limits.heard = time.monotonic()
+            relay.send(message)
+            limits.hear(message)
     return broken
 
 

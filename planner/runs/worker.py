@@ -16,9 +16,11 @@ from planner.errors import PlannerError, one_line
 from planner.findings import Clear, Cost, Outcome, Settings, Stop
 from planner.results.best_routes import RouteSource, choose_routes
 from planner.results.solution import Level, Solution
-from planner.results.verify import Verification, source_mismatch, verify
-from planner.runs.attempt import attempt
-from planner.runs.messages import Assignment, End, Message, Refusal, Spending, Verified
+from planner.results.verify import Verification, Verifier, source_mismatch, verify
+from planner.runs.attempt import open_world, search
+from planner.runs.messages import Assignment, Building, End, Message, Refusal, Spending, Verified
+from planner.worlds.protocol import World
+from planner.worlds.simulator.traits import uses_global_random
 
 PROVING_SHARE = 0.03
 """The most of a game's time that goes on proving shorter routes. New levels never wait."""
@@ -33,6 +35,7 @@ class Worker:
         """Set from a signal handler, and obeyed at the search's next report."""
         self._proven = task.earlier
         self._waiting: tuple[Clear, ...] = ()
+        self._verifier: Verifier | None = None
         self._next_proof = 0.0
         self._spent = Cost()
         self._won = False
@@ -79,14 +82,29 @@ class Worker:
             self._prove()
 
     def _search(self) -> Outcome:
-        task, settings, started = self.task, self.task.settings, time.monotonic()
-        known = self._resume()
+        task, settings = self.task, self.task.settings
+        started, known = time.monotonic(), self._resume()
         if settings.seconds is not None:
             left = settings.seconds - (time.monotonic() - started)
             settings = replace(settings, seconds=max(0.001, left))
+        world = self._open_world()
         unsolved = task.unsolved if len(known) == len(task.known) else None
-        outcome = attempt(task.game, settings, known, self, unsolved)
+        outcome = search(world, settings, known, self, unsolved)
         return replace(outcome, stop=Stop.WON, detail="") if self._won else outcome
+
+    def _open_world(self) -> World:
+        """Compiling is off the clock."""
+        started = time.monotonic()
+        self.send(Building())
+        world = open_world(self.task.game, self.task.settings)
+        self.send(Building(time.monotonic() - started))
+        return world
+
+    def _verify(self, claim: Solution) -> Verification:
+        game, verifier = self.task.game, self._verifier
+        if not verifier or not verifier.leads_to(claim) or uses_global_random(game):
+            verifier = self._verifier = Verifier(game, claim)
+        return verifier.go_on(claim)
 
     def _resume(self) -> tuple[Clear, ...]:
         """Send what holds of the earlier solution and of the other runs, and return its levels."""
@@ -119,7 +137,7 @@ class Worker:
             verdict = Verification(_with_costs(self._proven, clears))
         else:
             with _global_randomness_kept():
-                verdict = verify(self.task.game, claim)
+                verdict = self._verify(claim)
         self._fault = verdict.fault
         self._proven = verdict.solution
         self.send(Verified(self._proven, clears[: len(self._proven.levels)], self._spent))

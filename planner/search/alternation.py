@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from planner.search.graph import Graph
 from planner.search.queues import Search
 
-TURN = 200
+TURN = 500
 """The work that a search does before one is chosen again."""
 BOOST = 3 * TURN
 """The work that a search gets for free when it comes nearer to a goal than any has before."""

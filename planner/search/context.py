@@ -15,7 +15,7 @@ from planner.search.meter import Meter
 from planner.vision.counters import MaskPoll
 from planner.worlds.protocol import Stage
 
-HARD_LEVEL = 20_000
+HARD_LEVEL = 50_000
 """A win after so much work doubles the weight of the method that had it."""
 MOST_FAVOUR = 3.0
 

@@ -14,6 +14,9 @@ from planner.search.meter import Meter
 from planner.worlds.native import ENTRY_TYPES, STATUSES, NativeGame, NativeOutcome, pack_offer, unpack_action
 from planner.worlds.protocol import Stage
 
+EFFORT = 50_000
+"""What a step takes in CPython, in the units of game.h."""
+
 
 def guarded(meter: Meter, callback: Callable[..., Any]) -> Callable[..., Any]:
     def call(*arguments: Any) -> Any:
@@ -31,7 +34,7 @@ def as_outcome(seen: Observation) -> NativeOutcome:
     if seen.grid.shape != (SIZE, SIZE):
         raise PlannerError(f"the game's frames have the shape {seen.grid.shape}, not 64 by 64")
     status, offer = STATUSES.index(seen.status), pack_offer(seen.available)
-    return NativeOutcome(status, seen.levels, seen.frames, offer, seen.grid.ctypes.data)
+    return NativeOutcome(status, seen.levels, seen.frames, offer, seen.grid.ctypes.data, EFFORT)
 
 
 class Driver:
@@ -64,7 +67,7 @@ class Driver:
         self._facts = np.array(found.facts, np.int64)
         fields.cost, fields.trial_frames = min(found.cost, sys.maxsize), found.trial_frames
         fields.trial_clears, fields.fact_count = found.trial_clears, len(found.facts)
-        fields.facts = self._facts.ctypes.data
+        fields.facts, fields.effort = self._facts.ctypes.data, EFFORT
 
     def _save(self) -> int:
         number = next(self._numbers)

@@ -165,7 +165,7 @@ class Graph:
         self._library.graph_drop_snapshots(self.address)
 
     def add_signal(self, kind: SignalKind, action: Action | None = None) -> int:
-        return int(self._call("graph_add_signal", kind, pack_action(action) if action else 0))
+        return int(self._library.graph_add_signal(self.address, kind, pack_action(action) if action else 0))
 
     def add_picture(self, distance: Distance) -> int:
         """A signal that rates a state by its frame."""

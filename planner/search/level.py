@@ -20,16 +20,16 @@ from planner.search.structures import ROOT, WIDEST
 from planner.search.survey import survey
 from planner.worlds.protocol import Stage
 
-SECOND_LOOK = 20_000
+SECOND_LOOK = 100_000
 """The work after which a level that still stands is surveyed again."""
-FIRST_DOUBT, DOUBT_GROWTH = 200_000, 4
+FIRST_DOUBT, DOUBT_GROWTH = 500_000, 4
 """The work after which a graph that has not run dry is probed for hidden state, and again."""
-WORKERS_AFTER = 20_000
+WORKERS_AFTER = 50_000
 """The work that a graph gets from one core before others join in."""
-WORKER_TURN = 2000
+WORKER_TURN = 5000
 MOST_IDLING = 8
-LAST_TRY = 8000
-"""The steps of random play before a level is called exhausted."""
+LAST_TRY = 200_000
+"""The work of random play before a level is called exhausted."""
 KEPT_WAYS = 300
 """The states from which a search goes on when its graph is gone."""
 
@@ -79,6 +79,8 @@ class LevelSearch:
         """Let the beliefs hear how the level ended. Returns the guess that fits best."""
         graph = self.graph
         graph.play(route)
+        if self.lineup.signals.is_informed() and not self.lineup.signals.guessed:
+            return None
         frames = [graph.grid(graph.play(route[:-1])), graph.finished()]
         return self._context.beliefs.learn(self.lineup.scene(frames), frames)
 

@@ -20,8 +20,11 @@ from planner.vision.scene import Scene, read_scene
 
 T = lambda n, d: float(os.environ.get(n, d))
 
-FIRST_REVIEW = 1000
+FIRST_REVIEW = 20_000
 """The work after which goals are first guessed. They are guessed anew as the graph grows."""
+FIRST_STATES = 1000
+INFORMED_REVIEW = 80_000
+"""The same, where the game's own win check tells states apart."""
 REVIEW_GROWTH = 4
 SAMPLE = 150
 """The frames that goals are guessed from."""
@@ -59,7 +62,8 @@ class Lineup:
         """False once the graph is exhausted."""
         if self.work >= self._review_at:
             self._review_at *= REVIEW_GROWTH
-            self.review()
+            if self.work >= INFORMED_REVIEW or not self.signals.is_informed():
+                self.review()
         return self.alternation.take_turn()
 
     def run(self, work: float) -> None:
@@ -76,7 +80,7 @@ class Lineup:
     def scene(self, also: Sequence[Grid] = ()) -> Scene:
         graph, chance = self._graph, self._context.chance
         # The first states were found without a guess, so no guess can have skewed them.
-        parts = graph.nodes[:FIRST_REVIEW], graph.nodes
+        parts = graph.nodes[:FIRST_STATES], graph.nodes
         sample = [node for part in parts for node in chance.choices(part, k=SAMPLE // 2)]
         sample += [graph.nearest(signal.number) for signal in self.signals.guessed]
         return read_scene(graph.grid(ROOT), graph.lens.mask, np.array([*also, *map(graph.grid, sample)]))

@@ -9,6 +9,8 @@ from planner.search.structures import FAILED, GOING, OUT_OF_STEPS, OUT_OF_TIME, 
 from planner.worlds.protocol import Stage
 
 REPORT_EVERY = 0.25
+STEP_WORK = 70.0
+"""Of a step that Python takes."""
 UNLIMITED = 1 << 62
 
 
@@ -18,7 +20,7 @@ class OutOfBudget(Exception):
 
 
 class Meter:
-    """Work is steps plus the thinking between them, priced in steps so that runs repeat."""
+    """*Work* stands in for time, so that runs repeat. Its unit is about ten microseconds."""
 
     def __init__(
         self,
@@ -47,13 +49,13 @@ class Meter:
         """Call before each action that the native search does not take."""
         if self.budget.steps >= self.budget.most_steps:
             raise OutOfBudget(Stop.OUT_OF_STEPS)
-        self.think(1.0)
+        self.think(STEP_WORK)
         self.budget.steps += 1
 
     def spend(self, steps: int) -> None:
         """Count actions that were executed out of the search's sight."""
         self.budget.steps = min(self.budget.steps + steps, self.budget.most_steps)
-        self.budget.work += steps
+        self.budget.work += steps * STEP_WORK
 
     def restart(self, stage: Stage) -> None:
         """Without snapshots that takes a reset, or even a replay of the earlier levels."""

@@ -13,8 +13,8 @@ from planner.search.structures import CLEARED, ROOT, NodeId
 FIRST_STATES, OTHER_STATES = 20, 60
 """The states whose edges a model hears of before it plans: the first found, and a sample."""
 MOST_LESSONS = 500
-LESSON_WORK, PAUSE_WORK = 3.0, 40.0
-"""What it costs to teach one transition, and to let a model think, in steps."""
+LESSON_WORK, PAUSE_WORK = 8.0, 120.0
+"""What it costs to teach one transition, and to let a model think."""
 MODELLED_GOALS = 4
 ROUNDS = 4
 NO_GUESS = Goal("none", lambda _: 1.0, 1.0)

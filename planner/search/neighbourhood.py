@@ -20,7 +20,7 @@ type Ways = dict[NodeId, Route]
 NEARBY = 6
 """A follower catches up by so many of the route's actions, those nearest to where it stands."""
 KEPT_FRAMES = 256
-OBJECTS_WORK, GAP_WORK, FOLLOW_WORK = 3.0, 0.7, 0.15
+OBJECTS_WORK, GAP_WORK, FOLLOW_WORK = 8.0, 2.0, 0.5
 
 
 class Neighbourhood:

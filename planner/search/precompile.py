@@ -8,6 +8,7 @@ from planner.parts import GOALS
 from planner.search.structures import library
 from planner.vision.clicks import ClickRanker
 from planner.vision.likeness import displacement
+from planner.vision.objects import find_objects
 from planner.vision.scene import census, read_scene
 from planner.vision.sprites import find_moves
 
@@ -23,6 +24,7 @@ def precompile() -> None:
     GoalLearner(GOALS).goals(read_scene(start, mask, frames))
 
     census(start)
+    find_objects(start)
     displacement(start, frames[1])
     find_moves(start, np.roll(start, 1, axis=0))
 

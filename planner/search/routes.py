@@ -14,9 +14,9 @@ from planner.search.level import LevelSearch
 from planner.search.shorten import Shortener
 from planner.worlds.protocol import World
 
-ADOPTION = 400_000
+ADOPTION = 1_500_000
 """The work between two adoptions of shorter routes, since each replays the whole game."""
-STUDY_WORK = 1000
+STUDY_WORK = 20_000
 """The search that a stored level gets, for the sake of what it teaches."""
 
 

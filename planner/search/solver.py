@@ -18,7 +18,7 @@ from planner.worlds.protocol import World
 
 log = logging.getLogger(__name__)
 
-TURN = 5000
+TURN = 10_000
 """The work between two looks at the memory and at what is left of the budget."""
 FIRST_SHORTENING = 0.1
 """A new route gets this share of the work that it took, before the next level begins."""
@@ -115,7 +115,7 @@ class Solver:
         try:
             shortener = Shortener(search.graph, search.learn(route), search.lineup.signals.win_check)
             if routes.is_wanted(len(routes)):
-                shortener.work(FIRST_SHORTENING * cost.steps)
+                shortener.work(FIRST_SHORTENING * search.lineup.work)
         except (OutOfBudget, Refusal, KeyboardInterrupt) as error:  # The route must not be lost.
             spent = error
         holds = self._accept(search, search.graph.route or route, cost, shortener)

@@ -7,7 +7,7 @@ which counts in a click's favour: every kind of thing is tried, and soon passed 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from planner.jit import kernel
 from numpy.typing import NDArray
 
 from planner.actions import CLICK, SIZE, Action, Grid
@@ -98,7 +98,7 @@ class ClickRanker:
         _learn(spot.features, float(useful), self._table, self._caution)
 
 
-@njit(cache=True)
+@kernel
 def _log_odds(features: Column, table: Floats) -> Floats:
     odds = np.zeros(len(features))
     for i in range(len(features)):
@@ -110,7 +110,7 @@ def _log_odds(features: Column, table: Floats) -> Floats:
     return odds
 
 
-@njit(cache=True)
+@kernel
 def _chances(features: Column, table: Floats) -> Floats:
     chances: Floats = 1 / (1 + np.exp(-_log_odds(features, table)))
     for i in range(len(features)):
@@ -120,7 +120,7 @@ def _chances(features: Column, table: Floats) -> Floats:
     return chances
 
 
-@njit(cache=True)
+@kernel
 def _learn(row: Column, useful: float, table: Floats, caution: float) -> None:
     """One Newton step, as if the weights were independent."""
     variances = 1 / (1 / VARIANCES + table[row, EVIDENCE])
@@ -134,7 +134,7 @@ def _learn(row: Column, useful: float, table: Floats, caution: float) -> None:
         table[slot, HITS] += useful
 
 
-@njit(cache=True)
+@kernel
 def _candidates(
     grid: Grid,
     before: Grid,
@@ -167,7 +167,7 @@ def _candidates(
     return cells, features
 
 
-@njit(cache=True)
+@kernel
 def _summary(grid: Grid, before: Grid) -> tuple[Column, int, int, int]:
     """The colours in each block; the colours that appeared; and the middle of the rarest one."""
     blocks = np.zeros((SIZE // BLOCK, SIZE // BLOCK), np.int64)
@@ -190,7 +190,7 @@ def _summary(grid: Grid, before: Grid) -> tuple[Column, int, int, int]:
     return blocks, change, ys[rarest] // count, xs[rarest] // count
 
 
-@njit(cache=True)
+@kernel
 def _colours_near(blocks: Column, y: int, x: int, reach: int) -> int:
     near = 0
     for row in range(max(0, y // BLOCK - reach), min(len(blocks), y // BLOCK + reach + 1)):
@@ -199,7 +199,7 @@ def _colours_near(blocks: Column, y: int, x: int, reach: int) -> int:
     return near
 
 
-@njit(cache=True)
+@kernel
 def _beside_changes(grid: Grid, before: Grid, labels: NDArray[np.int16], things: int) -> Column:
     """The cells next to each small patch that has just changed."""
     low, high = np.full((things, 2), SIZE), np.full((things, 2), -1)
@@ -221,7 +221,7 @@ def _beside_changes(grid: Grid, before: Grid, labels: NDArray[np.int16], things:
     return cells[:count]
 
 
-@njit(cache=True)
+@kernel
 def _on_ground(labels: NDArray[np.int16], area: Column, shift: int) -> Column:
     """A lattice over the large objects."""
     cells, count = np.empty((SIZE // GROUND_STRIDE + 1) ** 2, np.int64), 0

@@ -1,7 +1,7 @@
 """The variables of a frame: where each colour is, how much of it there is, and the tiles."""
 
 import numpy as np
-from numba import njit
+from planner.jit import kernel
 
 from planner.actions import SIZE, Grid
 from planner.variables import VALUE_MASK, variable
@@ -17,7 +17,7 @@ CELL_KEYS = np.random.default_rng(0).integers(VALUE_MASK, size=(SIZE, SIZE))
 """Zobrist keys: their sum over a set of cells stands for the set."""
 
 
-@njit(cache=True)
+@kernel
 def frame_facts(grid: Grid, tiles: Tiles, start: Grid, start_tiles: Tiles) -> Column:
     """The facts that differ from the start's. The ground is left out: it mirrors all the rest."""
     change, cells = np.zeros((2, COLOURS), np.int64), np.zeros(COLOURS, np.int64)

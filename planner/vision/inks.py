@@ -1,7 +1,7 @@
 """Some games draw a mark where the last click fell. Its colours are inks, and are wiped off."""
 
 import numpy as np
-from numba import njit
+from planner.jit import kernel
 from numpy.typing import NDArray
 
 from planner.actions import CLICK, SIZE, Action, Grid
@@ -72,7 +72,7 @@ def is_mark(colour: int, click: Action, start: Grid, before: Grid, after: Grid) 
     return bool(not moved and (mark & last).sum() * 2 <= last.sum())
 
 
-@njit(cache=True)
+@kernel
 def wiped(grid: Grid, inks: NDArray[np.bool_]) -> Grid:
     """Each speck of ink takes the commonest colour around the middle of its mark."""
     specks, clean = _specks(grid, inks), grid.copy()
@@ -88,7 +88,7 @@ def wiped(grid: Grid, inks: NDArray[np.bool_]) -> Grid:
     return clean
 
 
-@njit(cache=True)
+@kernel
 def _specks(grid: Grid, inks: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The cells of ink that lie in no solid tile."""
     inked = inks[grid.ravel() & 15].reshape(SIZE, SIZE)

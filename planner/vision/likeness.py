@@ -1,13 +1,13 @@
 """Compares two frames of one level: how far apart they are, and where a clicked thing has gone."""
 
 import numpy as np
-from numba import njit
+from planner.jit import kernel
 
 from planner.actions import CLICK, SIZE, Action, Grid
 from planner.vision.objects import Objects
 
 
-@njit(cache=True)
+@kernel
 def displacement(grid: Grid, other: Grid) -> int:
     """How far cells must be carried, colour by colour and axis by axis, to make one the other."""
     surplus = np.zeros((2, 16, SIZE), np.int32)

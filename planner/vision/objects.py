@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import cc3d
 import numpy as np
-from numba import njit
+from planner.jit import kernel
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
@@ -44,7 +44,7 @@ def find_objects(
     return Objects(labels, *_describe(grid, labels, count))
 
 
-@njit(cache=True)
+@kernel
 def _describe(grid: Grid, labels: NDArray[np.int16], count: int) -> NDArray[np.int64]:
     table = np.zeros((9, count), np.int64)
     colour, area, left, top, right = table[0], table[1], table[2], table[3], table[4]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
+from planner.jit import kernel
 from numpy.typing import NDArray
 
 from planner.actions import Grid
@@ -46,7 +46,7 @@ class Scene:
         return np.where(self.scenery, self.start, census(self.start).argmax()).astype(np.int8)
 
 
-@njit(cache=True)
+@kernel
 def census(grid: Grid) -> NDArray[np.int64]:
     """The number of cells of each colour."""
     counts = np.zeros(COLOURS, np.int64)

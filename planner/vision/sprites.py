@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import cc3d
 import numpy as np
-from numba import njit
+from planner.jit import inlined, kernel
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
@@ -66,7 +66,7 @@ def _parts(
     return parts.astype(np.int64), cells_of(grid, touched[parts])
 
 
-@njit(cache=True)
+@kernel
 def _moving_colours(before: Grid, after: Grid) -> NDArray[np.bool_]:
     """Where two colours trade places, the rarer moved and the commoner is the floor."""
     votes, counts = np.zeros(COLOURS, np.int64), census(before) + census(after)
@@ -80,7 +80,7 @@ def _moving_colours(before: Grid, after: Grid) -> NDArray[np.bool_]:
     return (votes > 0) & (counts <= 2 * LARGEST_COLOUR)
 
 
-@njit(cache=True)
+@kernel
 def _group(cells: Cells, parts: Column, before: Grid, after: Grid) -> tuple[Column, Column]:
     """Per cell, the number of its sprite or -1, and per sprite, its shift.
 
@@ -112,7 +112,7 @@ def _group(cells: Cells, parts: Column, before: Grid, after: Grid) -> tuple[Colu
     return owners, shifts[:count]
 
 
-@njit(cache=True)
+@kernel
 def _best_shift(own: Cells, before: Grid, after: Grid) -> tuple[int, int]:
     """The shortest of the shifts after which most of a patch of one colour is found again."""
     best, most = (0, 0), max(_found(own, after, 0, 0), int(IN_SIGHT * len(own)))
@@ -132,7 +132,7 @@ def _best_shift(own: Cells, before: Grid, after: Grid) -> tuple[int, int]:
     return best
 
 
-@njit(cache=True)
+@kernel
 def _found(cells: Cells, grid: Grid, dy: int, dx: int) -> int:
     found = 0
     for i in range(len(cells)):
@@ -140,17 +140,17 @@ def _found(cells: Cells, grid: Grid, dy: int, dx: int) -> int:
     return found
 
 
-@njit(cache=True, inline="always")
+@inlined
 def colour_at(grid: Grid, y: int, x: int) -> int:
     return grid[y, x] & 15 if 0 <= y < SIZE and 0 <= x < SIZE else EDGE
 
 
-@njit(cache=True)
+@kernel
 def colours_under(grid: Grid, cells: Cells, y: int, x: int) -> Column:
     return np.array([colour_at(grid, y + cells[i, 0], x + cells[i, 1]) for i in range(len(cells))])
 
 
-@njit(cache=True)
+@kernel
 def likeness(grid: Grid, cells: Cells, y: int, x: int) -> float:
     """The share of a sprite's colours that show at a place, whichever way it faces."""
     shown = np.bincount(colours_under(grid, cells, y, x), minlength=EDGE + 1)
@@ -158,14 +158,14 @@ def likeness(grid: Grid, cells: Cells, y: int, x: int) -> float:
     return float(shared / max(len(cells) - shown[EDGE], len(cells) / 4))
 
 
-@njit(cache=True)
+@kernel
 def draw(grid: Grid, cells: Cells, y: int, x: int) -> None:
     for i in range(len(cells)):
         if colour_at(grid, y + cells[i, 0], x + cells[i, 1]) != EDGE:
             grid[y + cells[i, 0], x + cells[i, 1]] = cells[i, 2]
 
 
-@njit(cache=True)
+@kernel
 def copy_cells(grid: Grid, source: Grid, cells: Cells, y: int, x: int) -> None:
     for i in range(len(cells)):
         row, column = y + cells[i, 0], x + cells[i, 1]
@@ -173,7 +173,7 @@ def copy_cells(grid: Grid, source: Grid, cells: Cells, y: int, x: int) -> None:
             grid[row, column] = source[row, column]
 
 
-@njit(cache=True)
+@kernel
 def swept(grid: Grid, cells: Cells, y: int, x: int, dy: int, dx: int) -> int:
     """The colours, one bit each, that a sprite meets on its way. A slanting move is a jump."""
     colours, steps = 0, 1 if dy and dx else abs(dy + dx)

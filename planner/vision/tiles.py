@@ -5,7 +5,7 @@ together, so the numbers double as facts about a frame: one not seen before is s
 """
 
 import numpy as np
-from numba import njit
+from planner.jit import inlined, kernel
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
@@ -44,7 +44,7 @@ class TileStore:
         return _join(tiles, self._content).view(np.int8)
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _probe(content: Words, index: NDArray[np.int32], tile: int) -> int:
     """The slot of the index that holds a tile equal to this one, or else the free one for it."""
     mixed = 0
@@ -62,7 +62,7 @@ def _probe(content: Words, index: NDArray[np.int32], tile: int) -> int:
     return slot
 
 
-@njit(cache=True)
+@kernel
 def _split(
     words: Words,
     keep: Words,
@@ -85,7 +85,7 @@ def _split(
     return count
 
 
-@njit(cache=True)
+@kernel
 def _reindex(content: Words, count: int) -> NDArray[np.int32]:
     index = np.full(4 * len(content), -1, np.int32)
     for tile in range(count):
@@ -93,7 +93,7 @@ def _reindex(content: Words, count: int) -> NDArray[np.int32]:
     return index
 
 
-@njit(cache=True)
+@kernel
 def _join(tiles: Tiles, content: Words) -> Words:
     words = np.empty((SIZE, 8), np.int64)
     for place in range(TILES):

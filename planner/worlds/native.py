@@ -16,6 +16,7 @@ class NativeOutcome(ctypes.Structure):
         *[(name, c_int32) for name in ("status", "levels", "frames")],
         ("available", ctypes.c_uint32),
         ("frame", c_void_p),
+        ("effort", c_int64),
     )
 
 
@@ -24,6 +25,7 @@ class NativeRating(ctypes.Structure):
         ("cost", c_int64),
         *[(name, c_int32) for name in ("trial_frames", "trial_clears", "status", "fact_count")],
         ("facts", c_void_p),
+        ("effort", c_int64),
     )
 
 

@@ -55,19 +55,23 @@ static bool perform(int action, bool draw, Outcome *outcome) {
     return true;
 }
 
+static int failed_status(void) { return failure.refusal ? STATUS_REFUSED : STATUS_RAISED; }
+static Outcome failed_step(void) { return (Outcome){.status = failed_status(), .effort = FUEL - failure.fuel}; }
+
 void game_step(int action, bool draw, Outcome *outcome) {
-    GUARD(handler, outcome->status = failure.refusal ? STATUS_REFUSED : STATUS_RAISED; return)
+    GUARD(handler, *outcome = failed_step(); return)
     Mark start = heap_mark();
     if (!perform(action, draw, outcome)) {
         heap_rewind(start);
         perform(action, draw, outcome);
     }
     heap.young = start.young;
+    outcome->effort = FUEL - failure.fuel;
     leave_handler(&handler);
 }
 
 void game_draw(Outcome *outcome) {
-    GUARD(handler, outcome->status = failure.refusal ? STATUS_REFUSED : STATUS_RAISED; return)
+    GUARD(handler, *outcome = failed_step(); return)
     draw_unseen(outcome);
     leave_handler(&handler);
 }
@@ -78,12 +82,12 @@ static void read_rating(Value fields, Rating *rating) {
     int count = MIN(list_length(listed), (int64_t)(sizeof facts / sizeof *facts));
     for (int i = 0; i < count; i++) facts[i] = int_of(list_items(listed)[i]);
     int64_t cost = is_int(items[0]) ? int_of(items[0]) : INT64_MAX;
-    *rating = (Rating){cost, int_of(items[1]), items[2] == TRUE, STATUS_PLAYING, count, facts};
+    *rating = (Rating){cost, int_of(items[1]), items[2] == TRUE, STATUS_PLAYING, count, facts, FUEL - failure.fuel};
 }
 
 static void rate(Rating *rating) {
     Mark start = heap_mark();
-    GUARD(handler, heap_rewind(start); *rating = (Rating){.status = failure.refusal ? STATUS_REFUSED : STATUS_RAISED}; return)
+    GUARD(handler, heap_rewind(start); *rating = (Rating){.status = failed_status()}; return)
     read_rating(CALL(playing.rate, playing.probe, playing.submit), rating);
     heap_rewind(start);
     leave_handler(&handler);

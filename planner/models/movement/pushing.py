@@ -3,7 +3,7 @@
 from collections import Counter
 
 import numpy as np
-from numba import njit
+from planner.jit import inlined, kernel
 
 from planner.actions import SIZE, Grid
 from planner.models.movement.bodies import STILL, Body, shifted
@@ -68,7 +68,7 @@ class Pushing:
         self._contacts.loose = sum(1 << colour for colour in +self._votes)
 
 
-@njit(cache=True)
+@kernel
 def _crate(ground: Grid, body: Cells, y: int, x: int, loose: int) -> Cells:
     """The loose cells under a body, and all joined to them unless they fill it, like a tile."""
     cells, left = np.empty((SIZE * SIZE, 3), np.int64), ground.copy()
@@ -84,7 +84,7 @@ def _crate(ground: Grid, body: Cells, y: int, x: int, loose: int) -> Cells:
     return cells[:count]
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _take(left: Grid, y: int, x: int, loose: int, cells: Cells, count: int) -> int:
     """Moves a loose cell from `left`, where -1 then stands, to the end of `cells`."""
     colour = colour_at(left, y, x)
@@ -94,7 +94,7 @@ def _take(left: Grid, y: int, x: int, loose: int, cells: Cells, count: int) -> i
     return count
 
 
-@njit(cache=True)
+@kernel
 def _lift(ground: Grid, cells: Cells, start: Grid, loose: int, floor: int) -> None:
     """Show the first frame in those cells, or the floor where that has a loose or spent colour."""
     left = census(ground)

@@ -27,6 +27,7 @@ static bool load_visit(Graph *g, int32_t id) {
         keep_snapshot(g);
         Outcome outcome = {0};
         g->game.step(visit.action, false, &outcome);
+        charge(g, outcome.effort);
     }
     g->visit = id, g->pending = -1;
     return true;
@@ -41,15 +42,18 @@ static bool load_node(Graph *g, NodeId id) {
 
 static int length_of(Graph *g, NodeId id) { return visit_at(g, node_at(g, id)->visit)->length; }
 
-// Passes on down what shorter ways have been found to its ancestors.
+// The length of the way by its parents. A depth is only ever lowered, so parents cannot loop.
 static int update_depth(Graph *g, NodeId id) {
     Node *node = node_at(g, id);
-    return id == ROOT || node->is_pinned ? node->depth : (node->depth = update_depth(g, node->parent) + 1);
+    if (id == ROOT || node->is_pinned) return length_of(g, id);
+    int length = update_depth(g, node->parent) + 1;
+    node->depth = MIN(node->depth, length);
+    return length;
 }
 
 // Gives the node a visit by way of its parents, which leaves more of the step budget.
 static void revisit(Graph *g, NodeId id) {
-    if (length_of(g, id) <= node_at(g, id)->depth) return;
+    if (length_of(g, id) <= node_at(g, id)->depth || node_at(g, id)->is_pinned) return;
     NodeId parent = node_at(g, id)->parent;
     revisit(g, parent);
     if (length_of(g, parent) + 1 >= length_of(g, id) || !load_node(g, parent)) return;
@@ -58,7 +62,7 @@ static void revisit(Graph *g, NodeId id) {
     if (is_same && (g->gauge >= node->gauge || !g->refills))
         node->visit = current_visit(g), node->gauge = g->gauge;
     else
-        node->is_pinned = true, node->depth = length_of(g, id);
+        node->is_pinned = true;
 }
 
 // False if the game did not do what it did before, or the budget is spent.

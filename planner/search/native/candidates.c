@@ -103,6 +103,6 @@ int find_spots(Graph *g, NodeId id, Spot *spots) {
     }
     for (int i = 0; i < view.patch_count; i++) add_neighbours(&view, &view.objects.items[view.patches[i]]);
     add_ground(&view, below(&g->seed, GROUND_STRIDE * GROUND_STRIDE));
-    think(g, 0.5);
+    think(g, 1 + view.count * 0.01);
     return view.count;
 }

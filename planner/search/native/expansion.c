@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static const double LOOKUP_WORK = 0.004;
+static const double LOOKUP_WORK = 0.01;
 // A click with this chance is always tried. Below it, the odds of a try fall with the cube.
 #define SURE tune("SURE", 0.1)
 static const float WIDENING = 5; // Each widening of the search multiplies every chance by this.

@@ -15,7 +15,8 @@ enum { RESET, CLICK = 6, UNDO };
 enum { BY_SNAPSHOT, BY_WALK, BY_UNDO, BY_RESET, WAYS_BACK };
 enum { FULL_GAUGE = 255, LOW_GAUGE = 32, LONGEST_ROUTE = 4000 };
 
-// All graphs of a game share one. Work is steps, plus thinking priced in steps so that runs repeat.
+// All graphs of a game share one. *Work* stands in for time, so that runs repeat. Its unit is
+// about ten microseconds.
 typedef struct {
     int64_t steps, states, deaths, backtracks[WAYS_BACK], most_steps;
     double work, deadline;
@@ -149,6 +150,7 @@ INLINE Node *node_at(Graph *g, NodeId id) { return &g->nodes.items[id]; }
 INLINE Visit *visit_at(Graph *g, int32_t id) { return &g->visits.items[id]; }
 INLINE bool is_stopped(const Graph *g) { return g->budget->stopped; }
 INLINE void think(Graph *g, double work) { g->budget->work += work; }
+INLINE void charge(Graph *g, int64_t effort) { think(g, 0.5 + effort / 700.0); }
 INLINE int click_at(int cell) { return CLICK | cell << 3; }
 
 INLINE bool offers(uint32_t available, int action) {

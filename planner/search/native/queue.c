@@ -1,7 +1,7 @@
 // What all queues have in common.
 #include "queue.h"
 
-static const double TURN_WORK = 0.02;
+static const double TURN_WORK = 0.05;
 
 // `size` is that of the whole structure, which begins with the queue.
 Queue *new_queue(size_t size, Graph *g, const Options *options) {

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static const double PICTURE_WORK = 0.25, SPECK = 0x1p-100;
+static const double PICTURE_WORK = 0.7, SPECK = 0x1p-100;
 enum { GAP_BITS = 24, PART_SHIFT = 48, LONGEST_ANIMATION = 1001 }; // As in branch_distance.py.
 
 int graph_add_signal(Graph *g, int kind, int action) { return PUSH(g->signals, (Signal){.kind = kind, .action = action}); }

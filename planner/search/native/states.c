@@ -17,7 +17,7 @@ bool spend_step(Graph *g) {
     if (budget->steps >= budget->most_steps) budget->stopped = OUT_OF_STEPS;
     if (budget->steps % CLOCK_EVERY == 0 && now() > budget->deadline) budget->stopped = OUT_OF_TIME;
     if (budget->stopped) return false;
-    budget->steps++, budget->work++;
+    budget->steps++;
     return true;
 }
 
@@ -49,6 +49,7 @@ static void describe(Graph *g, NodeId id, const int8_t *frame) {
     if (g->game.rate && (!g->submit || spend_step(g))) {
         frame = memcpy(kept, frame, FRAME_CELLS);
         g->game.rate(&rating);
+        charge(g, rating.effort);
     }
     if (rating.status == STATUS_REFUSED) note_refusal(g);
     if (rating.status != STATUS_PLAYING) rating.cost = node_at(g, node_at(g, id)->parent)->cost;
@@ -143,6 +144,7 @@ NodeId graph_step(Graph *g, int action) {
     if (visit_at(g, current_visit(g))->length >= LONGEST_ROUTE || !spend_step(g)) return g->at = RAISED;
     Outcome outcome = {0};
     g->game.step(action, true, &outcome);
+    charge(g, outcome.effort);
     g->pending = action, g->frames = outcome.frames;
     return g->at = arrive(g, from, action, &outcome);
 }
