@@ -87,7 +87,7 @@ class Linker:
             self._entries[filename] = _index(self._program.manifest(filename))
         found = self._entries[filename].get((code.co_name, code.co_firstlineno), [])
         if len(found) > 1:
-            found = [pair for pair in found if _lies_in(code, pair[1].span)][-1:]
+            found = [pair for pair in found if _fits(code, pair[1])][-1:]
         return found[0] if found else None
 
     def _link(self, filename: str, namespace: Namespace) -> None:
@@ -112,12 +112,14 @@ def _index(manifest: Manifest) -> dict[tuple[str, int], list[tuple[int, Entry]]]
     return found
 
 
-def _lies_in(code: CodeType, span: list[int]) -> bool:
+def _fits(code: CodeType, entry: Entry) -> bool:
     """Tells lambdas on one line apart. Of those that fit, the last is the innermost."""
     places = [place for place in code.co_positions() if place[3]]
-    start, end = tuple(span[:2]), tuple(span[2:])
+    if not places:
+        return entry.constant == repr((code.co_varnames, code.co_consts[-1]))
+    start, end = tuple(entry.span[:2]), tuple(entry.span[2:])
     inside = [start <= (line, column) and (last, stop) <= end for line, last, column, stop in places]
-    return bool(inside) and all(inside)
+    return all(inside)
 
 
 def _evaluate(text: str) -> Any:

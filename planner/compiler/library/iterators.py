@@ -164,6 +164,23 @@ def dropwhile(test: Any, items: Any, /) -> Items:
             yield item
 
 
+@replaces(itertools.groupby)
+def groupby(iterable: Any, key: Any = None) -> Items:
+    """Each group is read ahead, and is emptied when the next is asked for."""
+    group: list[Any] = []
+    last = MISSING
+    for item in iterable:
+        value = item if key is None else key(item)
+        if group and not c.same_or_equal(last, value):
+            yield last, iter(group)
+            group.clear()
+            group = []
+        last = last if group else value
+        group.append(item)
+    if group:
+        yield last, iter(group)
+
+
 @replaces(itertools.starmap)
 def starmap(function: Any, rows: Any, /) -> Items:
     return (function(*row) for row in rows)

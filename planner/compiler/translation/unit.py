@@ -37,6 +37,8 @@ class Entry:
     name: str
     line: int
     span: list[int]
+    constant: str
+    """Its parameters and its result, if it only returns a constant. That leaves no span."""
     free: list[str]
     """Its free variables, in the order of its cells."""
     stores: list[str]
@@ -95,7 +97,12 @@ def _global_targets(body: list[ast.stmt]) -> list[ast.AST]:
 
 def _entry(scope: Scope) -> Entry:
     function, free = scope.function, list(map(original_name, scope.free))
-    return Entry(function.name, function.line, list(function.span), free, scope.stored_attributes())
+    match function.body:
+        case [ast.Return(ast.Constant(value))]:
+            constant = repr((tuple(parameter_names(function)), value))
+        case _:
+            constant = ""
+    return Entry(function.name, function.line, list(function.span), constant, free, scope.stored_attributes())
 
 
 def _c_name(scope: Scope) -> str:
