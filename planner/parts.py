@@ -42,11 +42,32 @@ PLAY_ONLY = frozenset({"movement", "patches"})
 MECHANISMS = (
     *GOALS,
     *(name for name in MODELS if name not in PLAY_ONLY),
-    *("beam", "events", "sweeps", "doubts", "roam", "blind", "encore", "learned-goals", "animation"),
+    *(
+        "beam",
+        "events",
+        "sweeps",
+        "doubts",
+        "roam",
+        "blind",
+        "encore",
+        "learned-goals",
+        "animation",
+    ),
     *("aliases", "undo", "shortening", "goal-distance", "true-state", "compiler"),
 )
 """What `Settings.without` may name."""
-RETIRED = ("novelty", "coverage", "facts", "exact-clicks", "detours", "width", "reach", "restarts", "leaps", "marks")
+RETIRED = (
+    "novelty",
+    "coverage",
+    "facts",
+    "exact-clicks",
+    "detours",
+    "width",
+    "reach",
+    "restarts",
+    "leaps",
+    "marks",
+)
 """Names that are still accepted, though there is nothing left to switch off."""
 
 

@@ -9,7 +9,10 @@ from twins import Twins
 
 from planner.compiler.errors import Refusal
 
-BINARY = [f"a {op} b" for op in "+ - * / // % & | ^ < <= == != > >=".split()]
+BINARY = [
+    f"a {op} b"
+    for op in ["+", "-", "*", "/", "//", "%", "&", "|", "^", "<", "<=", "==", "!=", ">", ">="]
+]
 WHOLE = np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64
 DTYPES = (np.bool_, *WHOLE, np.float32, np.float64, np.int8, np.int8, np.int64)
 
@@ -19,15 +22,23 @@ def small(chance):
 
 
 def number(chance):
-    edge = chance.choice([1, -1]) * 2 ** chance.choice([7, 8, 28, 31, 53, 61, 62, 63, 70]) + chance.randint(-1, 1)
+    edge = chance.choice([1, -1]) * 2 ** chance.choice(
+        [7, 8, 28, 31, 53, 61, 62, 63, 70]
+    ) + chance.randint(-1, 1)
     real = chance.choice([0.0, -0.0, 0.5, 0.1, -2.5, 1e300, float("inf"), chance.uniform(-9, 9)])
-    scalar = np.array(chance.choice([small(chance), chance.randint(-128, 127)])).astype(chance.choice(DTYPES))[()]
-    return chance.choice([small(chance), small(chance), edge, real, scalar, scalar, chance.random() < 0.5])
+    scalar = np.array(chance.choice([small(chance), chance.randint(-128, 127)])).astype(
+        chance.choice(DTYPES)
+    )[()]
+    return chance.choice(
+        [small(chance), small(chance), edge, real, scalar, scalar, chance.random() < 0.5]
+    )
 
 
 def key(chance):
     pair = chance.randint(-2, 12), chance.randint(-2, 12)
-    return chance.choice([chance.randint(-20, 90), pair, pair, "abcde"[: small(chance)], (*pair, 1), 2.5, None])
+    return chance.choice(
+        [chance.randint(-20, 90), pair, pair, "abcde"[: small(chance)], (*pair, 1), 2.5, None]
+    )
 
 
 def keys(chance):
@@ -62,7 +73,9 @@ def indices(chance):
 
 def array(chance, shape=None, dtype=None):
     shape = shape or chance.choice([(3, 4), (3, 4), (3, 4), (4,), (3, 1), (0, 4), (18, 18)])
-    cells = np.random.default_rng(chance.getrandbits(32)).integers(-3, 100, shape[::-1]) * (chance.random() < 0.9)
+    cells = np.random.default_rng(chance.getrandbits(32)).integers(-3, 100, shape[::-1]) * (
+        chance.random() < 0.9
+    )
     cells = cells.astype(dtype or chance.choice(DTYPES)).T
     return chance.choice([cells, cells.copy(), cells.copy(), cells.copy()[::-1]])
 
@@ -88,11 +101,20 @@ def anything(chance):
 
 
 SETS = [
-    *(f"list(a {op} b)" for op in "| & - ^".split()),
-    *(f"a {op}= b; return list(a)" for op in "| & - ^".split()),
-    *(f"list(a.{name}(list(b)))" for name in ("union", "intersection", "difference", "symmetric_difference")),
-    *("a <= b, a > b, a == b, a.isdisjoint(b)", "list(set(a)), list(a.copy()), list(frozenset(list(a)))"),
-    *("[a.add(k) for k in b]; return list(a), a.pop(), a.pop()", "hash(frozenset(a)), list({*a, *b})"),
+    *(f"list(a {op} b)" for op in ["|", "&", "-", "^"]),
+    *(f"a {op}= b; return list(a)" for op in ["|", "&", "-", "^"]),
+    *(
+        f"list(a.{name}(list(b)))"
+        for name in ("union", "intersection", "difference", "symmetric_difference")
+    ),
+    *(
+        "a <= b, a > b, a == b, a.isdisjoint(b)",
+        "list(set(a)), list(a.copy()), list(frozenset(list(a)))",
+    ),
+    *(
+        "[a.add(k) for k in b]; return list(a), a.pop(), a.pop()",
+        "hash(frozenset(a)), list({*a, *b})",
+    ),
 ]
 GROUPS = {
     "numbers": ((number, number), [*BINARY, "divmod(a, b), min(a, b), a in [b]"]),
@@ -100,19 +122,54 @@ GROUPS = {
     "one number": (
         (number,),
         [
-            *("-a", "+a", "~a", "abs(a)", "not a", "int(a)", "float(a)", "round(a)", "hash(a)", "str(a)"),
+            *(
+                "-a",
+                "+a",
+                "~a",
+                "abs(a)",
+                "not a",
+                "int(a)",
+                "float(a)",
+                "round(a)",
+                "hash(a)",
+                "str(a)",
+            ),
             *("math.floor(a)", "math.ceil(a)", "math.sqrt(a)", "math.sin(a)", "math.hypot(a, 3)"),
-            *("np.sign(a)", "np.int8(a)", "np.float32(a)", "np.clip(a, 0, 5)", "np.ceil(a)", "math.pow(a, 2)"),
+            *(
+                "np.sign(a)",
+                "np.int8(a)",
+                "np.float32(a)",
+                "np.clip(a, 0, 5)",
+                "np.ceil(a)",
+                "math.pow(a, 2)",
+            ),
             *("[5, 6, 7][a]", "np.full((1, 2), a)", "np.array([a, a])", "np.array([[a]], np.int8)"),
         ],
     ),
-    "mixed": ((anything, anything), ["a + b", "a == b", "a < b", "a in b", "a or b", "{a: 1}.get(b)"]),
+    "mixed": (
+        (anything, anything),
+        ["a + b", "a == b", "a < b", "a in b", "a or b", "{a: 1}.get(b)"],
+    ),
     "sequences": (
         (sequence, index),
         [
-            *("a[b]", "a * b", "a[b] = 1; return a", "a[b] = [7, 8]; return a", "del a[b]; return a"),
-            *("a.pop(b), a", "a.insert(b, 0), a", "a.index(b), a.count(b)", "a.remove(b), a", "list(range(9)[b])"),
-            *("sorted(a, key=lambda v: hash(v) % 3, reverse=True), min(a), hash(tuple(a)), repr(a)",),
+            *(
+                "a[b]",
+                "a * b",
+                "a[b] = 1; return a",
+                "a[b] = [7, 8]; return a",
+                "del a[b]; return a",
+            ),
+            *(
+                "a.pop(b), a",
+                "a.insert(b, 0), a",
+                "a.index(b), a.count(b)",
+                "a.remove(b), a",
+                "list(range(9)[b])",
+            ),
+            *(
+                "sorted(a, key=lambda v: hash(v) % 3, reverse=True), min(a), hash(tuple(a)), repr(a)",
+            ),
         ],
     ),
     "sets": ((keys, keys), SETS),
@@ -120,23 +177,60 @@ GROUPS = {
         (mapping, mapping),
         [
             *("a | b, a == b, {**a, **b}", "[a.pop(k, 0) for k in b], a.update(b), a.popitem(), a"),
-            *(f"list(a.keys() {op} b.keys())" for op in "| & -".split()),
-            *("list(set(a)), [a.setdefault(k, 1) for k in b], list(reversed(a))", "[a.pop(k) for k in a]"),
+            *(f"list(a.keys() {op} b.keys())" for op in ["|", "&", "-"]),
+            *(
+                "list(set(a)), [a.setdefault(k, 1) for k in b], list(reversed(a))",
+                "[a.pop(k) for k in a]",
+            ),
         ],
     ),
-    "arrays": ((array, operand), [*BINARY, "b - a", "b < a", "a += b; return a", "a &= b; return a", "np.array_equal(a, b)"]),
+    "arrays": (
+        (array, operand),
+        [*BINARY, "b - a", "b < a", "a += b; return a", "a &= b; return a", "np.array_equal(a, b)"],
+    ),
     "one array": (
         (array,),
         [
-            *("a.sum()", "a.min(), a.max()", "a.any(), a.all(), np.count_nonzero(a)", "a.tolist()", "~a", "a ** 2"),
-            *("np.unique(a)", "np.argwhere(a)", "np.where(a)", "a.T, a.size, a.dtype, len(a), list(a)", "bool(a)"),
-            *("[np.rot90(a, k) for k in range(-1, 4)]", "np.flipud(a), np.fliplr(a), np.flip(a)", "5 in a"),
-            *("a.repeat(2, 0), np.repeat(a, 3, axis=1)", "a.reshape(2, -1), a.flatten()", "np.clip(a, 1, 50)"),
-            *("np.vstack([a, a]), np.hstack((a, a))", "np.zeros_like(a), np.array(a.tolist())", "a.fill(3), a"),
-            *("b = a.copy(); b.ravel()[:1] = 1; return b", "b = a + 1; b.ravel()[:1] = 0; return b"),
+            *(
+                "a.sum()",
+                "a.min(), a.max()",
+                "a.any(), a.all(), np.count_nonzero(a)",
+                "a.tolist()",
+                "~a",
+                "a ** 2",
+            ),
+            *(
+                "np.unique(a)",
+                "np.argwhere(a)",
+                "np.where(a)",
+                "a.T, a.size, a.dtype, len(a), list(a)",
+                "bool(a)",
+            ),
+            *(
+                "[np.rot90(a, k) for k in range(-1, 4)]",
+                "np.flipud(a), np.fliplr(a), np.flip(a)",
+                "5 in a",
+            ),
+            *(
+                "a.repeat(2, 0), np.repeat(a, 3, axis=1)",
+                "a.reshape(2, -1), a.flatten()",
+                "np.clip(a, 1, 50)",
+            ),
+            *(
+                "np.vstack([a, a]), np.hstack((a, a))",
+                "np.zeros_like(a), np.array(a.tolist())",
+                "a.fill(3), a",
+            ),
+            *(
+                "b = a.copy(); b.ravel()[:1] = 1; return b",
+                "b = a + 1; b.ravel()[:1] = 0; return b",
+            ),
         ],
     ),
-    "casts": ((array, dtype), ["a.astype(b)", "np.ones(a.shape, b)", "np.array(a.tolist(), dtype=b)"]),
+    "casts": (
+        (array, dtype),
+        ["a.astype(b)", "np.ones(a.shape, b)", "np.array(a.tolist(), dtype=b)"],
+    ),
     "views": (
         (array, indices, operand),
         ["a[b]", "a[b] = c; return a", "a[b] = a[::-1][b]; return a", "a[b] += 1; return a"],
@@ -144,7 +238,13 @@ GROUPS = {
     "masks": (
         (table, mask, operand),
         [
-            *("a[b]", "a[b] = c; return a", "np.where(b, a, c)", "np.where(b, c, -1)", "a[np.where(b)]"),
+            *(
+                "a[b]",
+                "a[b] = c; return a",
+                "np.where(b, a, c)",
+                "np.where(b, c, -1)",
+                "a[np.where(b)]",
+            ),
             *("a[b] = c[b]; return a", "d = a[::-1].copy(); a[b] = d[b]; return a"),
         ],
     ),

@@ -27,8 +27,19 @@ class Author:
     NUMBERS = (
         *("({n} + {n})", "({n} - {n})", "({n} * {n} % 1000)", "({n} // {n})", "({n} % {n})"),
         *("({n} ^ {n})", "({n} if {t} else {n})", "({n} or {n})", "min({n}, {n})", "abs({n})"),
-        *("xs[{n} % 5]", "len(ys)", "zs.get({n}, {n})", "(a := {n})", "int({n} / 3)", "next(iter(ys))"),
-        *("sum(v + b for v in xs if v > c)", "(lambda v: v + a)({n})", "max([v for v in ys], default=c)"),
+        *(
+            "xs[{n} % 5]",
+            "len(ys)",
+            "zs.get({n}, {n})",
+            "(a := {n})",
+            "int({n} / 3)",
+            "next(iter(ys))",
+        ),
+        *(
+            "sum(v + b for v in xs if v > c)",
+            "(lambda v: v + a)({n})",
+            "max([v for v in ys], default=c)",
+        ),
     )
     TESTS = (
         *("{n} < {n}", "{n} == {n}", "{n} <= {n} < {n}", "{n} in xs", "{n} not in ys", "not {t}"),
@@ -37,7 +48,12 @@ class Author:
     LINES = (
         *("a = {n}", "b += {n}", "c, a = {n}, c", "xs.append({n})", "xs[{n}] = {n}", "ys.add({n})"),
         *("ys.discard({n})", "zs[{n}] = {n}", "c = zs.pop({n})", "xs = xs[{n}:] + [{n}]"),
-        *("ys = ys ^ set(xs)", "xs.sort(key=lambda v: v % 3)", "if {t}: return b, xs", "b = xs.pop()"),
+        *(
+            "ys = ys ^ set(xs)",
+            "xs.sort(key=lambda v: v % 3)",
+            "if {t}: return b, xs",
+            "b = xs.pop()",
+        ),
     )
     BLOCKS = (
         *("if {t}:\n{b}", "if {t}:\n{b}\nelse:\n{b}", "for b in range({n} % 4):\n{l}"),
@@ -53,11 +69,15 @@ class Author:
         self.depth += 1
         pick, is_deep = self.chance.choice, self.depth > self.chance.randint(1, 6)
         if kind == "n":
-            text = pick(["a", "b", "c", str(self.chance.randint(-3, 20))] if is_deep else self.NUMBERS)
+            text = pick(
+                ["a", "b", "c", str(self.chance.randint(-3, 20))] if is_deep else self.NUMBERS
+            )
         elif kind == "t":
             text = "a > b" if is_deep else pick(self.TESTS)
         else:
-            lines = [pick(self.LINES if is_deep else self.LINES + 2 * self.BLOCKS) for _ in range(2)]
+            lines = [
+                pick(self.LINES if is_deep else self.LINES + 2 * self.BLOCKS) for _ in range(2)
+            ]
             lines[1:1] = [pick(["if {t}: break", "if {t}: continue"])] * (kind == "l")
             text = "\n".join(lines)
         text = text.format_map(self)
@@ -70,7 +90,10 @@ class Author:
 
 
 def test_generated_programs_give_the_same():
-    twins, chance = Twins("\n".join(Author(seed).function(f"f{seed}") for seed in range(80))), random.Random(0)
+    twins, chance = (
+        Twins("\n".join(Author(seed).function(f"f{seed}") for seed in range(80))),
+        random.Random(0),
+    )
     for seed in range(80):
         for _ in range(6):
             numbers = [chance.randint(-4, 40) for _ in range(15)]

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from drawing import frame
+from planner.search.marks import Unmarked
 
 from planner.actions import Observation, Status
-from planner.search.marks import Unmarked
 from planner.search.meter import Meter
 
 

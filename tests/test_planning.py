@@ -4,12 +4,12 @@ import random
 from itertools import islice
 
 import pytest
+from planner.planning.open_list import OpenList
 
 from planner.actions import Action
 from planner.parts import SEARCHES
 from planner.planning.best_first_width import best_first_width
 from planner.planning.breadth_first import breadth_first
-from planner.planning.open_list import OpenList
 from planner.planning.task import nearest
 from planner.variables import variable
 

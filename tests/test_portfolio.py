@@ -4,6 +4,9 @@ from itertools import islice, repeat
 
 import drawing
 import pytest
+from planner.search.portfolio import Entry, Portfolio
+from planner.search.rollouts import play, roam
+from planner.search.states import Cleared
 
 from planner.actions import CLICK, Action
 from planner.findings import Access, Settings
@@ -12,9 +15,6 @@ from planner.search.context import GameContext
 from planner.search.diagnosis import offered_clicks
 from planner.search.level import LevelSearch
 from planner.search.meter import Meter
-from planner.search.portfolio import Entry, Portfolio
-from planner.search.rollouts import play, roam
-from planner.search.states import Cleared
 
 REFILL = (
     """

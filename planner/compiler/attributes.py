@@ -55,7 +55,9 @@ class Attributes:
 
     def _member(self, cls: type, name: str, after: type | None) -> Lookup:
         base, member = find_member(cls, name, after)
-        if member is ABSENT or (isinstance(member, MemberDescriptorType) and "__slots__" in vars(base)):
+        if member is ABSENT or (
+            isinstance(member, MemberDescriptorType) and "__slots__" in vars(base)
+        ):
             return Lookup(role=Role.MISSING)
         role, bound = _binding(base, name, member)
         if role is Role.VALUE and bound is member:
@@ -95,7 +97,9 @@ class Attributes:
     def _of_foreign(self, target: Any, name: str) -> Lookup:
         linker = self._copier.linker
         if isinstance(target, ModuleType) and linker.is_own_module(target.__name__):
-            return Lookup(role=Role.VALUE, member=linker.global_cell(vars(target), name), special=True)
+            return Lookup(
+                role=Role.VALUE, member=linker.global_cell(vars(target), name), special=True
+            )
         if isinstance(target, ModuleType | np.ndarray) or purity.is_constant(target):
             return self._constant(target, name)
         if id(find_member(type(target), name)[1]) in registry.replacements:
@@ -111,7 +115,9 @@ class Attributes:
         kind = self._copier.shapes[self._copier.class_id(cls)].kind
         if id(cls) in registry.replacements:
             return self._lookup(Role.VALUE, registry.replacements[id(cls)])
-        if issubclass(cls, enum.Enum) or (kind is Kind.FOREIGN and issubclass(cls, purity.DATA_TYPES)):
+        if issubclass(cls, enum.Enum) or (
+            kind is Kind.FOREIGN and issubclass(cls, purity.DATA_TYPES)
+        ):
             made = self._copier.foreign(registry.Pure(cls), registry.shortcuts.get(id(cls)))
             return self._holding(Role.VALUE, made)
         if type(cls).__call__ is dict:  # A TypedDict.
@@ -119,7 +125,9 @@ class Attributes:
         if kind is Kind.FOREIGN or is_overridden(type(cls), "__call__") or inspect.isabstract(cls):
             raise Refusal(purity.describe(cls))
         maker, new = find_member(cls, "__new__")
-        if kind is Kind.TUPLE or (not maker.__flags__ & WRITTEN_IN_C and isinstance(new, staticmethod)):
+        if kind is Kind.TUPLE or (
+            not maker.__flags__ & WRITTEN_IN_C and isinstance(new, staticmethod)
+        ):
             return self._lookup(Role.VALUE, objects.constructor_with_new(cls))
         return self._lookup(Role.METHOD, _binding(*_found(cls, "__init__"))[1])
 
@@ -135,7 +143,9 @@ def _binding(base: type, name: str, member: Any) -> tuple[Role, Any]:
     if isinstance(member, property):
         return Role.PROPERTY, (member.fget, member.fset)
     if isinstance(member, staticmethod | classmethod):
-        return Role.VALUE if isinstance(member, staticmethod) else Role.CLASS_METHOD, member.__func__
+        return Role.VALUE if isinstance(
+            member, staticmethod
+        ) else Role.CLASS_METHOD, member.__func__
     if isinstance(member, functools.cached_property):
         return Role.CACHED_PROPERTY, member.func
     if isinstance(member, ClassMethodDescriptorType):
@@ -153,10 +163,14 @@ def _getter(base: type, name: str, descriptor: Any) -> Any:
     if replacement := registry.replacements.get(id(descriptor)):
         return replacement
     is_pure = issubclass(base, purity.DATA_TYPES) and not purity.EFFECTS.fullmatch(name)
-    return registry.Pure(descriptor.__get__) if is_pure else objects.refuser(f"the attribute {name}")
+    return (
+        registry.Pure(descriptor.__get__) if is_pure else objects.refuser(f"the attribute {name}")
+    )
 
 
 def _aliased(getter: Any) -> str:
     """The attribute that a getter returns, if that is all it does."""
     is_plain = isinstance(getter, FunctionType) and getter.__code__.co_code == PLAIN_GETTER
-    return getter.__code__.co_names[0] if is_plain and id(getter) not in registry.replacements else ""
+    return (
+        getter.__code__.co_names[0] if is_plain and id(getter) not in registry.replacements else ""
+    )

@@ -69,7 +69,9 @@ def build(sources: Sequence[Source]) -> Program:
 def build_folder(folder: Path) -> Path:
     """A shared library from a folder of C, which may include the runtime's headers."""
     files = sorted(folder.glob("*.c"))
-    texts = [path.read_bytes() for path in [*files, *sorted(folder.glob("*.h")), RUNTIME / "game.h"]]
+    texts = [
+        path.read_bytes() for path in [*files, *sorted(folder.glob("*.h")), RUNTIME / "game.h"]
+    ]
 
     def make(target: Path) -> None:
         with tempfile.TemporaryDirectory() as scratch, _pool() as pool:
@@ -92,12 +94,20 @@ def _common_sources() -> list[Source]:
 @functools.cache
 def _compiler_digest() -> str:
     home = Path(__file__).parent
-    files = [Path(__file__), home / "layout.py", *home.glob("translation/*.py"), *RUNTIME.glob("*.h")]
+    files = [
+        Path(__file__),
+        home / "layout.py",
+        *home.glob("translation/*.py"),
+        *RUNTIME.glob("*.h"),
+    ]
     return digest_of(sys.version, *(path.read_bytes() for path in sorted(files)))
 
 
 def _runtime_parts() -> dict[Path, str]:
-    return {path: digest_of(_compiler_digest(), path.read_bytes()) for path in sorted(RUNTIME.glob("*.c"))}
+    return {
+        path: digest_of(_compiler_digest(), path.read_bytes())
+        for path in sorted(RUNTIME.glob("*.c"))
+    }
 
 
 def _program_name(sources: Sequence[Source]) -> str:

@@ -11,7 +11,15 @@ from numpy.lib.array_utils import byte_bounds
 
 from planner.compiler import layout
 from planner.compiler.errors import Refusal
-from planner.compiler.layout import CLASS_IDS, MOST_DIMENSIONS, Kind, Value, as_word, tagged, wrapped
+from planner.compiler.layout import (
+    CLASS_IDS,
+    MOST_DIMENSIONS,
+    Kind,
+    Value,
+    as_word,
+    tagged,
+    wrapped,
+)
 from planner.compiler.memory import Memory
 
 PLAIN_KINDS: dict[type, Kind] = {
@@ -89,7 +97,9 @@ class Builder:
         self.memory.write(made, words)
         return made
 
-    def later(self, kind: Kind, class_id: int, size: int, fill: Callable[[], Sequence[Value]]) -> Value:
+    def later(
+        self, kind: Kind, class_id: int, size: int, fill: Callable[[], Sequence[Value]]
+    ) -> Value:
         made = self.memory.allocate(kind, class_id, size, self._permanent)
         self._unfilled.append(lambda: self.memory.write(made, fill()))
         return made
@@ -142,7 +152,10 @@ class Builder:
         return [count, count, self.new(Kind.STORE, NO_CLASS, words), index, factory]
 
     def _set(self, keys: set[Any]) -> list[Value]:
-        inside, values = SetObject.from_address(id(keys)), {id(key): self.refer(key) for key in keys}
+        inside, values = (
+            SetObject.from_address(id(keys)),
+            {id(key): self.refer(key) for key in keys},
+        )
         addresses = inside.table[0 : 2 * inside.mask + 2 : 2]
         table = [address and values.get(address, layout.REMOVED_KEY) for address in addresses]
         counts = [tagged(count) for count in (inside.used, inside.fill, inside.finger)]
@@ -153,7 +166,9 @@ class Builder:
         padding = [0] * (MOST_DIMENSIONS - cells.ndim)
         dtype = NO_CLASS if cells.dtype.hasobject else CLASS_IDS[cells.dtype.type]
         about = dtype, cells.ndim, not cells.flags.writeable, 0
-        packed = layout.ARRAY.pack(buffer, offset, *about, *cells.shape, *padding, *cells.strides, *padding)
+        packed = layout.ARRAY.pack(
+            buffer, offset, *about, *cells.shape, *padding, *cells.strides, *padding
+        )
         return memoryview(packed).cast("q").tolist()
 
     def _buffer(self, cells: np.ndarray) -> tuple[Value, int]:
@@ -175,6 +190,8 @@ class Builder:
         if root.dtype.hasobject:
             fill = lambda: list(map(self.refer, root.ravel("K")))  # noqa: E731
             return self.later(Kind.STORE, NO_CLASS, root.size, fill), low - layout.STORE_START
-        made = self.memory.allocate(Kind.BYTES, NO_CLASS, 1 + (high - low + 7) // 8, self._permanent)
+        made = self.memory.allocate(
+            Kind.BYTES, NO_CLASS, 1 + (high - low + 7) // 8, self._permanent
+        )
         ctypes.memmove(made + layout.BYTES_START, low, high - low)
         return made, low - layout.BYTES_START

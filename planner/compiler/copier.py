@@ -104,7 +104,9 @@ class Copier:
             counts = id(cls), number, shape.kind, len(shape.slots)
             return [*map(tagged, counts), self.builder.store(shape.slots)]
 
-        made = self.builder.remember(cls, self.builder.later(Kind.CLASS, self._number(type(cls)), 5, fill))
+        made = self.builder.remember(
+            cls, self.builder.later(Kind.CLASS, self._number(type(cls)), 5, fill)
+        )
         self.builder.memory.native.machine_define(number, made, shape.traits)
         self.objects[made] = cls
         return made
@@ -113,10 +115,14 @@ class Copier:
         """The user's are copied now, since CPython may play on. Any other is copied when needed."""
         for base in filter(self.linker.is_own_class, cls.__mro__):
             for name, member in vars(base).items():
-                function = getattr(member, "fget" if isinstance(member, property) else "__func__", member)
+                function = getattr(
+                    member, "fget" if isinstance(member, property) else "__func__", member
+                )
                 if isinstance(function, FunctionType):
                     self.builder.refer(function)
-                elif not (name.startswith("_") and name.endswith("_")) and not hasattr(member, "__get__"):
+                elif not (name.startswith("_") and name.endswith("_")) and not hasattr(
+                    member, "__get__"
+                ):
                     self.class_cell(base, name)
 
     def _module(self, module: ModuleType) -> Value:
@@ -134,7 +140,9 @@ class Copier:
             slots = [refer(found.pop(name)) if name in found else 0 for name in shape.slots]
             if any(isinstance(find_member(shape.cls, name)[1], FunctionType) for name in found):
                 raise Refusal("replacing a method of one object")
-            extra = refer(vars(item)) if shape.traits & Trait.ALL_IN_DICT else found and refer(found)
+            extra = (
+                refer(vars(item)) if shape.traits & Trait.ALL_IN_DICT else found and refer(found)
+            )
             return [tagged(id(item)), extra or 0, *slots]
 
         made = self.builder.later(Kind.INSTANCE, class_id, 2 + len(shape.slots), fill)
@@ -149,9 +157,16 @@ class Copier:
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
 
         def fill() -> list[Value]:
-            given = [0 if item is ABSENT else self.builder.refer(item) for item in _defaults(function)]
+            given = [
+                0 if item is ABSENT else self.builder.refer(item) for item in _defaults(function)
+            ]
             defaults = self.builder.new(Kind.STORE, NO_CLASS, given) if any(given) else 0
-            return [tagged(id(function)), code, defaults, *(self._cell(cells[n]) for n in entry.free)]
+            return [
+                tagged(id(function)),
+                code,
+                defaults,
+                *(self._cell(cells[n]) for n in entry.free),
+            ]
 
         return self.builder.later(Kind.FUNCTION, CLASS_IDS[FunctionType], 3 + len(entry.free), fill)
 
@@ -160,7 +175,9 @@ class Copier:
             return [0 if cell == CellType() else self.builder.refer(cell.cell_contents)]
 
         known = self.builder.values.get(id(cell))
-        return known or self.builder.remember(cell, self.builder.later(Kind.CELL, NO_CLASS, 1, fill))
+        return known or self.builder.remember(
+            cell, self.builder.later(Kind.CELL, NO_CLASS, 1, fill)
+        )
 
     def _method(self, method: Any) -> Value:
         owner = method.__self__
@@ -182,6 +199,14 @@ def _attributes(item: Any) -> dict[str, Any]:
 
 
 def _defaults(function: FunctionType) -> list[Any]:
-    code, given, named = function.__code__, function.__defaults__ or (), function.__kwdefaults__ or {}
+    code, given, named = (
+        function.__code__,
+        function.__defaults__ or (),
+        function.__kwdefaults__ or {},
+    )
     keyword_only = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
-    return [*[ABSENT] * (code.co_argcount - len(given)), *given, *(named.get(n, ABSENT) for n in keyword_only)]
+    return [
+        *[ABSENT] * (code.co_argcount - len(given)),
+        *given,
+        *(named.get(n, ABSENT) for n in keyword_only),
+    ]

@@ -23,5 +23,7 @@ def sprite_facts(sprites: Sequence[Any], variables: Mapping[Any, tuple[int, int]
         place, look = variables.get(sprite._name) or variables[None]
         shape = array_hash(sprite.pixels), sprite.rotation, sprite._mirror_ud, sprite._mirror_lr
         facts.append(place | hash((2 * sprite._x, 2 * sprite._y, shape)) & VALUE_MASK)
-        facts.append(look | hash((2 * sprite._scale, sprite._interaction.value, shape)) & VALUE_MASK)
+        facts.append(
+            look | hash((2 * sprite._scale, sprite._interaction.value, shape)) & VALUE_MASK
+        )
     return facts

@@ -55,7 +55,9 @@ class Host:
             if not reader.is_exact:
                 raise Refusal(f"{purity.describe(function)} on such objects") from error
             return self._exception(error, builder), True
-        if isinstance(result, np.ndarray) and any(root_of(result) is a for a in reader.copied_arrays):
+        if isinstance(result, np.ndarray) and any(
+            root_of(result) is a for a in reader.copied_arrays
+        ):
             raise Refusal(f"{purity.describe(function)} on an array of objects")
         return builder.copy(result), False
 

@@ -118,7 +118,9 @@ def _fits(code: CodeType, entry: Entry) -> bool:
     if not places:
         return entry.constant == repr((code.co_varnames, code.co_consts[-1]))
     start, end = tuple(entry.span[:2]), tuple(entry.span[2:])
-    inside = [start <= (line, column) and (last, stop) <= end for line, last, column, stop in places]
+    inside = [
+        start <= (line, column) and (last, stop) <= end for line, last, column, stop in places
+    ]
     return all(inside)
 
 

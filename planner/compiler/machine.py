@@ -39,7 +39,9 @@ class Machine:
     """`modules` are the names of the user's own modules, whose variables are part of the state."""
 
     def __init__(self, program: Program, modules: set[str]) -> None:
-        callbacks = Callbacks(CALL(self._guarded(self._call)), DESCRIBE(self._guarded(self._describe)))
+        callbacks = Callbacks(
+            CALL(self._guarded(self._call)), DESCRIBE(self._guarded(self._describe))
+        )
         self._memory = Memory(program.path, callbacks)
         self.native = self._memory.native
         self._copier = Copier(program, self._memory, modules)

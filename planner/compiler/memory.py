@@ -14,7 +14,9 @@ from typing import Any
 from planner.compiler.errors import Refusal
 from planner.compiler.layout import TEXT_START, Failure, Kind, Lookup, Value
 
-CALL = ctypes.PYFUNCTYPE(c_int64, c_int64, c_int, ctypes.POINTER(c_int64), c_int64, ctypes.POINTER(c_bool))
+CALL = ctypes.PYFUNCTYPE(
+    c_int64, c_int64, c_int, ctypes.POINTER(c_int64), c_int64, ctypes.POINTER(c_bool)
+)
 DESCRIBE = ctypes.PYFUNCTYPE(c_bool, c_int64, c_int64, c_int64, ctypes.POINTER(Lookup))
 
 

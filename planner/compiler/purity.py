@@ -26,7 +26,17 @@ DATA_TYPES = *CONSTANT_TYPES, tuple, range, slice, np.ndarray, np.ufunc, enum.En
 MODULES = frozenset(
     {
         *("math", "cmath", "numpy", "_operator", "fractions", "statistics", "colorsys", "enum"),
-        *("json", "_struct", "re", "string", "textwrap", "unicodedata", "zlib", "binascii", "base64"),
+        *(
+            "json",
+            "_struct",
+            "re",
+            "string",
+            "textwrap",
+            "unicodedata",
+            "zlib",
+            "binascii",
+            "base64",
+        ),
     }
 )
 BUILT_INS = frozenset(

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from planner.jit import kernel
 
 from planner.actions import Grid
 from planner.goals.colours import named
 from planner.goals.goal import Goal
+from planner.jit import kernel
 from planner.vision.scene import COLOURS, Scene
 
 LEAST_PROMISE = 0.2

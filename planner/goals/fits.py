@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from planner.jit import kernel
 from scipy.ndimage import binary_fill_holes
 
 from planner.actions import SIZE, Grid
 from planner.goals.colours import named
 from planner.goals.goal import Goal
 from planner.goals.places import FAR, LARGEST_MARK
+from planner.jit import kernel
 from planner.vision.counters import Mask
 from planner.vision.objects import Column, Objects
 from planner.vision.scene import Scene

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from planner.jit import kernel
 
 from planner.actions import Grid
 from planner.goals.colours import named
+from planner.jit import kernel
 from planner.vision.counters import Mask
 from planner.vision.objects import Column
 from planner.vision.scene import Scene

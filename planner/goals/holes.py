@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from planner.jit import kernel
 
 from planner.actions import Grid
 from planner.goals.colours import named
 from planner.goals.goal import Goal
 from planner.goals.places import LARGEST_MARK
+from planner.jit import kernel
 from planner.vision.counters import Mask
 from planner.vision.objects import Column
 from planner.vision.scene import Scene

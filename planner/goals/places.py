@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from planner.jit import kernel
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
 from planner.goals.colours import named
 from planner.goals.goal import Distance, Goal, total
+from planner.jit import kernel
 from planner.vision.objects import Column
 from planner.vision.scene import Scene
 

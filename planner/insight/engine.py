@@ -23,7 +23,11 @@ class EngineInsight:
     """An `Insight`. `twin` gives the same level in the interpreter, whose objects can be read."""
 
     def __init__(
-        self, stage: LocalStage, checks: WinChecks, without: Set[str], twin: Callable[[], SimulatorStage]
+        self,
+        stage: LocalStage,
+        checks: WinChecks,
+        without: Set[str],
+        twin: Callable[[], SimulatorStage],
     ) -> None:
         self._stage, self._checks, self._twin = stage, checks, twin
         readable = not draws_itself(stage.game)

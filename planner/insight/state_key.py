@@ -32,7 +32,10 @@ class StateKey:
     """Hashes the camera's position, the attribute slots `kept`, and all sprites but `ignored`."""
 
     def __init__(
-        self, kept: Collection[str], ignored: Collection[str], variables: Mapping[Any, tuple[int, int]]
+        self,
+        kept: Collection[str],
+        ignored: Collection[str],
+        variables: Mapping[Any, tuple[int, int]],
     ) -> None:
         self._plan: Plan = {}
         for slot in sorted(kept):
@@ -40,7 +43,9 @@ class StateKey:
             for name in slot.split(".")[1:]:
                 plan = plan.setdefault(name, {})
         left_out = {slot[1:] or None for slot in ignored if slot.startswith(SPRITES)}
-        self._variables = {name: (0, 0) if name in left_out else pair for name, pair in variables.items()}
+        self._variables = {
+            name: (0, 0) if name in left_out else pair for name, pair in variables.items()
+        }
 
     def __call__(self, game: Any) -> int:
         facts = sprite_facts(game.current_level._sprites, self._variables)
@@ -71,4 +76,8 @@ def _hash_items(items: Any, plan: Plan, depth: int) -> int:
     if len(items) > FEW and isinstance(next(iter(items)), Sprite):
         return len(items)
     hashes = [_hash(item, plan, depth) for item in items]
-    return sum([each >> 16 for each in hashes]) if isinstance(items, (set, frozenset)) else hash(tuple(hashes))
+    return (
+        sum([each >> 16 for each in hashes])
+        if isinstance(items, (set, frozenset))
+        else hash(tuple(hashes))
+    )

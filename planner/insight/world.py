@@ -31,9 +31,15 @@ class EngineWorld:
             if not self._checks.found:
                 notes.append("no win check was found in the source, so there is no goal distance")
         except (SyntaxError, ValueError, RecursionError) as error:
-            notes.append(f"the source cannot be analysed ({one_line(error)}); falling back to frames")
+            notes.append(
+                f"the source cannot be analysed ({one_line(error)}); falling back to frames"
+            )
         self._world = SnapshotWorld(game, seed, "compiler" not in without, more)
-        self.notes, self.confirm, self.fall_back = self._world.notes, self._world.confirm, self._world.fall_back
+        self.notes, self.confirm, self.fall_back = (
+            self._world.notes,
+            self._world.confirm,
+            self._world.fall_back,
+        )
         self.notes += notes
 
     def enter(self, routes: Sequence[Route]) -> Stage:

@@ -63,7 +63,9 @@ class Verifier:
             fault = str(error)
         self._played = None if fault or solution.unfinished else solution.routes
         replayed = solution.but(
-            levels=[level.but(frames=held) for level, held in zip(solution.levels, frames, strict=False)],
+            levels=[
+                level.but(frames=held) for level, held in zip(solution.levels, frames, strict=False)
+            ],
             unfinished=() if fault else solution.unfinished,
             first_frame=self._first_frame,
             level_count=session.level_count,

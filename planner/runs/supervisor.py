@@ -28,7 +28,9 @@ GRACE = 3.0
 SILENCE = 60.0
 """Seconds without a word after which a worker has hung, whatever its budget."""
 LONGEST_BUILD = 600.0
-FAULTS = frozenset({-signal.SIGSEGV, -signal.SIGBUS, -signal.SIGILL, -signal.SIGFPE, -signal.SIGABRT})
+FAULTS = frozenset(
+    {-signal.SIGSEGV, -signal.SIGBUS, -signal.SIGILL, -signal.SIGFPE, -signal.SIGABRT}
+)
 """The exit codes that a fault in native code gives."""
 
 
@@ -131,7 +133,10 @@ def _supervise(task: Assignment, command: Connection) -> End | Refusal:
         return last
     note = f"the worker {cause_of_death(code)} on compiled code, so the interpreter took over"
     outcome = last.outcome
-    return replace(last, outcome=replace(outcome, cost=relay.in_all(outcome.cost), notes=(note, *outcome.notes)))
+    return replace(
+        last,
+        outcome=replace(outcome, cost=relay.in_all(outcome.cost), notes=(note, *outcome.notes)),
+    )
 
 
 def _run_worker(relay: Relay, command: Connection) -> tuple[End | Refusal, int]:

@@ -80,11 +80,17 @@ def _gaps(graph: Graph, signal: Signal | None, node: NodeId) -> dict[str, float]
 def _variables(graph: Graph) -> tuple[str, ...]:
     """Those that took the most values. The game's own, if any changed, or else the frame's."""
     listed = graph.head.variables.items[1 : graph.head.variables.count]
-    varied = sorted((v for v in listed if v.values > 1 and not v.is_ignored), key=lambda v: -v.values)
+    varied = sorted(
+        (v for v in listed if v.values > 1 and not v.is_ignored), key=lambda v: -v.values
+    )
     own = [NAMES[each.name] for each in varied if each.name in NAMES]
     return tuple(dict.fromkeys(own or [_frame_name(each.name) for each in varied]))[:MOST_NAMES]
 
 
 def _frame_name(name: int) -> str:
     family, number = divmod(name, 256)
-    return "tiles" if family == Family.TILE else f"{str(Family(family).name).lower()} of {named(number)}"
+    return (
+        "tiles"
+        if family == Family.TILE
+        else f"{str(Family(family).name).lower()} of {named(number)}"
+    )

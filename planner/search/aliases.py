@@ -39,7 +39,9 @@ def _probe(graph: Graph, chance: random.Random) -> Counter[int]:
                 entries[IDLING if child == node else action.id].append((node, action, child))
     failed: Counter[int] = Counter()
     for kind, found in entries.items():
-        failed[kind] = sum(not _holds(graph, *edge, chance) for edge in chance.choices(found, k=PROBES))
+        failed[kind] = sum(
+            not _holds(graph, *edge, chance) for edge in chance.choices(found, k=PROBES)
+        )
     return failed
 
 
@@ -52,7 +54,9 @@ def _moves(graph: Graph, node: NodeId) -> list[tuple[Action, NodeId]]:
     return [(Action(CLICK, x, y), node) for x, y in cells][:MOST_CLICKS]
 
 
-def _holds(graph: Graph, node: NodeId, action: Action, expected: NodeId, chance: random.Random) -> bool:
+def _holds(
+    graph: Graph, node: NodeId, action: Action, expected: NodeId, chance: random.Random
+) -> bool:
     if not graph.reach(node):
         return True
     for _ in range(PROBE_LENGTH):

@@ -11,7 +11,14 @@ import numpy as np
 from planner.actions import SIZE, Observation, Status
 from planner.errors import PlannerError
 from planner.search.meter import Meter
-from planner.worlds.native import ENTRY_TYPES, STATUSES, NativeGame, NativeOutcome, pack_offer, unpack_action
+from planner.worlds.native import (
+    ENTRY_TYPES,
+    STATUSES,
+    NativeGame,
+    NativeOutcome,
+    pack_offer,
+    unpack_action,
+)
 from planner.worlds.protocol import Stage
 
 EFFORT = 50_000
@@ -49,7 +56,9 @@ class Driver:
             for name, kind in ENTRY_TYPES.items()
             if not absent.get(name)
         }
-        self.entries = NativeGame(**{n: ctypes.cast(f, ctypes.c_void_p) for n, f in self._callbacks.items()})
+        self.entries = NativeGame(
+            **{n: ctypes.cast(f, ctypes.c_void_p) for n, f in self._callbacks.items()}
+        )
 
     def _step(self, code: int, _: bool, outcome: Any) -> None:
         outcome[0].status = STATUSES.index(Status.RAISED)

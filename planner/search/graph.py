@@ -12,7 +12,15 @@ from planner.goals.goal import Distance
 from planner.search import structures
 from planner.search.driver import Driver, as_outcome, guarded
 from planner.search.meter import Meter
-from planner.search.structures import CLEARED, LONGEST_ROUTE, ROOT, Node, NodeId, SignalKind, library
+from planner.search.structures import (
+    CLEARED,
+    LONGEST_ROUTE,
+    ROOT,
+    Node,
+    NodeId,
+    SignalKind,
+    library,
+)
 from planner.vision.counters import Mask
 from planner.worlds.native import pack_action, unpack_action, unpack_offer
 from planner.worlds.protocol import Stage
@@ -121,11 +129,15 @@ class Graph:
 
     def route_to(self, node: NodeId) -> Route:
         """The actions that really reached it."""
-        return _unpacked(self._actions, self._library.graph_route_to(self.address, node, self._actions))
+        return _unpacked(
+            self._actions, self._library.graph_route_to(self.address, node, self._actions)
+        )
 
     def shortest(self, longest: int) -> Route | None:
         """To a clear along known edges, which may have merged too much for it to hold."""
-        return _unpacked(self._actions, self._call("graph_shortest", longest, self._actions)) or None
+        return (
+            _unpacked(self._actions, self._call("graph_shortest", longest, self._actions)) or None
+        )
 
     def expand(self, node: NodeId) -> None:
         self._call("graph_expand", node)
@@ -165,7 +177,9 @@ class Graph:
         self._library.graph_drop_snapshots(self.address)
 
     def add_signal(self, kind: SignalKind, action: Action | None = None) -> int:
-        return int(self._library.graph_add_signal(self.address, kind, pack_action(action) if action else 0))
+        return int(
+            self._library.graph_add_signal(self.address, kind, pack_action(action) if action else 0)
+        )
 
     def add_picture(self, distance: Distance) -> int:
         """A signal that rates a state by its frame."""
@@ -175,7 +189,9 @@ class Graph:
 
     def add_lateness(self, nodes: Sequence[NodeId]) -> int:
         """A signal that is low for states whose tiles come late in `nodes`."""
-        return int(self._call("graph_add_lateness", (ctypes.c_int32 * len(nodes))(*nodes), len(nodes)))
+        return int(
+            self._call("graph_add_lateness", (ctypes.c_int32 * len(nodes))(*nodes), len(nodes))
+        )
 
     def measure(self, node: NodeId, signal: int) -> float:
         return float(self._library.graph_measure(self.address, node, signal))
@@ -203,7 +219,9 @@ class Graph:
 
     def _native_lens(self) -> structures.NativeLens:
         lens = self.lens
-        made = structures.NativeLens((ctypes.c_uint8 * SIZE**2).from_buffer_copy(lens.mask.tobytes()))
+        made = structures.NativeLens(
+            (ctypes.c_uint8 * SIZE**2).from_buffer_copy(lens.mask.tobytes())
+        )
         made.remembered = sum(1 << number for number in lens.remembered)
         made.most_idling, made.is_timed = lens.most_idling, lens.is_timed
         if lens.identify:

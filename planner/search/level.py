@@ -38,7 +38,11 @@ class LevelSearch:
     """Stop it when done, since it may have put other cores to work. Its graph lives on."""
 
     def __init__(
-        self, stage: Stage, context: GameContext, prefix: Route = (), earlier: Unsolved | None = None
+        self,
+        stage: Stage,
+        context: GameContext,
+        prefix: Route = (),
+        earlier: Unsolved | None = None,
     ) -> None:
         self._stage, self._context, self._prefix = stage, context, prefix
         self._meter, self._chance = context.meter, context.chance
@@ -129,7 +133,9 @@ class LevelSearch:
         for model in self._context.models.values():
             model.begin_level(graph.grid(ROOT), graph.available(ROOT))
         graph.head.origin = max(graph.play(self._prefix), ROOT) if self._prefix else ROOT
-        self.lineup = Lineup(graph, self._context, self.spent, self._ran_dry and not graph.lens.remembered)
+        self.lineup = Lineup(
+            graph, self._context, self.spent, self._ran_dry and not graph.lens.remembered
+        )
         self.lineup.revisit(ways)
         self._workers_at, self._doubt_at = self._meter.work + WORKERS_AFTER, float(FIRST_DOUBT)
 
@@ -177,7 +183,11 @@ class LevelSearch:
             self._begin(lens._replace(most_idling=MOST_IDLING))
         elif keys := suspects - {*ARROW_IDS, CLICK} or (set() if lens.remembered else suspects):
             context.recording_keys |= keys - {*ARROW_IDS, CLICK}
-            self._begin(lens._replace(remembered=lens.remembered | keys, most_idling=max(1, lens.most_idling)))
+            self._begin(
+                lens._replace(
+                    remembered=lens.remembered | keys, most_idling=max(1, lens.most_idling)
+                )
+            )
         return self.graph.lens is not lens
 
     def _run_dry(self) -> None:
@@ -185,7 +195,9 @@ class LevelSearch:
         graph, lens, insight = self.graph, self.graph.lens, self._stage.insight
         self._ran_dry |= graph.head.breadth > 1
         if graph.head.origin != ROOT:
-            self._context.notes["no clear follows the prefix, so the search went on without it"] = None
+            self._context.notes["no clear follows the prefix, so the search went on without it"] = (
+                None
+            )
             self._prefix = ()
             self._line_up()
         elif graph.head.breadth == 2 and self._doubt_looks(of_arrows=True):

@@ -41,7 +41,9 @@ PUZZLED_WEIGHT = 1.5
 class Lineup:
     """A search is `puzzled` if an earlier graph of the level has run dry."""
 
-    def __init__(self, graph: Graph, context: GameContext, spent: Counter[str], puzzled: bool) -> None:
+    def __init__(
+        self, graph: Graph, context: GameContext, spent: Counter[str], puzzled: bool
+    ) -> None:
         self._graph, self._context = graph, context
         self.signals = Signals(graph, context.settings.heuristic, context.chance)
         self._began, self._review_at = graph.meter.work, float(FIRST_REVIEW)
@@ -83,7 +85,9 @@ class Lineup:
         parts = graph.nodes[:FIRST_STATES], graph.nodes
         sample = [node for part in parts for node in chance.choices(part, k=SAMPLE // 2)]
         sample += [graph.nearest(signal.number) for signal in self.signals.guessed]
-        return read_scene(graph.grid(ROOT), graph.lens.mask, np.array([*also, *map(graph.grid, sample)]))
+        return read_scene(
+            graph.grid(ROOT), graph.lens.mask, np.array([*also, *map(graph.grid, sample)])
+        )
 
     def goals(self) -> list[Goal]:
         return self._context.beliefs.goals(self.scene())
@@ -98,7 +102,9 @@ class Lineup:
         signals += self.signals.animations() if context.uses("animation") else ()
         self._revised = [entry for signal in signals for entry in self._toward(signal)]
         self._revised += [
-            Entry(name, Script(graph, model_search(graph, model, goals, context.chance)), MODEL_WEIGHT)
+            Entry(
+                name, Script(graph, model_search(graph, model, goals, context.chance)), MODEL_WEIGHT
+            )
             for name, model in context.models.items()
             if not isinstance(model, GuessingModel)
         ]
@@ -130,7 +136,12 @@ class Lineup:
 
     def _toward(self, signal: Signal) -> Iterator[Entry]:
         for method, kind in ("beam", "beam"), ("events", "novelty"), ("sweeps", "sweeps"):
-            yield Entry(method, Queue(self._graph, kind, signal.number, self._facts), signal.belief, signal.name)
+            yield Entry(
+                method,
+                Queue(self._graph, kind, signal.number, self._facts),
+                signal.belief,
+                signal.name,
+            )
 
     def _guessing_models(self) -> Iterator[Entry]:
         for name, model in self._context.models.items():

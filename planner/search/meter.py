@@ -40,7 +40,9 @@ class Meter:
 
     @property
     def share_spent(self) -> float:
-        return float(max(self.budget.steps / self.budget.most_steps, self._elapsed() / self._seconds))
+        return float(
+            max(self.budget.steps / self.budget.most_steps, self._elapsed() / self._seconds)
+        )
 
     def has_room_for(self, steps: float) -> bool:
         return bool(self.budget.steps + steps <= self.budget.most_steps)
@@ -92,7 +94,9 @@ class Meter:
         if error := self._error:
             self._error, self.budget.stopped = None, GOING
             raise error
-        raise OutOfBudget({OUT_OF_STEPS: Stop.OUT_OF_STEPS, OUT_OF_TIME: Stop.OUT_OF_TIME}[self.budget.stopped])
+        raise OutOfBudget(
+            {OUT_OF_STEPS: Stop.OUT_OF_STEPS, OUT_OF_TIME: Stop.OUT_OF_TIME}[self.budget.stopped]
+        )
 
     def reading(self, since: Cost | None = None) -> Cost:
         """The cost so far, less an earlier reading."""

@@ -21,7 +21,9 @@ NO_GUESS = Goal("none", lambda _: 1.0, 1.0)
 """A model may have experiments and guesses of its own."""
 
 
-def model_search(graph: Graph, model: Model, goals: Sequence[Goal], chance: random.Random) -> Iterator[None]:
+def model_search(
+    graph: Graph, model: Model, goals: Sequence[Goal], chance: random.Random
+) -> Iterator[None]:
     graph.expand(ROOT)  # Models are also asked before any search has run.
     tutor = Tutor(graph, model)
     yield from tutor.teach_graph(chance)
@@ -47,7 +49,9 @@ class Tutor:
 
     def teach_graph(self, chance: random.Random) -> Iterator[None]:
         graph = self._graph
-        sample = [graph[node].parent or ROOT for node in chance.choices(graph.nodes, k=OTHER_STATES)]
+        sample = [
+            graph[node].parent or ROOT for node in chance.choices(graph.nodes, k=OTHER_STATES)
+        ]
         nodes = dict.fromkeys([*graph.nodes[:FIRST_STATES], *sample])
         edges = ((node, *edge) for node in nodes for edge in graph.edges(node))
         for edge in islice(edges, MOST_LESSONS):

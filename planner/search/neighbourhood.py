@@ -24,9 +24,7 @@ OBJECTS_WORK, GAP_WORK, FOLLOW_WORK = 8.0, 2.0, 0.5
 
 
 class Neighbourhood:
-    def __init__(
-        self, graph: Graph, route: Route, nodes: Sequence[NodeId], haste: float
-    ) -> None:
+    def __init__(self, graph: Graph, route: Route, nodes: Sequence[NodeId], haste: float) -> None:
         """`nodes` are the states before each action. `haste` favours followers that are ahead."""
         self._haste, self._last = haste, graph.grid(nodes[-1])
         self._graph, self._route, self._nodes = graph, route, nodes

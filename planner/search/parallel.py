@@ -10,6 +10,7 @@ from planner.actions import Route
 from planner.findings import Cost
 from planner.search.meter import Meter
 
+
 class Found(NamedTuple):
     route: Route
     winner: str

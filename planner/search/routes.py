@@ -74,7 +74,9 @@ class Routes:
         if waiting := [index for index in self._unstudied if self.is_wanted(index)]:
             self.study(min(waiting))
             return True
-        hopeful = {i: s for i, s in self._shorteners.items() if not s.settled and s.futility < patience}
+        hopeful = {
+            i: s for i, s in self._shorteners.items() if not s.settled and s.futility < patience
+        }
         if hopeful:
             self._work_on(min(hopeful, key=lambda index: hopeful[index].futility), amount)
         if self._context.meter.work >= self._adopted + ADOPTION:

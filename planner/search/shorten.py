@@ -33,7 +33,12 @@ class Shortener:
 
     def __init__(self, graph: Graph, goal: Goal | None, win_check: Signal | None) -> None:
         """`goal` is what seems to have decided the level."""
-        self.graph, self._meter, self._goal, self._has_check = graph, graph.meter, goal, bool(win_check)
+        self.graph, self._meter, self._goal, self._has_check = (
+            graph,
+            graph.meter,
+            goal,
+            bool(win_check),
+        )
         self._route = graph.route or ()
         self.idle = 0.0
         """The work spent so far, halved by each success."""
@@ -77,7 +82,8 @@ class Shortener:
                 b, l = self._meter.work, len(self.route)
                 yield from effort
                 self._take_shortest()
-                if os.environ.get("SH"): print("  ", size, name, int(self._meter.work - b), l, len(self.route))
+                if os.environ.get("SH"):
+                    print("  ", size, name, int(self._meter.work - b), l, len(self.route))
             yield from self._until(levels, (self._meter.work - began) / 6)
             size *= 1 if len(self.route) < 0.95 * length else 2
 
@@ -88,12 +94,28 @@ class Shortener:
         yield "neigh", self._search_neighbourhood(size)
         for name, signal in self._signals():
             only = tuple(dict.fromkeys(self.route))
-            yield name, self._run(Queue(self.graph, "beam", signal, FACTS, width=BEAM_WIDTH * size, longest=len(self.route) - 1, only=only))
+            yield (
+                name,
+                self._run(
+                    Queue(
+                        self.graph,
+                        "beam",
+                        signal,
+                        FACTS,
+                        width=BEAM_WIDTH * size,
+                        longest=len(self.route) - 1,
+                        only=only,
+                    )
+                ),
+            )
 
     def _signals(self):
         graph, nodes = self.graph, self._nodes()
         yield "late", graph.add_lateness(nodes)
-        yield "disp", graph.add_picture(functools.partial(displacement, graph.grid(self._nodes()[-1])))
+        yield (
+            "disp",
+            graph.add_picture(functools.partial(displacement, graph.grid(self._nodes()[-1]))),
+        )
         if self._has_check:
             yield "win", graph.add_signal(1)
         elif self._goal:
@@ -126,7 +148,9 @@ class Shortener:
         """Leave out two actions of which one takes the other back, however far apart they are."""
         opposites, first = self._opposites(), 0
         while first < len(route := self.route):
-            seconds = [i for i in range(first + 1, len(route)) if (route[first], route[i]) in opposites]
+            seconds = [
+                i for i in range(first + 1, len(route)) if (route[first], route[i]) in opposites
+            ]
             # The first of each run stands for the others.
             for second in [i for i in seconds if i - 1 not in seconds][:MOST_PARTNERS]:
                 cut = route[:first] + route[first + 1 : second] + route[second + 1 :]
@@ -158,7 +182,9 @@ class Shortener:
             length = 0
             while length != (length := len(self.route)) and length > 1:
                 queue = Queue(self.graph, "breadth", listens=False, longest=length - 1)
-                yield from itertools.takewhile(lambda _: len(self.route) == length, self._run(queue))  # noqa: B023
+                yield from itertools.takewhile(
+                    lambda _: len(self.route) == length, self._run(queue)
+                )  # noqa: B023
                 self._take_shortest()
         length = 0
         while self._misleading and length != (length := len(self.route)):
@@ -175,7 +201,11 @@ class Shortener:
         self._meter.think(1)
         if nodes[-1] != CLEARED:
             return None
-        return tuple(a for a, (old, new) in zip(actions, itertools.pairwise(nodes), strict=False) if old != new)
+        return tuple(
+            a
+            for a, (old, new) in zip(actions, itertools.pairwise(nodes), strict=False)
+            if old != new
+        )
 
     def _take_shortest(self) -> None:
         for _ in range(MOST_REPAIRS):  # A path that fails corrects the edge that misled it.

@@ -37,10 +37,14 @@ class Signal(NamedTuple):
 class Signals:
     """Those of one graph."""
 
-    def __init__(self, graph: Graph, heuristic: Callable[[Grid], float] | None, chance: random.Random) -> None:
+    def __init__(
+        self, graph: Graph, heuristic: Callable[[Grid], float] | None, chance: random.Random
+    ) -> None:
         self._graph, self._chance = graph, chance
         insight = graph.stage.insight
-        self.own = self._pictured(Goal("your heuristic", heuristic, 1.0), 2.0) if heuristic else None
+        self.own = (
+            self._pictured(Goal("your heuristic", heuristic, 1.0), 2.0) if heuristic else None
+        )
         self.win_check: Signal | None = None
         if insight and insight.has_goal:
             self.win_check = Signal(WIN_CHECK, graph.add_signal(SignalKind.WIN_GAP), 1.0)

@@ -57,7 +57,9 @@ class Solver:
         self._routes = Routes(world, self._context, known, listener)
         self._prefix, self._earlier = settings.prefix, unsolved
         if unsolved:  # Or it would make the choices of the last search again.
-            self._context.chance.seed(f"{settings.seed} {unsolved.best.cost.steps} {unsolved.best.route}")
+            self._context.chance.seed(
+                f"{settings.seed} {unsolved.best.cost.steps} {unsolved.best.route}"
+            )
         self._search: LevelSearch | None = None
         self._stop: Stop | None = None
         self._level_began = Cost()
@@ -77,7 +79,9 @@ class Solver:
         unsolved = describe_unsolved(search, self._level_cost()) if search else None
         self._leave_level()
         routes.close()
-        retired = [f"--without {name}: it is retired" for name in RETIRED if name in settings.without]
+        retired = [
+            f"--without {name}: it is retired" for name in RETIRED if name in settings.without
+        ]
         notes = *self._world.notes, *self._context.notes, *retired
         return Outcome(self._stop, detail, self._meter.reading(), notes, unsolved)
 
@@ -113,7 +117,9 @@ class Solver:
             return True
         cost, shortener, spent = self._level_cost(), None, None
         try:
-            shortener = Shortener(search.graph, search.learn(route), search.lineup.signals.win_check)
+            shortener = Shortener(
+                search.graph, search.learn(route), search.lineup.signals.win_check
+            )
             if routes.is_wanted(len(routes)):
                 shortener.work(FIRST_SHORTENING * search.lineup.work)
         except (OutOfBudget, Refusal, KeyboardInterrupt) as error:  # The route must not be lost.
@@ -139,12 +145,16 @@ class Solver:
     def _is_closing(self) -> bool:
         return self._meter.share_spent > 1 - CLOSING_SHARE
 
-    def _accept(self, search: LevelSearch, route: Route, cost: Cost, shortener: Shortener | None) -> bool:
+    def _accept(
+        self, search: LevelSearch, route: Route, cost: Cost, shortener: Shortener | None
+    ) -> bool:
         routes = self._routes
         if not self._world.confirm([*routes.actions(), route]):
             return False
         clear = describe_clear(search, route, cost)
-        log.debug("level %d: %d by %s, %d steps", len(routes) + 1, len(route), search.winner, cost.steps)
+        log.debug(
+            "level %d: %d by %s, %d steps", len(routes) + 1, len(route), search.winner, cost.steps
+        )
         if search.graph.head.is_won:
             self._stop = Stop.WON
         shortener = shortener if routes.is_wanted(len(routes)) else None
@@ -171,7 +181,10 @@ class Solver:
         graphs = [*self._routes.graphs(), *([search.graph] if search else [])]
         if not self._context.memory.is_full(graphs):
             return
-        if not self._routes.free_graph(larger_than=search.graph.size / 10 if search else 0) and search:
+        if (
+            not self._routes.free_graph(larger_than=search.graph.size / 10 if search else 0)
+            and search
+        ):
             search.forget()
 
     def _level_cost(self) -> Cost:

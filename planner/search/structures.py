@@ -2,7 +2,18 @@
 
 import ctypes
 import functools
-from ctypes import c_bool, c_double, c_int, c_int32, c_int64, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p
+from ctypes import (
+    c_bool,
+    c_double,
+    c_int,
+    c_int32,
+    c_int64,
+    c_uint8,
+    c_uint16,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+)
 from enum import IntEnum, IntFlag
 from pathlib import Path
 from typing import Any
@@ -59,7 +70,11 @@ MEASURE = ctypes.PYFUNCTYPE(c_double, c_int, c_void_p)
 
 class NativeLens(ctypes.Structure):
     _fields_ = _fields(
-        mask=c_uint8 * SIZE**2, remembered=c_uint32, most_idling=c_int32, is_timed=c_int32, identify=IDENTIFY
+        mask=c_uint8 * SIZE**2,
+        remembered=c_uint32,
+        most_idling=c_int32,
+        is_timed=c_int32,
+        identify=IDENTIFY,
     )
 
 

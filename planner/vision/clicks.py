@@ -7,10 +7,10 @@ which counts in a click's favour: every kind of thing is tried, and soon passed 
 from typing import NamedTuple
 
 import numpy as np
-from planner.jit import kernel
 from numpy.typing import NDArray
 
 from planner.actions import CLICK, SIZE, Action, Grid
+from planner.jit import kernel
 from planner.vision.counters import Mask
 from planner.vision.objects import Column, find_objects
 

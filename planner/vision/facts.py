@@ -1,9 +1,9 @@
 """The variables of a frame: where each colour is, how much of it there is, and the tiles."""
 
 import numpy as np
-from planner.jit import kernel
 
 from planner.actions import SIZE, Grid
+from planner.jit import kernel
 from planner.variables import VALUE_MASK, variable
 from planner.vision.objects import Column
 from planner.vision.scene import COLOURS, GROUND

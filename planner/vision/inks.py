@@ -1,10 +1,10 @@
 """Some games draw a mark where the last click fell. Its colours are inks, and are wiped off."""
 
 import numpy as np
-from planner.jit import kernel
 from numpy.typing import NDArray
 
 from planner.actions import CLICK, SIZE, Action, Grid
+from planner.jit import kernel
 from planner.vision.scene import COLOURS, GROUND, census
 
 LARGEST_MARK = 40

@@ -1,9 +1,9 @@
 """Compares two frames of one level: how far apart they are, and where a clicked thing has gone."""
 
 import numpy as np
-from planner.jit import kernel
 
 from planner.actions import CLICK, SIZE, Action, Grid
+from planner.jit import kernel
 from planner.vision.objects import Objects
 
 

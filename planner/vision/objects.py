@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import cc3d
 import numpy as np
-from planner.jit import kernel
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
+from planner.jit import kernel
 
 type Column = NDArray[np.int64]
 

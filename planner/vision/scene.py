@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from planner.jit import kernel
 from numpy.typing import NDArray
 
 from planner.actions import Grid
+from planner.jit import kernel
 from planner.vision.counters import Mask
 from planner.vision.objects import Objects, find_objects
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import cc3d
 import numpy as np
-from planner.jit import inlined, kernel
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
+from planner.jit import inlined, kernel
 from planner.vision.objects import Column
 from planner.vision.scene import COLOURS, census
 

@@ -5,10 +5,10 @@ together, so the numbers double as facts about a frame: one not seen before is s
 """
 
 import numpy as np
-from planner.jit import inlined, kernel
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
+from planner.jit import inlined, kernel
 from planner.vision.counters import Mask
 
 type Tiles = NDArray[np.int32]

@@ -189,7 +189,15 @@ def case_classes():
     square.history.append(7)
     square.extra = "later"
     facts = isinstance(square, Shape | int), hasattr(square, "no"), type(square).__name__
-    return Square().area(), square.history, square.extra, Shape.made, square.double(2), facts, f"{[square]}"
+    return (
+        Square().area(),
+        square.history,
+        square.extra,
+        Shape.made,
+        square.double(2),
+        facts,
+        f"{[square]}",
+    )
 
 
 def case_operators_of_classes():
@@ -264,7 +272,13 @@ def case_generators():
 def case_comprehensions():
     x = [1, 2]
     nested = [[x * y for y in range(x)] for x in x if (last := x)]
-    return nested, x, last, {k: v for k, v in zip("ab", x, strict=True)}, list({n % 5 for n in range(30, 0, -7)})
+    return (
+        nested,
+        x,
+        last,
+        {k: v for k, v in zip("ab", x, strict=True)},
+        list({n % 5 for n in range(30, 0, -7)}),
+    )
 
 
 def classify(value):
@@ -296,7 +310,7 @@ def case_assignment():
     items[1:3], items[::3] = [7], ["x", "y"]
     del items[-1], i
     a, b = b, a
-    return first, middle, a, b, items, 1 < a <= 5 != b, a and [] or b
+    return first, middle, a, b, items, 1 < a <= 5 != b, (a and []) or b
 
 
 def case_loops():
@@ -316,7 +330,12 @@ def case_loops():
 def case_text():
     name, ratio = "näme", 2 / 3
     methods = " a,b ".strip().split(","), "x-1".rpartition("-"), name.upper()[::-1], "ab" * 2
-    return f"{name!r:>8}|{ratio:.2f}|{12:03d}|{(1,)}|{None}", "%s=%d" % ("a", 1), methods, ord(name[1])  # noqa: UP031
+    return (
+        f"{name!r:>8}|{ratio:.2f}|{12:03d}|{(1,)}|{None}",
+        "%s=%d" % ("a", 1),
+        methods,
+        ord(name[1]),
+    )  # noqa: UP031
 
 
 def case_imports_inside():

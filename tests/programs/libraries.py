@@ -44,7 +44,14 @@ def case_collections():
     ordered.move_to_end("a")
     STOCK["b"].append(2)
     tallies = counts.most_common(2), dict(counts - Counter("a")), counts["q"], counts == Counter()
-    return list(queue), queue.popleft(), tallies, ordered.popitem(last=False), dict(STOCK), Pair(1, b=2).b
+    return (
+        list(queue),
+        queue.popleft(),
+        tallies,
+        ordered.popitem(last=False),
+        dict(STOCK),
+        Pair(1, b=2).b,
+    )
 
 
 def case_itertools():
@@ -84,7 +91,13 @@ def case_pure_libraries():
     log.debug("%s", print("nothing to see"))
     text = json.dumps({"a": [1, None]}), json.loads("[1.5]"), re.match(r"(\w)(\d+)", "a12").group(2)
     reals = math.hypot(3, 4), math.dist((0, 0), (1, 1)), math.atan2(1, 2), math.floor(-0.5), math.pi
-    return text, reals, struct.unpack("<h", struct.pack("<h", -2)), str(Fraction(1, 3) + 1), divmod(-7, 2)
+    return (
+        text,
+        reals,
+        struct.unpack("<h", struct.pack("<h", -2)),
+        str(Fraction(1, 3) + 1),
+        divmod(-7, 2),
+    )
 
 
 def case_random():
@@ -93,7 +106,13 @@ def case_random():
     state = own.getstate()
     own.shuffle(items)
     own.setstate(state)
-    draws = own.randint(1, 6), own.choice("abc"), own.sample(items, 3), own.uniform(1, 2), own.gauss(0, 1)
+    draws = (
+        own.randint(1, 6),
+        own.choice("abc"),
+        own.sample(items, 3),
+        own.uniform(1, 2),
+        own.gauss(0, 1),
+    )
     return items, draws, own.choices("ab", [1, 3], k=4), random.random(), SHARED.getrandbits(70)
 
 
@@ -113,10 +132,22 @@ def case_views_share_their_cells():
     turned[3] += 1
     cube = np.zeros((2, 2, 2), bool)
     cube[1, :, 0] = True
-    return TABLE, CORNER, cube.sum(axis=0), list(np.ndenumerate(CORNER)), np.pad(CORNER, 1), TABLE.tobytes()
+    return (
+        TABLE,
+        CORNER,
+        cube.sum(axis=0),
+        list(np.ndenumerate(CORNER)),
+        np.pad(CORNER, 1),
+        TABLE.tobytes(),
+    )
 
 
 def case_arrays_of_other_things():
     things, letters = np.empty((2, 2), dtype=object), np.array([list("ab"), list("cd")])
     things[0, 1] = SimpleNamespace(size=3)
-    return things.copy()[0, 1].size, things[1, 1], np.argwhere(letters == "c"), np.ones(3, np.uint8).sum()
+    return (
+        things.copy()[0, 1].size,
+        things[1, 1],
+        np.argwhere(letters == "c"),
+        np.ones(3, np.uint8).sum(),
+    )

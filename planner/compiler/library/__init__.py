@@ -12,7 +12,10 @@ PARTS = (
 )
 COMPILED_AS_THEY_ARE = (
     *("collections", "random", "planner.compiler.stepping", "planner.compiler.hashing"),
-    *(f"arcengine.{name}" for name in ("base_game", "camera", "enums", "interfaces", "level", "sprites")),
+    *(
+        f"arcengine.{name}"
+        for name in ("base_game", "camera", "enums", "interfaces", "level", "sprites")
+    ),
 )
 
 

@@ -301,19 +301,27 @@ def sign(value: Any, /) -> Any:
 
 @shortcut(np.ceil)
 def ceiling(value: Any, /) -> Any:
-    return np.float64(float(math.ceil(value))) if type(value) is float and 0 < value < 1e9 else NotImplemented
+    return (
+        np.float64(float(math.ceil(value)))
+        if type(value) is float and 0 < value < 1e9
+        else NotImplemented
+    )
 
 
 @shortcut(np.floor)
 def floor(value: Any, /) -> Any:
-    return np.float64(float(math.floor(value))) if type(value) is float and 0 < value < 1e9 else NotImplemented
+    return (
+        np.float64(float(math.floor(value)))
+        if type(value) is float and 0 < value < 1e9
+        else NotImplemented
+    )
 
 
 @shortcut(np.clip, ndarray.clip)
 def clip(a: Any, low: Any, high: Any, /) -> Any:
     if type(low) is not int or type(high) is not int or not -128 <= low <= high <= 127:
         return NotImplemented
-    if type(a) is int:
+    if type(a) is int and abs(a) < 2**31:
         return np.int64(min(max(a, low), high))
     if not _is_array(a) or not a.ndim or c.dtype_class(a) not in (np.int8, np.int32, np.int64):
         return NotImplemented

@@ -84,7 +84,9 @@ def _spare(cls: Any, algorithm: str) -> Any:
 
 
 @Pure
-def _draw(cls: Any, packed: np.ndarray, name: str, given: Any, named: Any) -> tuple[Any, np.ndarray]:
+def _draw(
+    cls: Any, packed: np.ndarray, name: str, given: Any, named: Any
+) -> tuple[Any, np.ndarray]:
     state = pickle.loads(packed.tobytes())  # `_packed` wrote it.
     generator = _spare(cls, state["bit_generator"])
     if cls is RandomState:
@@ -114,7 +116,11 @@ for _cls in Generator, RandomState:
         if callable(_member) and not _name.startswith("_") and _name != "spawn":
             replaces(_member)(_drawing(_name))
 
-_seeded_state = Pure(lambda cls, seed: _packed(RandomState(seed) if cls is RandomState else np.random.default_rng(seed)))
+_seeded_state = Pure(
+    lambda cls, seed: _packed(
+        RandomState(seed) if cls is RandomState else np.random.default_rng(seed)
+    )
+)
 
 
 def _seeded(cls: Any, seed: Any) -> Any:

@@ -56,7 +56,11 @@ def power(base: Any, exp: Any) -> Any:
 @shortcut(math.pow)
 def real_power(base: Any, exponent: Any, /) -> Any:
     is_plain = type(base) in (int, float) and type(exponent) in (int, float)
-    return float(base) ** exponent if is_plain and 0 <= base < 1e9 and 0 <= exponent < 9 else NotImplemented
+    return (
+        float(base) ** exponent
+        if is_plain and 0 <= base < 1e9 and 0 <= exponent < 9
+        else NotImplemented
+    )
 
 
 @shortcut(int.bit_length)

@@ -100,7 +100,11 @@ def _written_in_c(base: type, name: str, member: Any) -> Any:
     if name == "__dict__":
         return property(_attribute_dict, refuse_to_set)
     is_wrapper = isinstance(member, WrapperDescriptorType)
-    return _start_exception if name == "__init__" and is_wrapper and issubclass(base, BaseException) else None
+    return (
+        _start_exception
+        if name == "__init__" and is_wrapper and issubclass(base, BaseException)
+        else None
+    )
 
 
 @reads_state(SimpleNamespace)

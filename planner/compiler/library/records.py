@@ -104,7 +104,9 @@ def _dataclass_member(base: Any, name: str, member: Any) -> Method | None:
         return _representation([f.name for f in fields if f.repr])
     if name == "__setattr__":
         return _frozen_setter(base, [f.name for f in fields])
-    return _comparison([f.name for f in fields if f.compare], ORDERS[name]) if name in ORDERS else None
+    return (
+        _comparison([f.name for f in fields if f.compare], ORDERS[name]) if name in ORDERS else None
+    )
 
 
 def _tuple_maker(names: tuple[str, ...], defaults: dict[str, Any]) -> Method:

@@ -36,7 +36,9 @@ class Pure(Original):
     """A function that CPython runs for compiled code. It must depend on its arguments alone."""
 
 
-def _registering[F: Function](table: dict[int, Function], originals: tuple[Any, ...]) -> Callable[[F], F]:
+def _registering[F: Function](
+    table: dict[int, Function], originals: tuple[Any, ...]
+) -> Callable[[F], F]:
     def register(function: F) -> F:
         _held.extend(originals)
         table.update(dict.fromkeys(map(id, originals), function))

@@ -131,7 +131,11 @@ def _from_less_than(name: str) -> Function:
 
 @generates
 def _total_ordering(_: type, name: str, member: Any) -> Function | None:
-    return _from_less_than(name) if member is vars(functools).get(f"{name[1:-2]}_from_lt", MISSING) else None
+    return (
+        _from_less_than(name)
+        if member is vars(functools).get(f"{name[1:-2]}_from_lt", MISSING)
+        else None
+    )
 
 
 @replaces(contextlib.suppress)

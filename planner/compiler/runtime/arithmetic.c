@@ -73,8 +73,10 @@ static bool is_sequence(Value v) { return kind_of(v) == KIND_LIST || kind_of(v) 
 static Value container_binary(Operator op, Value a, Value b) {
     Kind left = kind_of(a), right = kind_of(b);
     if (op == OP_ADD && left == right && is_sequence(a)) return sequence_concatenate(a, b);
-    if (op == OP_ADD && left == right && left == KIND_STRING) return string_concatenate(2, (Value[]){a, b});
-    if (op == OP_MUL && is_sequence(a) && right == KIND_SCALAR) return sequence_repeat(a, int_of(index_value(b)));
+    if (op == OP_ADD && left == right && left == KIND_STRING)
+        return string_concatenate(2, (Value[]){a, b});
+    if (op == OP_MUL && is_sequence(a) && right == KIND_SCALAR)
+        return sequence_repeat(a, int_of(index_value(b)));
     if (op == OP_MUL && is_sequence(b) && is_int(a)) return sequence_repeat(b, int_of(a));
     if (left == KIND_SET && right == KIND_SET) return set_binary(op, a, b);
     if (left == KIND_VIEW || right == KIND_VIEW) return view_binary(op, a, b);
@@ -122,7 +124,8 @@ static bool set_in_place(Operator op, Value a, Value b) {
 }
 
 static void list_in_place(Operator op, Value a, Value b) {
-    if (op == OP_ADD && is_exactly(a, CLASS_DEQUE)) return (void)CALL(get_named(a, NAME("extend")), b);
+    if (op == OP_ADD && is_exactly(a, CLASS_DEQUE))
+        return (void)CALL(get_named(a, NAME("extend")), b);
     if (op == OP_ADD && !is_kind(b, KIND_ARRAY)) return list_extend(a, b);
     if (op != OP_MUL) refuse("such an operator on a list");
     list_set_slice(a, new_slice(NONE, NONE, NONE), sequence_repeat(a, int_of(index_value(b))));
@@ -138,8 +141,7 @@ Value in_place_slowly(Operator op, Value a, Value b) {
     case KIND_LIST: return list_in_place(op, a, b), a;
     case KIND_SET: return set_in_place(op, a, b) ? a : binary_slowly(op, a, b);
     case KIND_DICT:
-        if (op != OP_OR || !is_exactly(a, CLASS_DICT))
-            refuse("such an operator on a dict");
+        if (op != OP_OR || !is_exactly(a, CLASS_DICT)) refuse("such an operator on a dict");
         return dict_merge(a, b), a;
     default: return binary_slowly(op, a, b);
     }

@@ -15,7 +15,8 @@ Value new_array(ClassId dtype, int ndim, int64_t rows, int64_t columns) {
     if (ndim == 1)
         *made = (Array){made->header, buffer, offset, dtype, 1, 0, 0, {columns}, {size}};
     else
-        *made = (Array){made->header, buffer, offset, dtype, 2, 0, 0, {rows, columns}, {columns * size, size}};
+        *made = (Array){made->header,          buffer, offset, dtype, 2, 0, 0, {rows, columns},
+                        {columns * size, size}};
     return (Value)made;
 }
 
@@ -64,14 +65,18 @@ static int dtype_from(Value v) {
     if (!is_kind(v, KIND_CLASS) && !is_kind(v = HOST("scalar type", v), KIND_CLASS)) return -1;
     int id = int_of(((Class *)v)->id);
     if (id <= CLASS_OBJECT) return id;
-    return id == CLASS_BOOL ? CLASS_BOOL8 : id == CLASS_INT ? CLASS_INT64 : id == CLASS_FLOAT ? CLASS_FLOAT64 : -1;
+    return id == CLASS_BOOL    ? CLASS_BOOL8
+           : id == CLASS_INT   ? CLASS_INT64
+           : id == CLASS_FLOAT ? CLASS_FLOAT64
+                               : -1;
 }
 
 // The number of dimensions, or 0 if it is not a shape of one or two.
 static int read_shape(Value shape, int64_t sizes[2]) {
     int64_t count = 1;
     Value spare[2], *items = &shape;
-    if (kind_of(shape) == KIND_TUPLE || kind_of(shape) == KIND_LIST) items = sequence_items(shape, &count, spare);
+    if (kind_of(shape) == KIND_TUPLE || kind_of(shape) == KIND_LIST)
+        items = sequence_items(shape, &count, spare);
     if (count < 1 || count > 2) return 0;
     sizes[0] = 1;
     for (int i = 0; i < count; i++) {
@@ -89,10 +94,12 @@ static int natural_dtype(Value number) {
 
 Value array_full(Value shape, Value fill, Value dtype) {
     int64_t sizes[2];
-    int ndim = read_shape(shape, sizes), type = dtype == NONE ? natural_dtype(fill) : dtype_from(dtype);
+    int ndim = read_shape(shape, sizes),
+        type = dtype == NONE ? natural_dtype(fill) : dtype_from(dtype);
     if (!ndim || type < 0 || sizes[0] < 0 || sizes[1] < 0) return NOT_IMPLEMENTED;
     Value cell = fill;
-    if (type == CLASS_OBJECT ? fill != NONE && !is_int(fill) : !write_cell((char *)&cell, type, fill))
+    if (type == CLASS_OBJECT ? fill != NONE && !is_int(fill)
+                             : !write_cell((char *)&cell, type, fill))
         return NOT_IMPLEMENTED;
     Value made = new_array(type, ndim, sizes[0], sizes[1]);
     copy_grid(grid_of(made), (Grid){(char *)&cell, sizes[0], sizes[1], 0, 0, type});
@@ -122,12 +129,14 @@ Value array_from_nested(Value nested, Value dtype) {
     Value first = get_item(nested, INT(0));
     bool is_flat = !is_sequence(first);
     if (!is_flat && !length_of(first)) return NOT_IMPLEMENTED;
-    int type = dtype == NONE ? natural_dtype(is_flat ? first : get_item(first, INT(0))) : dtype_from(dtype);
+    int type = dtype == NONE ? natural_dtype(is_flat ? first : get_item(first, INT(0)))
+                             : dtype_from(dtype);
     if (type < 0 || type == CLASS_OBJECT) return NOT_IMPLEMENTED;
     int64_t rows = is_flat ? 1 : length_of(nested);
     Value made = new_array(type, 2 - is_flat, rows, length_of(is_flat ? nested : first));
     for (int row = 0; row < rows; row++)
-        if (!write_row(grid_of(made), row, is_flat ? nested : get_item(nested, INT(row)), dtype != NONE))
+        if (!write_row(grid_of(made), row, is_flat ? nested : get_item(nested, INT(row)),
+                       dtype != NONE))
             return NOT_IMPLEMENTED;
     return made;
 }
@@ -142,7 +151,8 @@ Value array_to_list(Value v) {
     Grid grid = grid_of(v);
     Value rows = new_list(0, NULL), *cells = scratch(grid.columns * sizeof(Value));
     for (int row = 0; row < grid.rows; row++) {
-        for (int i = 0; i < grid.columns; i++) cells[i] = python_number(cell_at(grid, row, i), grid.dtype);
+        for (int i = 0; i < grid.columns; i++)
+            cells[i] = python_number(cell_at(grid, row, i), grid.dtype);
         list_append(rows, new_list(grid.columns, cells));
     }
     return as_array(v)->ndim == 1 ? list_items(rows)[0] : rows;
@@ -151,7 +161,8 @@ Value array_to_list(Value v) {
 // A copy. With `keep_order`, one that is stored by columns stays so.
 Value array_cast(Value v, Value dtype, Value keep_order) {
     int type = dtype_from(dtype), ndim = as_array(v)->ndim;
-    if (type < 0 || ndim < 1 || ndim > 2 || (type == CLASS_OBJECT) != (as_array(v)->dtype == CLASS_OBJECT))
+    if (type < 0 || ndim < 1 || ndim > 2 ||
+        (type == CLASS_OBJECT) != (as_array(v)->dtype == CLASS_OBJECT))
         return HOST("astype", v, dtype, keep_order == TRUE ? NAME("K") : NAME("C"));
     Grid from = grid_of(v);
     if (keep_order == TRUE && grid_order(from) < 0)
@@ -169,7 +180,8 @@ Value array_reshape(Value v, Value shape) {
     int64_t count = cell_count(grid_of(v)), size = item_size(as_array(v)->dtype);
     for (int i = 0; i < 2; i++)
         if (sizes[i] == -1 && sizes[1 - i] > 0) sizes[i] = count / sizes[1 - i];
-    if (MIN(sizes[0], sizes[1]) < 1 || MAX(sizes[0], sizes[1]) > count || sizes[0] * sizes[1] != count)
+    if (MIN(sizes[0], sizes[1]) < 1 || MAX(sizes[0], sizes[1]) > count ||
+        sizes[0] * sizes[1] != count)
         return NOT_IMPLEMENTED;
     Array *made = as_array(new_view_of(v));
     made->ndim = ndim;
@@ -184,11 +196,14 @@ Value array_repeat(Value v, Value times, Value axis) {
         return NOT_IMPLEMENTED;
     Grid from = grid_of(v);
     int down = axis == INT(0) ? int_of(times) : 1, across = axis == INT(1) ? int_of(times) : 1;
-    Value made = new_array(from.dtype, 2, (int64_t)from.rows * down, (int64_t)from.columns * across);
+    Value made =
+        new_array(from.dtype, 2, (int64_t)from.rows * down, (int64_t)from.columns * across);
     Grid all = grid_of(made);
     for (int i = 0; i < int_of(times); i++) {
         char *start = axis == INT(0) ? cell_at(all, i, 0) : cell_at(all, 0, i);
-        copy_grid((Grid){start, from.rows, from.columns, all.row_stride * down, all.column_stride * across, from.dtype}, from);
+        copy_grid((Grid){start, from.rows, from.columns, all.row_stride * down,
+                         all.column_stride * across, from.dtype},
+                  from);
     }
     return made;
 }

@@ -64,7 +64,8 @@ INLINE Grid transposed(Grid g) {
 
 INLINE bool is_dense(Grid g) {
     int size = item_size(g.dtype);
-    return (g.column_stride == size || g.columns == 1) && (g.rows == 1 || g.row_stride == g.columns * size);
+    return (g.column_stride == size || g.columns == 1) &&
+           (g.rows == 1 || g.row_stride == g.columns * size);
 }
 
 // array.c

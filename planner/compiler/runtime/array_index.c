@@ -11,7 +11,8 @@ INLINE char *single_cell(const Array *a, Value index) {
     if (is_pair(index) && a->ndim == 2)
         return cells_of(a) + wrapped(int_of(first_of(index)), a->shape[0]) * a->strides[0] +
                wrapped(int_of(second_of(index)), a->shape[1]) * a->strides[1];
-    if (is_int(index) && a->ndim == 1) return cells_of(a) + wrapped(int_of(index), a->shape[0]) * a->strides[0];
+    if (is_int(index) && a->ndim == 1)
+        return cells_of(a) + wrapped(int_of(index), a->shape[0]) * a->strides[0];
     return NULL;
 }
 
@@ -20,7 +21,7 @@ static bool is_whole_index(Value v) {
     return !is_object(v) && (type == CLASS_INT || (type >= CLASS_INT8 && type <= CLASS_INT64));
 }
 
-static bool add_axis(Array *view, int64_t size, int64_t stride) {
+INLINE bool add_axis(Array *view, int64_t size, int64_t stride) {
     if (view->ndim == MOST_DIMENSIONS) return false;
     view->shape[view->ndim] = size;
     view->strides[view->ndim++] = size > 1 ? stride : 0;
@@ -30,7 +31,8 @@ static bool add_axis(Array *view, int64_t size, int64_t stride) {
 // Applies ints, slices and None. False for any other index.
 static bool narrow(const Array *a, Value index, Array *view) {
     int64_t count = 1;
-    Value spare[2], *parts = kind_of(index) == KIND_TUPLE ? sequence_items(index, &count, spare) : &index;
+    Value spare[2],
+        *parts = kind_of(index) == KIND_TUPLE ? sequence_items(index, &count, spare) : &index;
     int axis = 0;
     *view = (Array){a->header, a->buffer, a->offset, a->dtype, 0, a->is_read_only, 0, {0}, {0}};
     for (int i = 0; i < count; i++) {
@@ -56,16 +58,21 @@ static bool narrow(const Array *a, Value index, Array *view) {
 
 static Value item_by_arrays(Value v, Value index) {
     if (is_kind(index, KIND_ARRAY))
-        return as_array(index)->dtype == CLASS_BOOL8 ? array_masked(v, index) : array_take(v, 0, index);
+        return as_array(index)->dtype == CLASS_BOOL8 ? array_masked(v, index)
+                                                     : array_take(v, 0, index);
     if (!is_kind(index, KIND_TUPLE) || words_of(index) != 2) return 0;
     return array_take(v, items_of(index)[0], items_of(index)[1]);
 }
 
 Value array_item(Value v, Value index) {
-    Array *a = as_array(v), view;
+    Array *a = as_array(v);
     char *cell = single_cell(a, index);
-    if (cell) return a->dtype == CLASS_INT8 ? SCALAR(CLASS_INT8, *(int8_t *)cell) : read_cell(cell, a->dtype);
-    if (narrow(a, index, &view)) return view.ndim ? new_view_of((Value)&view) : read_cell(cells_of(&view), a->dtype);
+    if (cell)
+        return a->dtype == CLASS_INT8 ? SCALAR(CLASS_INT8, *(int8_t *)cell)
+                                      : read_cell(cell, a->dtype);
+    Array *view = as_array(allocate(KIND_ARRAY, CLASS_ARRAY, words_of(v)));
+    if (narrow(a, index, view))
+        return view->ndim ? (Value)view : read_cell(cells_of(view), a->dtype);
     Value found = item_by_arrays(v, index);
     return found ? found : HOST("getitem", v, index);
 }

@@ -3,7 +3,8 @@
 
 static bool have_one_shape(Value a, Value b) {
     Array *x = as_array(a), *y = as_array(b);
-    return x->ndim == y->ndim && x->shape[0] == y->shape[0] && (x->ndim == 1 || x->shape[1] == y->shape[1]);
+    return x->ndim == y->ndim && x->shape[0] == y->shape[0] &&
+           (x->ndim == 1 || x->shape[1] == y->shape[1]);
 }
 
 static bool is_mask_for(Value mask, Value v) {
@@ -21,7 +22,9 @@ INLINE void copy_cell(char *to, const char *from, int size) {
 // Runs the statement that follows for each true cell, by rows. Masks are often mostly false.
 #define FOR_EACH_TRUE(flags, grid, row, column)                                                    \
     for (int row = 0; row < (grid).rows; row++)                                                    \
-        for (int column = 0; (column = next_true((flags) + row * (grid).columns, column, (grid).columns)) < (grid).columns; column++)
+        for (int column = 0; (column = next_true((flags) + row * (grid).columns, column,           \
+                                                 (grid).columns)) < (grid).columns;                \
+             column++)
 
 INLINE int next_true(const char *flags, int i, int count) {
     for (uint64_t eight; i < count; i += 8) {
@@ -50,7 +53,8 @@ bool array_set_masked(Value v, Value mask, Value item) {
     Value cell;
     char *next = (char *)&cell, *flags = dense_cells(grid_of(mask), CLASS_BOOL8);
     int size = item_size(to.dtype), step = 0;
-    if (is_plain_array(item) && as_array(item)->ndim == 1 && as_array(item)->buffer != as_array(v)->buffer) {
+    if (is_plain_array(item) && as_array(item)->ndim == 1 &&
+        as_array(item)->buffer != as_array(v)->buffer) {
         if (array_size(item) != array_count_true(mask)) return false;
         next = dense_cells(grid_of(item), to.dtype), step = size;
     } else if (!write_cell(next, to.dtype, item)) {
@@ -68,8 +72,9 @@ static bool has_rows_of_bytes(Value v) { return as_array(v)->strides[as_array(v)
 
 // `target[mask] = source[mask]`, which is how games draw.
 void copy_masked(Value target, Value source, Value mask) {
-    if (!is_mask_for(mask, target) || !is_mask_for(mask, source) || as_array(target)->is_read_only ||
-        as_array(target)->dtype != CLASS_INT8 || as_array(source)->dtype != CLASS_INT8 ||
+    if (!is_mask_for(mask, target) || !is_mask_for(mask, source) ||
+        as_array(target)->is_read_only || as_array(target)->dtype != CLASS_INT8 ||
+        as_array(source)->dtype != CLASS_INT8 ||
         as_array(target)->buffer == as_array(source)->buffer || !has_rows_of_bytes(target) ||
         !has_rows_of_bytes(source) || !has_rows_of_bytes(mask))
         return set_item(target, mask, get_item(source, mask));
@@ -82,7 +87,8 @@ void copy_masked(Value target, Value source, Value mask) {
 }
 
 static bool is_positions(Value v) {
-    return is_plain_array(v) && as_array(v)->dtype >= CLASS_INT8 && as_array(v)->dtype <= CLASS_INT64;
+    return is_plain_array(v) && as_array(v)->dtype >= CLASS_INT8 &&
+           as_array(v)->dtype <= CLASS_INT64;
 }
 
 static int64_t checked(int64_t n, int64_t size) {
@@ -92,7 +98,8 @@ static int64_t checked(int64_t n, int64_t size) {
 
 // `v[rows, columns]`, or `v[columns]` if `rows` is 0.
 Value array_take(Value v, Value rows, Value columns) {
-    if (!is_plain_array(v) || as_array(v)->ndim != 1 + !!rows || !is_positions(columns) || (rows && !is_positions(rows)))
+    if (!is_plain_array(v) || as_array(v)->ndim != 1 + !!rows || !is_positions(columns) ||
+        (rows && !is_positions(rows)))
         return 0;
     Operand both[2];
     bool is_transposed;
@@ -111,14 +118,16 @@ Value array_take(Value v, Value rows, Value columns) {
 
 // A number is converted once, and then repeated.
 static char *cells_as(Operand *operand, Value v, ClassId type) {
-    if (!operand->ndim && !write_cell(operand->grid.data, operand->grid.dtype = type, v)) return NULL;
+    if (!operand->ndim && !write_cell(operand->grid.data, operand->grid.dtype = type, v))
+        return NULL;
     return dense_cells(operand->grid, type);
 }
 
 Value array_where(Value mask, Value a, Value b) {
     Operand all[3];
     bool is_transposed;
-    if (!is_plain_array(mask) || !as_operand(mask, all) || !as_operand(a, all + 1) || !as_operand(b, all + 2))
+    if (!is_plain_array(mask) || !as_operand(mask, all) || !as_operand(a, all + 1) ||
+        !as_operand(b, all + 2))
         return NOT_IMPLEMENTED;
     int ndim = align_operands(all, 3, &is_transposed);
     ClassId type = promote(all[1].type, all[2].type);
@@ -129,8 +138,10 @@ Value array_where(Value mask, Value a, Value b) {
     Value made = new_array(type, ndim, all->grid.rows, all->grid.columns);
     char *flags = dense_cells(all->grid, CLASS_BOOL8), *restrict cells = cells_of(as_array(made));
     int64_t count = cell_count(all->grid), size = item_size(type);
-    for (int64_t i = 0; size == 1 && i < count; i++) cells[i] = (yes[i] & -flags[i]) | (no[i] & ~-flags[i]);
-    for (int64_t i = 0; size > 1 && i < count; i++) memcpy(cells + i * size, (flags[i] ? yes : no) + i * size, size);
+    for (int64_t i = 0; size == 1 && i < count; i++)
+        cells[i] = (yes[i] & -flags[i]) | (no[i] & ~-flags[i]);
+    for (int64_t i = 0; size > 1 && i < count; i++)
+        memcpy(cells + i * size, (flags[i] ? yes : no) + i * size, size);
     return is_transposed ? array_transpose(made) : made;
 }
 
@@ -144,7 +155,7 @@ Value array_argwhere(Value v) {
     char *flags = dense_cells(grid, CLASS_BOOL8);
     FOR_EACH_TRUE(flags, grid, row, column) {
         *next = row;
-        next++[(ndim - 1) * count] = column;
+        next++ [(ndim - 1) * count] = column;
     }
     return array_transpose(made);
 }

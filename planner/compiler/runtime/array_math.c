@@ -54,7 +54,7 @@ int align_operands(Operand *operands, int count, bool *is_transposed) {
             OWN_CASES                                                                              \
         case OP_ADD: LOOP(Cell, x + y)                                                             \
         case OP_SUB: LOOP(Cell, x - y)                                                             \
-        case OP_MUL: LOOP(Cell, x *y)                                                              \
+        case OP_MUL: LOOP(Cell, x * y)                                                             \
         case OP_LT: LOOP(int8_t, x < y)                                                            \
         case OP_LE: LOOP(int8_t, x <= y)                                                           \
         case OP_GT: LOOP(int8_t, x > y)                                                            \
@@ -73,7 +73,8 @@ static bool has_kernel(Operator op, ClassId type, const Operand *right) {
     switch (op) {
     case OP_ADD ... OP_TRUEDIV: return type != CLASS_BOOL8;
     case OP_FLOORDIV:
-    case OP_MOD: return type != CLASS_BOOL8 && !is_float_type(type) && !right->ndim && right->cell > 0;
+    case OP_MOD:
+        return type != CLASS_BOOL8 && !is_float_type(type) && !right->ndim && right->cell > 0;
     case OP_AND ... OP_XOR: return !is_float_type(type);
     default: return op >= OP_LT;
     }
@@ -97,7 +98,8 @@ Value array_binary(Operator op, Value a, Value b) {
     if (!ndim || !has_kernel(op, type, both + 1)) return 0;
     if (op == OP_TRUEDIV && !is_float_type(type)) type = CLASS_FLOAT64;
     ClassId working = is_float_type(type) ? type : type <= CLASS_INT8 ? CLASS_INT8 : CLASS_INT64;
-    void *left = prepare(both, a, type, working, false), *right = prepare(both + 1, b, type, working, true);
+    void *left = prepare(both, a, type, working, false),
+         *right = prepare(both + 1, b, type, working, true);
     if (!left || !right) return 0;
     ClassId answer = op >= OP_LT || type == CLASS_BOOL8 ? CLASS_BOOL8 : working;
     Value made = new_array(answer, ndim, both->grid.rows, both->grid.columns);

@@ -19,7 +19,8 @@ Value array_reduce(Value v, Value which) {
     int64_t least = cells[0], most = cells[0], sum = 0;
     for (int64_t i = 0, count = cell_count(grid); i < count; i++)
         least = MIN(least, cells[i]), most = MAX(most, cells[i]), sum += cells[i];
-    bool sums_unsigned = grid.dtype == CLASS_UINT8 || grid.dtype == CLASS_UINT16 || grid.dtype == CLASS_UINT32;
+    bool sums_unsigned =
+        grid.dtype == CLASS_UINT8 || grid.dtype == CLASS_UINT16 || grid.dtype == CLASS_UINT32;
     Value result = which != INT(0) ? new_number(grid.dtype, which < 0 ? least : most, 0)
                    : sums_unsigned ? 0
                                    : new_number(CLASS_INT64, sum, 0);

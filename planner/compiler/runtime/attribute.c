@@ -134,7 +134,8 @@ Value get_or(Value v, Value name, Value otherwise) {
 }
 
 Value find_method(Value v, Lookup *site, Value name) {
-    if (site->owner == v && site->role == ROLE_VALUE && site->member->value && is_object(site->member->value))
+    if (site->owner == v && site->role == ROLE_VALUE && site->member->value &&
+        is_object(site->member->value))
         return site->member->value | 1;
     const Lookup *lookup = lookup_at(v, site, name);
     if (lookup->role == ROLE_METHOD && !own_value(v, lookup, name)) return lookup->member->value;

@@ -40,7 +40,8 @@ static bool bind(Function *function, int count, Value *arguments, Value names, V
         if (!bind_keyword(code, bound_to, items_of(names)[i], arguments[given + i], rest))
             return false;
     for (int i = taken; i < code->named; i++)
-        if (!bound_to[i] && !(function->defaults && (bound_to[i] = items_of(function->defaults)[i])))
+        if (!bound_to[i] &&
+            !(function->defaults && (bound_to[i] = items_of(function->defaults)[i])))
             return false;
     return true;
 }
@@ -62,7 +63,8 @@ static Value call_function(Function *function, int count, Value *arguments, Valu
 static Value call_foreign(Value callee, int count, Value *arguments, Value names) {
     Function *shortcut = (Function *)((Foreign *)callee)->shortcut;
     Value result = shortcut ? try_function(shortcut, count, arguments, names) : 0;
-    return result && result != NOT_IMPLEMENTED ? result : host_call(callee, count, arguments, names);
+    return result && result != NOT_IMPLEMENTED ? result
+                                               : host_call(callee, count, arguments, names);
 }
 
 static Value call_on(Value callee, Value self, int count, Value *arguments, Value names) {
@@ -78,7 +80,8 @@ static Value construct(Value cls, int count, Value *arguments, Value names) {
     const Lookup **constructor = &constructors[int_of(id)];
     if (!*constructor) *constructor = look_up(cls, NAME("<constructor>"), 0);
     Value function = (*constructor)->member->value;
-    if ((*constructor)->role == ROLE_VALUE) return call_with_keywords(function, count, arguments, names);
+    if ((*constructor)->role == ROLE_VALUE)
+        return call_with_keywords(function, count, arguments, names);
     Value made = new_blank(cls); // The member is `__init__`.
     if (call_on(function, made, count, arguments, names) != NONE) raise_error(CLASS_TYPE_ERROR);
     return made;

@@ -57,7 +57,8 @@ static void paint(Canvas *canvas, const Pose *pose) {
     }
     int8_t spare[FRAME_SIZE + LANES] = {0};
     for (int row = top; row < bottom; row++) {
-        if (row == top || pose->scale == 1 || (row - y) % pose->scale == 0) read_row(pose, row - y, left - x, count, spare);
+        if (row == top || pose->scale == 1 || (row - y) % pose->scale == 0)
+            read_row(pose, row - y, left - x, count, spare);
         blend_row(canvas->cells[row] + left, spare, count);
     }
 }
@@ -65,7 +66,8 @@ static void paint(Canvas *canvas, const Pose *pose) {
 // Returns how many sprites are visible, or -1 if one of them is unusual.
 static int64_t list_visible(Value sprites, Layered *visible) {
     int64_t count = 0;
-    for (Value *each = list_items(sprites), *end = each + list_length(sprites); each < end; each++) {
+    for (Value *each = list_items(sprites), *end = each + list_length(sprites); each < end;
+         each++) {
         int interaction = is_sprite(*each) ? interaction_of(*each) : 0;
         if (!interaction || !is_int(as_sprite(*each)->layer)) return -1;
         if (interaction <= INTANGIBLE) visible[count++] = (Layered){as_sprite(*each)->layer, *each};
@@ -103,9 +105,10 @@ static bool is_within(Value v, int64_t least, int64_t most) {
 static bool draw(Value v, Value sprites, Canvas *canvas) {
     const int far = 1 << 22;
     Camera *camera = (Camera *)v;
-    if (!has_trait(v, TRAIT_CAMERA) || !is_exactly(sprites, CLASS_LIST) || !is_within(camera->x, -far, far) ||
-        !is_within(camera->y, -far, far) || !is_within(camera->width, 1, FRAME_SIZE) ||
-        !is_within(camera->height, 1, FRAME_SIZE) || !is_within(camera->background, INT8_MIN, INT8_MAX) ||
+    if (!has_trait(v, TRAIT_CAMERA) || !is_exactly(sprites, CLASS_LIST) ||
+        !is_within(camera->x, -far, far) || !is_within(camera->y, -far, far) ||
+        !is_within(camera->width, 1, FRAME_SIZE) || !is_within(camera->height, 1, FRAME_SIZE) ||
+        !is_within(camera->background, INT8_MIN, INT8_MAX) ||
         !is_within(camera->letter_box, INT8_MIN, INT8_MAX))
         return false;
     canvas->x = int_of(camera->x), canvas->y = int_of(camera->y);
@@ -119,7 +122,8 @@ Value camera_view(Value camera, Value sprites) {
     Canvas canvas;
     if (!draw(camera, sprites, &canvas)) return NOT_IMPLEMENTED;
     Value made = new_array(CLASS_INT8, 2, canvas.height, canvas.width);
-    copy_grid(grid_of(made), (Grid){(char *)canvas.cells, canvas.height, canvas.width, FRAME_SIZE, 1, CLASS_INT8});
+    copy_grid(grid_of(made),
+              (Grid){(char *)canvas.cells, canvas.height, canvas.width, FRAME_SIZE, 1, CLASS_INT8});
     return made;
 }
 
@@ -145,10 +149,12 @@ Value camera_frame(Value camera, Value sprites) {
     Canvas canvas;
     if (!draw(camera, sprites, &canvas)) return NOT_IMPLEMENTED;
     Value made = new_array(CLASS_INT8, 2, FRAME_SIZE, FRAME_SIZE);
-    int8_t(*frame)[FRAME_SIZE] = (void *)cells_of(as_array(made));
-    if (canvas.width == FRAME_SIZE && canvas.height == FRAME_SIZE) return memcpy(frame, canvas.cells, FRAME_CELLS), made;
+    int8_t (*frame)[FRAME_SIZE] = (void *)cells_of(as_array(made));
+    if (canvas.width == FRAME_SIZE && canvas.height == FRAME_SIZE)
+        return memcpy(frame, canvas.cells, FRAME_CELLS), made;
     int scale = FRAME_SIZE / MAX(canvas.width, canvas.height);
-    int left = (FRAME_SIZE - canvas.width * scale) / 2, top = (FRAME_SIZE - canvas.height * scale) / 2;
+    int left = (FRAME_SIZE - canvas.width * scale) / 2,
+        top = (FRAME_SIZE - canvas.height * scale) / 2;
     memset(frame, int_of(((Camera *)camera)->letter_box), FRAME_CELLS);
     int8_t wide[FRAME_SIZE][2 * FRAME_SIZE + LANES], edge[FRAME_SIZE];
     memset(edge, frame[0][0], FRAME_SIZE);

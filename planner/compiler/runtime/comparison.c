@@ -53,7 +53,8 @@ static Value compare_by_kind(Operator op, Value a, Value b) {
         return compare_sequences(op, a, b);
     if (is_set_like(a) && is_set_like(b)) return compare_sets(op, a, b);
     if (is_for_host(a, b) || is_for_host(b, a)) return 0;
-    return op >= OP_EQ ? BOOL(equal_by_default(a, b) == (op == OP_EQ)) : raise_error(CLASS_TYPE_ERROR);
+    return op >= OP_EQ ? BOOL(equal_by_default(a, b) == (op == OP_EQ))
+                       : raise_error(CLASS_TYPE_ERROR);
 }
 
 Value compare_slowly(Operator op, Value a, Value b) {
@@ -115,7 +116,8 @@ bool truth_slowly(Value v) {
 // Whether equal numbers, strings or tuples are one object is an accident in CPython.
 bool is_identical(Value a, Value b) {
     if (a != b) return false;
-    if (is_int(a) ? int_of(a) < -5 || int_of(a) > 256 : is_pair(a) || is_short_float(a) || is_kind(a, KIND_STRING))
+    if (is_int(a) ? int_of(a) < -5 || int_of(a) > 256
+                  : is_pair(a) || is_short_float(a) || is_kind(a, KIND_STRING))
         refuse("`is` between equal numbers, strings or tuples");
     return true;
 }

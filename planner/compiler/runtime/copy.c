@@ -69,7 +69,8 @@ static void copy_contents(Value made, Value original, Value *memo) {
         return;
     case KIND_ARRAY:
         if (as_array(made)->dtype != CLASS_OBJECT) return;
-        return copy_values(items_of(as_array(made)->buffer), words_of(as_array(made)->buffer), memo);
+        return copy_values(items_of(as_array(made)->buffer), words_of(as_array(made)->buffer),
+                           memo);
     default: return copy_values(items_of(made) + 1, words_of(made) - 1, memo);
     }
 }

@@ -16,12 +16,15 @@ Value new_dict(void) {
     return (Value)made;
 }
 
-static Value copy_store(Value store) { return store ? new_store(words_of(store), items_of(store)) : 0; }
+static Value copy_store(Value store) {
+    return store ? new_store(words_of(store), items_of(store)) : 0;
+}
 
 Value dict_copy(Value v) {
     Dict *dict = as_dict(v), *made = as_dict(allocate(KIND_DICT, CLASS_DICT, 5));
-    *made = (Dict){made->header, dict->length, dict->used, copy_store(dict->entries),
-                   copy_store(dict->index), NONE};
+    *made = (Dict){
+        made->header, dict->length, dict->used, copy_store(dict->entries), copy_store(dict->index),
+        NONE};
     return (Value)made;
 }
 
@@ -106,7 +109,9 @@ static void set_hashed(Value v, Value key, Value hash, Value value) {
     put(&item->value, value);
 }
 
-void dict_set(Value dict, Value key, Value value) { set_hashed(dict, key, stored_hash(key), value); }
+void dict_set(Value dict, Value key, Value value) {
+    set_hashed(dict, key, stored_hash(key), value);
+}
 
 Value dict_pop(Value dict, Value key, Value otherwise) {
     Item *item = find_item(dict, key, stored_hash(key));

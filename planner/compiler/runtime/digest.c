@@ -18,8 +18,10 @@ static void add_contents(Digest *digest, Value v);
 // A mutable object counts by its number, so that sharing is told from copying.
 static void add_value(Digest *digest, Value v) {
     Kind kind = v ? kind_of(v) : KIND_SCALAR;
-    if (!v || !is_object(v) || kind == KIND_STRING || kind >= KIND_CLASS) return add_word(digest, v);
-    if (kind <= KIND_BIG || kind == KIND_TUPLE || kind == KIND_RANGE) return add_contents(digest, v);
+    if (!v || !is_object(v) || kind == KIND_STRING || kind >= KIND_CLASS)
+        return add_word(digest, v);
+    if (kind <= KIND_BIG || kind == KIND_TUPLE || kind == KIND_RANGE)
+        return add_contents(digest, v);
     Value number = dict_find(digest->numbers, INT(v));
     if (!number) {
         dict_set(digest->numbers, INT(v), number = INT(list_length(digest->pending)));
@@ -45,7 +47,9 @@ static void add_contents(Digest *digest, Value v) {
     case KIND_BIG: add_words(digest, v, 0); break;
     case KIND_BYTES: add_words(digest, v, 1); break;
     case KIND_ARRAY: add_value(digest, as_array(v)->buffer), add_words(digest, v, 1); break;
-    case KIND_LIST: add_values(digest, list_items(v), list_length(v)), add_value(digest, extra_of(v)); break;
+    case KIND_LIST:
+        add_values(digest, list_items(v), list_length(v)), add_value(digest, extra_of(v));
+        break;
     case KIND_DICT:
         add_value(digest, extra_of(v)), add_word(digest, length_of(v));
         for (int64_t i = 0; i < int_of(as_dict(v)->used); i++) {
@@ -54,11 +58,13 @@ static void add_contents(Digest *digest, Value v) {
         }
         break;
     case KIND_FUNCTION:
-        add_value(digest, ((Function *)v)->identity), add_word(digest, (Value)((Function *)v)->code);
+        add_value(digest, ((Function *)v)->identity),
+            add_word(digest, (Value)((Function *)v)->code);
         add_values(digest, items_of(v) + 2, words_of(v) - 2);
         break;
     case KIND_GENERATOR:
-        add_value(digest, ((Generator *)v)->function), add_values(digest, items_of(v) + 2, words_of(v) - 2);
+        add_value(digest, ((Generator *)v)->function),
+            add_values(digest, items_of(v) + 2, words_of(v) - 2);
         break;
     default: add_values(digest, items_of(v), words_of(v));
     }
@@ -69,7 +75,8 @@ static void add_contents(Digest *digest, Value v) {
 Value exact_hash(Value root) {
     Digest digest = {{1, 2}, new_dict(), new_list(0, NULL)};
     add_value(&digest, root);
-    for (int64_t i = 0; i < list_length(digest.pending); i++) add_contents(&digest, list_items(digest.pending)[i]);
+    for (int64_t i = 0; i < list_length(digest.pending); i++)
+        add_contents(&digest, list_items(digest.pending)[i]);
     return new_pair(INT((int64_t)digest.halves[0] >> 1), INT((int64_t)digest.halves[1] >> 1));
 }
 
@@ -91,7 +98,8 @@ Value array_hash(Value v) {
 static Value pixels_hash(Value pixels) {
     static Value known[1024][2];
     Value buffer = as_array(pixels)->buffer, *entry = known[(uint64_t)pixels / 8 % 1021];
-    if (!is_permanent(pixels) || !is_kind(buffer, KIND_BYTES) || ((Bytes *)buffer)->epoch) return array_hash(pixels);
+    if (!is_permanent(pixels) || !is_kind(buffer, KIND_BYTES) || ((Bytes *)buffer)->epoch)
+        return array_hash(pixels);
     if (entry[0] != pixels) entry[0] = pixels, entry[1] = array_hash(pixels);
     return entry[1];
 }
@@ -99,16 +107,20 @@ static Value pixels_hash(Value pixels) {
 // As in hashing.py.
 Value sprite_facts(Value sprites, Value variables) {
     if (!is_exactly(sprites, CLASS_LIST)) return NOT_IMPLEMENTED;
-    Value unknown = dict_find(variables, NONE), facts = sequence_repeat(new_list(1, &unknown), 2 * list_length(sprites));
+    Value unknown = dict_find(variables, NONE),
+          facts = sequence_repeat(new_list(1, &unknown), 2 * list_length(sprites));
     Value *next = list_items(facts);
     FOR_EACH(v, sprites) {
         Sprite *s = as_sprite(v);
-        if (!is_sprite(v) || !both_ints(s->x, s->y) || !is_int(s->rotation & s->scale) || !s->name || !s->pixels || !is_plain_array(s->pixels))
+        if (!is_sprite(v) || !both_ints(s->x, s->y) || !is_int(s->rotation & s->scale) ||
+            !s->name || !s->pixels || !is_plain_array(s->pixels))
             return NOT_IMPLEMENTED;
         Value pair = dict_get(variables, s->name, unknown);
-        uint64_t shape = mix(pixels_hash(s->pixels), s->rotation * 4 + (s->mirror_ud == TRUE) * 2 + (s->mirror_lr == TRUE));
+        uint64_t shape = mix(pixels_hash(s->pixels),
+                             s->rotation * 4 + (s->mirror_ud == TRUE) * 2 + (s->mirror_lr == TRUE));
         *next++ = unpacked_item(pair, 2, 0) | INT((uint32_t)mix(shape, s->x * 4099 + s->y));
-        *next++ = unpacked_item(pair, 2, 1) | INT((uint32_t)mix(shape, s->scale * 8 + interaction_of(v)));
+        *next++ =
+            unpacked_item(pair, 2, 1) | INT((uint32_t)mix(shape, s->scale * 8 + interaction_of(v)));
     }
     return facts;
 }

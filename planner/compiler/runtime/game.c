@@ -29,7 +29,8 @@ static void read_report(Outcome *outcome) {
     outcome->available = 0;
     int shift = 0;
     FOR_EACH(action, report[2]) {
-        if (!is_int(action) || action < 0 || action > INT(7) || shift == 32) refuse("such a list of available actions");
+        if (!is_int(action) || action < 0 || action > INT(7) || shift == 32)
+            refuse("such a list of available actions");
         outcome->available |= (uint32_t)(int_of(action) + 1) << shift;
         shift += 4;
     }
@@ -56,7 +57,9 @@ static bool perform(int action, bool draw, Outcome *outcome) {
 }
 
 static int failed_status(void) { return failure.refusal ? STATUS_REFUSED : STATUS_RAISED; }
-static Outcome failed_step(void) { return (Outcome){.status = failed_status(), .effort = FUEL - failure.fuel}; }
+static Outcome failed_step(void) {
+    return (Outcome){.status = failed_status(), .effort = FUEL - failure.fuel};
+}
 
 void game_step(int action, bool draw, Outcome *outcome) {
     GUARD(handler, *outcome = failed_step(); return)
@@ -82,7 +85,8 @@ static void read_rating(Value fields, Rating *rating) {
     int count = MIN(list_length(listed), (int64_t)(sizeof facts / sizeof *facts));
     for (int i = 0; i < count; i++) facts[i] = int_of(list_items(listed)[i]);
     int64_t cost = is_int(items[0]) ? int_of(items[0]) : INT64_MAX;
-    *rating = (Rating){cost, int_of(items[1]), items[2] == TRUE, STATUS_PLAYING, count, facts, FUEL - failure.fuel};
+    *rating = (Rating){cost,  int_of(items[1]),   items[2] == TRUE, STATUS_PLAYING, count,
+                       facts, FUEL - failure.fuel};
 }
 
 static void rate(Rating *rating) {

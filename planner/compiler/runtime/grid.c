@@ -40,7 +40,8 @@ bool write_cell(char *cell, ClassId dtype, Value v) {
     if (dtype == CLASS_BOOL8) return *cell = n.real != 0, true;
     if (n.type == CLASS_FLOAT && !is_float_type(dtype) && fabs(n.real) < 0x1p31)
         n.whole = n.real, n.is_float = false;
-    if (is_float_type(dtype) ? !n.is_float && !fits_bits(n.whole, 24) : n.is_float || !fits_type(n.whole, dtype))
+    if (is_float_type(dtype) ? !n.is_float && !fits_bits(n.whole, 24)
+                             : n.is_float || !fits_type(n.whole, dtype))
         return false;
     switch (dtype) {
 #define CASE(id, type)                                                                             \
@@ -66,7 +67,8 @@ typedef union {
         for (int i = 0; i < count; i++) (to)[i] = *(const type *)(from + i * stride);              \
     return;
 
-static void read_chunk(Chunk *restrict chunk, const char *from, int stride, int count, ClassId dtype) {
+static void read_chunk(Chunk *restrict chunk, const char *from, int stride, int count,
+                       ClassId dtype) {
     switch (dtype) {
     case CLASS_BOOL8:
 #define CASE(id, type)                                                                             \
@@ -85,7 +87,8 @@ static void read_chunk(Chunk *restrict chunk, const char *from, int stride, int 
         for (int i = 0; i < count; i++) *(type *)(to + i * stride) = (from)[i];                    \
     return;
 
-static void write_chunk(const Chunk *restrict chunk, char *to, int stride, int count, ClassId dtype) {
+static void write_chunk(const Chunk *restrict chunk, char *to, int stride, int count,
+                        ClassId dtype) {
     switch (dtype) {
     case CLASS_BOOL8: WRITE(chunk->whole, bool)
 #define CASE(id, type)                                                                             \
@@ -99,7 +102,9 @@ static void write_chunk(const Chunk *restrict chunk, char *to, int stride, int c
 
 static int64_t whole_of_real(double x, ClassId dtype) {
     if (dtype == CLASS_BOOL8) return x != 0;
-    if (!(x > -128 && x < 128 && (x >= 0 || dtype == CLASS_INT8 || dtype == CLASS_INT64)) && !(fabs(x) < 0x1p31 && fits_type(x, dtype))) refuse("casting a float that is out of range");
+    if (!(x > -128 && x < 128 && (x >= 0 || dtype == CLASS_INT8 || dtype == CLASS_INT64)) &&
+        !(fabs(x) < 0x1p31 && fits_type(x, dtype)))
+        refuse("casting a float that is out of range");
     return x;
 }
 
@@ -121,12 +126,15 @@ static void convert_row(Grid to, Grid from, int row) {
         type cell = *(const type *)from;                                                           \
         for (int i = 0; i < count; i++) ((type *)to)[i] = cell;                                    \
     } else {                                                                                       \
-        for (int i = 0; i < count; i++) *(type *)(to + i * to_stride) = *(const type *)(from + i * from_stride); \
+        for (int i = 0; i < count; i++)                                                            \
+            *(type *)(to + i * to_stride) = *(const type *)(from + i * from_stride);               \
     }                                                                                              \
     return;
 
-INLINE void copy_row(char *to, int to_stride, const char *from, int from_stride, int count, int size) {
-    if (to_stride == size && from_stride == size) return (void)memcpy(to, from, (size_t)count * size);
+INLINE void copy_row(char *to, int to_stride, const char *from, int from_stride, int count,
+                     int size) {
+    if (to_stride == size && from_stride == size)
+        return (void)memcpy(to, from, (size_t)count * size);
     switch (size) {
     case 1: COPY_ROW(int8_t)
     case 2: COPY_ROW(int16_t)
@@ -139,14 +147,15 @@ INLINE void copy_row(char *to, int to_stride, const char *from, int from_stride,
 void copy_grid(Grid to, Grid from) {
     if (!cell_count(to)) return;
     bool is_uniform = from.row_stride == 0 && from.column_stride == 0;
-    if (is_dense(to) && to.columns > 1 && (is_uniform || is_dense(from))) to.columns *= to.rows, to.rows = 1;
+    if (is_dense(to) && to.columns > 1 && (is_uniform || is_dense(from)))
+        to.columns *= to.rows, to.rows = 1;
     if (to.columns == 1) to = transposed(to), from = transposed(from);
     for (int row = 0; row < to.rows; row++) {
         if (to.dtype != from.dtype)
             convert_row(to, from, row);
         else
-            copy_row(cell_at(to, row, 0), to.column_stride, cell_at(from, row, 0), from.column_stride,
-                     to.columns, item_size(to.dtype));
+            copy_row(cell_at(to, row, 0), to.column_stride, cell_at(from, row, 0),
+                     from.column_stride, to.columns, item_size(to.dtype));
     }
 }
 

@@ -54,11 +54,13 @@ int64_t hash_slowly(Value v) {
     case KIND_ARRAY: raise_error(CLASS_TYPE_ERROR);
     case KIND_INSTANCE:
         if (has_trait(v, TRAIT_WRAPS_VALUE)) return hash_of(unwrapped(v));
-        return has_trait(v, TRAIT_ENUM) ? hash_of(as_instance(v)->slots[ENUM_NAME]) : hash_identity(v);
+        return has_trait(v, TRAIT_ENUM) ? hash_of(as_instance(v)->slots[ENUM_NAME])
+                                        : hash_identity(v);
     case KIND_FUNCTION:
     case KIND_CLASS: return hash_identity(v);
     case KIND_METHOD:
-        return never_minus_one(hash_identity(((Method *)v)->self) ^ hash_of(((Method *)v)->function));
+        return never_minus_one(hash_identity(((Method *)v)->self) ^
+                               hash_of(((Method *)v)->function));
     default: return wide_int_of(HOST("hash", v));
     }
 }

@@ -39,7 +39,8 @@ Value first_position(Value source) {
 static Value next_of_dict(Value dict, ClassId view, uint32_t *i) {
     for (; *i < int_of(as_dict(dict)->used); ++*i) {
         Value *entry = items_of(as_dict(dict)->entries) + 3 * *i, key = entry[1], value = entry[2];
-        if (key) return view == CLASS_ITEMS ? new_pair(key, value) : view == CLASS_KEYS ? key : value;
+        if (key)
+            return view == CLASS_ITEMS ? new_pair(key, value) : view == CLASS_KEYS ? key : value;
     }
     return 0;
 }
@@ -111,7 +112,8 @@ Value next_slowly(Value source, Value *position) {
 }
 
 static bool is_iterator(Value v) {
-    return kind_of(v) == KIND_ITERATOR || kind_of(v) == KIND_GENERATOR || kind_of(v) == KIND_INSTANCE;
+    return kind_of(v) == KIND_ITERATOR || kind_of(v) == KIND_GENERATOR ||
+           kind_of(v) == KIND_INSTANCE;
 }
 
 Value new_iterator(Value v) {

@@ -53,7 +53,8 @@ static void splice(Value list, int64_t start, int64_t removed, int64_t count, co
     reserve(list, length + shift);
     Value *items = list_items(list);
     if (shift && items >= heap.young) {
-        memmove(items + start + count, items + start + removed, (length - start - removed) * sizeof(Value));
+        memmove(items + start + count, items + start + removed,
+                (length - start - removed) * sizeof(Value));
         for (int64_t i = length + shift; i < length; i++) items[i] = 0;
     } else if (shift > 0)
         for (int64_t i = length; i-- > start + removed;) put(items + i + shift, items[i]);
@@ -144,7 +145,8 @@ Value sequence_find(Value sequence, Value item) {
 Value sequence_concatenate(Value a, Value b) {
     int64_t count, more;
     Value spare[4], *first = sequence_items(a, &count, spare);
-    Value *second = sequence_items(b, &more, spare + 2), *all = scratch((count + more) * sizeof(Value));
+    Value *second = sequence_items(b, &more, spare + 2),
+          *all = scratch((count + more) * sizeof(Value));
     memcpy(all, first, count * sizeof(Value));
     memcpy(all + count, second, more * sizeof(Value));
     return new_like(a, count + more, all);

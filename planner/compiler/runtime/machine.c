@@ -22,7 +22,8 @@ void machine_close(void) {
 }
 
 Value machine_allocate(int kind, int class_id, int64_t words, bool permanent) {
-    GUARDED(permanent ? allocate_permanent(kind, class_id, words) : allocate_zeroed(kind, class_id, words));
+    GUARDED(permanent ? allocate_permanent(kind, class_id, words)
+                      : allocate_zeroed(kind, class_id, words));
 }
 
 Value machine_string(const char *text, int64_t size) { GUARDED(new_string(text, size)); }
@@ -37,7 +38,9 @@ void machine_define(int class_id, Value cls, int traits) {
 
 int64_t machine_index_size(int64_t capacity) { return dict_index_size(capacity); }
 void machine_index(Value dict) { dict_fill_index(dict); }
-Value machine_call(Value callee, int count, Value *arguments) { GUARDED(call(callee, count, arguments)); }
+Value machine_call(Value callee, int count, Value *arguments) {
+    GUARDED(call(callee, count, arguments));
+}
 Value machine_drain(Value iterable) { GUARDED(list_from(iterable)); }
 const Failure *machine_failure(void) { return &failure; }
 void machine_count_from(Value cell) { serial_cell = cell; }

@@ -45,7 +45,9 @@ Value new_number(ClassId type, int64_t whole, double real) {
 }
 
 static bool is_python(ClassId type) { return type >= CLASS_BOOL; }
-static bool is_unsigned(ClassId t) { return t == CLASS_UINT8 || t == CLASS_UINT16 || t == CLASS_UINT32; }
+static bool is_unsigned(ClassId t) {
+    return t == CLASS_UINT8 || t == CLASS_UINT16 || t == CLASS_UINT32;
+}
 
 // The type of a result. Python's own numbers adapt to a NumPy type of their sort.
 ClassId promote(ClassId a, ClassId b) {
@@ -91,7 +93,8 @@ static double real_remainder(double a, double b) {
 
 static double real_quotient(double a, double b) {
     double rest = fmod(a, b), quotient = (a - rest) / b - (rest != 0 && (rest < 0) != (b < 0));
-    return quotient == 0 ? copysign(0, a / b) : floor(quotient) + (quotient - floor(quotient) > 0.5);
+    return quotient == 0 ? copysign(0, a / b)
+                         : floor(quotient) + (quotient - floor(quotient) > 0.5);
 }
 
 static bool real_binary(Operator op, ClassId type, double a, double b, double *result) {
@@ -112,7 +115,9 @@ static bool holds(ClassId type, Number n) {
     return n.is_float || fits_type(n.whole, type == CLASS_FLOAT ? CLASS_FLOAT64 : type);
 }
 
-static double real_as(ClassId type, Number n) { return type == CLASS_FLOAT32 ? (float)n.real : n.real; }
+static double real_as(ClassId type, Number n) {
+    return type == CLASS_FLOAT32 ? (float)n.real : n.real;
+}
 
 Value number_binary(Operator op, Number a, Number b) {
     ClassId type = promote(a.type, b.type);
@@ -129,14 +134,17 @@ Value number_binary(Operator op, Number a, Number b) {
         type = type == CLASS_INT ? CLASS_FLOAT : CLASS_FLOAT64;
         if (!holds(type, a) || !holds(type, b)) return 0;
     }
-    return real_binary(op, type, real_as(type, a), real_as(type, b), &real) ? new_number(type, 0, real) : 0;
+    return real_binary(op, type, real_as(type, a), real_as(type, b), &real)
+               ? new_number(type, 0, real)
+               : 0;
 }
 
 Value number_compare(Operator op, Number a, Number b) {
     ClassId answer = is_python(a.type) && is_python(b.type) ? CLASS_BOOL : CLASS_BOOL8;
     if (!a.is_float && !b.is_float) return SCALAR(answer, ORDERED(op, a.whole, b.whole));
     ClassId type = promote(a.type, b.type);
-    if (!holds(type, a) || !holds(type, b) || (a.type == CLASS_FLOAT && b.type == CLASS_FLOAT32)) return 0;
+    if (!holds(type, a) || !holds(type, b) || (a.type == CLASS_FLOAT && b.type == CLASS_FLOAT32))
+        return 0;
     return SCALAR(answer, ORDERED(op, real_as(type, a), real_as(type, b)));
 }
 
@@ -145,7 +153,8 @@ Value index_slowly(Value v) {
     Number n;
     if (as_number(unwrapped(v), &n) && !n.is_float && n.type != CLASS_BOOL8) return INT(n.whole);
     Value method = special_method(v, NAME("__index__"));
-    if (!method && kind_of(v) >= KIND_TUPLE && kind_of(v) != KIND_FOREIGN) raise_error(CLASS_TYPE_ERROR);
+    if (!method && kind_of(v) >= KIND_TUPLE && kind_of(v) != KIND_FOREIGN)
+        raise_error(CLASS_TYPE_ERROR);
     Value index = method ? CALL(method, v) : HOST("index", v);
     return is_int(index) ? index : refuse("an index of more than 63 bits");
 }

@@ -119,7 +119,9 @@ INLINE bool as_real(Value v, double *x) {
 INLINE bool truth(Value v) { return v == TRUE || (v != FALSE && truth_slowly(v)); }
 INLINE Value index_value(Value v) { return LIKELY(is_int(v)) ? v : index_slowly(v); }
 INLINE Value to_int(Value v) { return is_int(v) ? v : int_slowly(v); }
-INLINE Value length_value(Value v) { return is_exactly(v, CLASS_LIST) ? as_list(v)->length : INT(length_of(v)); }
+INLINE Value length_value(Value v) {
+    return is_exactly(v, CLASS_LIST) ? as_list(v)->length : INT(length_of(v));
+}
 
 // Sets `result` if it is an int that fits a word.
 INLINE bool int_binary(Operator op, Value a, Value b, Value *result) {
@@ -138,12 +140,14 @@ INLINE bool int_binary(Operator op, Value a, Value b, Value *result) {
 
 INLINE Value binary(Operator op, Value a, Value b) {
     Value result;
-    return LIKELY(both_ints(a, b) && int_binary(op, a, b, &result)) ? result : binary_slowly(op, a, b);
+    return LIKELY(both_ints(a, b) && int_binary(op, a, b, &result)) ? result
+                                                                    : binary_slowly(op, a, b);
 }
 
 INLINE Value in_place(Operator op, Value a, Value b) {
     Value result;
-    return LIKELY(both_ints(a, b) && int_binary(op, a, b, &result)) ? result : in_place_slowly(op, a, b);
+    return LIKELY(both_ints(a, b) && int_binary(op, a, b, &result)) ? result
+                                                                    : in_place_slowly(op, a, b);
 }
 
 #define ORDERED(op, a, b)                                                                          \
@@ -182,8 +186,10 @@ INLINE Value lesser(Value a, Value b) { return test_compare(OP_LT, b, a) ? b : a
 INLINE Value greater(Value a, Value b) { return test_compare(OP_GT, b, a) ? b : a; }
 
 INLINE Value get_item(Value v, Value index) {
-    if (is_pair(v) && (index == INT(0) || index == INT(1))) return unpacked_item(v, 2, int_of(index));
-    if (is_exactly(v, CLASS_LIST) && is_int(index) && (uint64_t)index < (uint64_t)as_list(v)->length)
+    if (is_pair(v) && (index == INT(0) || index == INT(1)))
+        return unpacked_item(v, 2, int_of(index));
+    if (is_exactly(v, CLASS_LIST) && is_int(index) &&
+        (uint64_t)index < (uint64_t)as_list(v)->length)
         return list_items(v)[int_of(index)];
     return get_item_slowly(v, index);
 }

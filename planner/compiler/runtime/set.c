@@ -65,7 +65,8 @@ static Value *empty_place(Value table, Value key) {
 static void resize(Value set, int64_t least) {
     int64_t size = SMALLEST;
     while (size <= least) size *= 2;
-    if (size == SMALLEST && mask_of(set) + 1 == SMALLEST && as_set(set)->fill == as_set(set)->length)
+    if (size == SMALLEST && mask_of(set) + 1 == SMALLEST &&
+        as_set(set)->fill == as_set(set)->length)
         return;
     Value table = new_table(size);
     for (uint64_t i = 0; i <= mask_of(set); i++)

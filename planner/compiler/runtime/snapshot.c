@@ -29,7 +29,9 @@ static size_t bytes_for(size_t words, size_t changes) {
 
 int64_t snapshot_size(const Snapshot *s) { return bytes_for(s->word_count, s->change_count); }
 
-static bool in_nursery(Value v) { return is_object(v) && v >= (Value)heap.nursery && v < (Value)heap.top; }
+static bool in_nursery(Value v) {
+    return is_object(v) && v >= (Value)heap.nursery && v < (Value)heap.top;
+}
 
 // Where an object is after the collection. A moved object's header holds its new offset.
 static Value forward(Value v) {
@@ -66,7 +68,9 @@ static void move_survivors(void) {
         for (int64_t i = words_with_values((Value)scan); i > 0; i--) scan[i] = forward(scan[i]);
 }
 
-static void rewind_all(void) { heap_rewind((Mark){heap.journal_start, heap.nursery, heap.nursery}); }
+static void rewind_all(void) {
+    heap_rewind((Mark){heap.journal_start, heap.nursery, heap.nursery});
+}
 
 static size_t most_changes(void) {
     size_t count = 0;
@@ -124,7 +128,8 @@ Snapshot *snapshot_save(void) {
 
 static void flip(Snapshot *s) {
     Change *changes = changes_of(s);
-    for (uint32_t i = 0; i < s->change_count; i++) heap.base[changes[i].offset] ^= changes[i].flipped;
+    for (uint32_t i = 0; i < s->change_count; i++)
+        heap.base[changes[i].offset] ^= changes[i].flipped;
 }
 
 void snapshot_load(Snapshot *target) {

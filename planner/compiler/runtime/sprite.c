@@ -3,7 +3,8 @@
 
 // `np.array(pixels.tolist(), dtype=np.int8)`, which is how the engine clones them.
 static Value colours_of(Value pixels) {
-    if (!is_plain_array(pixels) || as_array(pixels)->ndim != 2 || !cell_count(grid_of(pixels))) return NOT_IMPLEMENTED;
+    if (!is_plain_array(pixels) || as_array(pixels)->ndim != 2 || !cell_count(grid_of(pixels)))
+        return NOT_IMPLEMENTED;
     Grid grid = grid_of(pixels);
     const int64_t *cells = grid.dtype == CLASS_INT8 ? NULL : dense_cells(grid, CLASS_INT64);
     for (int64_t i = 0; cells && i < cell_count(grid); i++)
@@ -14,8 +15,8 @@ static Value colours_of(Value pixels) {
 Value sprite_clone(Value v, Value cls) {
     Pose pose;
     Sprite *s = as_sprite(v);
-    if (!read_pose(v, &pose) || !s->name || s->name == NONE || !is_int(s->layer) || !interaction_of(v) || !s->blocking ||
-        !s->tags || !is_exactly(s->tags, CLASS_LIST))
+    if (!read_pose(v, &pose) || !s->name || s->name == NONE || !is_int(s->layer) ||
+        !interaction_of(v) || !s->blocking || !s->tags || !is_exactly(s->tags, CLASS_LIST))
         return NOT_IMPLEMENTED;
     Value pixels = colours_of(s->pixels), made = new_blank(cls);
     if (pixels == NOT_IMPLEMENTED) return pixels;
@@ -34,19 +35,24 @@ Value sprite_extent(Value v, Value axis) {
 
 INLINE bool is_solid_at(const Pose *pose, int x, int y) {
     x -= pose->x, y -= pose->y;
-    const char *cell = pose->scale == 1 ? cell_at(pose->grid, y, x) : cell_at(pose->grid, y / pose->scale, x / pose->scale);
+    const char *cell = pose->scale == 1 ? cell_at(pose->grid, y, x)
+                                        : cell_at(pose->grid, y / pose->scale, x / pose->scale);
     return (pose->grid.dtype == CLASS_INT8 ? *(const int8_t *)cell : *(const int64_t *)cell) != -1;
 }
 
 INLINE int blocking_of(Value v) { return mode_of(as_sprite(v)->blocking, TRAIT_BLOCKING); }
-INLINE bool is_collidable(int interaction) { return interaction == TANGIBLE || interaction == INVISIBLE; }
+INLINE bool is_collidable(int interaction) {
+    return interaction == TANGIBLE || interaction == INVISIBLE;
+}
 INLINE bool has_modes(Value v) { return is_sprite(v) && interaction_of(v) && blocking_of(v); }
 
 INLINE bool poses_touch(const Pose *a, const Pose *b, bool by_pixels) {
-    if (a->x >= b->x + b->width || a->x + a->width <= b->x || a->y >= b->y + b->height || a->y + a->height <= b->y)
+    if (a->x >= b->x + b->width || a->x + a->width <= b->x || a->y >= b->y + b->height ||
+        a->y + a->height <= b->y)
         return false;
     if (!by_pixels) return true;
-    int right = MIN(a->x + a->width, b->x + b->width), bottom = MIN(a->y + a->height, b->y + b->height);
+    int right = MIN(a->x + a->width, b->x + b->width),
+        bottom = MIN(a->y + a->height, b->y + b->height);
     for (int y = MAX(a->y, b->y); y < bottom; y++)
         for (int x = MAX(a->x, b->x); x < right; x++)
             if (is_solid_at(a, x, y) && is_solid_at(b, x, y)) return true;
@@ -56,7 +62,9 @@ INLINE bool poses_touch(const Pose *a, const Pose *b, bool by_pixels) {
 // A quick test, which holds however the sprite is turned. False says nothing.
 INLINE bool ends_before(Value v, Value x, Value y) {
     Sprite *s = as_sprite(v);
-    if (s->scale != INT(1) || !s->pixels || !is_kind(s->pixels, KIND_ARRAY) || !both_ints(s->x, s->y)) return false;
+    if (s->scale != INT(1) || !s->pixels || !is_kind(s->pixels, KIND_ARRAY) ||
+        !both_ints(s->x, s->y))
+        return false;
     int64_t side = MAX(as_array(s->pixels)->shape[0], as_array(s->pixels)->shape[1]);
     return as_array(s->pixels)->ndim == 2 && MAX(x - s->x, y - s->y) >= 2 * side;
 }
@@ -64,8 +72,9 @@ INLINE bool ends_before(Value v, Value x, Value y) {
 Value sprites_collide(Value a, Value b, Value ignore_mode) {
     if (a == b) return FALSE;
     if (!has_modes(a) || !has_modes(b) || !is_flag(ignore_mode)) return NOT_IMPLEMENTED;
-    if (ignore_mode == FALSE && (!is_collidable(interaction_of(a)) || !is_collidable(interaction_of(b)) ||
-                                 blocking_of(a) == NOT_BLOCKED || blocking_of(b) == NOT_BLOCKED))
+    if (ignore_mode == FALSE &&
+        (!is_collidable(interaction_of(a)) || !is_collidable(interaction_of(b)) ||
+         blocking_of(a) == NOT_BLOCKED || blocking_of(b) == NOT_BLOCKED))
         return FALSE;
     Sprite *first = as_sprite(a), *second = as_sprite(b);
     if (both_ints(first->x & first->y, second->x & second->y) && first->scale == second->scale &&
@@ -73,7 +82,8 @@ Value sprites_collide(Value a, Value b, Value ignore_mode) {
         return FALSE;
     Pose one, other;
     if (!read_pose(a, &one) || !read_pose(b, &other)) return NOT_IMPLEMENTED;
-    return BOOL(poses_touch(&one, &other, blocking_of(a) == PIXEL_PERFECT || blocking_of(b) == PIXEL_PERFECT));
+    return BOOL(poses_touch(&one, &other,
+                            blocking_of(a) == PIXEL_PERFECT || blocking_of(b) == PIXEL_PERFECT));
 }
 
 INLINE bool has_tag(Value sprite, Value tag) {
@@ -114,7 +124,8 @@ Value sprites_with_tag(Value sprites, Value tag) {
 Value sprites_with_name(Value sprites, Value name) {
     Value found = new_list(0, NULL);
     FOR_EACH(v, sprites) {
-        if (!is_sprite(v) || !as_sprite(v)->name || !compare_as_words(as_sprite(v)->name, name)) return NOT_IMPLEMENTED;
+        if (!is_sprite(v) || !as_sprite(v)->name || !compare_as_words(as_sprite(v)->name, name))
+            return NOT_IMPLEMENTED;
         if (as_sprite(v)->name == name) list_append(found, v);
     }
     return found;

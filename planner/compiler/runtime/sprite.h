@@ -9,7 +9,8 @@
 typedef struct {
     Header header;
     Value identity, extra;
-    Value pixels, name, x, y, layer, rotation, mirror_ud, mirror_lr, scale, blocking, interaction, tags;
+    Value pixels, name, x, y, layer, rotation, mirror_ud, mirror_lr, scale, blocking, interaction,
+        tags;
 } Sprite;
 
 typedef struct {
@@ -51,9 +52,10 @@ INLINE bool is_near(Value v) { return is_int(v) && fits_bits(v, 24); }
 // False for a sprite that is at all unusual.
 INLINE bool read_pose(Value v, Pose *pose) {
     Sprite *s = as_sprite(v);
-    if (!is_sprite(v) || !s->pixels || !is_plain_array(s->pixels) || as_array(s->pixels)->ndim != 2 ||
-        !is_near(s->x) || !is_near(s->y) || !is_flag(s->mirror_ud) || !is_flag(s->mirror_lr) ||
-        !is_int(s->scale) || s->scale < INT(1) || s->scale > INT(FRAME_SIZE))
+    if (!is_sprite(v) || !s->pixels || !is_plain_array(s->pixels) ||
+        as_array(s->pixels)->ndim != 2 || !is_near(s->x) || !is_near(s->y) ||
+        !is_flag(s->mirror_ud) || !is_flag(s->mirror_lr) || !is_int(s->scale) ||
+        s->scale < INT(1) || s->scale > INT(FRAME_SIZE))
         return false;
     Grid g = grid_of(s->pixels);
     if (g.dtype != CLASS_INT8 && g.dtype != CLASS_INT64) return false;

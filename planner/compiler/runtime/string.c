@@ -67,7 +67,8 @@ Value string_item(Value v, Value index) {
         return new_string(string->text + checked_position(index, string->size), 1);
     Selection picked = select_slice(index, string->size);
     char *text = scratch(picked.count);
-    for (int64_t i = 0; i < picked.count; i++) text[i] = string->text[picked.start + i * picked.step];
+    for (int64_t i = 0; i < picked.count; i++)
+        text[i] = string->text[picked.start + i * picked.step];
     return new_string(text, picked.count);
 }
 
@@ -118,7 +119,8 @@ Value string_has_affix(Value v, Value affix, Value at_end) {
     if (!is_kind(v, KIND_STRING) || !is_kind(affix, KIND_STRING)) return NOT_IMPLEMENTED;
     String *string = as_string(v), *part = as_string(affix);
     int64_t spare = string->size - part->size;
-    return BOOL(spare >= 0 && !memcmp(string->text + (at_end == TRUE) * spare, part->text, part->size));
+    return BOOL(spare >= 0 &&
+                !memcmp(string->text + (at_end == TRUE) * spare, part->text, part->size));
 }
 
 Value string_split(Value v, Value separator) {

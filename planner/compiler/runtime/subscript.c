@@ -10,7 +10,8 @@ int64_t length_of(Value v) {
     case KIND_SET: return int_of(items_of(v)[0]);
     case KIND_VIEW: return length_of(((Iterator *)v)->source);
     case KIND_RANGE: return range_length(v);
-    case KIND_ARRAY: return as_array(v)->ndim ? as_array(v)->shape[0] : raise_error(CLASS_TYPE_ERROR);
+    case KIND_ARRAY:
+        return as_array(v)->ndim ? as_array(v)->shape[0] : raise_error(CLASS_TYPE_ERROR);
     case KIND_INSTANCE: {
         Value method = special_method(v, NAME("__len__"));
         if (!method && !has_trait(v, TRAIT_ENUM)) raise_error(CLASS_TYPE_ERROR);
@@ -24,7 +25,8 @@ int64_t length_of(Value v) {
 }
 
 static bool range_contains(Value range, Value item) {
-    int64_t offset = int_of(item) - int_of(((Span *)range)->start), step = int_of(((Span *)range)->step);
+    int64_t offset = int_of(item) - int_of(((Span *)range)->start),
+            step = int_of(((Span *)range)->step);
     return offset % step == 0 && offset / step >= 0 && offset / step < range_length(range);
 }
 
@@ -40,13 +42,16 @@ static NOINLINE bool contains_by_kind(Value container, Value item) {
     case KIND_TUPLE: return sequence_find(container, item) != INT(-1);
     case KIND_DICT: return dict_find(container, item);
     case KIND_STRING: return string_contains(container, unwrapped(item)) == TRUE;
-    case KIND_RANGE: return is_int(item) ? range_contains(container, item) : search(container, item);
+    case KIND_RANGE:
+        return is_int(item) ? range_contains(container, item) : search(container, item);
     case KIND_VIEW:
-        if (is_exactly(container, CLASS_KEYS)) return dict_find(((Iterator *)container)->source, item);
+        if (is_exactly(container, CLASS_KEYS))
+            return dict_find(((Iterator *)container)->source, item);
         return search(container, item);
     case KIND_ARRAY: {
         Value equal = compare(OP_EQ, container, item), found = array_count_true(equal);
-        return found == NOT_IMPLEMENTED ? HOST("contains", container, item) == TRUE : found != INT(0);
+        return found == NOT_IMPLEMENTED ? HOST("contains", container, item) == TRUE
+                                        : found != INT(0);
     }
     case KIND_INSTANCE: {
         Value method = special_method(container, NAME("__contains__"));
@@ -78,7 +83,9 @@ INLINE int8_t *colour_at(Value v, Value index) {
     if (!is_pair(index) || !is_kind(v, KIND_ARRAY)) return NULL;
     Array *a = as_array(v);
     uint32_t row = int_of(first_of(index)), column = int_of(second_of(index));
-    if (a->dtype != CLASS_INT8 || a->ndim != 2 || row >= (uint32_t)a->shape[0] || column >= (uint32_t)a->shape[1]) return NULL;
+    if (a->dtype != CLASS_INT8 || a->ndim != 2 || row >= (uint32_t)a->shape[0] ||
+        column >= (uint32_t)a->shape[1])
+        return NULL;
     return (int8_t *)cells_of(a) + (int)row * a->strides[0] + (int)column * a->strides[1];
 }
 
@@ -130,7 +137,8 @@ static NOINLINE void set_item_by_kind(Value v, Value index, Value item) {
 
 void set_item(Value v, Value index, Value item) {
     int8_t *cell = colour_at(v, index);
-    if (!cell || !is_int(item) || !fits_bits(item, 9) || as_array(v)->is_read_only) return set_item_by_kind(v, index, item);
+    if (!cell || !is_int(item) || !fits_bits(item, 9) || as_array(v)->is_read_only)
+        return set_item_by_kind(v, index, item);
     open_bytes(as_array(v)->buffer);
     *cell = int_of(item);
 }
@@ -138,9 +146,11 @@ void set_item(Value v, Value index, Value item) {
 void delete_item(Value v, Value index) {
     switch (kind_of(v)) {
     case KIND_ARRAY: raise_error(CLASS_VALUE_ERROR);
-    case KIND_LIST: return is_list_slice(v, index) ? list_delete_slice(v, index) : (void)list_pop(v, index);
+    case KIND_LIST:
+        return is_list_slice(v, index) ? list_delete_slice(v, index) : (void)list_pop(v, index);
     case KIND_DICT:
-        if (!dict_pop(v, index, 0) && !special_method(v, NAME("__delitem__"))) raise_key_error(index);
+        if (!dict_pop(v, index, 0) && !special_method(v, NAME("__delitem__")))
+            raise_key_error(index);
         return; // Of the dicts, only a Counter has that method, and it forgives a missing key.
     default: CALL(method_for_writing(v, NAME("__delitem__")), v, index);
     }

@@ -178,7 +178,11 @@ class Expressions(ABC):
         return result
 
     def _chain(
-        self, node: ast.Compare, compare: Callable[[ast.cmpop, str, str], str], c_type: str, truth: str
+        self,
+        node: ast.Compare,
+        compare: Callable[[ast.cmpop, str, str], str],
+        c_type: str,
+        truth: str,
     ) -> str:
         left, right = self.value(node.left), self.value(node.comparators[0])
         result = self.out.keep(compare(node.ops[0], left, right), c_type)

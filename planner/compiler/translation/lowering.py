@@ -134,7 +134,11 @@ class Lowering(ast.NodeTransformer):
         match node:
             case ast.Call(ast.Attribute(ast.Name("c"), primitive), args) if self._is_library:
                 return make(Primitive, primitive, list(map(self.visit, args)))
-            case ast.Call(_, [ast.GeneratorExp() as items, *rest]) if name in ("any", "all", "next"):
+            case ast.Call(_, [ast.GeneratorExp() as items, *rest]) if name in (
+                "any",
+                "all",
+                "next",
+            ):
                 self.assumed.add(name)
                 return self.visit(comprehensions.as_search(name, items, rest, self._new_name))
             case ast.Call(_, [ast.GeneratorExp() as items]) if name in EXHAUSTING:
@@ -262,7 +266,9 @@ class Lowering(ast.NodeTransformer):
     def visit_With(self, node: ast.With) -> list[ast.stmt]:
         body = node.body
         for item in reversed(node.items):
-            names = {role: self._new_name("with") for role in ("MANAGER", "ENTERED", "PENDING", "ERROR")}
+            names = {
+                role: self._new_name("with") for role in ("MANAGER", "ENTERED", "PENDING", "ERROR")
+            }
             if item.optional_vars:
                 body = [*statements("T = E", T=item.optional_vars, E=names["ENTERED"]), *body]
             body = statements(WITH, X=item.context_expr, BODY=body, **names)
@@ -304,4 +310,9 @@ def _is_plain(node: ast.expr) -> bool:
 
 def _span(node: ast.stmt) -> tuple[int, int, int, int]:
     place = vars(node).get
-    return place("lineno", 0), place("col_offset", 0), place("end_lineno", 0), place("end_col_offset", 0)
+    return (
+        place("lineno", 0),
+        place("col_offset", 0),
+        place("end_lineno", 0),
+        place("end_col_offset", 0),
+    )

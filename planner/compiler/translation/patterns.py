@@ -100,7 +100,9 @@ class _Patterns:
             tests.append(self._part(inner, part))
         for name, inner in zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True):
             tests.append(expression("builtins.hasattr(S, N)", S=subject, N=ast.Constant(name)))
-            tests.append(self._part(inner, ast.Attribute(ast.Name(subject, ast.Load()), name, ast.Load())))
+            tests.append(
+                self._part(inner, ast.Attribute(ast.Name(subject, ast.Load()), name, ast.Load()))
+            )
         return _every(tests)
 
 

@@ -7,7 +7,9 @@ from pathlib import Path
 from planner.compiler.translation.writer import array
 
 RUNTIME = Path(__file__).parent.parent / "runtime"
-DECLARATION = re.compile(r"^(?:INLINE |_Noreturn )?(Value|void|bool|int64_t) (\w+)\(([^)]*)\)", re.M)
+DECLARATION = re.compile(
+    r"^(?:INLINE |_Noreturn )?(Value|void|bool|int64_t) (\w+)\(([^)]*)\)", re.M
+)
 AS_VALUE = {"Value": "{}", "void": "({}, NONE)", "bool": "BOOL({})", "int64_t": "INT({})"}
 
 

@@ -38,7 +38,9 @@ class Scope:
         self.free: list[str] = []
         """The variables of outer functions that this one, or one inside it, uses."""
         self.is_generator = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in nodes)
-        self.deleted = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Del)}
+        self.deleted = {
+            n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Del)
+        }
         self.volatile = set(_stored(walk([node for node in nodes if isinstance(node, ast.Try)])))
         """Those that must keep their value across a `longjmp`."""
         self.unsteady = {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
@@ -63,7 +65,9 @@ class Scope:
     def stored_attributes(self) -> list[str]:
         """Those that it sets on its first parameter, which is usually `self`."""
         first = parameter_names(self.function)[:1]
-        targets = [n for n in self.nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)]
+        targets = [
+            n for n in self.nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)
+        ]
         names = [n.attr for n in targets if isinstance(n.value, ast.Name) and n.value.id in first]
         return list(dict.fromkeys(names))
 

@@ -88,7 +88,9 @@ class Statements(Expressions):
             case ast.Try():
                 self._try(node)
             case ast.Raise(error) if error or self._handling:
-                self.out.line(f"raise_exception({self.value(error) if error else self._handling[-1]});")
+                self.out.line(
+                    f"raise_exception({self.value(error) if error else self._handling[-1]});"
+                )
             case _:
                 self.value(refusal(f"a {type(node).__name__} statement here"))
 
@@ -123,7 +125,9 @@ class Statements(Expressions):
         count, keep = len(targets), self.out.keep
         if has_star(targets):
             before = [isinstance(target, ast.Starred) for target in targets].index(True)
-            parts = keep(f"unpack_starred({self._whole(item)}, INT({before}), INT({count - before - 1}))")
+            parts = keep(
+                f"unpack_starred({self._whole(item)}, INT({before}), INT({count - before - 1}))"
+            )
             return [keep(f"list_items({parts})[{index}]") for index in range(count)]
         if isinstance(item, list) and len(item) == count:
             return item
@@ -152,7 +156,9 @@ class Statements(Expressions):
                 self.out.load(name)
                 self.out.store(name, "0")
             case ast.Attribute(owner, name):
-                self.out.line(f"delete_named({self.value(owner)}, {self.out.tables.constant(name)});")
+                self.out.line(
+                    f"delete_named({self.value(owner)}, {self.out.tables.constant(name)});"
+                )
             case ast.Subscript(owner, index):
                 self.out.line(f"delete_item({self.value(owner)}, {self.value(index)});")
             case ast.Tuple(targets) | ast.List(targets):
@@ -243,7 +249,9 @@ class Statements(Expressions):
         self.out.line(f"enter_handler(&{guard.handler}, false);")
         with self.out.block(f"if (!CAUGHT({guard.handler}))"):
             with self._inside(guard):
-                self.run([ast.Try(node.body, node.handlers, node.orelse, [])] if has_both else node.body)
+                self.run(
+                    [ast.Try(node.body, node.handlers, node.orelse, [])] if has_both else node.body
+                )
             self.out.line(f"leave_handler(&{guard.handler});")
             self.run(node.finalbody or node.orelse)
         with self.out.block("else"):

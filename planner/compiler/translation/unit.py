@@ -59,7 +59,9 @@ def file_mark(digest: str) -> int:
     return (int(digest, 16) % 2047 + 1) << LINE_BITS
 
 
-def translate(source: bytes, digest: str, is_library: bool, reports_lines: bool) -> tuple[str, Manifest]:
+def translate(
+    source: bytes, digest: str, is_library: bool, reports_lines: bool
+) -> tuple[str, Manifest]:
     lowering = _lower(source, is_library)
     scopes, tables = resolve(lowering.functions), Tables()
     mark = file_mark(digest) if reports_lines else None
@@ -75,7 +77,9 @@ def translate(source: bytes, digest: str, is_library: bool, reports_lines: bool)
         digest=digest,
     )
     listed = [list(table) for table in (tables.constants, tables.globals, tables.attributes)]
-    return text, Manifest(listed[0], listed[1], listed[2], sorted(lowering.assumed), list(map(_entry, scopes)))
+    return text, Manifest(
+        listed[0], listed[1], listed[2], sorted(lowering.assumed), list(map(_entry, scopes))
+    )
 
 
 def _lower(source: bytes, is_library: bool) -> Lowering:
@@ -102,7 +106,9 @@ def _entry(scope: Scope) -> Entry:
             constant = repr((tuple(parameter_names(function)), value))
         case _:
             constant = ""
-    return Entry(function.name, function.line, list(function.span), constant, free, scope.stored_attributes())
+    return Entry(
+        function.name, function.line, list(function.span), constant, free, scope.stored_attributes()
+    )
 
 
 def _c_name(scope: Scope) -> str:
@@ -124,11 +130,15 @@ def _function(scope: Scope, scopes: list[Scope], tables: Tables, mark: int | Non
         *[f"    if (point == INT({n})) goto resume{n};" for n in range(1, body.yields + 1)],
     ]
     start = f"    return new_generator(self, py_resume_{name}, {out.size}, {count}, arguments);"
-    return _definition(f"resume_{name}", [*resume, *out.lines, "    return 0;"]) + _definition(name, [start])
+    return _definition(f"resume_{name}", [*resume, *out.lines, "    return 0;"]) + _definition(
+        name, [start]
+    )
 
 
 def _definition(name: str, lines: list[str]) -> str:
-    return "\n".join([f"static Value py_{name}(Function *self, Value *arguments) {{", *lines, "}\n"])
+    return "\n".join(
+        [f"static Value py_{name}(Function *self, Value *arguments) {{", *lines, "}\n"]
+    )
 
 
 def _code(scope: Scope, tables: Tables, is_library: bool) -> str:

@@ -3,9 +3,9 @@
 from collections import Counter
 
 import numpy as np
-from planner.jit import inlined, kernel
 
 from planner.actions import SIZE, Grid
+from planner.jit import inlined, kernel
 from planner.models.movement.bodies import STILL, Body, shifted
 from planner.models.movement.contacts import Contacts, bits, members
 from planner.vision.scene import COLOURS, census

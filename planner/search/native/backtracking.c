@@ -70,7 +70,8 @@ bool graph_reach(Graph *g, NodeId id) {
     if (!g->game.save) return reach_by_actions(g, id);
     if (g->visit != node_at(g, id)->visit) {
         int excess = length_of(g, id) - update_depth(g, id);
-        if (excess * WORTH_A_REPLAY > length_of(g, id) || (excess > 0 && node_at(g, id)->gauge <= 2 * LOW_GAUGE))
+        if (excess * WORTH_A_REPLAY > length_of(g, id) ||
+            (excess > 0 && node_at(g, id)->gauge <= 2 * LOW_GAUGE))
             revisit(g, id);
     }
     return load_node(g, id);

@@ -23,7 +23,9 @@ enum { PATIENCE = 60 }; // The layers without a lower distance after which a pas
 
 static int by_distance(const void *a, const void *b) {
     const Candidate *x = a, *y = b;
-    return x->distance != y->distance ? (x->distance > y->distance) * 2 - 1 : x->rarity < y->rarity ? -1 : x->rarity > y->rarity;
+    return x->distance != y->distance ? (x->distance > y->distance) * 2 - 1
+           : x->rarity < y->rarity    ? -1
+                                      : x->rarity > y->rarity;
 }
 
 static int by_rarity(const void *a, const void *b) {
@@ -46,12 +48,14 @@ static void rate_rarity(Beam *self) {
     for (Candidate *c = first; c < end; c++) {
         float rarest = 1e18;
         FOR_EACH_FACT(fact, g, c->node, self->queue.options.families) {
-            float expected = (float)(++AT(self->counts, fact) + AT(self->kept, fact)) * values_like(g, fact);
+            float expected =
+                (float)(++AT(self->counts, fact) + AT(self->kept, fact)) * values_like(g, fact);
             rarest = MIN(rarest, expected);
         }
         c->rarity = rarest + (float)(c - first) / self->next.count;
     }
-    for (Candidate *c = first; c < end; c++) FOR_EACH_FACT(fact, g, c->node, self->queue.options.families) self->counts.items[fact] = 0;
+    for (Candidate *c = first; c < end; c++)
+        FOR_EACH_FACT(fact, g, c->node, self->queue.options.families) self->counts.items[fact] = 0;
 }
 
 static void prune(Beam *self) {
@@ -70,7 +74,8 @@ static void descend(Beam *self) {
     for (int i = 0; i < self->next.count; i++) {
         Candidate c = self->next.items[i];
         PUSH(self->layer, c.node);
-        FOR_EACH_FACT(fact, self->queue.graph, c.node, self->queue.options.families) AT(self->kept, fact)++;
+        FOR_EACH_FACT(fact, self->queue.graph, c.node, self->queue.options.families)
+        AT(self->kept, fact)++;
         if (c.distance < self->best) self->best = c.distance, self->stalled = 0;
     }
     self->next.count = 0;
@@ -78,14 +83,17 @@ static void descend(Beam *self) {
 
 static bool advance(Queue *q) {
     Beam *self = (Beam *)q;
-    if (q->options.longest && (!self->layer.count || self->depth >= q->options.longest)) return false;
+    if (q->options.longest && (!self->layer.count || self->depth >= q->options.longest))
+        return false;
     if (!self->layer.count && !self->has_pruned) return false;
-    if (!q->options.longest && (!self->layer.count || (self->stalled > PATIENCE && self->has_pruned)))
+    if (!q->options.longest &&
+        (!self->layer.count || (self->stalled > PATIENCE && self->has_pruned)))
         self->width *= 2, begin_pass(self);
     const Ints *children = children_of(q->graph, self->layer.items[self->done++], &q->only);
     for (int i = 0; i < children->count; i++) {
         NodeId child = children->items[i];
-        if (meets(q, child)) PUSH(self->next, (Candidate){child, distance_of(q, child), uniform(&q->graph->seed)});
+        if (meets(q, child))
+            PUSH(self->next, (Candidate){child, distance_of(q, child), uniform(&q->graph->seed)});
     }
     if (self->done == self->layer.count) descend(self);
     return true;
@@ -93,7 +101,8 @@ static bool advance(Queue *q) {
 
 static void close_beam(Queue *q) {
     Beam *self = (Beam *)q;
-    free(self->layer.items), free(self->next.items), free(self->kept.items), free(self->counts.items);
+    free(self->layer.items), free(self->next.items), free(self->kept.items),
+        free(self->counts.items);
 }
 
 // With `longest` it makes one pass.

@@ -15,7 +15,8 @@ static void offer(Queue *q, NodeId id) {
 static bool advance(Queue *q) {
     Breadth *self = (Breadth *)q;
     if (self->done == self->layer_end) self->layer_end = self->open.count, self->depth++;
-    if (self->done == self->open.count || (q->options.longest && self->depth > q->options.longest)) return false;
+    if (self->done == self->open.count || (q->options.longest && self->depth > q->options.longest))
+        return false;
     const Ints *children = children_of(q->graph, self->open.items[self->done++], &q->only);
     for (int i = 0; i < children->count; i++) offer(q, children->items[i]);
     return true;

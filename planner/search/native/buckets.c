@@ -9,14 +9,16 @@ static const float STALE = 0.75;
 static void push(Bucket *bucket, Waiting waiting) {
     int64_t i = PUSH(bucket->heap, waiting);
     Waiting *heap = bucket->heap.items;
-    for (; i && heap[(i - 1) / 2].worth < waiting.worth; i = (i - 1) / 2) heap[i] = heap[(i - 1) / 2];
+    for (; i && heap[(i - 1) / 2].worth < waiting.worth; i = (i - 1) / 2)
+        heap[i] = heap[(i - 1) / 2];
     heap[i] = waiting;
 }
 
 static void replace_top(Bucket *bucket, Waiting waiting) {
     Waiting *heap = bucket->heap.items;
     int64_t i = 0;
-    for (int64_t child; (child = 2 * i + 1) < bucket->heap.count; heap[i] = heap[child], i = child) {
+    for (int64_t child; (child = 2 * i + 1) < bucket->heap.count;
+         heap[i] = heap[child], i = child) {
         child += child + 1 < bucket->heap.count && heap[child + 1].worth > heap[child].worth;
         if (heap[child].worth <= waiting.worth) break;
     }

@@ -3,7 +3,13 @@
 #include "clicks.h"
 
 enum { ON_OBJECT, BESIDE_CHANGE, ON_GROUND };
-enum { GROUND_AREA = 48, GROUND_STRIDE = 6, MOST_PATCHES = 4, BLOCK = 4, BLOCKS = FRAME_SIZE / BLOCK };
+enum {
+    GROUND_AREA = 48,
+    GROUND_STRIDE = 6,
+    MOST_PATCHES = 4,
+    BLOCK = 4,
+    BLOCKS = FRAME_SIZE / BLOCK
+};
 
 typedef struct {
     int8_t frame[FRAME_CELLS], before[FRAME_CELLS];
@@ -19,7 +25,8 @@ static void read_blocks(View *view) {
     memset(view->blocks, 0, sizeof view->blocks);
     for (Object *o = view->objects.items; o < view->objects.items + view->objects.count; o++)
         for (int y = o->top / BLOCK; o->area < 4 * GROUND_AREA && y <= o->bottom / BLOCK; y++)
-            for (int x = o->left / BLOCK; x <= o->right / BLOCK; x++) view->blocks[y + 2][x + 2] |= 1 << o->colour;
+            for (int x = o->left / BLOCK; x <= o->right / BLOCK; x++)
+                view->blocks[y + 2][x + 2] |= 1 << o->colour;
 }
 
 static void note_patch(View *view, int label) {
@@ -30,9 +37,11 @@ static void note_patch(View *view, int label) {
 }
 
 static void read_changes(View *view) {
-    int areas[COLOURS] = {0}, counts[COLOURS] = {0}, xs[COLOURS] = {0}, ys[COLOURS] = {0}, rarest = 0;
+    int areas[COLOURS] = {0}, counts[COLOURS] = {0}, xs[COLOURS] = {0}, ys[COLOURS] = {0},
+        rarest = 0;
     view->appeared = view->patch_count = 0;
-    for (int i = 0; i < view->objects.count; i++) areas[view->objects.items[i].colour] += view->objects.items[i].area;
+    for (int i = 0; i < view->objects.count; i++)
+        areas[view->objects.items[i].colour] += view->objects.items[i].area;
     for (int eight = 0; eight < FRAME_CELLS; eight += 8) {
         if (!memcmp(view->frame + eight, view->before + eight, 8)) continue;
         for (int cell = eight; cell < eight + 8; cell++) {
@@ -46,30 +55,43 @@ static void read_changes(View *view) {
         if (counts[colour] && (!view->appeared || areas[colour] < areas[rarest])) rarest = colour;
         view->appeared |= !!counts[colour] << colour;
     }
-    view->change_x = xs[rarest] / MAX(counts[rarest], 1), view->change_y = ys[rarest] / MAX(counts[rarest], 1);
+    view->change_x = xs[rarest] / MAX(counts[rarest], 1),
+    view->change_y = ys[rarest] / MAX(counts[rarest], 1);
 }
 
 static uint64_t colours_near(const View *view, int x, int y, int reach) {
     uint64_t colours = 0;
     for (int row = y / BLOCK - reach; row <= y / BLOCK + reach; row++)
-        for (int column = x / BLOCK - reach; column <= x / BLOCK + reach; column++) colours |= view->blocks[row + 2][column + 2];
+        for (int column = x / BLOCK - reach; column <= x / BLOCK + reach; column++)
+            colours |= view->blocks[row + 2][column + 2];
     return colours;
 }
 
 static void add_spot(View *view, int x, int y, int source) {
     int cell = y * FRAME_SIZE + x, grain = source == ON_GROUND ? GROUND_STRIDE : 1;
-    if (MIN(x, y) < 0 || MAX(x, y) >= FRAME_SIZE || view->objects.labels[cell] < 0 || view->count == MOST_SPOTS) return;
+    if (MIN(x, y) < 0 || MAX(x, y) >= FRAME_SIZE || view->objects.labels[cell] < 0 ||
+        view->count == MOST_SPOTS)
+        return;
     const Object *o = &view->objects.items[view->objects.labels[cell]];
     uint64_t colour = (o->colour * 2 + (view->frame[cell] != view->before[cell])) * 3 + source;
-    bool has_shape = source == ON_OBJECT && o->area < 4 * GROUND_AREA; // The ground's changes with every move.
-    uint64_t kind = colour + 128 * (has_shape ? (o->area * 64 + o->right - o->left) * 64 + o->bottom - o->top : 0);
-    uint64_t offset = (y - view->change_y + 2 * FRAME_SIZE) / grain * 256 + (x - view->change_x + 2 * FRAME_SIZE) / grain;
-    uint64_t values[FEATURES] = {[COLOUR] = colour, [KIND] = kind, [PLACE] = kind << 12 | (y / grain * FRAME_SIZE + x / grain),
-                                 [AFTER] = kind << 16 | view->appeared, [OFFSET] = offset << 7 | colour,
-                                 [NEAR] = colours_near(view, x, y, 1) << 7 | colour, [AROUND] = colours_near(view, x, y, 2) << 7 | colour};
+    bool has_shape =
+        source == ON_OBJECT && o->area < 4 * GROUND_AREA; // The ground's changes with every move.
+    uint64_t kind =
+        colour +
+        128 * (has_shape ? (o->area * 64 + o->right - o->left) * 64 + o->bottom - o->top : 0);
+    uint64_t offset = (y - view->change_y + 2 * FRAME_SIZE) / grain * 256 +
+                      (x - view->change_x + 2 * FRAME_SIZE) / grain;
+    uint64_t values[FEATURES] = {[COLOUR] = colour,
+                                 [KIND] = kind,
+                                 [PLACE] = kind << 12 | (y / grain * FRAME_SIZE + x / grain),
+                                 [AFTER] = kind << 16 | view->appeared,
+                                 [OFFSET] = offset << 7 | colour,
+                                 [NEAR] = colours_near(view, x, y, 1) << 7 | colour,
+                                 [AROUND] = colours_near(view, x, y, 2) << 7 | colour};
     Spot *spot = &view->spots[view->count++];
     spot->cell = cell;
-    for (int feature = 0; feature < FEATURES; feature++) spot->features[feature] = mix(values[feature], feature) % SLOTS;
+    for (int feature = 0; feature < FEATURES; feature++)
+        spot->features[feature] = mix(values[feature], feature) % SLOTS;
 }
 
 // Only a square can be a cell of the game's own grid.
@@ -84,7 +106,8 @@ static void add_ground(View *view, int shift) {
     for (int y = shift / GROUND_STRIDE; y < FRAME_SIZE; y += GROUND_STRIDE)
         for (int x = shift % GROUND_STRIDE; x < FRAME_SIZE; x += GROUND_STRIDE) {
             int label = view->objects.labels[y * FRAME_SIZE + x];
-            if (label >= 0 && view->objects.items[label].area >= GROUND_AREA) add_spot(view, x, y, ON_GROUND);
+            if (label >= 0 && view->objects.items[label].area >= GROUND_AREA)
+                add_spot(view, x, y, ON_GROUND);
         }
 }
 
@@ -101,7 +124,8 @@ int find_spots(Graph *g, NodeId id, Spot *spots) {
         int middle = view.objects.items[(first + i) % total].middle;
         add_spot(&view, middle % FRAME_SIZE, middle / FRAME_SIZE, ON_OBJECT);
     }
-    for (int i = 0; i < view.patch_count; i++) add_neighbours(&view, &view.objects.items[view.patches[i]]);
+    for (int i = 0; i < view.patch_count; i++)
+        add_neighbours(&view, &view.objects.items[view.patches[i]]);
     add_ground(&view, below(&g->seed, GROUND_STRIDE * GROUND_STRIDE));
     think(g, 1 + view.count * 0.01);
     return view.count;

@@ -46,7 +46,8 @@ static bool try_click(Graph *g, NodeId id, int cell) {
 }
 
 static void try_spot(Graph *g, NodeId id, const Spot *spot) {
-    if (!find_edge(g, id, click_at(spot->cell))) learn(g->ranker, spot, try_click(g, id, spot->cell));
+    if (!find_edge(g, id, click_at(spot->cell)))
+        learn(g->ranker, spot, try_click(g, id, spot->cell));
 }
 
 // The likeliest first, and objects before the ground among those that are about as likely.
@@ -74,14 +75,17 @@ static int draw_spots(Graph *g, NodeId id, Spot *spots) {
 static int list_keys(Graph *g, NodeId id, int *keys) {
     int count = 0;
     for (int key = 1; key <= UNDO; key++)
-        if (key != CLICK && (key != UNDO || g->breadth > 1) && offers(node_at(g, id)->available, key)) keys[count++] = key;
+        if (key != CLICK && (key != UNDO || g->breadth > 1) &&
+            offers(node_at(g, id)->available, key))
+            keys[count++] = key;
     return count;
 }
 
 static void try_lattice(Graph *g, NodeId id, int stride) {
     for (int y = stride / 2; y < FRAME_SIZE; y += stride)
         for (int x = stride / 2; x < FRAME_SIZE && !g->has_improved; x += stride)
-            if (!find_edge(g, id, click_at(y * FRAME_SIZE + x))) try_click(g, id, y * FRAME_SIZE + x);
+            if (!find_edge(g, id, click_at(y * FRAME_SIZE + x)))
+                try_click(g, id, y * FRAME_SIZE + x);
 }
 
 void graph_expand(Graph *g, NodeId id) {
@@ -93,7 +97,8 @@ void graph_expand(Graph *g, NodeId id) {
     // Each is judged again in its turn, by what those before it have shown.
     for (int i = 0, count = draw_spots(g, id, spots); i < count && !is_stopped(g); i++)
         if (chance_of(g->ranker, &spots[i]) > spots[i].bar) try_spot(g, id, &spots[i]);
-    if (LATTICES[g->breadth] && offers(node_at(g, id)->available, CLICK)) try_lattice(g, id, LATTICES[g->breadth]);
+    if (LATTICES[g->breadth] && offers(node_at(g, id)->available, CLICK))
+        try_lattice(g, id, LATTICES[g->breadth]);
     if (!is_stopped(g)) node_at(g, id)->breadth = g->breadth;
 }
 
@@ -117,11 +122,13 @@ bool try_untried(Graph *g, NodeId id) {
     int keys[UNDO], key_count = list_keys(g, id, keys), untried[UNDO + MOST_SPOTS], count = 0;
     int spot_count = draw_spots(g, id, spots);
     for (int i = 0; i < key_count + spot_count; i++)
-        if (!find_edge(g, id, i < key_count ? keys[i] : click_at(spots[i - key_count].cell))) untried[count++] = i;
+        if (!find_edge(g, id, i < key_count ? keys[i] : click_at(spots[i - key_count].cell)))
+            untried[count++] = i;
     if (!count) return false;
     int chosen = untried[(int)(count * pow(uniform(&g->seed), 2))];
     mark_children(g, id);
-    chosen < key_count ? (void)graph_follow(g, id, keys[chosen]) : try_spot(g, id, &spots[chosen - key_count]);
+    chosen < key_count ? (void)graph_follow(g, id, keys[chosen])
+                       : try_spot(g, id, &spots[chosen - key_count]);
     return true;
 }
 
@@ -132,7 +139,8 @@ void try_pruned(Graph *g, NodeId id) {
     mark_children(g, id);
     if (offers(node_at(g, id)->available, UNDO)) graph_follow(g, id, UNDO);
     if (offers(node_at(g, id)->available, CLICK)) {
-        for (int i = 0, count = find_spots(g, id, spots); i < PRUNED_A_TURN && count; i++) try_spot(g, id, &spots[below(&g->seed, count)]);
+        for (int i = 0, count = find_spots(g, id, spots); i < PRUNED_A_TURN && count; i++)
+            try_spot(g, id, &spots[below(&g->seed, count)]);
         try_click(g, id, below(&g->seed, FRAME_CELLS));
     }
     while (first_new < g->nodes.count) graph_share(g, first_new++);
@@ -141,7 +149,10 @@ void try_pruned(Graph *g, NodeId id) {
 // A key or a likely click, or RESET if there is none.
 int random_move(Graph *g, NodeId id) {
     Spot spots[MOST_SPOTS];
-    int keys[UNDO], key_count = list_keys(g, id, keys), count = key_count + draw_spots(g, id, spots);
+    int keys[UNDO], key_count = list_keys(g, id, keys),
+                    count = key_count + draw_spots(g, id, spots);
     int chosen = count ? below(&g->seed, count) : -1;
-    return chosen < 0 ? RESET : chosen < key_count ? keys[chosen] : click_at(spots[chosen - key_count].cell);
+    return chosen < 0           ? RESET
+           : chosen < key_count ? keys[chosen]
+                                : click_at(spots[chosen - key_count].cell);
 }

@@ -11,7 +11,8 @@ INLINE uint64_t word_at(const int8_t *cells, int offset) {
 uint64_t look_of(const Graph *g, const int8_t *frame) {
     uint64_t sum = 0;
     for (uint64_t i = 0; i < FRAME_CELLS; i += 16) {
-        uint64_t first = word_at(frame, i) & word_at(g->shown, i), second = word_at(frame, i + 8) & word_at(g->shown, i + 8);
+        uint64_t first = word_at(frame, i) & word_at(g->shown, i),
+                 second = word_at(frame, i + 8) & word_at(g->shown, i + 8);
         sum += mix(first + i * 0x9e3779b97f4a7c15, second - i * 0xc2b2ae3d27d4eb4f);
     }
     return sum;
@@ -41,7 +42,9 @@ static Fact *add_fact(Graph *g, int family, int64_t name, uint64_t value) {
     return &g->facts.items[*id];
 }
 
-INLINE int corner_of(int position) { return position / TILE_SIZE * TILE_SIZE * FRAME_SIZE + position % TILE_SIZE * TILE_SIZE; }
+INLINE int corner_of(int position) {
+    return position / TILE_SIZE * TILE_SIZE * FRAME_SIZE + position % TILE_SIZE * TILE_SIZE;
+}
 INLINE int64_t frame_variable(int family, int number) { return family << 8 | number; }
 
 static void count_colours(const Graph *g, Tile *tile) {
@@ -60,12 +63,14 @@ static const Tile *add_tile(Graph *g, const int8_t *frame, int position) {
     for (int row = 0, at = corner_of(position); row < TILE_SIZE; row++, at += FRAME_SIZE)
         any |= changes[row] = (word_at(frame, at) ^ word_at(g->start, at)) & word_at(g->shown, at);
     if (!any) return NULL;
-    for (int row = 0; row < TILE_SIZE; row += 2) hash = mix(changes[row] + hash, changes[row + 1] + row);
+    for (int row = 0; row < TILE_SIZE; row += 2)
+        hash = mix(changes[row] + hash, changes[row + 1] + row);
     Fact *fact = add_fact(g, TILE_FACTS, frame_variable(TILE_FACTS, position), hash);
     if (fact->tile < 0) {
         Tile tile = {.position = position};
         for (int row = 0; row < TILE_SIZE; row++)
-            tile.rows[row] = changes[row] ^ word_at(g->start, corner_of(position) + row * FRAME_SIZE);
+            tile.rows[row] =
+                changes[row] ^ word_at(g->start, corner_of(position) + row * FRAME_SIZE);
         count_colours(g, &tile);
         fact->tile = PUSH(g->tiles, tile);
     }
@@ -81,8 +86,10 @@ static void add_frame(Graph *g, const int8_t *frame) {
             places[colour] += tile->places[colour], amounts[colour] += tile->amounts[colour];
     }
     for (int colour = 0; colour < COLOURS; colour++) {
-        if (places[colour] || g->nodes.count == ROOT + 1) add_fact(g, PLACE_FACTS, frame_variable(PLACE_FACTS, colour), places[colour]);
-        if (amounts[colour] || g->nodes.count == ROOT + 1) add_fact(g, AMOUNT_FACTS, frame_variable(AMOUNT_FACTS, colour), amounts[colour]);
+        if (places[colour] || g->nodes.count == ROOT + 1)
+            add_fact(g, PLACE_FACTS, frame_variable(PLACE_FACTS, colour), places[colour]);
+        if (amounts[colour] || g->nodes.count == ROOT + 1)
+            add_fact(g, AMOUNT_FACTS, frame_variable(AMOUNT_FACTS, colour), amounts[colour]);
     }
 }
 
@@ -100,6 +107,7 @@ void graph_frame(Graph *g, NodeId id, int8_t *frame) {
     FOR_EACH_FACT(fact, g, id, TILE_FACTS) {
         const Tile *tile = &g->tiles.items[g->facts.items[fact].tile];
         for (int row = 0; row < TILE_SIZE; row++)
-            memcpy(frame + corner_of(tile->position) + row * FRAME_SIZE, &tile->rows[row], TILE_SIZE);
+            memcpy(frame + corner_of(tile->position) + row * FRAME_SIZE, &tile->rows[row],
+                   TILE_SIZE);
     }
 }

@@ -1,7 +1,8 @@
 // A graph's life, and its edges.
 #include "graph.h"
 
-Graph *graph_open(const Game *game, const Hooks *hooks, const Lens *lens, Budget *budget, Ranker *ranker) {
+Graph *graph_open(const Game *game, const Hooks *hooks, const Lens *lens, Budget *budget,
+                  Ranker *ranker) {
     Graph *g = calloc(1, sizeof *g);
     if (!g) abort();
     g->game = *game, g->hooks = *hooks, g->lens = *lens, g->budget = budget, g->ranker = ranker;
@@ -34,9 +35,12 @@ void graph_close(Graph *g) {
         if (visit_at(g, i)->snapshot) g->game.release(visit_at(g, i)->snapshot);
     for (Signal *s = g->signals.items; s < g->signals.items + g->signals.count; s++)
         free(s->known.items), free(s->weights.items), free(s->starts.items);
-    void *blocks[] = {g->nodes.items,  g->edges.items, g->route.items, g->verdicts.items, g->facts.items, g->variables.items,
-                      g->fact_lists.items, g->news.items, g->visits.items, g->tiles.items, g->signals.items, g->by_key.items,
-                      g->fact_ids.items, g->variable_ids.items, g->bar.items, g->behind.items, g->children.items, g};
+    void *blocks[] = {g->nodes.items,      g->edges.items,        g->route.items,
+                      g->verdicts.items,   g->facts.items,        g->variables.items,
+                      g->fact_lists.items, g->news.items,         g->visits.items,
+                      g->tiles.items,      g->signals.items,      g->by_key.items,
+                      g->fact_ids.items,   g->variable_ids.items, g->bar.items,
+                      g->behind.items,     g->children.items,     g};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
 }
 
@@ -59,7 +63,8 @@ Edge *find_edge(Graph *g, NodeId from, int action) {
 void set_edge(Graph *g, NodeId from, int action, NodeId target) {
     Edge *known = find_edge(g, from, action);
     if (known) return (void)(known->target = target);
-    node_at(g, from)->first_edge = PUSH(g->edges, (Edge){target, node_at(g, from)->first_edge, action, g->frames});
+    node_at(g, from)->first_edge =
+        PUSH(g->edges, (Edge){target, node_at(g, from)->first_edge, action, g->frames});
 }
 
 // A loss may have been for want of steps, so a shorter way gives the move another try.

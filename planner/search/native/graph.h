@@ -95,8 +95,9 @@ typedef enum { FLAT, WIN_GAP, WIN_PARTS, PICTURE, ANIMATION, LATENESS } SignalKi
 // A distance to search by. Each node is measured once.
 typedef struct {
     SignalKind kind;
-    int32_t action;        // For ANIMATION.
-    VECTOR(float) known;   // By node, and 0 until it is measured. A distance of 0 is stored as a speck.
+    int32_t action; // For ANIMATION.
+    VECTOR(float)
+    known; // By node, and 0 until it is measured. A distance of 0 is stored as a speck.
     VECTOR(float) weights; // For LATENESS: by fact, and 0 for those that are not on the route.
     VECTOR(float) starts;  // The same for each variable's value at the start.
     float off_route;
@@ -142,7 +143,7 @@ typedef struct {
     int8_t start[FRAME_CELLS], shown[FRAME_CELLS]; // `shown` is all ones where the mask is not.
     int32_t levels, undone, misled;
     int32_t visit, pending; // The game stands one action past this visit, unless that is -1.
-    int32_t frames; // Of the last step.
+    int32_t frames;         // Of the last step.
     bool refills, has_improved;
 } Graph;
 
@@ -170,10 +171,13 @@ INLINE bool offers(uint32_t available, int action) {
          next_ < end_ && (fact = *next_, true); next_++)                                           \
         if ((g)->facts.items[fact].family & (families))
 
-INLINE int values_like(Graph *g, int32_t fact) { return g->variables.items[g->facts.items[fact].variable].values; }
+INLINE int values_like(Graph *g, int32_t fact) {
+    return g->variables.items[g->facts.items[fact].variable].values;
+}
 
 // graph.c
-EXPORT Graph *graph_open(const Game *game, const Hooks *hooks, const Lens *lens, Budget *budget, Ranker *ranker);
+EXPORT Graph *graph_open(const Game *game, const Hooks *hooks, const Lens *lens, Budget *budget,
+                         Ranker *ranker);
 EXPORT void graph_begin(Graph *g, const Outcome *start);
 EXPORT void graph_close(Graph *g);
 EXPORT int64_t graph_bytes(const Graph *g);

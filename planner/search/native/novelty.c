@@ -26,7 +26,8 @@ static float surprise(Queue *q, NodeId id) {
     float sum = 1e-18;
     FOR_EACH_FACT(fact, g, id, q->options.families) {
         int anywhere = AT(self->anywhere, fact);
-        int here = q->options.signal && anywhere ? index_get(&self->here, mix(distance, fact)) : anywhere;
+        int here =
+            q->options.signal && anywhere ? index_get(&self->here, mix(distance, fact)) : anywhere;
         float expected = (1 + here + ELSEWHERE * anywhere) * values_like(g, fact);
         sum += 1 / (expected * expected);
     }
@@ -34,14 +35,16 @@ static float surprise(Queue *q, NodeId id) {
 }
 
 static void offer(Queue *q, NodeId id) {
-    if (meets(q, id)) buckets_push(&((Novelty *)q)->open, distance_of(q, id), (Waiting){surprise(q, id), id});
+    if (meets(q, id))
+        buckets_push(&((Novelty *)q)->open, distance_of(q, id), (Waiting){surprise(q, id), id});
 }
 
 static bool advance(Queue *q) {
     Novelty *self = (Novelty *)q;
     Graph *g = q->graph;
     if (!self->open.count) return false;
-    NodeId id = buckets_pop(&self->open, buckets_choose(&self->open, &g->seed), q, surprise, MOST_UPDATES);
+    NodeId id =
+        buckets_pop(&self->open, buckets_choose(&self->open, &g->seed), q, surprise, MOST_UPDATES);
     uint64_t distance = bits_of(distance_of(q, id));
     FOR_EACH_FACT(fact, g, id, q->options.families) {
         AT(self->anywhere, fact)++;

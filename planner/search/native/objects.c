@@ -17,7 +17,8 @@ static uint64_t borders(const int8_t *row) {
         const uint64_t low = 0x7f7f7f7f7f7f7f7f;
         uint64_t eight;
         memcpy(&eight, row + i, sizeof eight);
-        uint64_t differ = eight ^ (eight << 8 | previous), tops = (((differ & low) + low) | differ) & ~low;
+        uint64_t differ = eight ^ (eight << 8 | previous),
+                 tops = (((differ & low) + low) | differ) & ~low;
         bits |= (tops >> 7) * 0x0102040810204080 >> 56 << i;
         previous = eight >> 56;
     }
@@ -43,7 +44,8 @@ static int find_runs(const int8_t *cells, Run *runs) {
         for (uint64_t bits = borders(cells + y * FRAME_SIZE); bits; count++) {
             int x = __builtin_ctzll(bits);
             bits &= bits - 1;
-            runs[count] = (Run){y * FRAME_SIZE + x, (bits ? __builtin_ctzll(bits) : FRAME_SIZE) - x, count};
+            runs[count] =
+                (Run){y * FRAME_SIZE + x, (bits ? __builtin_ctzll(bits) : FRAME_SIZE) - x, count};
         }
         join_rows(runs, cells, above, first, count);
         above = first;
@@ -52,7 +54,8 @@ static int find_runs(const int8_t *cells, Run *runs) {
 }
 
 static int distance_from_middle(const Object *object, int cell) {
-    return abs(cell / FRAME_SIZE * 2 - object->top - object->bottom) + abs(cell % FRAME_SIZE * 2 - object->left - object->right);
+    return abs(cell / FRAME_SIZE * 2 - object->top - object->bottom) +
+           abs(cell % FRAME_SIZE * 2 - object->left - object->right);
 }
 
 static void add_run(Objects *objects, const Run *run, int label) {
@@ -72,9 +75,11 @@ void find_objects(const int8_t *frame, const int8_t *shown, Objects *objects) {
     objects->count = 0;
     for (Run *run = runs; run < runs + count; run++) {
         Run *root = &runs[root_of(runs, run - runs)];
-        int colour = cells[run->start], label = root == run ? objects->count : objects->labels[root->start];
+        int colour = cells[run->start],
+            label = root == run ? objects->count : objects->labels[root->start];
         if (root == run && colour >= 0)
-            objects->items[objects->count++] = (Object){0, run->start, colour, FRAME_SIZE, 0, run->start / FRAME_SIZE, 0};
+            objects->items[objects->count++] =
+                (Object){0, run->start, colour, FRAME_SIZE, 0, run->start / FRAME_SIZE, 0};
         add_run(objects, run, colour < 0 ? -1 : label);
     }
     for (Run *run = runs; run < runs + count; run++) {
@@ -82,6 +87,7 @@ void find_objects(const int8_t *frame, const int8_t *shown, Objects *objects) {
         Object *object = &objects->items[objects->labels[run->start]];
         int across = (object->left + object->right) / 2 - run->start % FRAME_SIZE;
         int cell = run->start + MIN(MAX(across, 0), run->length - 1);
-        if (distance_from_middle(object, cell) < distance_from_middle(object, object->middle)) object->middle = cell;
+        if (distance_from_middle(object, cell) < distance_from_middle(object, object->middle))
+            object->middle = cell;
     }
 }

@@ -10,7 +10,9 @@ int read_visit(Graph *g, int32_t id, uint16_t *actions) {
 }
 
 // The actions that really reached the node.
-int graph_route_to(Graph *g, NodeId id, uint16_t *actions) { return read_visit(g, node_at(g, id)->visit, actions); }
+int graph_route_to(Graph *g, NodeId id, uint16_t *actions) {
+    return read_visit(g, node_at(g, id)->visit, actions);
+}
 
 typedef struct {
     NodeId before;
@@ -44,7 +46,8 @@ int graph_shortest(Graph *g, int longest, uint16_t *actions) {
 // Follows edges until the attempt ends, and returns how many.
 int graph_walk(Graph *g, NodeId id, const uint16_t *actions, int count, NodeId *reached) {
     int done = 0;
-    for (; done < count && id >= ROOT; done++) id = reached[done] = graph_follow(g, id, actions[done]);
+    for (; done < count && id >= ROOT; done++)
+        id = reached[done] = graph_follow(g, id, actions[done]);
     think(g, done * LOOKUP_WORK);
     return done;
 }

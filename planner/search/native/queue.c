@@ -18,7 +18,8 @@ bool queue_run(Queue *q, double work) {
     double until = g->budget->work + work;
     g->has_improved = false;
     while (g->budget->work < until && !is_stopped(g) && !g->has_improved) {
-        while (q->options.listens && q->offer && q->heard < g->news.count) q->offer(q, g->news.items[q->heard++]);
+        while (q->options.listens && q->offer && q->heard < g->news.count)
+            q->offer(q, g->news.items[q->heard++]);
         if (!q->advance(q)) return false;
         think(g, TURN_WORK);
     }

@@ -8,10 +8,10 @@ typedef struct Queue Queue;
 
 typedef struct {
     int32_t signal, families;
-    int32_t listens;       // Whether it takes up the graph's news.
-    int32_t width;         // Of a beam's first pass.
-    int32_t longest;       // If it is not 0, a beam or a breadth-first search stops at this depth.
-    int32_t action_count;  // If it is not 0, the only actions to take.
+    int32_t listens;      // Whether it takes up the graph's news.
+    int32_t width;        // Of a beam's first pass.
+    int32_t longest;      // If it is not 0, a beam or a breadth-first search stops at this depth.
+    int32_t action_count; // If it is not 0, the only actions to take.
     const int32_t *actions;
 } Options;
 
@@ -40,7 +40,9 @@ typedef struct {
 typedef VECTOR(Bucket) Buckets;
 typedef float (*Worth)(Queue *, NodeId);
 
-INLINE double distance_of(Queue *q, NodeId id) { return graph_measure(q->graph, id, q->options.signal); }
+INLINE double distance_of(Queue *q, NodeId id) {
+    return graph_measure(q->graph, id, q->options.signal);
+}
 
 // True only the first time.
 INLINE bool meets(Queue *q, NodeId id) { return !AT(q->seen, id) && (q->seen.items[id] = true); }

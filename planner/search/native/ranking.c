@@ -14,8 +14,9 @@ struct Ranker {
 
 static const float VARIANCES[FEATURES] = {1, 4, 4, 1.5, 1.5, 1.5, 1};
 static const float OPTIMISM = 0.6; // The standard deviations that are added to the log odds.
-static const float CAUTION = 0.3;  // Low, so that a few clicks that did nothing rule out their like.
-static const float RARE_HIT = 0.1; // A click that is useful this often in one place is always tried.
+static const float CAUTION = 0.3; // Low, so that a few clicks that did nothing rule out their like.
+static const float RARE_HIT =
+    0.1; // A click that is useful this often in one place is always tried.
 static const float KEPT_WEIGHT = 0.6, KEPT_TRIES = 4;
 
 Ranker *ranker_open(void) { return calloc(1, sizeof(Ranker)); }
@@ -25,7 +26,8 @@ void ranker_close(Ranker *ranker) { free(ranker); }
 void ranker_doubt(Ranker *ranker) {
     for (Record *r = ranker->records; r < ranker->records + SLOTS; r++) {
         float share = KEPT_TRIES / MAX(r->tries, KEPT_TRIES);
-        *r = (Record){r->weight * KEPT_WEIGHT, r->evidence * share, r->tries * share, r->hits * share};
+        *r = (Record){r->weight * KEPT_WEIGHT, r->evidence * share, r->tries * share,
+                      r->hits * share};
     }
 }
 
@@ -35,8 +37,10 @@ float chance_of(const Ranker *ranker, const Spot *spot) {
         const Record *r = &ranker->records[spot->features[feature]];
         odds += r->weight, variance += VARIANCES[feature] / (1 + r->tries);
     }
-    const Record *place = &ranker->records[spot->features[PLACE]], *after = &ranker->records[spot->features[AFTER]];
-    bool has_hit = place->hits > RARE_HIT * place->tries && after->hits + 0.5f > RARE_HIT * after->tries;
+    const Record *place = &ranker->records[spot->features[PLACE]],
+                 *after = &ranker->records[spot->features[AFTER]];
+    bool has_hit =
+        place->hits > RARE_HIT * place->tries && after->hits + 0.5f > RARE_HIT * after->tries;
     float chance = 1 / (1 + expf(-odds - OPTIMISM * sqrtf(variance)));
     return has_hit ? MAX(chance, 0.3f) : chance;
 }
@@ -48,10 +52,12 @@ void learn(Ranker *ranker, const Spot *spot, bool is_useful) {
         const Record *r = &ranker->records[spot->features[feature]];
         odds += r->weight, total += variances[feature] = 1 / (1 / VARIANCES[feature] + r->evidence);
     }
-    float expected = 1 / (1 + expf(-odds)), slope = expected * (1 - expected), error = is_useful - expected;
+    float expected = 1 / (1 + expf(-odds)), slope = expected * (1 - expected),
+          error = is_useful - expected;
     float damping = 1 + CAUTION * MAX(slope, fabsf(error) / 6) * total;
     for (int feature = 0; feature < FEATURES; feature++) {
         Record *r = &ranker->records[spot->features[feature]];
-        *r = (Record){r->weight + variances[feature] * error / damping, MIN(r->evidence + slope / 4, 4), r->tries + 1, r->hits + is_useful};
+        *r = (Record){r->weight + variances[feature] * error / damping,
+                      MIN(r->evidence + slope / 4, 4), r->tries + 1, r->hits + is_useful};
     }
 }

@@ -23,7 +23,8 @@ static Habit new_habit(Graph *g) {
     Habit habit = {{0}, 0};
     bool is_shown[COLOURS] = {0};
     for (int kind = 1; kind < UNDO; kind++)
-        habit.likings[kind] = habit.likings[kind - 1] - offers(node_at(g, ROOT)->available, kind) * log(1 - uniform(&g->seed));
+        habit.likings[kind] = habit.likings[kind - 1] - offers(node_at(g, ROOT)->available, kind) *
+                                                            log(1 - uniform(&g->seed));
     for (int cell = 0; cell < FRAME_CELLS; cell++) is_shown[g->start[cell] & 15] = true;
     do habit.colour = below(&g->seed, COLOURS);
     while (!is_shown[habit.colour]);
@@ -34,10 +35,13 @@ static int habitual_move(Graph *g, const Habit *habit) {
     int8_t frame[FRAME_CELLS];
     int16_t cells[FRAME_CELLS];
     int kind = 1, count = 0;
-    for (double drawn = uniform(&g->seed) * habit->likings[CLICK]; kind < CLICK && habit->likings[kind] <= drawn;) kind++;
+    for (double drawn = uniform(&g->seed) * habit->likings[CLICK];
+         kind < CLICK && habit->likings[kind] <= drawn;)
+        kind++;
     if (kind != CLICK) return kind;
     graph_frame(g, g->at, frame);
-    for (int cell = 0; cell < FRAME_CELLS; cell++) cells[count] = cell, count += frame[cell] == habit->colour;
+    for (int cell = 0; cell < FRAME_CELLS; cell++)
+        cells[count] = cell, count += frame[cell] == habit->colour;
     return click_at(count ? cells[below(&g->seed, count)] : below(&g->seed, FRAME_CELLS));
 }
 
@@ -72,7 +76,8 @@ static NodeId nearest_untried(Queue *q, NodeId from) {
     for (int64_t i = 0; i < MIN(open.count, HORIZON) && !found; i++) {
         if (!AT(q->seen, open.items[i])) found = open.items[i];
         FOR_EACH_EDGE(edge, g, open.items[i]) {
-            if (edge->target >= ROOT && !(*index_place(&met, mix(edge->target, 0)))++) PUSH(open, edge->target);
+            if (edge->target >= ROOT && !(*index_place(&met, mix(edge->target, 0)))++)
+                PUSH(open, edge->target);
         }
     }
     free(open.items), free(met.items);

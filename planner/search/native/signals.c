@@ -6,7 +6,9 @@
 static const double PICTURE_WORK = 0.7, SPECK = 0x1p-100;
 enum { GAP_BITS = 24, PART_SHIFT = 48, LONGEST_ANIMATION = 1001 }; // As in branch_distance.py.
 
-int graph_add_signal(Graph *g, int kind, int action) { return PUSH(g->signals, (Signal){.kind = kind, .action = action}); }
+int graph_add_signal(Graph *g, int kind, int action) {
+    return PUSH(g->signals, (Signal){.kind = kind, .action = action});
+}
 
 // It is low for states whose facts come late on a route.
 int graph_add_lateness(Graph *g, const NodeId *route, int count) {

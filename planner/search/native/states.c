@@ -23,7 +23,9 @@ bool spend_step(Graph *g) {
 
 // Most steps are taken back at once, so a visit is made only when it is asked for.
 int32_t current_visit(Graph *g) {
-    if (g->pending >= 0) g->visit = PUSH(g->visits, (Visit){g->visit, g->pending, visit_at(g, g->visit)->length + 1, NULL});
+    if (g->pending >= 0)
+        g->visit =
+            PUSH(g->visits, (Visit){g->visit, g->pending, visit_at(g, g->visit)->length + 1, NULL});
     g->pending = -1;
     return g->visit;
 }
@@ -64,7 +66,8 @@ static uint64_t key_of(Graph *g, const Node *node) {
 }
 
 void add_root(Graph *g, const Outcome *start) {
-    Node root = {.look = look_of(g, start->frame), .available = start->available, .gauge = FULL_GAUGE};
+    Node root = {
+        .look = look_of(g, start->frame), .available = start->available, .gauge = FULL_GAUGE};
     *index_place(&g->by_key, key_of(g, &root)) = PUSH(g->nodes, root);
     describe(g, ROOT, start->frame);
 }
@@ -72,7 +75,8 @@ void add_root(Graph *g, const Outcome *start) {
 // How much of the step bar is left.
 static int gauge_of(const Graph *g, const int8_t *frame) {
     int left = 0;
-    for (int i = 0; i < g->bar.count; i++) left += frame[g->bar.items[i]] == g->start[g->bar.items[i]];
+    for (int i = 0; i < g->bar.count; i++)
+        left += frame[g->bar.items[i]] == g->start[g->bar.items[i]];
     return g->bar.count ? left * FULL_GAUGE / g->bar.count : FULL_GAUGE;
 }
 
@@ -88,8 +92,12 @@ static void remember(Graph *g, Node *node, const Node *parent) {
 }
 
 static NodeId recognise(Graph *g, NodeId from, int action, const Outcome *outcome) {
-    Node node = {.look = look_of(g, outcome->frame), .parent = from, .available = outcome->available, .action = action,
-                 .depth = node_at(g, from)->depth + 1, .gauge = g->gauge};
+    Node node = {.look = look_of(g, outcome->frame),
+                 .parent = from,
+                 .available = outcome->available,
+                 .action = action,
+                 .depth = node_at(g, from)->depth + 1,
+                 .gauge = g->gauge};
     remember(g, &node, node_at(g, from));
     int32_t *place = index_place(&g->by_key, key_of(g, &node));
     Node *known = *place ? node_at(g, *place) : NULL;
@@ -113,7 +121,8 @@ static void note_verdict(Graph *g, int action) {
         verdict->most_frames = MAX(verdict->most_frames, g->frames);
         return;
     }
-    if (g->verdicts.count < MOST_VERDICTS) PUSH(g->verdicts, (Verdict){action, g->frames, g->frames});
+    if (g->verdicts.count < MOST_VERDICTS)
+        PUSH(g->verdicts, (Verdict){action, g->frames, g->frames});
 }
 
 static NodeId clear(Graph *g, const Outcome *outcome) {
@@ -126,7 +135,8 @@ static NodeId clear(Graph *g, const Outcome *outcome) {
 static NodeId arrive(Graph *g, NodeId from, int action, const Outcome *outcome) {
     if (outcome->status == STATUS_REFUSED) note_refusal(g);
     if (outcome->status >= STATUS_RAISED) return RAISED;
-    if (outcome->status == STATUS_DEAD || outcome->levels < g->levels) return g->budget->deaths++, DEAD;
+    if (outcome->status == STATUS_DEAD || outcome->levels < g->levels)
+        return g->budget->deaths++, DEAD;
     if (outcome->status == STATUS_WON || outcome->levels > g->levels) return clear(g, outcome);
     int before = g->gauge;
     g->gauge = gauge_of(g, outcome->frame);
@@ -141,7 +151,8 @@ static NodeId arrive(Graph *g, NodeId from, int action, const Outcome *outcome) 
 NodeId graph_step(Graph *g, int action) {
     NodeId from = g->at;
     if (from < ROOT || !offers(node_at(g, from)->available, action)) return from;
-    if (visit_at(g, current_visit(g))->length >= LONGEST_ROUTE || !spend_step(g)) return g->at = RAISED;
+    if (visit_at(g, current_visit(g))->length >= LONGEST_ROUTE || !spend_step(g))
+        return g->at = RAISED;
     Outcome outcome = {0};
     g->game.step(action, true, &outcome);
     charge(g, outcome.effort);

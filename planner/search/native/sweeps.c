@@ -26,7 +26,8 @@ static float worth(Queue *q, NodeId id) {
 }
 
 static void offer(Queue *q, NodeId id) {
-    if (meets(q, id)) buckets_push(&((Sweeps *)q)->bases, distance_of(q, id), (Waiting){worth(q, id), id});
+    if (meets(q, id))
+        buckets_push(&((Sweeps *)q)->bases, distance_of(q, id), (Waiting){worth(q, id), id});
 }
 
 static bool is_novel(Sweeps *self, NodeId id) {
@@ -40,7 +41,8 @@ static bool is_novel(Sweeps *self, NodeId id) {
 
 static void begin_sweep(Sweeps *self) {
     Queue *q = &self->queue;
-    int index = uniform(&q->graph->seed) < GREED ? 0 : buckets_choose(&self->bases, &q->graph->seed);
+    int index =
+        uniform(&q->graph->seed) < GREED ? 0 : buckets_choose(&self->bases, &q->graph->seed);
     NodeId base = buckets_pop(&self->bases, index, q, worth, MOST_UPDATES);
     FOR_EACH_FACT(fact, q->graph, base, q->options.families) AT(self->used, fact)++;
     self->sweep++, self->next = self->open.count = 0;
@@ -56,7 +58,8 @@ static bool advance(Queue *q) {
     }
     const Ints *children = children_of(q->graph, self->open.items[self->next++], &q->only);
     for (int i = 0; i < children->count; i++) {
-        if (is_novel(self, children->items[i]) || self->next == 1) PUSH(self->open, children->items[i]);
+        if (is_novel(self, children->items[i]) || self->next == 1)
+            PUSH(self->open, children->items[i]);
         offer(q, children->items[i]);
     }
     return true;
@@ -64,7 +67,8 @@ static bool advance(Queue *q) {
 
 static void close_sweeps(Queue *q) {
     Sweeps *self = (Sweeps *)q;
-    buckets_close(&self->bases), free(self->used.items), free(self->swept_in.items), free(self->open.items);
+    buckets_close(&self->bases), free(self->used.items), free(self->swept_in.items),
+        free(self->open.items);
 }
 
 Queue *open_sweeps(Graph *g, const Options *options) {

@@ -21,10 +21,12 @@
 void *enlarged(void *items, int64_t *room, int64_t least, size_t item_size);
 
 #define RESERVE(vector, least)                                                                     \
-    ((least) > (vector).room                                                                       \
-         ? (void)((vector).items = enlarged((vector).items, &(vector).room, least, sizeof *(vector).items)) \
-         : (void)0)
-#define PUSH(vector, ...) (RESERVE(vector, (vector).count + 1), (vector).items[(vector).count] = (__VA_ARGS__), (vector).count++)
+    ((least) > (vector).room ? (void)((vector).items = enlarged((vector).items, &(vector).room,    \
+                                                                least, sizeof *(vector).items))    \
+                             : (void)0)
+#define PUSH(vector, ...)                                                                          \
+    (RESERVE(vector, (vector).count + 1), (vector).items[(vector).count] = (__VA_ARGS__),          \
+     (vector).count++)
 #define BYTES_OF(vector) ((vector).room * (int64_t)sizeof *(vector).items)
 
 // For a vector that serves as a table, with an item for every index.
@@ -58,4 +60,10 @@ INLINE uint64_t random_bits(uint64_t *seed) {
 INLINE double uniform(uint64_t *seed) { return (random_bits(seed) >> 11) * 0x1p-53; }
 INLINE int64_t below(uint64_t *seed, int64_t limit) { return (random_bits(seed) >> 1) % limit; }
 
-#define tune(name, otherwise) __extension__({ static double v_; static bool k_; if (!k_) k_ = true, v_ = getenv(name) ? atof(getenv(name)) : (otherwise); v_; })
+#define tune(name, otherwise)                                                                      \
+    __extension__({                                                                                \
+        static double v_;                                                                          \
+        static bool k_;                                                                            \
+        if (!k_) k_ = true, v_ = getenv(name) ? atof(getenv(name)) : (otherwise);                  \
+        v_;                                                                                        \
+    })

@@ -10,7 +10,8 @@ typedef struct {
 } Stop;
 
 static bool trusts_undo(Graph *g) {
-    return g->may_undo && offers(node_at(g, g->at)->available, UNDO) && 3 * g->misled <= g->undone + UNDO_TRIAL;
+    return g->may_undo && offers(node_at(g, g->at)->available, UNDO) &&
+           3 * g->misled <= g->undone + UNDO_TRIAL;
 }
 
 static int add_stop(Stop *stops, int count, Stop stop) {
@@ -28,9 +29,12 @@ static int find_way(Graph *g, NodeId target, Stop *stops) {
         if (stops[i].node == target) return i;
         if (stops[i].length >= longest) continue;
         if (i == last_undo && undos < g->behind.count && count < HORIZON && trusts_undo(g))
-            undos++, stops[last_undo = count++] = (Stop){g->behind.items[g->behind.count - undos], i, UNDO, undos};
+            undos++, stops[last_undo = count++] =
+                         (Stop){g->behind.items[g->behind.count - undos], i, UNDO, undos};
         FOR_EACH_EDGE(edge, g, stops[i].node) {
-            if (edge->action != UNDO) count = add_stop(stops, count, (Stop){edge->target, i, edge->action, stops[i].length + 1});
+            if (edge->action != UNDO)
+                count = add_stop(stops, count,
+                                 (Stop){edge->target, i, edge->action, stops[i].length + 1});
         }
     }
     return -1;
@@ -70,7 +74,9 @@ bool reach_by_actions(Graph *g, NodeId id) {
     Stop stops[HORIZON];
     uint16_t actions[LONGEST_ROUTE];
     bool has_steps_left = g->gauge > 2 * LOW_GAUGE;
-    if (g->at == id && (has_steps_left || visit_at(g, g->visit)->length <= node_at(g, id)->depth + 2)) return true;
+    if (g->at == id &&
+        (has_steps_left || visit_at(g, g->visit)->length <= node_at(g, id)->depth + 2))
+        return true;
     int found = g->at >= ROOT && has_steps_left ? find_way(g, id, stops) : -1;
     if (found >= 0 && go_by(g, stops, found)) return true;
     g->budget->backtracks[BY_RESET]++;

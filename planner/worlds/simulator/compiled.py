@@ -91,7 +91,9 @@ class CompiledStage:
     def exact_hash(self) -> int:
         """Equal only for states of this stage that hold the same objects, and so play alike."""
         with self.machine.rewinding():
-            high, low = self.machine.get(self.machine.call(self.machine.put(probes.exact_hash), self._root))
+            high, low = self.machine.get(
+                self.machine.call(self.machine.put(probes.exact_hash), self._root)
+            )
         return int(high << 63 ^ low)
 
     def restart(self) -> None:

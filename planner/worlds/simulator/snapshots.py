@@ -80,7 +80,9 @@ class Heap:
 
     def _find(self, values: Iterable[object], known: set[int]) -> list[Record]:
         pairs = zip(*self._walker.walk(values, known), strict=True)
-        return [Record(kind, target, id(owner), copy, owner) for (kind, target, owner), copy in pairs]
+        return [
+            Record(kind, target, id(owner), copy, owner) for (kind, target, owner), copy in pairs
+        ]
 
 
 def _size(records: list[Record]) -> int:
