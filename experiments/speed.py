@@ -1,101 +1,110 @@
-"""What a step costs, in CPU time, on the first and the last level of each game.
+"""What a step with its frame and its rewind costs along known routes, beside the toolkit's step.
 
-    python experiments/speed.py GAMES_DIR [GAME...]
+    python experiments/speed.py GAMES_DIR ROUTES_DIR [GAME...] [--beside CHECKOUT]
 
-The last level is reached by `set_level`. All ways play the same random actions, and take turns.
+Each figure is the CPU time of the mean action, in the best of three passes. A compiled game is
+called through the entries that the search calls. `--beside` also times another checkout.
 """
 
 import argparse
-import copy
+import ctypes
 import gc
-import random
-from collections.abc import Callable, Sequence
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
-from statistics import fmean, geometric_mean
+from statistics import geometric_mean
 from time import thread_time
 
-from deep_levels import starting_at
+from route_files import read_routes
 
-from planner.actions import CLICK, Action
+from planner.actions import CLICK
 from planner.worlds.catalog.lookup import open_catalog
-from planner.worlds.catalog.source import Game
-from planner.worlds.simulator.selfcheck import take_walk
-from planner.worlds.simulator.stage import SimulatorStage
 from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import GAME_ACTIONS, LocalSession
 
-WAYS = ("deepcopy + step", "env.step", "restore + step", "save")
-COPIES = 3
-FRAMES = 150
+PASSES = 3
 
 
-def timed(call: Callable[..., object], *arguments: object) -> float:
-    began = thread_time()
-    call(*arguments)
-    return thread_time() - began
+def time_toolkit(game, routes) -> float:
+    env, seconds = LocalSession(game).env, 0.0
+    for action in chain(*routes):
+        data = {"x": action.x, "y": action.y} if action.id == CLICK else {}
+        began = thread_time()
+        env.step(GAME_ACTIONS[action.id], data)
+        seconds += thread_time() - began
+    return seconds
 
 
-def time_toolkit(game: Game, actions: list[Action]) -> tuple[float, float]:
-    """Seconds for a `deepcopy` and an `env.step`, and for the step alone."""
-    env = LocalSession(game).env
-    calls = [(GAME_ACTIONS[a.id], {"x": a.x, "y": a.y} if a.id == CLICK else {}) for a in actions]
-    copying = fmean(timed(copy.deepcopy, env._game) for _ in range(COPIES))
-    stepping = fmean(timed(env.step, *call) for call in calls)
-    return copying + stepping, stepping
+def step_and_rewind(stage, action, here) -> Callable[[], object]:
+    if not getattr(stage, "native", None):
+        return lambda: (stage.step(action), stage.load(here))
+    from planner.worlds.native import ENTRY_TYPES, NativeOutcome, pack_action
+
+    step, load = (ENTRY_TYPES[n](getattr(stage.native.entries, n)) for n in ("step", "load"))
+    code, outcome = pack_action(action), ctypes.pointer(NativeOutcome())
+    return lambda: (step(code, True, outcome), load(here.address))
 
 
-def time_simulator(stage: SimulatorStage, actions: list[Action], rng: random.Random) -> list[float]:
-    """Seconds for a restore and a step with its frame, and for a save.
-
-    Each restore comes from a random earlier state. Each step is timed when it is first taken, so
-    it gains nothing from having been memoised.
-    """
-    stage.restart()
-    here, moves, rows = stage.save(), [], []
-    for action in actions:
-        if moves:
-            elsewhere, detour = rng.choice(moves)
-            stage.load(elsewhere)
-            stage.step(detour)
-        moves.append((here, action))
-        rows.append((timed(stage.load, here) + timed(stage.step, action), timed(stage.save)))
-        here = stage.save()
-    return [*map(fmean, zip(*rows, strict=True))]
+def time_stages(stages, routes) -> float:
+    seconds = 0.0
+    for stage, route in zip(stages, routes, strict=True):
+        stage.restart()
+        for action in route:
+            act = step_and_rewind(stage, action, stage.save())
+            began = thread_time()
+            act()
+            seconds += thread_time() - began
+            stage.step(action)
+    return seconds
 
 
-def measure(game: Game, rounds: int) -> list[float]:
-    """Seconds a step, for each of `WAYS`."""
-    stage, rng, rows = SnapshotWorld(game).enter([]), random.Random(0), []
-    for _ in range(rounds):
-        actions = take_walk(game, 0, [], rng, FRAMES).actions
-        rows.append((*time_toolkit(game, actions), *time_simulator(stage, actions, rng)))
+def time_planner(game, routes) -> float:
+    """Each pass has stages of its own, so that none remembers an earlier one."""
+    world = SnapshotWorld(game)
+    return time_stages([world.enter(routes[:index]) for index in range(len(routes))], routes)
+
+
+def microseconds(way, game, routes) -> float:
     gc.collect()
-    return [*map(fmean, zip(*rows, strict=True))]
+    return min(way(game, routes) for _ in range(PASSES)) / sum(map(len, routes)) * 1e6
 
 
-def print_row(name: str, level: object, times: Sequence[float]) -> None:
-    cells = " | ".join(f"{time * 1e6:,.0f}" for time in times)
-    print(f"| {name} | {level} | {cells} | {times[0] / times[2]:.1f} |", flush=True)
+def time_other(options, game) -> float:
+    command = [sys.executable, __file__, options.games_dir, options.routes_dir, game.id, "--bare"]
+    return float(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": options.beside}))
+
+
+def print_row(name: str, toolkit: float, *others: float) -> None:
+    cells = "".join(f" {time:,.0f} | {toolkit / time:.1f} |" for time in others)
+    print(f"| {name} | {toolkit:,.0f} |{cells}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("games_dir", type=Path)
+    parser.add_argument("routes_dir", type=Path)
     parser.add_argument("games", nargs="*")
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--beside", metavar="CHECKOUT")
+    parser.add_argument("--bare", action="store_true", help="print only the planner's time")
     options = parser.parse_args()
     catalog = open_catalog(options.games_dir)
+    games = [catalog.find(name) for name in options.games] or catalog.newest()
     gc.disable()  # So that no way pays for another's litter.
-    print(f"| Game | Level | {' | '.join(f'{way}, µs' for way in WAYS)} | Ratio |")
-    print("|---" + "|--:" * (len(WAYS) + 2) + "|")
+    if options.bare:
+        return print(microseconds(time_planner, *games, read_routes(options.routes_dir, *games)))
+    print(
+        "| Game | Toolkit, µs | Ours, µs | Ratio |" + " Other, µs | Ratio |" * bool(options.beside)
+    )
     rows = []
-    for game in [catalog.find(name) for name in options.games] or catalog.newest():
-        for level in (0, LocalSession(game).level_count - 1):
-            with starting_at(game, level) as deep:
-                rows.append(measure(deep, options.rounds))
-            print_row(game.id.partition("-")[0], level + 1, rows[-1])
-    for name, part in (("first", rows[::2]), ("last", rows[1::2]), ("both", rows)):
-        print_row("geometric mean", name, [*map(geometric_mean, zip(*part, strict=True))])
+    for game in games:
+        routes = read_routes(options.routes_dir, game)
+        rows.append([microseconds(way, game, routes) for way in (time_toolkit, time_planner)])
+        rows[-1] += [time_other(options, game)] if options.beside else []
+        print_row(game.id.partition("-")[0], *rows[-1])
+    print_row("Geometric mean", *map(geometric_mean, zip(*rows, strict=True)))
 
 
 if __name__ == "__main__":

@@ -34,6 +34,8 @@ ORDER = json.loads(sys.argv[1])
 CONFIG = Config(**dict(word.split("=") for word in ORDER["config"].split()))
 sys.path.insert(0, CONFIG.checkout)
 
+from route_files import read_routes  # noqa: E402
+
 from planner import Access, Action, Cost, Settings, list_games  # noqa: E402
 from planner.findings import Clear  # noqa: E402
 from planner.live.player import Player  # noqa: E402
@@ -79,12 +81,7 @@ class Listener:
 
 
 def known_routes(name: str) -> list[tuple[Action, ...]]:
-    session, routes = LocalSession(GAMES[name]), [[]]
-    for item in json.loads(Path(ORDER["routes"], f"{name}.json").read_bytes()):
-        routes[-1].append(Action(*item) if isinstance(item, list) else Action(item))
-        if session.step(routes[-1][-1]).levels == len(routes):
-            routes.append([])
-    return [tuple(route) for route in routes[:-1]]
+    return read_routes(ORDER["routes"], GAMES[name])
 
 
 def solve(game, before, level, settings) -> tuple[Solution, Cost]:

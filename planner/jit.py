@@ -13,9 +13,10 @@ from planner.files import cache_folder
 
 def _can_cache() -> bool:
     """Numba writes beside the source, and raises if it can write nowhere."""
+    config: Any = numba.config
     try:
-        if not numba.config.CACHE_DIR and not os.access(Path(__file__).parent, os.W_OK):
-            numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = str(cache_folder("numba"))
+        if not config.CACHE_DIR and not os.access(Path(__file__).parent, os.W_OK):
+            config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = str(cache_folder("numba"))
     except PlannerError:
         return False
     return True

@@ -83,6 +83,12 @@ def write_game(games_dir):
 
 
 @pytest.fixture
+def toy(write_game):
+    """Write one of the games in drawing.py."""
+    return lambda source: write_game("toy-v1", source)
+
+
+@pytest.fixture
 def cli(tmp_path):
     """Run the real command in `tmp_path`, and check its exit code unless `code` is None."""
 

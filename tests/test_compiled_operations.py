@@ -168,7 +168,8 @@ GROUPS = {
                 "list(range(9)[b])",
             ),
             *(
-                "sorted(a, key=lambda v: hash(v) % 3, reverse=True), min(a), hash(tuple(a)), repr(a)",
+                "sorted(a, key=lambda v: hash(v) % 3, reverse=True), min(a), hash(tuple(a))",
+                "repr(a)",
             ),
         ],
     ),
@@ -252,7 +253,8 @@ GROUPS = {
 
 
 def source(number, arity, text):
-    return f"def f{number}({', '.join('abc'[:arity])}): {text if 'return' in text else f'return {text}'}"
+    body = text if "return" in text else f"return {text}"
+    return f"def f{number}({', '.join('abc'[:arity])}): {body}"
 
 
 @pytest.fixture(scope="module")

@@ -5,8 +5,9 @@ import textwrap
 import pytest
 
 from planner.actions import Action
+from planner.insight.branch_distance import CONDITION
+from planner.insight.probe import Probe
 from planner.insight.world import EngineWorld
-from planner.variables import NAMES
 
 LEFT, RIGHT, SUBMIT = Action(3), Action(4), Action(5)
 
@@ -108,20 +109,21 @@ def step(self):
 """
 
 
-@pytest.fixture
-def enter(write_game):
+@pytest.fixture(params=[(), ("compiler",)], ids=["compiled", "interpreted"])
+def enter(write_game, request):
     def enter(methods, without=()):
-        world = EngineWorld(write_game(source=GAME + textwrap.indent(methods, "    ")), 0, without)
+        game = write_game(source=GAME + textwrap.indent(methods, "    "))
+        world = EngineWorld(game, 0, (*without, *request.param))
         return world, world.enter([])
 
     return enter
 
 
 def gaps_along(stage, actions):
-    gaps = [stage.hint().distance]
+    gaps = [stage.insight.rate().cost % CONDITION]
     for action in actions:
         stage.step(action)
-        gaps.append(stage.hint().distance)
+        gaps.append(stage.insight.rate().cost % CONDITION)
     return gaps
 
 
@@ -137,24 +139,28 @@ def test_measuring_leaves_the_game_as_it_was(enter):
     _, stage = enter(SHAPES["meddling helper"])
     plain = stage.step(RIGHT).grid
     stage.restart()
-    stage.hint()
+    stage.insight.rate()
     assert (stage.step(RIGHT).grid == plain).all()
 
 
-def test_a_submit_action_is_probed_and_counted(enter):
+def test_a_submit_action_is_probed(enter):
     _, stage = enter(SUBMITTED)
-    before = stage.steps
     gaps = gaps_along(stage, [RIGHT] * 4)
     assert gaps[0] > gaps[1] > gaps[2] > gaps[3] > gaps[4] == 0
-    assert stage.steps - before == 4 + 5
     assert stage.step(SUBMIT).levels == 1
+
+
+def test_the_win_check_is_read_once_for_a_whole_animation(enter, monkeypatch):
+    readings, cost = [], Probe._cost
+    _, stage = enter(SUBMITTED, ["compiler"])
+    monkeypatch.setattr(Probe, "_cost", lambda probe: readings.append(1) or cost(probe))
+    assert stage.insight.rate().trial_frames == 10 and len(readings) == 1
 
 
 def test_each_signal_can_be_switched_off(enter):
     def signals(*without):
         _, stage = enter(SHAPES["flag and animation"], without)
-        hint = stage.hint()
-        return hint.distance is not None, hint.identify is not None
+        return stage.insight.has_goal, stage.insight.identify is not None
 
     assert signals() == (True, True)
     assert signals("goal-distance") == (False, True)
@@ -163,7 +169,7 @@ def test_each_signal_can_be_switched_off(enter):
 
 def test_each_unmet_condition_is_a_part_with_its_gap(enter):
     _, stage = enter(DIRECT.format("self.me.x == 4 and self.me.y == 0 and self.timer == 2"))
-    assert [gap for _, gap in stage.hint().unmet] == [4, 3]
+    assert list(stage.insight.unmet().values()) == [4, 3]
 
 
 @pytest.mark.parametrize(
@@ -179,11 +185,11 @@ def test_a_part_is_named_by_its_condition_file_and_line(enter, check, parts):
     _, stage = enter(DIRECT.format(check))
     line = GAME.count("\n") + 4
     names = [f"{condition} (walk.py, line {line}, item {item})" for condition, item in parts]
-    assert [NAMES[part] for part, _ in stage.hint().unmet] == names
+    assert list(stage.insight.unmet()) == names
 
 
 def test_a_game_without_a_visible_win_check_says_so(enter):
     hidden = DIRECT.format("self.me.x == 4").replace("self.next_level", "getattr(self, 'win')")
     world, stage = enter(hidden)
-    assert stage.hint().distance is None
+    assert not stage.insight.has_goal
     assert "no win check" in world.notes[0]

@@ -49,12 +49,12 @@ def key_after(stage, *actions):
     stage.restart()
     for action in actions:
         stage.step(action)
-    return stage.hint().identify()
+    return stage.insight.identify()
 
 
-@pytest.fixture
-def stage(write_game):
-    return EngineWorld(write_game(source=HIDDEN)).enter([])
+@pytest.fixture(params=[(), ("compiler",)], ids=["compiled", "interpreted"])
+def stage(write_game, request):
+    return EngineWorld(write_game(source=HIDDEN), 0, request.param).enter([])
 
 
 def test_counters_bars_history_and_leftovers_are_not_state(stage):
@@ -74,9 +74,9 @@ def test_a_count_that_the_win_check_asks_for_is_state(write_game):
 
 
 def test_the_facts_are_the_sprites_that_have_changed(stage):
-    assert stage.hint().facts == ()
+    before = set(stage.insight.rate().facts)
     stage.step(RIGHT)
-    names = {NAMES[variable_of(fact)] for fact in stage.hint().facts}
+    names = {NAMES[variable_of(fact)] for fact in set(stage.insight.rate().facts) - before}
     assert names == {"place of sprite me", "place of sprite bar"}
 
 
@@ -92,7 +92,7 @@ def assert_watching_changes_nothing(game, frames):
     stage = world.enter([])
     assert not any("falling back" in note for note in world.notes), game.id
     for action, expected in zip(walk.actions, walk.seen[1:], strict=True):
-        stage.hint()
+        stage.insight.rate()
         seen = stage.step(action)
         assert (seen.status, seen.levels) == (expected.status, expected.levels), game.id
         if seen.status is Status.PLAYING and not seen.levels:

@@ -4,13 +4,11 @@ import random
 
 import drawing
 import numpy as np
+from searching import first_level
 
 from planner.actions import CLICK, Action
-from planner.findings import Settings
-from planner.search.context import GameContext
-from planner.search.level import LevelSearch
-from planner.search.meter import Meter
 from planner.search.neighbourhood import Neighbourhood
+from planner.search.structures import ROOT
 from planner.vision.likeness import aim, displacement
 from planner.vision.objects import find_objects
 from planner.worlds.simulator.world import SnapshotWorld
@@ -46,9 +44,8 @@ def test_followers_drop_a_detour_although_later_clicks_then_land_elsewhere(write
         *(Action(CLICK, 4, 0), *[DOWN] * 28, *[RIGHT] * 23),
         *(Action(CLICK, 52, 4), *[DOWN] * 24, *[LEFT] * 15),
     )
-    explorer = LevelSearch(world.enter([]), GameContext(Settings(), Meter())).explorer
-    explorer.stop_at_clear = False
-    nodes = [explorer.root, *explorer.walk(explorer.root, route[:-1])]
-    best = next(filter(None, Neighbourhood(explorer, route, nodes, haste=0.7).follow(6, width=2)))
+    graph = first_level(world.game).graph
+    nodes = [ROOT, *graph.walk(ROOT, route[:-1])]
+    best = next(filter(None, Neighbourhood(graph, route, nodes, haste=0.7).follow(6, width=2)))
     assert len(best) == len(route) - 4
     assert world.confirm([route]) and world.confirm([best])

@@ -68,8 +68,7 @@ def test_a_prefix_may_die_or_not_be_on_offer_or_run_on(safe, prefix):
 def test_a_resume_expands_other_states(safe):
     first = search(safe).unsolved
     second = search(safe, first).unsolved
-    assert set(second.closed) > set(first.closed)
-    assert len(second.closed) > 1.3 * len(first.closed)
+    assert len(set(second.frontier) - set(first.frontier)) > len(second.frontier) / 2
 
 
 def test_an_uncleared_level_reaches_inspect_the_graph_and_the_report(

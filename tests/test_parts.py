@@ -2,16 +2,12 @@
 
 import drawing
 import pytest
+from searching import first_level
 
 from planner.actions import Action
-from planner.findings import Settings
 from planner.goals.goal import Goal
 from planner.parts import GOALS, MODELS
-from planner.runs.attempt import open_world
 from planner.runs.play import Rules, play_local
-from planner.search.context import GameContext
-from planner.search.level import LevelSearch
-from planner.search.meter import Meter
 
 CODE = (5, 3, 3, 5, 4, 3, 5, 5, 4, 3, 4, 4, 5, 3, 5, 4)
 LOCK = (
@@ -53,9 +49,7 @@ class CodeModel:
 
 
 def solve_clears(game, out):
-    settings = Settings()
-    search = LevelSearch(open_world(game, settings).enter([]), GameContext(settings, Meter()))
-    return search.work(2500) is not None
+    return first_level(game).work(60_000) is not None
 
 
 def play_clears(game, out):

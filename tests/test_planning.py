@@ -4,21 +4,15 @@ import random
 from itertools import islice
 
 import pytest
-from planner.planning.open_list import OpenList
 
 from planner.actions import Action
-from planner.parts import SEARCHES
 from planner.planning.best_first_width import best_first_width
 from planner.planning.breadth_first import breadth_first
 from planner.planning.task import nearest
 from planner.variables import variable
 
 MOVES = {Action(1): (0, -1), Action(2): (0, 1), Action(3): (-1, 0), Action(4): (1, 0)}
-EVERY_SEARCH = {
-    **SEARCHES,
-    "breadth": breadth_first,
-    "width": lambda task, _: best_first_width(task),
-}
+EVERY_SEARCH = {"breadth": breadth_first, "width": best_first_width}
 
 
 class LockedRoom:
@@ -52,7 +46,7 @@ class LockedRoom:
 @pytest.mark.parametrize("name", EVERY_SEARCH)
 def test_a_plan_replays_to_the_goal(name, seed):
     task = LockedRoom(seed)
-    plan, state = nearest(EVERY_SEARCH[name](task, random.Random(seed)), 5000).plan(), task.start
+    plan, state = nearest(EVERY_SEARCH[name](task), 5000).plan(), task.start
     for action in plan:
         state = task.apply(state, action)
     assert state[:2] == task.goal
@@ -63,14 +57,5 @@ def test_a_plan_replays_to_the_goal(name, seed):
 def test_a_search_pauses_where_there_is_no_plan(name):
     task = LockedRoom(0)
     task.key = None
-    paths = list(islice(EVERY_SEARCH[name](task, random.Random(0)), 1000))
+    paths = list(islice(EVERY_SEARCH[name](task), 1000))
     assert paths and all(path.distance for path in paths)
-
-
-def test_an_open_list_favours_low_values_and_loses_nothing():
-    queue = OpenList(random.Random(0))
-    for item in range(1000):
-        queue.push(item % 5, item)
-    taken = [queue.pop() for _ in range(1000)]
-    assert not queue and sorted(taken) == list(range(1000))
-    assert 80 < [item % 5 for item in taken[:200]].count(0) < 140

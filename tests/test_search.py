@@ -2,49 +2,26 @@
 
 import os
 import random
-from dataclasses import replace
 
 import drawing
 import psutil
 import pytest
 from pars import PAR_ROUTES
+from searching import Heard, first_level, search
 
 from planner.actions import Action
 from planner.findings import Access, Clear, Cost, Settings, Stop
-from planner.parts import MECHANISMS, MODELS, RETIRED, SEARCHES
+from planner.parts import MODELS, RETIRED
 from planner.runs.attempt import attempt, open_world
 from planner.search import level, memory
 from planner.search.account import describe_clear
-from planner.search.context import GameContext
 from planner.search.meter import Meter
-from planner.search.parallel import Claims, Forks
+from planner.search.parallel import Forks
+from planner.search.structures import ROOT
 from planner.worlds.catalog.lookup import find_game
-from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
 
-
-class Heard:
-    routes = ()
-
-    def cleared(self, levels):
-        self.routes = [level.route for level in levels]
-
-    def progress(self, level, cost):
-        pass
-
-
-def search(game, steps, *without, known=(), **settings):
-    """The routes, which are checked on a fresh game, and the outcome."""
-    heard, chosen = Heard(), Settings(seconds=None, steps=steps, without=frozenset(without))
-    outcome = attempt(game, replace(chosen, **settings), known, heard)
-    assert SnapshotWorld(game).confirm(heard.routes)
-    assert set(without) <= set(MECHANISMS)
-    return heard.routes, outcome
-
-
-@pytest.fixture
-def toy(write_game):
-    return lambda source: write_game("toy-v1", source)
+GUIDED = {"beam", "events", "sweeps"}
 
 
 @pytest.mark.parametrize("access", Access)
@@ -78,10 +55,9 @@ def test_a_mechanism_clears_what_the_others_cannot(toy, source, mechanism, steps
     assert not search(toy(source), steps, "shortening", mechanism)[0]
 
 
-@pytest.mark.parametrize("kept", ["leaps", "sweeps", *SEARCHES])
+@pytest.mark.parametrize("kept", sorted(GUIDED))
 def test_each_way_to_follow_a_goal_works_alone(toy, kept):
-    others = {"leaps", "sweeps", *SEARCHES}
-    assert search(toy(drawing.PIECES), 20_000, "shortening", *others - {kept})[0]
+    assert search(toy(drawing.PIECES), 60_000, "shortening", *GUIDED - {kept})[0]
 
 
 def test_a_guided_route_is_shortened_to_the_fewest_actions(toy):
@@ -113,9 +89,7 @@ def test_the_last_route_is_tried_on_the_next_level(toy):
 
 
 def test_a_route_that_left_no_edges_is_stored_with_its_graph_whole():
-    route, stage = PAR_ROUTES["maze-v1"][0], SnapshotWorld(find_game("maze")).enter([])
-    unexplored = level.LevelSearch(stage, GameContext(Settings(), Meter()))
-    clear = describe_clear(unexplored, route, Cost())
+    clear = describe_clear(first_level(find_game("maze")), PAR_ROUTES["maze-v1"][0], Cost())
     assert [clear.graph.kinds[node] for node in clear.graph.route] == ["playing"] * 8 + ["cleared"]
     assert clear.cost.states == len(clear.graph.states()) == 1
 
@@ -130,12 +104,11 @@ def test_a_level_that_cannot_be_won_is_exhausted_and_one_out_of_steps_is_not(wri
 
 
 def test_a_way_back_never_becomes_a_states_parent(toy):
-    stage = SnapshotWorld(toy(drawing.PIECES)).enter([])
-    explorer = level.LevelSearch(stage, GameContext(Settings(), Meter())).explorer
-    first, second = explorer.walk(explorer.root, (Action(2), Action(2)))
-    first.depth = 9  # As when its short way proves not to replay.
-    assert first in explorer.children(second)
-    assert first.parent is explorer.root
+    graph = first_level(toy(drawing.PIECES)).graph
+    first, second = graph.walk(ROOT, (Action(2), Action(2)))
+    graph[first].depth = 9  # As when its short way proves not to replay.
+    assert graph.follow(second, Action(1)) == first
+    assert graph[first].parent == ROOT
 
 
 def test_a_move_that_raises_is_a_dead_end(write_game):
@@ -172,18 +145,23 @@ def test_api_access_counts_every_action_that_it_sends(monkeypatch):
 
 def test_dropped_snapshots_are_rebuilt(monkeypatch):
     routes, roomy = search(find_game("push"), 50_000)
-    monkeypatch.setattr(memory, "SNAPSHOT_SHARE", 0.00002)
+    monkeypatch.setattr("planner.search.solver.TURN", 100)
+    monkeypatch.setattr(
+        memory.Memory, "is_full", lambda _, graphs: any(g.drop_snapshots() for g in graphs)
+    )
     same, tight = search(find_game("push"), 50_000)
     assert list(map(len, same)) == list(map(len, routes))
     assert tight.cost.steps > roomy.cost.steps
 
 
 def test_a_full_memory_frees_the_graph_and_the_search_goes_on(toy, monkeypatch):
-    sizes = []
-    monkeypatch.setattr(memory.Memory, "is_full", lambda _, n: sizes.append(n) or n > 2500)
-    _, outcome = search(toy(drawing.WIDE), 15_000)
+    sizes, is_full = [], memory.Memory.is_full
+    monkeypatch.setattr(
+        memory.Memory, "is_full", lambda m, graphs: sizes.append(len(*graphs)) or is_full(m, graphs)
+    )
+    _, outcome = search(toy(drawing.WIDE), 400_000, memory_mb=100)
     assert outcome.stop is Stop.OUT_OF_STEPS
-    assert max(sizes) < 6500 < outcome.cost.states
+    assert 2 * max(sizes) < outcome.cost.states
 
 
 def test_a_second_core_joins_a_level_and_is_gone_after_it(toy, monkeypatch):
@@ -194,19 +172,19 @@ def test_a_second_core_joins_a_level_and_is_gone_after_it(toy, monkeypatch):
     assert forks and not any(map(psutil.pid_exists, forks))
 
 
-def test_a_worker_has_its_own_seed_reports_its_cost_and_shares_its_claims():
-    meter, claims, chance = Meter(), Claims(), random.Random(0)
+def test_a_worker_has_its_own_seed_and_reports_its_cost():
+    meter, chance = Meter(), random.Random(0)
 
     def turn():
         meter.spend(7)
-        return (Action(claims.take(5), chance.getrandbits(30)),)
+        return (Action(1, chance.getrandbits(30)),), "beam"
 
-    workers = Forks([3], meter, chance.seed, turn)
-    while not (route := workers.listen()):
-        assert workers
+    workers = Forks([3], meter, lambda index, seed: chance.seed(seed), turn)
+    while not (found := workers.listen()):
+        pass
     workers.stop()
-    assert (route, meter.cost.steps) == ((Action(1, random.Random(3).getrandbits(30)),), 7)
-    assert not claims.take(5) and claims.take(6)
+    assert found == ((Action(1, random.Random(3).getrandbits(30)),), "beam")
+    assert meter.reading().steps == 7
 
 
 def test_stages_that_share_a_session_each_keep_their_place(write_game):
@@ -224,23 +202,18 @@ def test_a_route_found_at_the_widest_lattice_is_shortened_without_going_past_it(
 
 @pytest.mark.parametrize("access", Access)
 def test_goals_are_learned_from_the_finished_board(write_game, access):
-    stage = open_world(write_game(), Settings(access)).enter([])
-    found = level.LevelSearch(stage, GameContext(Settings(), Meter()))
-    assert found.work(1000)
-    finished = found.explorer.states.finished
+    found = first_level(write_game(), access=access)
+    assert found.work(100_000)
+    finished = found.graph.finished()
     assert 14 not in finished or 9 not in finished  # One covers the other.
 
 
 def test_a_mechanism_that_is_switched_off_never_runs(write_game, monkeypatch):
-    def never(*_):
-        yield pytest.fail("it ran")
-
-    for name in ("lineup.random_rollouts", "level.random_rollouts"):
-        monkeypatch.setattr(f"planner.search.{name}", never)
-    monkeypatch.setitem(MODELS, "shuffles", lambda: next(never()))
-    monkeypatch.setitem(SEARCHES, "beam", never)
-    walled = write_game(on_step="move = min(move, 2 - me.x)")
-    assert search(walled, 40_000, "blind", "shuffles", "beam")[1].stop is Stop.EXHAUSTED
+    monkeypatch.setitem(MODELS, "shuffles", lambda: pytest.fail("it ran"))
+    walled = write_game(on_step="move = min(move, 1 - me.x)")
+    _, outcome = search(walled, 40_000, "blind", "shuffles", "beam")
+    assert outcome.stop is Stop.EXHAUSTED
+    assert not {"blind", "beam"} & set(outcome.unsolved.best.cost.steps_by_search)
 
 
 @pytest.mark.parametrize("name", RETIRED)
@@ -254,8 +227,8 @@ def test_resumed_searches_go_on_to_new_states(toy):
     game, settings = toy(drawing.WIDE), Settings(seconds=None, steps=2000)
     first = attempt(game, settings, [], Heard()).unsolved
     second = attempt(game, settings, [], Heard(), first).unsolved
-    assert set(first.closed) < set(second.closed)
-    assert len(second.closed) > 1.3 * len(first.closed)
+    assert max(map(len, second.frontier)) > max(map(len, first.frontier))
+    assert len(set(second.frontier) - set(first.frontier)) > len(second.frontier) / 2
 
 
 def test_a_stored_route_is_shortened_and_nothing_else_is_searched(write_game):

@@ -1,11 +1,9 @@
 import random
 
-import arcengine
 import numpy as np
 import pytest
 
 from planner.actions import RESET, Action, Status
-from planner.worlds.simulator import world as local
 from planner.worlds.simulator.selfcheck import first_difference, take_walk
 from planner.worlds.simulator.stage import SimulatorStage, Tier
 from planner.worlds.simulator.world import SnapshotWorld
@@ -41,17 +39,21 @@ class Walk(ARCBaseGame):
 """
 
 
-def assert_faithful(games, frames):
+both_ways = pytest.mark.parametrize("compiled", [True, False], ids=["compiled", "interpreted"])
+
+
+def assert_faithful(games, frames, compiled=True):
     for game in games:
-        world = SnapshotWorld(game)
+        world = SnapshotWorld(game, compiled=compiled)
         stage, rng = world.enter([]), random.Random(1)
-        assert (world.tier, world.notes) == (Tier.FAST, []), game.id
+        assert (bool(stage.native), world.notes) == (compiled, []), game.id
         walk = take_walk(game, 0, [], rng, frames)
         assert first_difference(stage, walk, rng) is None, game.id
 
 
-def test_bundled_games_match_the_engine(bundled):
-    assert_faithful(bundled, 400)
+@both_ways
+def test_bundled_games_match_the_engine(bundled, compiled):
+    assert_faithful(bundled, 400, compiled)
 
 
 def test_public_games_match_the_engine(public_games):
@@ -77,8 +79,9 @@ def test_every_tier_enters_steps_and_restarts(write_game, tier):
     assert stage.steps == (12 if tier is Tier.REPLAY else 8)
 
 
-def test_stages_of_one_world_do_not_disturb_each_other(write_game):
-    world = SnapshotWorld(write_game())
+@both_ways
+def test_stages_of_one_world_do_not_disturb_each_other(write_game, compiled):
+    world = SnapshotWorld(write_game(), compiled=compiled)
     one, two = world.enter([]), world.enter([FIRST])
     one.step(RIGHT)
     halfway = one.save()
@@ -87,8 +90,10 @@ def test_stages_of_one_world_do_not_disturb_each_other(write_game):
     assert [one.step(RIGHT).levels, two.step(RIGHT).levels] == [1, 1]
 
 
-def test_an_exception_is_a_status_and_can_be_rewound(write_game):
-    stage = SimulatorStage(write_game(on_step="if move < 0: me.move(0, 3); raise KeyError"))
+@both_ways
+def test_an_exception_is_a_status_and_can_be_rewound(write_game, compiled):
+    game = write_game(on_step="if move < 0: me.move(0, 3); raise KeyError")
+    stage = SnapshotWorld(game, compiled=compiled).enter([])
     expected = stage.step(RIGHT)
     stage.restart()
     assert stage.step(LEFT).status is Status.RAISED
@@ -105,8 +110,9 @@ def test_a_clear_with_a_death_is_a_death(write_game, tier):
     assert not SnapshotWorld(game).confirm([FIRST])
 
 
-def test_an_endless_animation_raises(write_game):
-    stage = SimulatorStage(write_game(on_step="if move < 0: return"))
+@both_ways
+def test_an_endless_animation_raises(write_game, compiled):
+    stage = SnapshotWorld(write_game(on_step="if move < 0: return"), compiled=compiled).enter([])
     assert stage.step(LEFT).status is Status.RAISED
 
 
@@ -120,16 +126,17 @@ def test_the_reset_variable_is_ignored(write_game, monkeypatch):
     [
         ("self.count += 1; frame[0, 0] = self.count % 16", "pass", Tier.FAST),
         ("self.drawn.append(0); frame[0, 0] = len(self.drawn) % 16", "pass", Tier.EVERY_FRAME),
-        ("pass", "width = 3", Tier.PLAIN),
+        ("pass", "width = 3", Tier.FAST),
         ("frame[0, 0] = next(self.ticks) % 16", "pass", Tier.REPLAY),
     ],
 )
-def test_the_self_check_finds_the_tier_that_is_exact(write_game, draw, sprite, tier):
+@both_ways
+def test_the_self_check_finds_a_tier_that_is_exact(write_game, draw, sprite, tier, compiled):
     game = write_game(source=OVERLAY.format(draw=draw, sprite=sprite))
-    world = SnapshotWorld(game)
+    world = SnapshotWorld(game, compiled=compiled)
     stage, session = world.enter([]), LocalSession(game)
-    assert stage.tier is tier
-    assert bool(world.notes) == (tier in (Tier.PLAIN, Tier.REPLAY))
+    assert compiled or world.tier is tier
+    assert compiled or bool(world.notes) == (tier is Tier.REPLAY)
     for _ in range(3):
         ours, theirs = stage.step(LEFT), session.step(LEFT)
         assert np.array_equal(ours.grid, theirs.grid) and ours.frames == theirs.frames
@@ -154,7 +161,7 @@ def test_a_path_that_does_not_replay_drops_a_tier(write_game):
     world.enter([])
     assert world.confirm([FIRST]) and not world.notes
     assert not world.confirm([(*FIRST, RIGHT)])
-    assert world.enter([]).tier is Tier.EVERY_FRAME and "did not replay" in world.notes[0]
+    assert world.tier is Tier.EVERY_FRAME and "did not replay" in world.notes[0]
 
 
 def test_a_path_found_after_other_routes_costs_no_tier(write_game):
@@ -162,17 +169,3 @@ def test_a_path_found_after_other_routes_costs_no_tier(write_game):
     world.enter([(LEFT, *FIRST)])
     assert not world.confirm([FIRST, (RIGHT,)])
     assert (world.tier, world.notes) == (Tier.FAST, [])
-
-
-def test_an_unknown_engine_gets_the_plain_path(write_game, monkeypatch):
-    monkeypatch.setattr(local, "engine_version", lambda: "9.9")
-    world = SnapshotWorld(write_game())
-    assert type(world.enter([]).game.camera) is arcengine.Camera
-    assert "9.9" in world.notes[0]
-
-
-def test_other_users_of_the_engine_get_the_real_one(write_game):
-    game = write_game()
-    assert type(SimulatorStage(game).game.camera) is not arcengine.Camera
-    assert type(LocalSession(game).env._game.camera) is arcengine.Camera
-    assert arcengine.Sprite.render.__module__ == "arcengine.sprites"

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 
 from planner.actions import Route, Status
@@ -41,6 +42,7 @@ def find_paths(
 ) -> tuple[list[Route], list[str]]:
     """The planner's own search, through so many levels or until one takes too long. With notes."""
     listener = _Listener(len(entry.routes) + levels, patience)
+    settings = replace(settings, without=settings.without | {"compiler"})  # To see its lines run.
     world = WatchedWorld(open_world(entry.game, settings), watch, len(entry.routes))
     with suppress(_Enough):
         search(world, settings, [*map(Clear, entry.routes)], listener)

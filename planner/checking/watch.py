@@ -157,7 +157,7 @@ class WatchedWorld:
 
     def __init__(self, world: World, watch: Watch, depth: int) -> None:
         self._world, self._watch, self._depth = world, watch, depth
-        self.notes = world.notes
+        self.notes, self.fall_back = world.notes, world.fall_back
 
     def enter(self, routes: Sequence[Route]) -> Stage:
         self._watch.look_away()

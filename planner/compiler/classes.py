@@ -146,7 +146,8 @@ def _engine_traits(cls: type, slots: dict[str, int]) -> Trait:
         return Trait.SPRITE
     if issubclass(cls, Camera) and _keeps(cls, Camera, CAMERA_NAMES, slots):
         return Trait.CAMERA if cls.MAX_DIMENSION == Camera.MAX_DIMENSION else Trait(0)
-    return {BlockingMode: Trait.BLOCKING, InteractionMode: Trait.INTERACTION}.get(cls, Trait(0))
+    modes: dict[type, Trait] = {BlockingMode: Trait.BLOCKING, InteractionMode: Trait.INTERACTION}
+    return modes.get(cls, Trait(0))
 
 
 def _keeps(cls: type, base: type, names: tuple[str, ...], slots: dict[str, int]) -> bool:

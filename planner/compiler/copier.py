@@ -189,10 +189,10 @@ class Copier:
 
 
 def _attributes(item: Any) -> dict[str, Any]:
-    found = dict(getattr(item, "__dict__", {}))
-    if read_state := registry.state_reader(type(item)):
+    found, cls = dict(getattr(item, "__dict__", {})), item.__class__
+    if read_state := registry.state_reader(cls):
         return found | read_state(item)
-    for name in declared_slots(type(item)):
+    for name in declared_slots(cls):
         if (value := getattr(item, name, ABSENT)) is not ABSENT:
             found[name] = value
     return found

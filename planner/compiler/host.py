@@ -64,7 +64,7 @@ class Host:
     def _function(self, callee: Value) -> Callable[..., Any]:
         if callee not in self._copier.objects:
             name = self._memory.text(callee)
-            return OPERATIONS.get(name) or getattr(operator, name)  # type: ignore[no-any-return]
+            return OPERATIONS.get(name) or getattr(operator, name)
         function: Callable[..., Any] = self._copier.objects[callee]
         if not purity.is_pure(function):
             raise Refusal(purity.describe(function))

@@ -102,7 +102,7 @@ class Linker:
 
 
 def _fill(table: Any, values: list[Value]) -> None:
-    ctypes.cast(table, ctypes.POINTER(ctypes.c_int64 * len(values))).contents[:] = values
+    ctypes.memmove(table, (ctypes.c_int64 * len(values))(*values), 8 * len(values))
 
 
 def _index(manifest: Manifest) -> dict[tuple[str, int], list[tuple[int, Entry]]]:

@@ -1,4 +1,4 @@
-"""What CPython may compute on behalf of compiled code: pure functions of values that never change."""
+"""What CPython may compute for compiled code: pure functions of values that never change."""
 
 import enum
 import re
@@ -75,7 +75,7 @@ def constant_key(item: Any) -> Hashable | None:
     if isinstance(item, np.ndarray):
         return None if item.flags.writeable else (item.dtype, item.shape, item.tobytes())
     if isinstance(item, (*NUMBERS_AND_TEXT, np.dtype, np.iinfo, types.UnionType, re.Pattern)):
-        return type(item), repr(item)
+        return id(type(item)), repr(item)
     return None
 
 

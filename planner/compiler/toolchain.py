@@ -85,8 +85,8 @@ class Toolchain:
             command = [*self._command, *arguments]
             done = subprocess.run(command, env=environment, capture_output=True, text=True)
         if done.returncode:
-            errors = [line for line in done.stderr.splitlines() if "error" in line]
-            raise Refusal(f"the C compiler failed: {(errors or [done.returncode])[0]}")
+            errors = (line for line in done.stderr.splitlines() if "error" in line)
+            raise Refusal(f"the C compiler failed: {next(errors, done.returncode)}")
 
 
 _toolchain = functools.cache(Toolchain)

@@ -1,6 +1,6 @@
 """The states of one level, each stored once under the hash of its masked frame."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -19,8 +19,6 @@ class Lens(NamedTuple):
     mask: Mask
     remembered: frozenset[int] = frozenset()
     """Action ids whose effect on hidden state depends on where they were taken."""
-    identify: Callable[[], int] | None = None
-    """With engine access, hashes the hidden state itself."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -47,8 +45,7 @@ class StateGraph[V: Vertex]:
 
     def key(self, tiles: Tiles, memory: int = 0) -> int:
         """Of the frame rather than its tiles, whose numbers differ between processes."""
-        hidden = self.lens.identify() if self.lens.identify else 0
-        return xxhash.xxh3_64_intdigest(self.store.join(tiles).data, memory ^ hidden)
+        return xxhash.xxh3_64_intdigest(self.store.join(tiles).data, memory)
 
     def identity(self, source: V, action: Action, tiles: Tiles) -> tuple[int, int]:
         """The key and the memory of the state that `action` has led to."""

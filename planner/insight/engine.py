@@ -55,14 +55,15 @@ class EngineInsight:
         return self._stage.run(Probe.rate, self._probe, submit)[0]
 
     def _name_variables(self) -> dict[str | None, tuple[int, int]]:
-        game, found = self._stage.game, {None: _variables_of("without a known name")}
+        game = self._stage.game
+        found: dict[str | None, tuple[int, int]] = {None: _variables_of("without a known name")}
         for sprite in game.current_level._sprites:
             if name := sprite_slot(sprite)[1:]:
-                found[name] = _variables_of(name)  # type: ignore[index]
-                for each in found[name] if sprite.is_visible else ():  # type: ignore[index]
+                found[name] = _variables_of(name)
+                for each in found[name] if sprite.is_visible else ():
                     cells = [y * SIZE + x for _, x, y in clicks_on(game, [sprite])]
                     self.places.setdefault(each, []).extend(cells)
-        return found  # type: ignore[return-value]
+        return found
 
     def _true_state(self) -> int:
         return self._stage.run(StateKey.__call__, self._key, self._stage.game)

@@ -1,4 +1,4 @@
-"""Hashes the slots of a game's state that matter. It is compiled with the game, or run beside it."""
+"""Hashes the parts of a game's state that matter. It runs wherever the game does."""
 
 import zlib
 from collections import deque

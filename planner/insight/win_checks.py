@@ -84,7 +84,11 @@ class WinChecks:
         for factory in self._factories:
             for name, want in _requests(factory):
                 for node in [each for each in self.source.functions if each.name == name]:
-                    key = name, min(part.lineno for part in [node, *node.decorator_list]), want
+                    key = (
+                        name,
+                        min([node.lineno, *(each.lineno for each in node.decorator_list)]),
+                        want,
+                    )
                     is_free = not any(isinstance(part, ast.Nonlocal) for part in ast.walk(node))
                     if key not in self._called and is_free:
                         self._called[key] = self._add(node, want)

@@ -7,7 +7,7 @@ from planner.actions import Route
 from planner.planning.task import Path, Progress, Task
 
 
-def breadth_first[S: Hashable](task: Task[S], _: object = None) -> Progress[S]:
+def breadth_first[S: Hashable](task: Task[S]) -> Progress[S]:
     for path in reachable(task.start, task.successors):
         path.distance = task.distance(path.state)
         yield path

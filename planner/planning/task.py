@@ -1,16 +1,15 @@
 """What a search sees of a problem, and what it gives back."""
 
-import random
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Protocol
+from typing import Protocol
 
 from planner.actions import Route
 
 
 class Task[S: Hashable](Protocol):
-    """The real game is a task, and so is a model, or a game seen through macro-actions."""
+    """A problem posed in a model of the game, or in the graph of a play."""
 
     @property
     def start(self) -> S: ...
@@ -48,7 +47,6 @@ class Path[S]:
 
 type Progress[S] = Iterator[Path[S]]
 """A running search. It pauses at each path that it makes, and ends when it has nothing left."""
-type Search = Callable[[Task[Any], random.Random], Progress[Any]]
 
 
 def root[S: Hashable](task: Task[S]) -> Path[S]:

@@ -32,14 +32,18 @@ class GameContext:
         self.last_route: Route = ()
         self.recording_keys: frozenset[int] = frozenset()
         """Keys that were found to change what the frame does not show."""
-        self.notes: dict[str, None] = {}
+        self.notes: list[str] = []
         self._favour: dict[tuple[str, bool], float] = defaultdict(lambda: 1.0)
 
     def uses(self, mechanism: str) -> bool:
         return mechanism not in self.settings.without
 
+    def note(self, line: str) -> None:
+        if line not in self.notes:
+            self.notes.append(line)
+
     def aside(self) -> "GameContext":
-        """For an old level. It shares what is learned, but leaves the models to the level in hand."""
+        """For an old level. It shares what is learned, and leaves the models to the newest."""
         other = copy.copy(self)
         other.models, other.last_route = {}, ()
         return other

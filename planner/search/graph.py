@@ -120,7 +120,8 @@ class Graph:
 
     def edges(self, node: NodeId) -> Iterator[tuple[Action, NodeId]]:
         """Those that are known, in the order of their finding."""
-        found, index = [], self[node].first_edge
+        found: list[tuple[Action, NodeId]] = []
+        index = self[node].first_edge
         while index:
             edge = self.head.edges.items[index]
             found.append((ACTIONS[edge.action], edge.target))

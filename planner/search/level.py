@@ -191,13 +191,11 @@ class LevelSearch:
         return self.graph.lens is not lens
 
     def _run_dry(self) -> None:
-        """The graph holds no clear. Doubt in turn the prefix, the moves, the states and the mask."""
+        """No clear is in the graph. Doubt in turn the prefix, moves, states and mask."""
         graph, lens, insight = self.graph, self.graph.lens, self._stage.insight
         self._ran_dry |= graph.head.breadth > 1
         if graph.head.origin != ROOT:
-            self._context.notes["no clear follows the prefix, so the search went on without it"] = (
-                None
-            )
+            self._context.note("no clear follows the prefix, so the search went on without it")
             self._prefix = ()
             self._line_up()
         elif graph.head.breadth == 2 and self._doubt_looks(of_arrows=True):

@@ -1,6 +1,5 @@
 """Which searches work on a graph, and with what weight. It is revised as the graph grows."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -18,8 +17,6 @@ from planner.search.signals import Signal, Signals
 from planner.search.structures import ROOT, Family
 from planner.vision.scene import Scene, read_scene
 
-T = lambda n, d: float(os.environ.get(n, d))
-
 FIRST_REVIEW = 20_000
 """The work after which goals are first guessed. They are guessed anew as the graph grows."""
 FIRST_STATES = 1000
@@ -32,6 +29,8 @@ MOST_GUESSES = 3
 FRAME_FACTS = Family.PLACE | Family.AMOUNT | Family.TILE
 WEIGHTS = {"breadth": 0.15, "doubts": 0.1, "roam": 6.0, "blind": 0.1, "encore": 4.0, "revisit": 4.0}
 """Beside 1 for a search by a signal that is fully believed."""
+GUESS_WEIGHT = 2.0
+"""Of a guessed goal that is fully believed."""
 MODEL_WEIGHT = 1.0
 """A model that does not fit the level ends at once."""
 PUZZLED_WEIGHT = 1.5
@@ -98,7 +97,7 @@ class Lineup:
         self.alternation.entries = [e for e in self.alternation.entries if e not in self._revised]
         goals = self.goals()
         signals = self.signals.guess(goals)[:MOST_GUESSES]
-        signals = [s._replace(belief=s.belief * T("GUESS", 2)) for s in signals]
+        signals = [s._replace(belief=s.belief * GUESS_WEIGHT) for s in signals]
         signals += self.signals.animations() if context.uses("animation") else ()
         self._revised = [entry for signal in signals for entry in self._toward(signal)]
         self._revised += [
@@ -123,9 +122,9 @@ class Lineup:
         graph, check, last = self._graph, self.signals.win_check, self._context.last_route
         if last:
             yield Entry("encore", Script(graph, map(graph.play, [last])), WEIGHTS["encore"])
-        yield Entry("events", Queue(graph, "novelty", 0, self._facts), T("EV", 1))
+        yield Entry("events", Queue(graph, "novelty", 0, self._facts), 1.0)
         if self._facts != FRAME_FACTS:
-            yield Entry("events", Queue(graph, "novelty", 0, FRAME_FACTS), T("EVF", 0.5))
+            yield Entry("events", Queue(graph, "novelty", 0, FRAME_FACTS), 0.5)
         if not check:
             yield Entry("beam", Queue(graph, "beam", 0, self._facts), 0.5)
             yield Entry("sweeps", Queue(graph, "sweeps", 0, self._facts), 0.5)

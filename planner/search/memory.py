@@ -9,7 +9,7 @@ PROGRAM_MB = 400
 """About what a worker takes before it searches."""
 FULL = 0.8
 SNAPSHOT_SHARE = 0.3
-"""Snapshots may always take this share of the room. Replay makes them again when they are dropped."""
+"""Snapshots may always take this share of the room. Replay makes dropped ones again."""
 
 
 class Memory:

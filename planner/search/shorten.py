@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import os
 from collections.abc import Iterator
 
 from planner.actions import Action, Route
@@ -11,7 +10,7 @@ from planner.search.graph import ACTIONS, Graph
 from planner.search.neighbourhood import Neighbourhood
 from planner.search.queues import Queue
 from planner.search.signals import Signal
-from planner.search.structures import CLEARED, ROOT, Family, NodeId
+from planner.search.structures import CLEARED, ROOT, Family, NodeId, SignalKind
 from planner.vision.likeness import displacement
 
 type Effort = Iterator[object]
@@ -33,12 +32,8 @@ class Shortener:
 
     def __init__(self, graph: Graph, goal: Goal | None, win_check: Signal | None) -> None:
         """`goal` is what seems to have decided the level."""
-        self.graph, self._meter, self._goal, self._has_check = (
-            graph,
-            graph.meter,
-            goal,
-            bool(win_check),
-        )
+        self.graph, self._meter = graph, graph.meter
+        self._goal, self._has_check = goal, bool(win_check)
         self._route = graph.route or ()
         self.idle = 0.0
         """The work spent so far, halved by each success."""
@@ -78,48 +73,35 @@ class Shortener:
         size = 1
         while True:
             length, began = len(self.route), self._meter.work
-            for name, effort in self._efforts(size):
-                b, l = self._meter.work, len(self.route)
+            for effort in self._efforts(size):
                 yield from effort
                 self._take_shortest()
-                if os.environ.get("SH"):
-                    print("  ", size, name, int(self._meter.work - b), l, len(self.route))
             yield from self._until(levels, (self._meter.work - began) / 6)
             size *= 1 if len(self.route) < 0.95 * length else 2
 
-    def _efforts(self, size: int):
-        yield "cancel", self._cancel()
-        yield "cut", self._cut(min(size, LONGEST_CUT))
-        yield "around", self._around(size * 4 * len(self.route))
-        yield "neigh", self._search_neighbourhood(size)
-        for name, signal in self._signals():
-            only = tuple(dict.fromkeys(self.route))
-            yield (
-                name,
-                self._run(
-                    Queue(
-                        self.graph,
-                        "beam",
-                        signal,
-                        FACTS,
-                        width=BEAM_WIDTH * size,
-                        longest=len(self.route) - 1,
-                        only=only,
-                    )
-                ),
-            )
+    def _efforts(self, size: int) -> Iterator[Effort]:
+        yield self._cancel()
+        yield self._cut(min(size, LONGEST_CUT))
+        yield self._around(size * 4 * len(self.route))
+        yield self._search_neighbourhood(size)
+        for signal in self._signals():
+            yield self._beam(signal, BEAM_WIDTH * size)
 
-    def _signals(self):
-        graph, nodes = self.graph, self._nodes()
-        yield "late", graph.add_lateness(nodes)
-        yield (
-            "disp",
-            graph.add_picture(functools.partial(displacement, graph.grid(self._nodes()[-1]))),
-        )
+    def _signals(self) -> Iterator[int]:
+        """Distances to the route's end, each made for the route as it then is."""
+        graph = self.graph
+        yield graph.add_lateness(self._nodes())
+        yield graph.add_picture(functools.partial(displacement, graph.grid(self._nodes()[-1])))
         if self._has_check:
-            yield "win", graph.add_signal(1)
+            yield graph.add_signal(SignalKind.WIN_GAP)
         elif self._goal:
-            yield "goal", graph.add_picture(self._goal.distance)
+            yield graph.add_picture(self._goal.distance)
+
+    def _beam(self, signal: int, width: int) -> Effort:
+        """One pass, with the route's own actions."""
+        longest, only = len(self.route) - 1, tuple(dict.fromkeys(self.route))
+        queue = Queue(self.graph, "beam", signal, FACTS, width=width, longest=longest, only=only)
+        return self._run(queue)
 
     def _run(self, queue: Queue) -> Effort:
         while queue.run(SLICE):
@@ -182,9 +164,8 @@ class Shortener:
             length = 0
             while length != (length := len(self.route)) and length > 1:
                 queue = Queue(self.graph, "breadth", listens=False, longest=length - 1)
-                yield from itertools.takewhile(
-                    lambda _: len(self.route) == length, self._run(queue)
-                )  # noqa: B023
+                while len(self.route) == length and queue.run(SLICE):
+                    yield None
                 self._take_shortest()
         length = 0
         while self._misleading and length != (length := len(self.route)):

@@ -169,7 +169,7 @@ class Solver:
     def _leave_level(self, keep_graph: bool = False) -> None:
         if self._search:
             for overrun in sorted(self._search.graph.dead_ends):
-                self._context.notes[f"the search took {overrun} as a dead end"] = None
+                self._context.note(f"the search took {overrun} as a dead end")
             if keep_graph:
                 self._search.graph.drop_snapshots()
             else:

@@ -40,7 +40,7 @@ class Family(IntFlag):
 
 
 class SignalKind(IntEnum):
-    FLAT, WIN_GAP, WIN_PARTS, PICTURE, ANIMATION = range(5)
+    FLAT, WIN_GAP, PICTURE, ANIMATION = range(4)
 
 
 def _fields(**types: Any) -> list[tuple[str, Any]]:

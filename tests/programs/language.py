@@ -332,10 +332,10 @@ def case_text():
     methods = " a,b ".strip().split(","), "x-1".rpartition("-"), name.upper()[::-1], "ab" * 2
     return (
         f"{name!r:>8}|{ratio:.2f}|{12:03d}|{(1,)}|{None}",
-        "%s=%d" % ("a", 1),
+        "%s=%d" % ("a", 1),  # noqa: UP031
         methods,
         ord(name[1]),
-    )  # noqa: UP031
+    )
 
 
 def case_imports_inside():

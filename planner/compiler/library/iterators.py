@@ -30,7 +30,7 @@ def numbered(iterable: Any, start: Any = 0) -> Items:
 
 def _zipped(sources: list[Any], strict: Any) -> Items:
     while sources:
-        row = []
+        row: list[Any] = []
         for source in sources:
             item = c.next_or(source, MISSING)
             if item is MISSING:

@@ -64,7 +64,12 @@ def helper[F: Function](function: F) -> F:
 
 def converts[F: Function](cls: type) -> Callable[[F], F]:
     """CPython calls the function on each instance of `cls`, and the result is copied instead."""
-    return lambda function: _converters.setdefault(cls, function) and function  # type: ignore[return-value]
+
+    def register(function: F) -> F:
+        _converters[cls] = function
+        return function
+
+    return register
 
 
 def reads_state[F: StateReader](cls: type, *names: str) -> Callable[[F], F]:

@@ -188,7 +188,7 @@ class Lowering(ast.NodeTransformer):
         return self._closure("<lambda>", getattr(node, "lineno", 0), node.args, [body])
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> list[ast.stmt]:
-        line = min(part.lineno for part in [node, *node.decorator_list])
+        line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
         made: ast.expr = self._closure(node.name, line, node.args, node.body)
         for decorator in reversed(node.decorator_list):
             made = ast.Call(self.visit(decorator), [made], [])

@@ -47,7 +47,7 @@ class Statements(Expressions):
 
     def run(self, body: list[ast.stmt]) -> None:
         for node in body:
-            if self._mark is not None and getattr(node, "lineno", 0):
+            if self._mark is not None and getattr(node, "lineno", None):
                 self.out.line(f"failure.line = {self._mark + node.lineno};")
             self._statement(node)
 

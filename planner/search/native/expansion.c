@@ -5,7 +5,7 @@
 
 static const double LOOKUP_WORK = 0.01;
 // A click with this chance is always tried. Below it, the odds of a try fall with the cube.
-#define SURE tune("SURE", 0.1)
+static const float SURE = 0.1;
 static const float WIDENING = 5; // Each widening of the search multiplies every chance by this.
 // By breadth, the spacing of the clicks that are tried whatever they did before.
 static const int LATTICES[WIDEST + 1] = {0, 0, 0, 8, 4, 2, 1};

@@ -90,14 +90,13 @@ typedef struct {
     int32_t position;
 } Tile;
 
-typedef enum { FLAT, WIN_GAP, WIN_PARTS, PICTURE, ANIMATION, LATENESS } SignalKind;
+typedef enum { FLAT, WIN_GAP, PICTURE, ANIMATION, LATENESS } SignalKind;
 
 // A distance to search by. Each node is measured once.
 typedef struct {
     SignalKind kind;
     int32_t action; // For ANIMATION.
-    VECTOR(float)
-    known; // By node, and 0 until it is measured. A distance of 0 is stored as a speck.
+    VECTOR(float) known;   // By node, and 0 until it is measured. A true 0 is stored as a speck.
     VECTOR(float) weights; // For LATENESS: by fact, and 0 for those that are not on the route.
     VECTOR(float) starts;  // The same for each variable's value at the start.
     float off_route;

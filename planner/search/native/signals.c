@@ -4,7 +4,7 @@
 #include <math.h>
 
 static const double PICTURE_WORK = 0.7, SPECK = 0x1p-100;
-enum { GAP_BITS = 24, PART_SHIFT = 48, LONGEST_ANIMATION = 1001 }; // As in branch_distance.py.
+enum { GAP_BITS = 24, LONGEST_ANIMATION = 1001 }; // As in branch_distance.py.
 
 int graph_add_signal(Graph *g, int kind, int action) {
     return PUSH(g->signals, (Signal){.kind = kind, .action = action});
@@ -53,11 +53,9 @@ static double picture(Graph *g, NodeId id, int signal) {
 
 static double distance_by(Graph *g, NodeId id, int signal) {
     Signal *s = &g->signals.items[signal];
-    int64_t cost = node_at(g, id)->cost, gap = cost & ((1 << GAP_BITS) - 1);
     switch (s->kind) {
     case FLAT: return 0;
-    case WIN_GAP: return gap;
-    case WIN_PARTS: return (cost >> PART_SHIFT) * 4096.0 + MIN(gap, 4095);
+    case WIN_GAP: return node_at(g, id)->cost & ((1 << GAP_BITS) - 1);
     case LATENESS: return lateness(g, id, s);
     default: break;
     }

@@ -59,11 +59,3 @@ INLINE uint64_t random_bits(uint64_t *seed) {
 
 INLINE double uniform(uint64_t *seed) { return (random_bits(seed) >> 11) * 0x1p-53; }
 INLINE int64_t below(uint64_t *seed, int64_t limit) { return (random_bits(seed) >> 1) % limit; }
-
-#define tune(name, otherwise)                                                                      \
-    __extension__({                                                                                \
-        static double v_;                                                                          \
-        static bool k_;                                                                            \
-        if (!k_) k_ = true, v_ = getenv(name) ? atof(getenv(name)) : (otherwise);                  \
-        v_;                                                                                        \
-    })

@@ -2,9 +2,10 @@
 
 import ctypes
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+from arcengine import ARCBaseGame
 
 from planner.actions import SIZE, Action, Grid, Observation, Status
 from planner.compiler.build import Program, Source, build
@@ -43,14 +44,14 @@ class CompiledStage:
     rehearse = staticmethod(probes.rehearse)
 
     def __init__(self, program: Program, session: LocalSession, every_frame: bool = False) -> None:
-        self.game: Any = session.env._game
+        self.game = cast(ARCBaseGame, session.env._game)
         """In CPython, where it shows the level's start only until the session plays on."""
         self.start = session.last._replace(previous=None)
         self.steps = self._unsaved = 0
         self.insight: Insight | None = None
         self.machine = machine = Machine(program, {type(self.game).__module__})
-        every_frame = every_frame or drawing_has_effects(self.game)
         self._library = library = machine.native
+        every_frame = every_frame or drawing_has_effects(self.game)
         library.game_open(*map(machine.put, (self.game, perform, draw, report)), every_frame)
         self._root = machine.whole_state(machine.put(self.game))
         self._outcome = NativeOutcome()

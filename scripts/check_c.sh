@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Checks the C: its format, its warnings, and its tests under the address and undefined-behaviour
+# sanitizers. It needs gcc, since Zig ships no address sanitizer. Arguments go to pytest.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+runtime=planner/compiler/runtime
+search=planner/search/native
+
+.venv/bin/clang-format --dry-run --Werror {$runtime,$search}/*.[ch]
+gcc -std=gnu11 -Wall -Wextra -Werror -fsyntax-only -I$runtime {$runtime,$search}/*.c
+
+# CPython never frees all that it holds, so leaks are not looked for.
+export PLANNER_CC="gcc -g1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+export ASAN_OPTIONS=detect_leaks=0
+LD_PRELOAD=$(gcc -print-file-name=libasan.so) exec .venv/bin/python -m pytest --capture=sys "$@" \
+  tests/test_compiled_{operations,programs}.py tests/test_search_parts.py \
+  tests/test_compiled_games.py -k "not fault"

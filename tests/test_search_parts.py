@@ -1,0 +1,153 @@
+"""The parts of the search that no whole-game test singles out."""
+
+from collections import Counter
+from itertools import repeat
+
+import drawing
+import pytest
+from searching import Heard, first_level, search
+
+from planner.actions import CLICK, Action
+from planner.findings import Access, Clear, Settings, Stop
+from planner.models.toggles import ToggleModel
+from planner.runs.attempt import attempt, open_world
+from planner.search.alternation import Alternation, Entry
+from planner.search.diagnosis import offered_clicks
+from planner.search.queues import Queue, Script
+from planner.worlds.catalog.lookup import find_game
+
+REFILL = (
+    """
+ACTIONS = [3, 4, 5]
+START = 0, 14
+
+def play(state, action, data):
+    place, left = state
+    if action == 5 and left:
+        return place, 14 if place == 9 else left - 1
+    return (max(0, place + (1 if action == 4 else -1)), left - 1) if left else state
+
+def draw(grid, state):
+    grid[30:33, 3 * state[0] : 3 * state[0] + 3] = 9
+    grid[63, :56] = 3
+    grid[63, : 4 * state[1]] = 7
+
+def won(state):
+    return state[0] == 20
+"""
+    + drawing.PAINTED
+)
+"""The goal is 20 steps away and the bar lasts 14. Key 5 refills it in one place."""
+
+
+LEVER = (
+    drawing.WIDE
+    + """
+ACTIONS, draw_pieces, move = [1, 2, 3, 4, 5, 6], draw, play
+
+def draw(grid, state):
+    grid[20:24, 60:64] = 14
+    draw_pieces(grid, state)
+
+def play(state, key, data):
+    if key != 6:
+        return move(state, key, data)
+    is_armed = max(y for y, _ in state[1]) > 40
+    return (9, state[1]) if is_armed and data["x"] >= 60 and 20 <= data["y"] < 24 else state
+
+def won(state):
+    return state[0] == 9
+"""
+)
+"""A graph that never runs dry, and a button that works only once some piece is far down."""
+
+
+def test_work_is_shared_by_weight_and_a_record_earns_more(write_game):
+    graph, turns = first_level(write_game()).graph, Counter()
+
+    def entry(name, weight, records=0):
+        def pauses():
+            for _ in repeat(None):
+                turns[name] += 1
+                graph.meter.think(500)
+                graph.head.records += records * (turns[name] < 10)
+                yield None
+
+        return Entry(name, Script(graph, pauses()), weight)
+
+    alternation = Alternation(graph, entry("a", 1), Counter())
+    alternation.add([entry("b", 3), entry("c", 1, records=1)])
+    assert all(alternation.take_turn() for _ in range(100))
+    assert turns["b"] / turns["a"] == pytest.approx(3, rel=0.2) and turns["c"] > 2 * turns["a"]
+
+
+@pytest.mark.parametrize("access", [Access.FRAMES, Access.ENGINE])
+def test_no_search_starves(toy, access):
+    source = drawing.PIECES.replace("(56, 50)", "(57, 51)")  # Off the lattice, so out of reach.
+    shares = search(toy(source), 100_000, access=access)[1].unsolved.best.cost.steps_by_search
+    assert min(shares[name] for name in ("breadth", "beam", "events", "sweeps", "blind")) > 200
+
+
+def test_a_run_says_which_search_won_each_level():
+    heard = Heard()
+    attempt(find_game("maze"), Settings(seconds=None, steps=20_000), [], heard)
+    for level in heard.levels:
+        assert level.cost.won_by.split(" by ")[0] in level.cost.steps_by_search
+        assert 0 < sum(level.cost.steps_by_search.values()) <= level.cost.steps
+
+
+def test_a_pruned_click_is_tried_again_though_the_graph_never_runs_dry(toy):
+    (route,), _ = search(toy(LEVER), 100_000, "shortening")
+    assert route[-1].id == CLICK
+
+
+def test_what_was_learned_about_clicks_serves_the_next_level(toy):
+    inert = LEVER.replace("[1, 2, 3, 4, 5, 6]", "[2, 6]").replace("> 40", "> 99")
+    first = first_level(toy(inert))
+    steps = []
+    for graph in first.graph, first._context.new_graph(first.graph.stage, first.graph.lens):
+        graph.restart()
+        before = graph.meter.budget.steps
+        Queue(graph, "breadth").run(1e6)
+        steps.append(graph.meter.budget.steps - before)
+        first._context.ranker.doubt()
+    assert steps[1] < 0.8 * steps[0]
+
+
+def test_an_old_level_leaves_the_models_to_the_level_in_hand(write_game, monkeypatch):
+    begun = []
+    monkeypatch.setattr(ToggleModel, "begin_level", lambda _, grid, __: begun.append(grid))
+    game = write_game(on_step="if goal.x == 3: move = min(move, 1 - me.x)")
+    detour = (Action(4), Action(3), Action(4), Action(4))
+    routes, _ = search(game, 40_000, "blind", known=[Clear(detour)])
+    assert routes == [detour[2:]]
+    assert begun and all((grid == begun[0]).all() for grid in begun)
+
+
+def test_a_small_budget_for_a_late_level_goes_to_that_level(toy):
+    source = drawing.PIECES.replace("[level]", "[level, level.clone(), level.clone()]")
+    source = source.replace("if won(self.state)", "if won(self.state) and self.level_index < 2")
+    known = [Clear(route) for route in search(toy(source), 60_000, "shortening")[0]]
+    _, outcome = search(toy(source), 1500, known=known, level=3)
+    assert outcome.stop is Stop.OUT_OF_STEPS and outcome.unsolved.best.cost.steps == 1500
+
+
+def test_an_action_that_is_not_on_offer_never_enters_a_route(toy):
+    graph, right, unoffered = first_level(toy(REFILL)).graph, Action(4), Action(1)
+    assert graph.route_to(graph.play((right, unoffered, right))) == (right, right)
+
+
+def test_roaming_clears_a_corridor_without_going_back(write_game):
+    graph = first_level(write_game(), access=Access.API).graph
+    Queue(graph, "roam").run(1e5)
+    assert graph.route and "reset" not in graph.meter.reading().backtracks
+
+
+def test_the_same_picture_with_a_refilled_bar_is_a_better_state(toy):
+    assert Action(5) in first_level(toy(REFILL)).work(2e6)
+
+
+def test_a_diagnosis_tells_which_clicks_of_a_route_were_candidates(write_game):
+    world = open_world(write_game("toy-v1", drawing.NEEDLE), Settings())
+    assert offered_clicks(world.enter([]), (Action(CLICK, 0, 0), Action(CLICK, 41, 23)))[0]
+    assert offered_clicks(world.enter([]), (Action(CLICK, 41, 23),)) == [False]
