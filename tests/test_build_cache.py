@@ -81,5 +81,5 @@ def test_a_compiler_that_fails_leaves_the_interpreter(write_game, empty_cache, m
 
 def test_play_needs_no_compiler(cli, tmp_path):
     env = {"PLANNER_CC": "false", "PLANNER_CACHE": str(tmp_path / "cache")}
-    cli("play", "floe", "--actions", 50, "--out", "run", env=env)
+    cli("play", "floe", "--max-actions", 50, "--out", "run", env=env)
     assert not (tmp_path / "cache/compiled").exists()

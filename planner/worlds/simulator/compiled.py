@@ -9,6 +9,7 @@ from arcengine import ARCBaseGame
 
 from planner.actions import SIZE, Action, Grid, Observation, Status
 from planner.compiler.build import Program, Source, build
+from planner.compiler.errors import Overrun
 from planner.compiler.library import probes
 from planner.compiler.machine import Machine, Snapshot
 from planner.compiler.stepping import draw, perform, report
@@ -111,9 +112,10 @@ class CompiledStage:
 
     def _observation(self) -> Observation:
         outcome = self._outcome
-        if outcome.status == REFUSED:
-            raise self.machine.failure()
-        status = STATUSES[outcome.status]
+        if outcome.status == REFUSED and not isinstance(error := self.machine.failure(), Overrun):
+            raise error
+        # The interpreter would hang where compiled code overruns, so that is a dead end.
+        status = Status.RAISED if outcome.status == REFUSED else STATUSES[outcome.status]
         if status is Status.RAISED:
             return self.start._replace(status=status, frames=0)
         levels = self.start.levels if status is Status.DEAD else outcome.levels
