@@ -2,7 +2,7 @@
 
     python experiments/speed.py GAMES_DIR ROUTES_DIR [GAME...] [--beside CHECKOUT]
 
-Each figure is the CPU time of the mean action, in the best of three passes. A compiled game is
+Each figure is the time of the mean action, in the best of three passes. A compiled game is
 called through the entries that the search calls. `--beside` also times another checkout.
 """
 
@@ -13,11 +13,11 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from statistics import geometric_mean
-from time import thread_time
+from time import perf_counter
 
 from route_files import read_routes
 
@@ -33,45 +33,61 @@ def time_toolkit(game, routes) -> float:
     env, seconds = LocalSession(game).env, 0.0
     for action in chain(*routes):
         data = {"x": action.x, "y": action.y} if action.id == CLICK else {}
-        began = thread_time()
+        began = perf_counter()
         env.step(GAME_ACTIONS[action.id], data)
-        seconds += thread_time() - began
+        seconds += perf_counter() - began
     return seconds
 
 
-def step_and_rewind(stage, action, here) -> Callable[[], object]:
-    if not getattr(stage, "native", None):
-        return lambda: (stage.step(action), stage.load(here))
-    from planner.worlds.native import ENTRY_TYPES, NativeOutcome, pack_action
+@cache
+def native_timer() -> Callable[..., float]:
+    from planner.compiler.build import build_folder  # An older checkout has no compiler.
 
-    step, load = (ENTRY_TYPES[n](getattr(stage.native.entries, n)) for n in ("step", "load"))
-    code, outcome = pack_action(action), ctypes.pointer(NativeOutcome())
-    return lambda: (step(code, True, outcome), load(here.address))
+    timer = ctypes.CDLL(build_folder(Path(__file__).with_name("stepping"))).time_route
+    timer.restype = ctypes.c_double
+    return timer
+
+
+def time_compiled(stage, route) -> float:
+    from planner.worlds.native import pack_action
+
+    codes = (ctypes.c_int * len(route))(*map(pack_action, route))
+    return native_timer()(ctypes.byref(stage.native.entries), codes, len(route))
+
+
+def time_interpreted(stage, route) -> float:
+    seconds = 0.0
+    for action in route:
+        here, began = stage.save(), perf_counter()
+        stage.step(action)
+        stage.load(here)
+        seconds += perf_counter() - began
+        stage.step(action)
+    return seconds
 
 
 def time_stages(stages, routes) -> float:
+    """A level is played twice and timed once, since each has its own copy of the code to cache."""
     seconds = 0.0
     for stage, route in zip(stages, routes, strict=True):
-        stage.restart()
-        for action in route:
-            act = step_and_rewind(stage, action, stage.save())
-            began = thread_time()
-            act()
-            seconds += thread_time() - began
-            stage.step(action)
+        for _ in range(2):
+            stage.restart()
+            last = (time_compiled if getattr(stage, "native", 0) else time_interpreted)(stage, route)
+        seconds += last
     return seconds
 
 
-def microseconds(one_pass: Callable[[], float], routes) -> float:
+def microseconds(routes, *ways: Callable[[], float]) -> list[float]:
+    """They take turns, so that a busy machine slows them alike."""
     gc.collect()
-    return min(one_pass() for _ in range(PASSES)) / sum(map(len, routes)) * 1e6
+    passes = [[way() for way in ways] for _ in range(PASSES)]
+    return [min(times) / sum(map(len, routes)) * 1e6 for times in zip(*passes, strict=True)]
 
 
-def time_planner(game, routes) -> float:
-    """The passes share their stages, as a search does. The first one links what it reaches."""
+def planner_pass(game, routes) -> Callable[[], float]:
     world = SnapshotWorld(game)
     stages = [world.enter(routes[:index]) for index in range(len(routes))]
-    return microseconds(partial(time_stages, stages, routes), routes)
+    return partial(time_stages, stages, routes)
 
 
 def time_other(options, game) -> float:
@@ -80,7 +96,7 @@ def time_other(options, game) -> float:
 
 
 def print_row(name: str, toolkit: float, *others: float) -> None:
-    cells = "".join(f" {time:,.0f} | {toolkit / time:.1f} |" for time in others)
+    cells = "".join(f" {time:,.1f} | {toolkit / time:.1f} |" for time in others)
     print(f"| {name} | {toolkit:,.0f} |{cells}", flush=True)
 
 
@@ -96,15 +112,16 @@ def main() -> None:
     games = [catalog.find(name) for name in options.games] or catalog.newest()
     gc.disable()  # So that no way pays for another's litter.
     if options.bare:
-        return print(time_planner(*games, read_routes(options.routes_dir, *games)))
+        routes = read_routes(options.routes_dir, *games)
+        return print(*microseconds(routes, planner_pass(*games, routes)))
     print(
         "| Game | Toolkit, µs | Ours, µs | Ratio |" + " Other, µs | Ratio |" * bool(options.beside)
     )
     rows = []
     for game in games:
         routes = read_routes(options.routes_dir, game)
-        toolkit = microseconds(partial(time_toolkit, game, routes), routes)
-        rows.append([toolkit, time_planner(game, routes)])
+        toolkit = partial(time_toolkit, game, routes)
+        rows.append(microseconds(routes, toolkit, planner_pass(game, routes)))
         rows[-1] += [time_other(options, game)] if options.beside else []
         print_row(game.id.partition("-")[0], *rows[-1])
     print_row("Geometric mean", *map(geometric_mean, zip(*rows, strict=True)))

@@ -23,7 +23,7 @@ from numpy._core._multiarray_umath import __cpu_features__
 from planner.compiler.errors import Refusal
 from planner.files import cache_folder
 
-FLAGS = (
+FLAGS: tuple[str, ...] = (
     *("-std=gnu11", "-fPIC", "-fvisibility=hidden", "-fno-stack-protector"),
     *("-fwrapv", "-fno-strict-aliasing"),
     "-ffp-contract=off",  # A fused multiply-add would round differently from CPython.
@@ -58,12 +58,13 @@ class Toolchain:
     """Zig's C compiler, which comes as a wheel, or the command in `PLANNER_CC`."""
 
     def __init__(self, command: str) -> None:
-        self._link_flags = LINK_FLAGS
+        self._link_flags, self._flags = LINK_FLAGS, FLAGS
         if command:
             self._command, version = shlex.split(command), command
         elif package := importlib.util.find_spec("ziglang"):
-            self._command = [str(Path(package.origin or "").with_name("zig")), "cc", "-g0"]
+            self._command = [str(Path(package.origin or "").with_name("zig")), "cc"]
             version = importlib.metadata.version("ziglang")
+            self._flags += ("-g0",)
             # The process has a C library already, and CPython's results come from that one.
             self._link_flags += ("-nostdlib",)
         else:
@@ -73,7 +74,7 @@ class Toolchain:
         self.identity = digest_of(version, platform.machine(), *features, *FLAGS)
 
     def compile(self, source: Path, target: Path, flags: Sequence[str]) -> None:
-        self._run(*FLAGS, *self._target, *flags, "-c", str(source), "-o", str(target))
+        self._run(*self._flags, *self._target, *flags, "-c", str(source), "-o", str(target))
 
     def link(self, objects: Sequence[Path], target: Path) -> None:
         self._run(*self._link_flags, *map(str, objects), "-o", str(target))

@@ -198,9 +198,8 @@ def _are_alike(tables: Any, axis: int) -> bool:
     """Whether they are stored by rows, and differ at most in their length along `axis`."""
     if type(tables) not in (list, tuple) or not tables or not _is_table(first := tables[0]):
         return False
-    return c.dtype_class(first) is not object and all(
+    return all(
         _is_table(each)
-        and c.dtype_class(each) is c.dtype_class(first)
         and each.shape[1 - axis] == first.shape[1 - axis]
         and not c.is_stored_by_columns(each)
         for each in tables
@@ -211,9 +210,14 @@ def _are_alike(tables: Any, axis: int) -> bool:
 def concatenate(tables: Any, /, axis: Any = 0) -> Any:
     if axis not in (0, 1) or not _are_alike(tables, axis):
         return NotImplemented
+    types = [c.dtype_class(each) for each in tables]
+    is_mixed = types.count(types[0]) < len(types)
+    if object in types or (is_mixed and types.count(np.int8) + types.count(np.int64) < len(types)):
+        return NotImplemented
     length, start = sum([each.shape[axis] for each in tables]), 0
     rows, columns = tables[0].shape
-    made = c.array_full((rows, length) if axis else (length, columns), 0, c.dtype_class(tables[0]))
+    dtype = np.int64 if is_mixed else types[0]
+    made = c.array_full((rows, length) if axis else (length, columns), 0, dtype)
     for each in tables:
         (made[:, start:] if axis else made[start:])[: len(each), : each.shape[1]] = each
         start += each.shape[axis]

@@ -128,7 +128,7 @@ Value array_from_nested(Value nested, Value dtype) {
     if (!is_sequence(nested) || !length_of(nested)) return NOT_IMPLEMENTED;
     Value first = get_item(nested, INT(0));
     bool is_flat = !is_sequence(first);
-    if (!is_flat && !length_of(first)) return NOT_IMPLEMENTED;
+    if (!is_flat && !length_of(first) && dtype == NONE) return NOT_IMPLEMENTED;
     int type = dtype == NONE ? natural_dtype(is_flat ? first : get_item(first, INT(0)))
                              : dtype_from(dtype);
     if (type < 0 || type == CLASS_OBJECT) return NOT_IMPLEMENTED;

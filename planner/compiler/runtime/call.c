@@ -5,15 +5,6 @@
 
 enum { MOST_PARAMETERS = 64 };
 
-INLINE Value enter(Function *function, Value *arguments) {
-    int32_t line = failure.line;
-    descend();
-    Value result = function->code->entry(function, arguments);
-    ascend();
-    failure.line = line;
-    return result;
-}
-
 static bool bind_keyword(const Code *code, Value *bound_to, Value name, Value item, Value rest) {
     const Value *names = items_of(*code->names);
     for (int i = 0; i < code->named; i++) {
@@ -26,7 +17,7 @@ static bool bind_keyword(const Code *code, Value *bound_to, Value name, Value it
     return rest;
 }
 
-static bool bind(Function *function, int count, Value *arguments, Value names, Value *bound_to) {
+static NOINLINE bool bind(Function *function, int count, Value *arguments, Value names, Value *bound_to) {
     const Code *code = function->code;
     int keywords = names ? words_of(names) : 0, given = count - keywords;
     int taken = MIN(given, code->positional), next = code->named;
@@ -46,10 +37,19 @@ static bool bind(Function *function, int count, Value *arguments, Value names, V
     return true;
 }
 
+INLINE bool bind_defaults(Function *function, int count, Value *arguments, Value *bound_to) {
+    const Value *defaults = items_of(function->defaults);
+    for (int i = 0; i < function->code->arity; i++)
+        bound_to[i] = i < count ? arguments[i] : defaults[i];
+    return defaults[count]; // All parameters after one with a default have one.
+}
+
 // 0 if the arguments do not fit.
-static Value try_function(Function *function, int count, Value *arguments, Value names) {
+INLINE Value try_function(Function *function, int count, Value *arguments, Value names) {
     if (!names && count == function->code->arity) return enter(function, arguments);
     Value bound_to[MOST_PARAMETERS];
+    if (!names && count < function->code->arity && function->defaults)
+        return bind_defaults(function, count, arguments, bound_to) ? enter(function, bound_to) : 0;
     return bind(function, count, arguments, names, bound_to) ? enter(function, bound_to) : 0;
 }
 
@@ -101,21 +101,6 @@ Value call_with_keywords(Value callee, int count, Value *arguments, Value names)
         return call_on(method, callee, count, arguments, names);
     }
     }
-}
-
-Value call(Value callee, int count, Value *arguments) {
-    Function *function = (Function *)callee;
-    if (LIKELY(is_kind(callee, KIND_FUNCTION) && function->code->arity == count))
-        return enter(function, arguments);
-    return call_with_keywords(callee, count, arguments, 0);
-}
-
-// `found` is from `get_method`, and `arguments` begins with the object.
-Value call_method(Value found, int count, Value *arguments) {
-    Function *function = (Function *)found;
-    if (LIKELY(is_kind(found, KIND_FUNCTION) && function->code->arity == count))
-        return enter(function, arguments);
-    return call_with_keywords(found & ~1, count - (found & 1), arguments + (found & 1), 0);
 }
 
 Value call_method_with_keywords(Value found, int count, Value *arguments, Value names) {

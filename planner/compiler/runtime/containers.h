@@ -171,13 +171,20 @@ void set_symmetric_update(Value set, Value iterable);
 bool is_subset(Value a, Value b);
 
 // iteration.c
-Value iterable_of(Value v);
-Value first_position(Value source);
+Value iterable_slowly(Value v);
+Value first_position_slowly(Value source);
 Value next_slowly(Value source, Value *position);
 Value new_iterator(Value v);
 Value next_or(Value iterator, Value otherwise);
 Value unpack_slowly(Value v, int64_t count);
 Value unpack_starred(Value v, Value before, Value after);
+
+// A source for `next_item`.
+INLINE Value iterable_of(Value v) { return is_exactly(v, CLASS_LIST) ? v : iterable_slowly(v); }
+
+INLINE Value first_position(Value source) {
+    return is_exactly(source, CLASS_LIST) ? INT(0) : first_position_slowly(source);
+}
 
 // Loops keep a source and a position. Returns 0 at the end.
 INLINE Value next_item(Value source, Value *position) {

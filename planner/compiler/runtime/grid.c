@@ -131,10 +131,19 @@ static void convert_row(Grid to, Grid from, int row) {
     }                                                                                              \
     return;
 
+// Rows are short, and two moves that may overlap are quicker than a call.
+#define COPY_ENDS(width)                                                                           \
+    if (count >= width)                                                                            \
+        return memcpy(to, from, width), (void)memcpy(to + count - width, from + count - width, width);
+
+INLINE void copy_bytes(char *to, const char *from, size_t count) {
+    if (count > 64) return (void)memmove(to, from, count);
+    COPY_ENDS(32) COPY_ENDS(16) COPY_ENDS(8) COPY_ENDS(4) COPY_ENDS(2) COPY_ENDS(1)
+}
+
 INLINE void copy_row(char *to, int to_stride, const char *from, int from_stride, int count,
                      int size) {
-    if (to_stride == size && from_stride == size)
-        return (void)memcpy(to, from, (size_t)count * size);
+    if (to_stride == size && from_stride == size) return copy_bytes(to, from, (size_t)count * size);
     switch (size) {
     case 1: COPY_ROW(int8_t)
     case 2: COPY_ROW(int16_t)

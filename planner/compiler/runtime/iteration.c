@@ -7,9 +7,8 @@
 // The members of an enum.
 static Value items_of_class(Value cls) { return look_up(cls, NAME("<members>"), 0)->member->value; }
 
-// A source for `next_item`.
-Value iterable_of(Value v) {
-    if (is_exactly(v, CLASS_LIST)) return v;
+Value iterable_slowly(Value v) {
+    if (is_pair(v) || is_exactly(v, CLASS_TUPLE)) return v;
     Value method = special_method(v, NAME("__iter__"));
     if (method) return CALL(method, v);
     switch (kind_of(v = unwrapped(v))) {
@@ -32,7 +31,7 @@ static bool keeps_length(Value source) {
     return (kind >= KIND_DICT && kind <= KIND_VIEW) || is_exactly(source, CLASS_DEQUE);
 }
 
-Value first_position(Value source) {
+Value first_position_slowly(Value source) {
     return keeps_length(source) ? INT(length_of(source) << 32) : INT(0);
 }
 
@@ -105,6 +104,8 @@ static Value item_at(Value source, uint32_t *i) {
 Value next_slowly(Value source, Value *position) {
     int64_t length = int_of(*position) >> 32;
     uint32_t i = int_of(*position);
+    if (is_kind(source, KIND_TUPLE))
+        return *position += 2, i < words_of(source) ? items_of(source)[i] : 0;
     if (keeps_length(source) && length != length_of(source)) raise_error(CLASS_RUNTIME_ERROR);
     Value item = item_at(source, &i);
     *position = INT(length << 32 | (uint32_t)(i + 1));

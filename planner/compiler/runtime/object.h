@@ -152,15 +152,39 @@ Value attribute_dict(Value v);
 Value attribute_items(Value v);
 
 // call.c
-Value call(Value callee, int count, Value *arguments);
 Value call_with_keywords(Value callee, int count, Value *arguments, Value names);
-Value call_method(Value found, int count, Value *arguments);
 Value call_method_with_keywords(Value found, int count, Value *arguments, Value names);
 Value call_spread(Value callee, Value arguments, Value keywords);
 Value new_function(const Code *code, Value defaults, int count, const Value *cells);
 Value new_method(Value function, Value self);
 Value new_cell(Value v);
 Value new_generator(Function *function, Entry resume, int size, int count, const Value *arguments);
+
+INLINE Value enter(Function *function, Value *arguments) {
+    int32_t line = failure.line;
+    descend();
+    Value result = function->code->entry(function, arguments);
+    ascend();
+    failure.line = line;
+    return result;
+}
+
+INLINE bool takes_exactly(Value callee, int count) {
+    return is_kind(callee, KIND_FUNCTION) && ((Function *)callee)->code->arity == count;
+}
+
+// Inline, so that the processor predicts the target of each call site by itself.
+INLINE Value call(Value callee, int count, Value *arguments) {
+    return LIKELY(takes_exactly(callee, count)) ? enter((Function *)callee, arguments)
+                                                : call_with_keywords(callee, count, arguments, 0);
+}
+
+// `found` is from `get_method`, and `arguments` begins with the object.
+INLINE Value call_method(Value found, int count, Value *arguments) {
+    return LIKELY(takes_exactly(found, count))
+               ? enter((Function *)found, arguments)
+               : call_method_with_keywords(found, count, arguments, 0);
+}
 
 #define CALL(callee, ...)                                                                          \
     call(callee, sizeof((Value[]){__VA_ARGS__}) / sizeof(Value), (Value[]){__VA_ARGS__})

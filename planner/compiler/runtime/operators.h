@@ -116,7 +116,7 @@ INLINE bool as_real(Value v, double *x) {
     return is_exactly(v, CLASS_FLOAT) && (*x = ((Float *)v)->number, true);
 }
 
-INLINE bool truth(Value v) { return v == TRUE || (v != FALSE && truth_slowly(v)); }
+INLINE bool truth(Value v) { return v == TRUE || (v != FALSE && v != NONE && truth_slowly(v)); }
 INLINE Value index_value(Value v) { return LIKELY(is_int(v)) ? v : index_slowly(v); }
 INLINE Value to_int(Value v) { return is_int(v) ? v : int_slowly(v); }
 INLINE Value length_value(Value v) {
@@ -176,6 +176,15 @@ INLINE bool compare_as_words(Value a, Value b) {
 }
 
 INLINE bool differ_plainly(Value a, Value b) { return a != b && compare_as_words(a, b); }
+
+// Whether any of the items equals a string. Most are strings too, which are equal only if one.
+INLINE bool has_string(const Value *items, int64_t count, Value string) {
+    for (int64_t i = 0; i < count; i++)
+        if (items[i] == string ||
+            (!is_exactly(items[i], CLASS_STR) && test_slowly(OP_EQ, items[i], string)))
+            return true;
+    return false;
+}
 
 // How containers compare their items.
 INLINE bool same_or_equal(Value a, Value b) {

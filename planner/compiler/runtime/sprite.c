@@ -6,16 +6,19 @@ static Value colours_of(Value pixels) {
     if (!is_plain_array(pixels) || as_array(pixels)->ndim != 2 || !cell_count(grid_of(pixels)))
         return NOT_IMPLEMENTED;
     Grid grid = grid_of(pixels);
-    const int64_t *cells = grid.dtype == CLASS_INT8 ? NULL : dense_cells(grid, CLASS_INT64);
+    const double *cells = grid.dtype == CLASS_INT8 ? NULL : dense_cells(grid, CLASS_FLOAT64);
     for (int64_t i = 0; cells && i < cell_count(grid); i++)
-        if (!fits_bits(cells[i], 8)) return NOT_IMPLEMENTED;
+        if (!(cells[i] > INT8_MIN && cells[i] <= INT8_MAX)) return NOT_IMPLEMENTED;
     return array_cast(pixels, classes[CLASS_INT8], FALSE);
 }
 
+static bool is_right_angle(Value v) {
+    return v == INT(0) || v == INT(90) || v == INT(180) || v == INT(270);
+}
+
 Value sprite_clone(Value v, Value cls) {
-    Pose pose;
     Sprite *s = as_sprite(v);
-    if (!read_pose(v, &pose) || !s->name || s->name == NONE || !is_int(s->layer) ||
+    if (!is_placed(v) || !is_right_angle(s->rotation) || !s->name || s->name == NONE || !is_int(s->layer) ||
         !interaction_of(v) || !s->blocking || !s->tags || !is_exactly(s->tags, CLASS_LIST))
         return NOT_IMPLEMENTED;
     Value pixels = colours_of(s->pixels), made = new_blank(cls);
@@ -88,10 +91,8 @@ Value sprites_collide(Value a, Value b, Value ignore_mode) {
 
 INLINE bool has_tag(Value sprite, Value tag) {
     Value tags = bound(as_sprite(sprite)->tags, CLASS_ATTRIBUTE_ERROR);
-    if (!is_exactly(tags, CLASS_LIST)) return contains(tags, tag);
-    for (int64_t i = 0; i < list_length(tags); i++)
-        if (same_or_equal(list_items(tags)[i], tag)) return true;
-    return false;
+    if (!is_exactly(tags, CLASS_LIST) || !is_exactly(tag, CLASS_STR)) return contains(tags, tag);
+    return has_string(list_items(tags), list_length(tags), tag);
 }
 
 // The first of `sprites` that covers the point.
@@ -99,10 +100,12 @@ Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collida
     if (class_id_of(x) == CLASS_INT64) x = to_int(x);
     if (class_id_of(y) == CLASS_INT64) y = to_int(y);
     if (!is_near(x) || !is_near(y) || !is_flag(ignore_collidable)) return NOT_IMPLEMENTED;
-    FOR_EACH(v, sprites) {
+    if (!is_exactly(sprites, CLASS_LIST)) return NOT_IMPLEMENTED;
+    for (int64_t i = 0; i < list_length(sprites); i++) {
+        Value v = list_items(sprites)[i];
         Pose pose;
         if (!is_sprite(v) || !both_ints(as_sprite(v)->x, as_sprite(v)->y)) return NOT_IMPLEMENTED;
-        if (x < as_sprite(v)->x || y < as_sprite(v)->y || ends_before(v, x, y)) continue;
+        if (MIN(x - as_sprite(v)->x, y - as_sprite(v)->y) < 0 || ends_before(v, x, y)) continue;
         if (!has_modes(v) || !read_pose(v, &pose)) return NOT_IMPLEMENTED;
         if (int_of(x) >= pose.x + pose.width || int_of(y) >= pose.y + pose.height) continue;
         if (ignore_collidable == FALSE && !is_collidable(interaction_of(v))) continue;
@@ -112,21 +115,46 @@ Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collida
     return NONE;
 }
 
+// Room for every item of a list, of which none counts yet.
+static List *room_for(Value list) {
+    List *made = as_list(new_list(list_length(list), list_items(list)));
+    made->length = INT(0);
+    return made;
+}
+
+// Frees the room that was not needed. Nothing may have been allocated since `room_for`.
+static Value trimmed(List *list, int64_t count) {
+    header_of(list->store)->words = count;
+    heap.top = items_of(list->store) + count;
+    list->length = INT(count);
+    return (Value)list;
+}
+
 Value sprites_with_tag(Value sprites, Value tag) {
-    Value found = new_list(0, NULL);
-    FOR_EACH(v, sprites) {
-        if (!is_sprite(v)) return NOT_IMPLEMENTED;
-        if (has_tag(v, tag)) list_append(found, v);
+    if (!is_exactly(sprites, CLASS_LIST) || !is_exactly(tag, CLASS_STR)) return NOT_IMPLEMENTED;
+    List *found = room_for(sprites);
+    Value *first = items_of(found->store), *kept = first;
+    for (Value *v = first, *end = first + list_length(sprites); v < end; v++) {
+        Value tags = is_sprite(*v) ? as_sprite(*v)->tags : NONE;
+        if (!tags || !is_exactly(tags, CLASS_LIST)) return NOT_IMPLEMENTED;
+        bool has = false;
+        for (Value *t = list_items(tags), *last = t + list_length(tags); t < last; t++) {
+            if (!is_exactly(*t, CLASS_STR)) return NOT_IMPLEMENTED;
+            has |= *t == tag;
+        }
+        *kept = *v, kept += has;
     }
-    return found;
+    return trimmed(found, kept - first);
 }
 
 Value sprites_with_name(Value sprites, Value name) {
-    Value found = new_list(0, NULL);
-    FOR_EACH(v, sprites) {
-        if (!is_sprite(v) || !as_sprite(v)->name || !compare_as_words(as_sprite(v)->name, name))
-            return NOT_IMPLEMENTED;
-        if (as_sprite(v)->name == name) list_append(found, v);
+    if (!is_exactly(sprites, CLASS_LIST) || !is_exactly(name, CLASS_STR)) return NOT_IMPLEMENTED;
+    List *found = room_for(sprites);
+    Value *first = items_of(found->store), *kept = first;
+    for (Value *v = first, *end = first + list_length(sprites); v < end; v++) {
+        Value own = is_sprite(*v) ? as_sprite(*v)->name : NONE;
+        if (!own || !is_exactly(own, CLASS_STR)) return NOT_IMPLEMENTED;
+        *kept = *v, kept += own == name;
     }
-    return found;
+    return trimmed(found, kept - first);
 }

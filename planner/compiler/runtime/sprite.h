@@ -49,13 +49,18 @@ INLINE Grid flipped_columns(Grid g) { return transposed(flipped_rows(transposed(
 INLINE bool is_flag(Value v) { return v == TRUE || v == FALSE; }
 INLINE bool is_near(Value v) { return is_int(v) && fits_bits(v, 24); }
 
+// Whether it is a sprite whose place, mirrors and scale are plain values.
+INLINE bool is_placed(Value v) {
+    Sprite *s = as_sprite(v);
+    return is_sprite(v) && s->pixels && is_near(s->x) && is_near(s->y) && is_flag(s->mirror_ud) &&
+           is_flag(s->mirror_lr) && is_int(s->scale) && s->scale >= INT(1) &&
+           s->scale <= INT(FRAME_SIZE);
+}
+
 // False for a sprite that is at all unusual.
 INLINE bool read_pose(Value v, Pose *pose) {
     Sprite *s = as_sprite(v);
-    if (!is_sprite(v) || !s->pixels || !is_plain_array(s->pixels) ||
-        as_array(s->pixels)->ndim != 2 || !is_near(s->x) || !is_near(s->y) ||
-        !is_flag(s->mirror_ud) || !is_flag(s->mirror_lr) || !is_int(s->scale) ||
-        s->scale < INT(1) || s->scale > INT(FRAME_SIZE))
+    if (!is_placed(v) || !is_kind(s->pixels, KIND_ARRAY) || as_array(s->pixels)->ndim != 2)
         return false;
     Grid g = grid_of(s->pixels);
     if (g.dtype != CLASS_INT8 && g.dtype != CLASS_INT64) return false;

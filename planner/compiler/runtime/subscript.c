@@ -67,6 +67,8 @@ static NOINLINE bool contains_by_kind(Value container, Value item) {
 
 bool contains(Value container, Value item) {
     if (is_kind(container, KIND_SET)) return set_has(container, item) == TRUE;
+    if (is_kind(container, KIND_LIST) && is_exactly(item, CLASS_STR))
+        return has_string(list_items(container), list_length(container), item);
     if (is_kind(container, KIND_LIST)) return sequence_find(container, item) != INT(-1);
     return contains_by_kind(container, item);
 }
@@ -91,7 +93,6 @@ INLINE int8_t *colour_at(Value v, Value index) {
 
 static NOINLINE Value item_by_kind(Value v, Value index) {
     switch (kind_of(v)) {
-    case KIND_ARRAY: return array_item(v, index);
     case KIND_TUPLE:
         if (is_object(v) && is_int(index) && (uint64_t)int_of(index) < (uint64_t)words_of(v))
             return items_of(v)[int_of(index)];
@@ -112,7 +113,8 @@ static NOINLINE Value item_by_kind(Value v, Value index) {
 
 Value get_item_slowly(Value v, Value index) {
     int8_t *cell = colour_at(v, index);
-    return cell ? SCALAR(CLASS_INT8, *cell) : item_by_kind(v, index);
+    if (cell) return SCALAR(CLASS_INT8, *cell);
+    return is_kind(v, KIND_ARRAY) ? array_item(v, index) : item_by_kind(v, index);
 }
 
 static Value method_for_writing(Value v, Value name) {
@@ -137,6 +139,8 @@ static NOINLINE void set_item_by_kind(Value v, Value index, Value item) {
 
 void set_item(Value v, Value index, Value item) {
     int8_t *cell = colour_at(v, index);
+    if (tag_of(item) == TAG_SCALAR && cell && class_id_of(item) == CLASS_INT8)
+        item = INT(payload_of(item));
     if (!cell || !is_int(item) || !fits_bits(item, 9) || as_array(v)->is_read_only)
         return set_item_by_kind(v, index, item);
     open_bytes(as_array(v)->buffer);
