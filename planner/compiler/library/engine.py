@@ -82,7 +82,7 @@ def _speeds_up[F: Callable[..., Any]](original: Any) -> Callable[[F], F]:
 _width, _height = Original(vars(Sprite)["width"].fget), Original(vars(Sprite)["height"].fget)
 _collides, _sprite_at = Original(Sprite.collides_with), Original(Level.get_sprite_at)
 _by_tag, _by_name = Original(Level.get_sprites_by_tag), Original(Level.get_sprites_by_name)
-_clone = Original(Sprite.clone)
+_clone, _is_visible = Original(Sprite.clone), Original(vars(Sprite)["is_visible"].fget)
 _view, _frame = Original(Camera._raw_render), Original(Camera.render)
 
 
@@ -96,6 +96,12 @@ def width(self: Any) -> Any:
 def height(self: Any) -> Any:
     found = c.sprite_extent(self, 0)
     return _height(self) if found is NotImplemented else found
+
+
+@_speeds_up(_is_visible.target)
+def is_visible(self: Any) -> Any:
+    found = c.sprite_is_visible(self)
+    return _is_visible(self) if found is NotImplemented else found
 
 
 @_speeds_up(Sprite.collides_with)

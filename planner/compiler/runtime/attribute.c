@@ -100,12 +100,16 @@ static Value find(Value v, const Lookup *lookup, Value name) {
     return fallback ? CALL(fallback, v, name) : 0;
 }
 
+static NOINLINE Value get_by_lookup(Value v, Lookup *site, Value name) {
+    return bound(find(v, lookup_at(v, site, name), name), CLASS_ATTRIBUTE_ERROR);
+}
+
 Value get_slowly(Value v, Lookup *site, Value name) {
     if (site->role == ROLE_PROPERTY && !site->owner)
         return call(items_of(site->member->value)[0], 1, &v);
     if (site->owner == v && site->role == ROLE_VALUE)
         return bound(site->member->value, CLASS_ATTRIBUTE_ERROR);
-    return bound(find(v, lookup_at(v, site, name), name), CLASS_ATTRIBUTE_ERROR);
+    return get_by_lookup(v, site, name);
 }
 
 Value get_named(Value v, Value name) {

@@ -17,7 +17,8 @@ static bool bind_keyword(const Code *code, Value *bound_to, Value name, Value it
     return rest;
 }
 
-static NOINLINE bool bind(Function *function, int count, Value *arguments, Value names, Value *bound_to) {
+static NOINLINE bool bind(Function *function, int count, Value *arguments, Value names,
+                          Value *bound_to) {
     const Code *code = function->code;
     int keywords = names ? words_of(names) : 0, given = count - keywords;
     int taken = MIN(given, code->positional), next = code->named;

@@ -134,7 +134,8 @@ static void convert_row(Grid to, Grid from, int row) {
 // Rows are short, and two moves that may overlap are quicker than a call.
 #define COPY_ENDS(width)                                                                           \
     if (count >= width)                                                                            \
-        return memcpy(to, from, width), (void)memcpy(to + count - width, from + count - width, width);
+        return memcpy(to, from, width),                                                            \
+               (void)memcpy(to + count - width, from + count - width, width);
 
 INLINE void copy_bytes(char *to, const char *from, size_t count) {
     if (count > 64) return (void)memmove(to, from, count);

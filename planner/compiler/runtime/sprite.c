@@ -12,14 +12,11 @@ static Value colours_of(Value pixels) {
     return array_cast(pixels, classes[CLASS_INT8], FALSE);
 }
 
-static bool is_right_angle(Value v) {
-    return v == INT(0) || v == INT(90) || v == INT(180) || v == INT(270);
-}
-
 Value sprite_clone(Value v, Value cls) {
     Sprite *s = as_sprite(v);
-    if (!is_placed(v) || !is_right_angle(s->rotation) || !s->name || s->name == NONE || !is_int(s->layer) ||
-        !interaction_of(v) || !s->blocking || !s->tags || !is_exactly(s->tags, CLASS_LIST))
+    if (!has_plain_shape(v) || !is_near(s->x) || !is_near(s->y) || !s->name || s->name == NONE ||
+        !is_int(s->layer) || !interaction_of(v) || !s->blocking || !s->tags ||
+        !is_exactly(s->tags, CLASS_LIST))
         return NOT_IMPLEMENTED;
     Value pixels = colours_of(s->pixels), made = new_blank(cls);
     if (pixels == NOT_IMPLEMENTED) return pixels;
@@ -31,9 +28,15 @@ Value sprite_clone(Value v, Value cls) {
 
 // The height if `axis` is 0, and the width if it is 1.
 Value sprite_extent(Value v, Value axis) {
-    Pose pose;
-    if (!read_pose(v, &pose)) return NOT_IMPLEMENTED;
-    return INT(axis == INT(0) ? pose.height : pose.width);
+    Sprite *s = as_sprite(v);
+    if (!has_plain_shape(v)) return NOT_IMPLEMENTED;
+    bool is_turned = s->rotation == INT(90) || s->rotation == INT(270);
+    return INT(as_array(s->pixels)->shape[int_of(axis) ^ is_turned] * int_of(s->scale));
+}
+
+Value sprite_is_visible(Value v) {
+    int interaction = is_sprite(v) ? interaction_of(v) : 0;
+    return interaction ? BOOL(interaction <= INTANGIBLE) : NOT_IMPLEMENTED;
 }
 
 INLINE bool is_solid_at(const Pose *pose, int x, int y) {
@@ -74,14 +77,15 @@ INLINE bool ends_before(Value v, Value x, Value y) {
 
 Value sprites_collide(Value a, Value b, Value ignore_mode) {
     if (a == b) return FALSE;
-    if (!has_modes(a) || !has_modes(b) || !is_flag(ignore_mode)) return NOT_IMPLEMENTED;
+    if (!is_sprite(a) || !is_sprite(b) || !is_flag(ignore_mode)) return NOT_IMPLEMENTED;
+    Sprite *first = as_sprite(a), *second = as_sprite(b);
+    if (both_ints(first->x & first->y, second->x & second->y) && first->scale == second->scale &&
+        (ends_before(a, second->x, second->y) | ends_before(b, first->x, first->y)))
+        return FALSE;
+    if (!has_modes(a) || !has_modes(b)) return NOT_IMPLEMENTED;
     if (ignore_mode == FALSE &&
         (!is_collidable(interaction_of(a)) || !is_collidable(interaction_of(b)) ||
          blocking_of(a) == NOT_BLOCKED || blocking_of(b) == NOT_BLOCKED))
-        return FALSE;
-    Sprite *first = as_sprite(a), *second = as_sprite(b);
-    if (both_ints(first->x & first->y, second->x & second->y) && first->scale == second->scale &&
-        (ends_before(a, second->x, second->y) || ends_before(b, first->x, first->y)))
         return FALSE;
     Pose one, other;
     if (!read_pose(a, &one) || !read_pose(b, &other)) return NOT_IMPLEMENTED;

@@ -49,28 +49,25 @@ INLINE Grid flipped_columns(Grid g) { return transposed(flipped_rows(transposed(
 INLINE bool is_flag(Value v) { return v == TRUE || v == FALSE; }
 INLINE bool is_near(Value v) { return is_int(v) && fits_bits(v, 24); }
 
-// Whether it is a sprite whose place, mirrors and scale are plain values.
-INLINE bool is_placed(Value v) {
+// Whether it is a sprite with a table of pixels, and a usual rotation, mirrors and scale.
+INLINE bool has_plain_shape(Value v) {
     Sprite *s = as_sprite(v);
-    return is_sprite(v) && s->pixels && is_near(s->x) && is_near(s->y) && is_flag(s->mirror_ud) &&
-           is_flag(s->mirror_lr) && is_int(s->scale) && s->scale >= INT(1) &&
-           s->scale <= INT(FRAME_SIZE);
+    if (!is_sprite(v) || !s->pixels || !is_kind(s->pixels, KIND_ARRAY)) return false;
+    Value turn = s->rotation;
+    return as_array(s->pixels)->ndim == 2 && is_flag(s->mirror_ud) && is_flag(s->mirror_lr) &&
+           (turn == INT(0) || turn == INT(90) || turn == INT(180) || turn == INT(270)) &&
+           is_int(s->scale) && s->scale >= INT(1) && s->scale <= INT(FRAME_SIZE);
 }
 
 // False for a sprite that is at all unusual.
 INLINE bool read_pose(Value v, Pose *pose) {
     Sprite *s = as_sprite(v);
-    if (!is_placed(v) || !is_kind(s->pixels, KIND_ARRAY) || as_array(s->pixels)->ndim != 2)
-        return false;
+    if (!has_plain_shape(v) || !is_near(s->x) || !is_near(s->y)) return false;
     Grid g = grid_of(s->pixels);
     if (g.dtype != CLASS_INT8 && g.dtype != CLASS_INT64) return false;
-    switch (s->rotation) {
-    case INT(0): break;
-    case INT(90): g = transposed(flipped_rows(g)); break;
-    case INT(180): g = flipped_rows(flipped_columns(g)); break;
-    case INT(270): g = transposed(flipped_columns(g)); break;
-    default: return false;
-    }
+    if (s->rotation == INT(90)) g = transposed(flipped_rows(g));
+    if (s->rotation == INT(180)) g = flipped_rows(flipped_columns(g));
+    if (s->rotation == INT(270)) g = transposed(flipped_columns(g));
     if (s->mirror_ud == TRUE) g = flipped_rows(g);
     if (s->mirror_lr == TRUE) g = flipped_columns(g);
     int scale = int_of(s->scale);
@@ -81,6 +78,7 @@ INLINE bool read_pose(Value v, Pose *pose) {
 // sprite.c
 Value sprite_clone(Value v, Value cls);
 Value sprite_extent(Value v, Value axis);
+Value sprite_is_visible(Value v);
 Value sprites_collide(Value a, Value b, Value ignore_mode);
 Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collidable);
 Value sprites_with_tag(Value sprites, Value tag);
