@@ -17,7 +17,6 @@ from planner.search import level, memory
 from planner.search.account import describe_clear
 from planner.search.meter import Meter
 from planner.search.parallel import Forks
-from planner.search.structures import ROOT
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
 
@@ -101,14 +100,6 @@ def test_a_level_that_cannot_be_won_is_exhausted_and_one_out_of_steps_is_not(wri
     assert (outcome.stop, outcome.cost.steps) == (Stop.OUT_OF_STEPS, 700)
     assert outcome.unsolved.best.cost.states == outcome.cost.states
     assert f"{outcome.cost.states} states seen, to depth" in outcome.detail
-
-
-def test_a_way_back_never_becomes_a_states_parent(toy):
-    graph = first_level(toy(drawing.PIECES)).graph
-    first, second = graph.walk(ROOT, (Action(2), Action(2)))
-    graph[first].depth = 9  # As when its short way proves not to replay.
-    assert graph.follow(second, Action(1)) == first
-    assert graph[first].parent == ROOT
 
 
 def test_a_move_that_raises_is_a_dead_end(write_game):

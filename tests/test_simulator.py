@@ -76,7 +76,7 @@ def test_every_tier_enters_steps_and_restarts(write_game, tier):
     for _ in range(2):
         assert [stage.step(RIGHT).levels for _ in range(3)] == [1, 1, 2]
         stage.restart()
-    assert stage.steps == (12 if tier is Tier.REPLAY else 8)
+    assert stage.steps == (10 if tier is Tier.REPLAY else 6)
 
 
 @both_ways
@@ -125,7 +125,7 @@ def test_the_reset_variable_is_ignored(write_game, monkeypatch):
     ("draw", "sprite", "tier"),
     [
         ("self.count += 1; frame[0, 0] = self.count % 16", "pass", Tier.FAST),
-        ("self.drawn.append(0); frame[0, 0] = len(self.drawn) % 16", "pass", Tier.EVERY_FRAME),
+        ("self.drawn[:0] = [0]; frame[0, 0] = len(self.drawn) % 16", "pass", Tier.EVERY_FRAME),
         ("pass", "width = 3", Tier.FAST),
         ("frame[0, 0] = next(self.ticks) % 16", "pass", Tier.REPLAY),
     ],

@@ -111,7 +111,7 @@ def test_class_attributes_are_state():
 
 @pytest.mark.parametrize("seed", range(10))
 def test_any_snapshot_comes_back_after_random_edits(seed, monkeypatch):
-    monkeypatch.setattr(snapshots, "SWEEP_SLACK", 12)
+    monkeypatch.setattr(snapshots, "SLACK", 12)
     rng = random.Random(seed)
     root = [[] for _ in range(4)]
 
@@ -156,8 +156,7 @@ def test_getsizeof_tells_roughly_what_a_snapshot_costs(make):
 
 
 def test_what_only_dropped_snapshots_hold_is_freed(monkeypatch):
-    monkeypatch.setattr(snapshots, "SHARED_RECORDS", 10)
-    monkeypatch.setattr(snapshots, "SWEEP_SLACK", 12)
+    monkeypatch.setattr(snapshots, "SLACK", 12)
     holder = [None]
     heap = heap_of(holder)
     made = []

@@ -16,7 +16,8 @@ EAT = """
         hoard.append(b"x" * 2**24)
     __import__("time").sleep(600)
 """
-HANGS = on_level_two("sum(range(10**18))")  # In C, where no signal handler or thread gets a turn.
+HANGS = on_level_two("__import__('builtins').sum(range(10**18))")
+"""In CPython's own C, where no signal handler or thread gets a turn."""
 EATS_MEMORY = on_level_two(EAT)
 EATS_MEMORY_IN_A_CHILD = on_level_two(
     "if __import__('os').fork():\n    __import__('time').sleep(600)" + textwrap.dedent(EAT)

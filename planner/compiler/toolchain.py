@@ -4,7 +4,6 @@ Every file in the cache is named by a digest of all that went into it, and appea
 all. So any number of processes may share the cache, and any of them may be killed.
 """
 
-import fcntl
 import functools
 import importlib.metadata
 import importlib.util
@@ -44,6 +43,8 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
     path = cache_folder("compiled") / name
     if path.exists():
         return path
+    import fcntl  # The live agent imports this module on Windows too.
+
     with open(path.with_name(f"{name}.lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not path.exists():

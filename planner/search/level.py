@@ -46,6 +46,8 @@ class LevelSearch:
     ) -> None:
         self._stage, self._context, self._prefix = stage, context, prefix
         self._meter, self._chance = context.meter, context.chance
+        if stage.save() is None:  # The way here was played like any other action.
+            self._meter.spend(stage.steps)
         self.survey = survey(stage, self._chance.getrandbits(32), self._meter)
         mask = context.masks.vote(self.survey.grid, self.survey.mask)
         self._second_look_at = self._meter.work + SECOND_LOOK

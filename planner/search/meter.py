@@ -11,6 +11,8 @@ from planner.worlds.protocol import Stage
 REPORT_EVERY = 0.25
 STEP_WORK = 70.0
 """Of a step that Python takes."""
+LEAST_WORK = 400_000
+"""A small budget of steps is priced to be worth this much, so that it buys thought as well."""
 UNLIMITED = 1 << 62
 
 
@@ -32,6 +34,7 @@ class Meter:
         self._began = self._reported = time.clock_gettime(time.CLOCK_MONOTONIC)
         self.budget = Budget(most_steps=steps or UNLIMITED, deadline=self._began + self._seconds)
         """Shared with the native search, which counts in it too."""
+        self.budget.step_price = min(STEP_WORK, LEAST_WORK // self.budget.most_steps)
         self._error: BaseException | None = None
 
     @property

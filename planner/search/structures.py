@@ -59,6 +59,7 @@ class Budget(ctypes.Structure):
         most_steps=c_int64,
         work=c_double,
         deadline=c_double,
+        step_price=c_double,
         stopped=c_int32,
     )
 

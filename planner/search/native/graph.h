@@ -20,6 +20,7 @@ enum { FULL_GAUGE = 255, LOW_GAUGE = 32, LONGEST_ROUTE = 4000 };
 typedef struct {
     int64_t steps, states, deaths, backtracks[WAYS_BACK], most_steps;
     double work, deadline;
+    double step_price; // What each step costs beyond its time.
     int32_t stopped; // Once it is set, nothing is stepped.
 } Budget;
 

@@ -17,7 +17,7 @@ bool spend_step(Graph *g) {
     if (budget->steps >= budget->most_steps) budget->stopped = OUT_OF_STEPS;
     if (budget->steps % CLOCK_EVERY == 0 && now() > budget->deadline) budget->stopped = OUT_OF_TIME;
     if (budget->stopped) return false;
-    budget->steps++;
+    budget->steps++, budget->work += budget->step_price;
     return true;
 }
 
