@@ -7,7 +7,7 @@ from planner.actions import Action
 from planner.compiler.hashing import sprite_facts
 from planner.insight.branch_distance import CONDITION, UNMET
 from planner.insight.checks import Transformed, Transformer
-from planner.variables import variable
+from planner.variables import VALUE_MASK, variable
 
 type Rehearse = Callable[[Any, Action], tuple[int, bool]]
 
@@ -38,7 +38,7 @@ class Probe:
             return self._cost(), 0, False, facts
         self._transformer.notes = []
         cost, frames, clears = self._verdict(submit)
-        facts += [VERDICT | hash(part) & 0xFFFFFFFF for part in self._unmet()]
+        facts += [VERDICT | _digest(*part) for part in self._unmet()]
         return cost, frames, clears, [*facts, TRIAL_LENGTH | frames]
 
     def parts(self, submit: Action | None) -> list[tuple[int, int, int]]:
@@ -65,3 +65,8 @@ class Probe:
             if cost:
                 unmet.append((number, turn, cost % CONDITION))
         return unmet[:MOST_PARTS]
+
+
+def _digest(number: int, turn: int, gap: int) -> int:
+    """Unlike `hash`, it stays within the small integers that compiled code is quick with."""
+    return ((number * 4099 + turn) * 8191 + gap) & VALUE_MASK

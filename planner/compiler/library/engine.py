@@ -118,10 +118,12 @@ def clone(self: Any, new_name: Any = None) -> Any:
 
 @_speeds_up(Level.get_sprite_at)
 def sprite_at(self: Any, x: Any, y: Any, tag: Any = None, ignore_collidable: Any = False) -> Any:
-    in_order = self._sorted_sprites if not self._need_sort else None
-    found = NotImplemented
-    if in_order is not None and len(in_order) == len(self._sprites):
-        found = c.sprite_at(in_order, x, y, tag, ignore_collidable)
+    in_order = None if self._need_sort else self._sorted_sprites
+    if in_order is None or len(in_order) != len(self._sprites):
+        in_order = c.sprites_from_top(self._sprites)
+        if in_order is not NotImplemented:
+            self._sorted_sprites, self._need_sort = in_order, False
+    found = c.sprite_at(in_order, x, y, tag, ignore_collidable)
     return _sprite_at(self, x, y, tag, ignore_collidable) if found is NotImplemented else found
 
 

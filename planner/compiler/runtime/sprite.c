@@ -119,6 +119,23 @@ Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collida
     return NONE;
 }
 
+// Sorted by layer, the highest first. There are few layers, so it makes one pass for each.
+Value sprites_from_top(Value sprites) {
+    if (!is_exactly(sprites, CLASS_LIST)) return NOT_IMPLEMENTED;
+    Value *first = list_items(sprites), *end = first + list_length(sprites);
+    for (Value *v = first; v < end; v++)
+        if (!is_sprite(*v) || !is_int(as_sprite(*v)->layer)) return NOT_IMPLEMENTED;
+    Value sorted = new_list(end - first, first), *next = list_items(sorted);
+    for (Value layer = INT64_MAX, below; next < list_items(sorted) + (end - first); layer = below) {
+        below = INT64_MIN;
+        for (Value *v = first; v < end; v++) {
+            if (as_sprite(*v)->layer == layer) *next++ = *v;
+            if (as_sprite(*v)->layer < layer) below = MAX(below, as_sprite(*v)->layer);
+        }
+    }
+    return sorted;
+}
+
 // Room for every item of a list, of which none counts yet.
 static List *room_for(Value list) {
     List *made = as_list(new_list(list_length(list), list_items(list)));

@@ -81,6 +81,7 @@ Value sprite_extent(Value v, Value axis);
 Value sprite_is_visible(Value v);
 Value sprites_collide(Value a, Value b, Value ignore_mode);
 Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collidable);
+Value sprites_from_top(Value sprites);
 Value sprites_with_tag(Value sprites, Value tag);
 Value sprites_with_name(Value sprites, Value name);
 
