@@ -53,7 +53,7 @@ MECHANISMS = (
         "learned-goals",
         "animation",
     ),
-    *("aliases", "undo", "shortening", "goal-distance", "true-state", "compiler"),
+    *("aliases", "undo", "shortening", "goal-distance", "true-state", "compiler", "skipping"),
 )
 """What `Settings.without` may name."""
 RETIRED = (

@@ -56,6 +56,12 @@ class Linker:
         codes, namespace = self._units[filename]
         return codes + found[0] * layout.CODE_SIZE if namespace is function.__globals__ else None
 
+    def codes_of(self, filename: str) -> tuple[int, int]:
+        """The address and the length of a file's table of `Code`."""
+        symbol = f"unit_{self._program.sources[filename].digest}"
+        unit = layout.Unit.in_dll(self._builder.memory.native, symbol)
+        return unit.codes, len(self._program.manifest(filename).entries)
+
     def cell(self, owner: object, name: str, read: Callable[[], Value], is_own: bool) -> Value:
         """The one cell of a variable of a module or a class."""
         if (key := (id(owner), name)) not in self._cells:

@@ -45,6 +45,7 @@ class Machine:
         self._memory = Memory(program.path, callbacks)
         self.native = self._memory.native
         self._copier = Copier(program, self._memory, modules)
+        self.codes_of = self._copier.linker.codes_of
         self._host, self._attributes = Host(self._copier), Attributes(self._copier)
         self._stopped_by: BaseException | None = None
         self.native.machine_count_from(self._copier.builder.new(Kind.CELL, NO_CLASS, [tagged(0)]))

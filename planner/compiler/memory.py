@@ -43,6 +43,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "snapshot_load": (None, c_int64),
     "snapshot_release": (None, c_int64),
     "snapshot_size": (c_int64, c_int64),
+    "skipping_measure": (c_int64, c_int64, c_int),
+    "skipping_apply": (None,),
     "game_open": (None, c_int64, c_int64, c_int64, c_int64, c_bool),
     "game_step": (None, c_int, c_bool, c_void_p),
     "game_watch": (None, c_int64, c_int64, c_int64),

@@ -29,6 +29,7 @@ class GameContext:
         self.beliefs = GoalLearner(GOALS, settings.without)
         self.models = make_models(settings.without | PLAY_ONLY)
         self.ranker = Ranker()
+        self.may_skip = self.uses("skipping")
         self.last_route: Route = ()
         self.recording_keys: frozenset[int] = frozenset()
         """Keys that were found to change what the frame does not show."""

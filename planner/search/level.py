@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 
-from planner.actions import ARROW_IDS, CLICK, Route
+from planner.actions import ARROW_IDS, CLICK, UNDO, Route
 from planner.findings import Unsolved
 from planner.goals.goal import Goal
 from planner.search.aliases import IDLING, deceiving_actions
@@ -18,8 +18,10 @@ from planner.search.parallel import Forks
 from planner.search.queues import Queue, Script
 from planner.search.structures import ROOT, WIDEST
 from planner.search.survey import survey
-from planner.worlds.protocol import Stage
+from planner.worlds.protocol import Skipping, Stage
 
+SKIPPING_AFTER, SKIPPING_SAMPLE = 15_000, 24
+"""The work after which so many of the graph's routes show what a step can do without."""
 SECOND_LOOK = 100_000
 """The work after which a level that still stands is surveyed again."""
 FIRST_DOUBT, DOUBT_GROWTH = 500_000, 4
@@ -51,6 +53,8 @@ class LevelSearch:
         self.survey = survey(stage, self._chance.getrandbits(32), self._meter)
         mask = context.masks.vote(self.survey.grid, self.survey.mask)
         self._second_look_at = self._meter.work + SECOND_LOOK
+        self._skipping_at = self._meter.work + SKIPPING_AFTER
+        self._is_skipping = False
         self._workers: Forks | None = None
         self._meter.budget.states += 1
         self.states_seen = 1
@@ -116,6 +120,8 @@ class LevelSearch:
             self._start_workers()
         if self._workers is not None and (found := self._workers.listen()):
             self.winner = found.winner if self.graph.clears(found.route) else ""
+        elif self._meter.work >= self._skipping_at:
+            self._skip_needless_work()
         elif self._meter.work >= self._second_look_at:
             self._look_again()
         elif self.lineup.work >= self._doubt_at:
@@ -150,6 +156,17 @@ class LevelSearch:
         self.graph.restart()
         if not np.array_equal(mask, self.graph.lens.mask):
             self._begin(self.graph.lens._replace(mask=mask))
+
+    def _skip_needless_work(self) -> None:
+        self._skipping_at, graph, stage = math.inf, self.graph, self._stage
+        if not isinstance(stage, Skipping) or not self._context.may_skip or UNDO in self._prefix:
+            return
+        nodes, steps = self._chance.choices(graph.nodes, k=SKIPPING_SAMPLE), stage.steps
+        self._is_skipping = stage.skip_needless_work([graph.route_to(node) for node in nodes])
+        self._meter.spend(stage.steps - steps)
+        graph.restart()
+        if self._is_skipping:  # The graph may have come by some states through undo.
+            self._begin(graph.lens, [way for way in self.best_ways() if UNDO not in way])
 
     def _start_workers(self) -> None:
         cores, self._workers_at = self._context.settings.cores, math.inf
@@ -196,7 +213,11 @@ class LevelSearch:
         """No clear is in the graph. Doubt in turn the prefix, moves, states and mask."""
         graph, lens, insight = self.graph, self.graph.lens, self._stage.insight
         self._ran_dry |= graph.head.breadth > 1
-        if graph.head.origin != ROOT:
+        self._skipping_at = math.inf
+        if self._is_skipping and isinstance(self._stage, Skipping):
+            self._is_skipping = self._stage.skip_needless_work([])
+            self._begin(lens)
+        elif graph.head.origin != ROOT:
             self._context.note("no clear follows the prefix, so the search went on without it")
             self._prefix = ()
             self._line_up()

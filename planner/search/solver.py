@@ -150,6 +150,7 @@ class Solver:
     ) -> bool:
         routes = self._routes
         if not self._world.confirm([*routes.actions(), route]):
+            self._context.may_skip = False
             return False
         clear = describe_clear(search, route, cost)
         log.debug(

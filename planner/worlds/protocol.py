@@ -1,7 +1,7 @@
 """All that the search knows of a game."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from planner.actions import Action, Observation, Route
 from planner.compiler.errors import Refusal
@@ -72,6 +72,14 @@ class Stage(Protocol):
     @property
     def native(self) -> Native | None:
         """If the game is compiled. Any call may then raise `Refusal`."""
+
+
+@runtime_checkable
+class Skipping(Protocol):
+    """A `Stage` that can leave out of its steps what seems to make no difference to them."""
+
+    def skip_needless_work(self, routes: Sequence[Route]) -> bool:
+        """Judges by `routes`, and says whether it now skips anything. Undo is then a dead end."""
 
 
 class World(Protocol):

@@ -1,12 +1,14 @@
 // Making arrays, and their shapes.
 #include "runtime.h"
 
+enum { BYTES_A_CALL = 128 }; // Filling so many takes about as long as a call.
 enum { ARRAY_WORDS = sizeof(Array) / sizeof(Value) - 1 };
 
 // With one dimension, `rows` is 1. The cells are not cleared, unless they are objects.
 Value new_array(ClassId dtype, int ndim, int64_t rows, int64_t columns) {
     int size = item_size(dtype);
     if ((rows | columns) >> 28 || rows * columns >> 28) refuse("so large an array");
+    failure.fuel -= rows * columns * size / BYTES_A_CALL;
     bool of_objects = dtype == CLASS_OBJECT;
     Value buffer = of_objects ? allocate_zeroed(KIND_STORE, CLASS_OBJECT, rows * columns)
                               : new_bytes(rows * columns * size);

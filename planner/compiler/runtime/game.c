@@ -1,6 +1,8 @@
 // Playing one action, by the functions of stepping.py.
 #include "runtime.h"
 
+enum { UNDO = 7 };
+
 static struct {
     Value game, perform, draw, report, rate, probe, submit;
     bool every_frame;
@@ -45,12 +47,24 @@ static bool draw_unseen(Outcome *outcome) {
     return !playing.every_frame;
 }
 
+// In place of a frame that was drawn with functions left out. The game must not notice.
+static const int8_t *draw_again(void) {
+    static int8_t cells[FRAME_CELLS];
+    Mark before = heap_mark();
+    memcpy(cells, frame_cells(CALL(playing.draw, playing.game)), FRAME_CELLS);
+    heap_rewind(before);
+    return cells;
+}
+
 static bool perform(int action, bool draw, Outcome *outcome) {
+    if (action == UNDO && is_any_skipped()) raise_error(CLASS_VALUE_ERROR); // It has no history.
+    may_skip = true;
     Value played = CALL(playing.perform, playing.game, INT(action & 7), INT(action >> 3 & 63),
                         INT(action >> 9), BOOL(playing.every_frame));
+    may_skip = false;
     Value frame = unpacked_item(played, 2, 0);
     outcome->frames = int_of(unpacked_item(played, 2, 1));
-    outcome->frame = frame == NONE ? NULL : frame_cells(frame);
+    outcome->frame = frame == NONE ? NULL : is_any_skipped() ? draw_again() : frame_cells(frame);
     if (draw && !outcome->frame && !draw_unseen(outcome)) return false;
     read_report(outcome);
     return true;
@@ -58,6 +72,7 @@ static bool perform(int action, bool draw, Outcome *outcome) {
 
 static int failed_status(void) { return failure.refusal ? STATUS_REFUSED : STATUS_RAISED; }
 static Outcome failed_step(void) {
+    may_skip = false;
     return (Outcome){.status = failed_status(), .effort = FUEL - failure.fuel};
 }
 

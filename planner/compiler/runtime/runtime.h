@@ -11,6 +11,7 @@
 #include "hash.h"
 #include "lanes.h"
 #include "machine.h"
+#include "skipping.h"
 #include "sprite.h"
 
 Value twister_next(Value state);

@@ -20,10 +20,10 @@ enum {{ NAMES = {names} }};
 static Value constants[{constants}];
 static Cell *globals[{globals}];
 static Lookup sites[MOST_CLASSES * NAMES];
-static const Code codes[{count}];
+static Code codes[{count}];
 
 {functions}
-static const Code codes[{count}] = {{
+static Code codes[{count}] = {{
 {codes}}};
 
 EXPORT const Unit unit_{digest} = {{constants, globals, codes}};

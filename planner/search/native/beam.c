@@ -49,7 +49,7 @@ static void rate_rarity(Beam *self) {
         float rarest = 1e18;
         FOR_EACH_FACT(fact, g, c->node, self->queue.options.families) {
             float expected =
-                (float)(++AT(self->counts, fact) + AT(self->kept, fact)) * values_like(g, fact);
+                (float)(++AT(self->counts, fact) + (self->queue.options.flags & 1 ? 0 : AT(self->kept, fact))) * values_like(g, fact);
             rarest = MIN(rarest, expected);
         }
         c->rarity = rarest + (float)(c - first) / self->next.count;
@@ -89,7 +89,9 @@ static bool advance(Queue *q) {
     if (!q->options.longest &&
         (!self->layer.count || (self->stalled > PATIENCE && self->has_pruned)))
         self->width *= 2, begin_pass(self);
-    const Ints *children = children_of(q->graph, self->layer.items[self->done++], &q->only);
+    NodeId id = self->layer.items[self->done++];
+    if (q->options.sample) try_sample(q->graph, id, q->options.sample);
+    const Ints *children = q->options.sample ? known_children(q->graph, id) : children_of(q->graph, id, &q->only);
     for (int i = 0; i < children->count; i++) {
         NodeId child = children->items[i];
         if (meets(q, child))

@@ -106,6 +106,10 @@ void graph_expand(Graph *g, NodeId id) {
 const Ints *children_of(Graph *g, NodeId id, const Ints *only) {
     for (int i = 0; i < only->count; i++) graph_follow(g, id, only->items[i]);
     if (!only->count) graph_expand(g, id);
+    return known_children(g, id);
+}
+
+const Ints *known_children(Graph *g, NodeId id) {
     g->children.count = 0;
     FOR_EACH_EDGE(edge, g, id) {
         if (edge->target < ROOT || edge->target == id) continue;
@@ -130,6 +134,26 @@ bool try_untried(Graph *g, NodeId id) {
     chosen < key_count ? (void)graph_follow(g, id, keys[chosen])
                        : try_spot(g, id, &spots[chosen - key_count]);
     return true;
+}
+
+// Tries some of the moves that are new here. False if no more are left.
+bool try_sample(Graph *g, NodeId id, int size) {
+    Spot spots[MOST_SPOTS];
+    int keys[UNDO], key_count = list_keys(g, id, keys), untried[UNDO + MOST_SPOTS], count = 0;
+    if (node_at(g, id)->breadth >= g->breadth) return false;
+    int spot_count = draw_spots(g, id, spots);
+    if (key_count + spot_count <= size) return graph_expand(g, id), false;
+    for (int i = 0; i < key_count + spot_count; i++)
+        if (!find_edge(g, id, i < key_count ? keys[i] : click_at(spots[i - key_count].cell)))
+            untried[count++] = i;
+    mark_children(g, id);
+    for (; size && count; size--) {
+        int *place = &untried[below(&g->seed, count)], chosen = *place;
+        *place = untried[--count];
+        chosen < key_count ? (void)graph_follow(g, id, keys[chosen])
+                           : try_spot(g, id, &spots[chosen - key_count]);
+    }
+    return count;
 }
 
 // Tries a few of the moves that an expansion leaves out, and tells the queues what they find.

@@ -212,6 +212,8 @@ enum { WIDEST = 6 };
 EXPORT NodeId graph_follow(Graph *g, NodeId id, int action);
 EXPORT void graph_expand(Graph *g, NodeId id);
 const Ints *children_of(Graph *g, NodeId id, const Ints *only);
+const Ints *known_children(Graph *g, NodeId id);
+bool try_sample(Graph *g, NodeId id, int size);
 bool try_untried(Graph *g, NodeId id);
 void try_pruned(Graph *g, NodeId id);
 int random_move(Graph *g, NodeId id);

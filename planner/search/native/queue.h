@@ -11,6 +11,9 @@ typedef struct {
     int32_t listens;      // Whether it takes up the graph's news.
     int32_t width;        // Of a beam's first pass.
     int32_t longest;      // If it is not 0, a beam or a breadth-first search stops at this depth.
+    int32_t sample;       // If it is not 0, a state is expanded so many moves at a time.
+    int32_t flags;
+    float region_share;   // If it is not 0, novelty is judged in regions that so many moves leave.
     int32_t action_count; // If it is not 0, the only actions to take.
     const int32_t *actions;
 } Options;
@@ -52,6 +55,11 @@ Queue *new_queue(size_t size, Graph *g, const Options *options);
 EXPORT bool queue_run(Queue *q, double work);
 EXPORT void queue_offer(Queue *q, NodeId id);
 EXPORT void queue_close(Queue *q);
+
+// regions.c
+typedef VECTOR(uint8_t) Regions; // By variable, whether it changes too often to count.
+void regions_learn(Regions *regions, Graph *g, int families, double share);
+uint64_t region_of(Regions *regions, Graph *g, NodeId id, int families);
 
 // buckets.c
 void buckets_push(Buckets *buckets, double distance, Waiting waiting);

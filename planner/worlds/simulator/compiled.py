@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 from arcengine import ARCBaseGame
 
-from planner.actions import SIZE, Action, Grid, Observation, Status
+from planner.actions import SIZE, Action, Grid, Observation, Route, Status
 from planner.compiler.build import Program, Source, build
 from planner.compiler.errors import Overrun
 from planner.compiler.library import probes
@@ -25,6 +25,7 @@ from planner.worlds.native import (
     unpack_offer,
 )
 from planner.worlds.protocol import Insight
+from planner.worlds.simulator.skipping import skip_needless_work
 from planner.worlds.simulator.stage import UNDRAWN
 from planner.worlds.simulator.traits import drawing_has_effects
 from planner.worlds.toolkit import LocalSession
@@ -48,7 +49,9 @@ class CompiledStage:
         self.game = cast(ARCBaseGame, session.env._game)
         """In CPython, where it shows the level's start only until the session plays on."""
         self.start = session.last._replace(previous=None)
-        self.steps = self._unsaved = 0
+        self.source = next(iter(program.sources))
+        """The name of the game's own file."""
+        self.steps = self.effort = self._unsaved = 0
         self.insight: Insight | None = None
         self.machine = machine = Machine(program, {type(self.game).__module__})
         self._library = library = machine.native
@@ -66,6 +69,7 @@ class CompiledStage:
         self.steps += 1
         self._unsaved += 1
         self._library.game_step(pack_action(action), draw, ctypes.byref(self._outcome))
+        self.effort += self._outcome.effort
         return self._observation()
 
     def drawn(self, seen: Observation) -> Observation:
@@ -89,6 +93,9 @@ class CompiledStage:
     def rate_by(self, function: Callable[..., object], *arguments: Any) -> None:
         """Lets C call a function that gives the fields of a `Rating`."""
         self._library.game_watch(*map(self.machine.put, (function, *arguments)))
+
+    def skip_needless_work(self, routes: Sequence[Route]) -> bool:
+        return skip_needless_work(self, routes)
 
     def exact_hash(self) -> int:
         """Equal only for states of this stage that hold the same objects, and so play alike."""

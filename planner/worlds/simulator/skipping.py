@@ -1,0 +1,59 @@
+"""Finds the costly functions that a step can do without, by leaving each out and comparing.
+
+Some games copy their whole scene for undo in each step, or paint every frame of an animation
+themselves. A search needs neither. This is a guess from a sample of play, so only a search may ask
+for it, and its routes are replayed on the unmodified game like any others.
+"""
+
+import ctypes
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from planner.actions import UNDO, Route
+
+if TYPE_CHECKING:
+    from planner.worlds.simulator.compiled import CompiledStage
+
+LEAST_EFFORT = 2500
+"""Of the mean step. Quicker ones are not worth the risk."""
+LEAST_SHARE = 0.12
+MOST_TRIALS = 12
+VARIES = 1
+
+
+class Tally(ctypes.Structure):
+    _fields_ = (
+        ("body", ctypes.c_void_p),
+        ("effort", ctypes.c_int64),
+        ("result", ctypes.c_int64),
+        ("is_skipped", ctypes.c_bool),
+    )
+
+
+def skip_needless_work(stage: "CompiledStage", routes: Sequence[Route]) -> bool:
+    """Whether anything is skipped from now on. Without routes nothing is. It moves the stage."""
+    routes, library = [route for route in routes if UNDO not in route], stage.machine.native
+    codes, count = stage.machine.codes_of(stage.source)
+    address = library.skipping_measure(codes, count)
+    tallies = list((Tally * count).from_address(address)) if address else []
+    effort, expected = stage.effort, list(_play(stage, routes))
+    effort = stage.effort - effort
+    for tally in _costly(tallies, effort) if effort > LEAST_EFFORT * len(expected) else ():
+        tally.is_skipped = True
+        library.skipping_apply()
+        tally.is_skipped = all(a == b for a, b in zip(_play(stage, routes), expected, strict=True))
+    library.skipping_apply()
+    return any(tally.is_skipped for tally in tallies)
+
+
+def _costly(tallies: list[Tally], effort: int) -> list[Tally]:
+    """Callers come before the functions that they call."""
+    chosen = [t for t in tallies if t.result != VARIES and t.effort > LEAST_SHARE * effort]
+    return sorted(chosen, key=lambda tally: -tally.effort)[:MOST_TRIALS]
+
+
+def _play(stage: "CompiledStage", routes: Sequence[Route]) -> Iterator[tuple[object, ...]]:
+    for route in routes:
+        stage.restart()
+        for seen in map(stage.step, route):
+            yield seen.grid.tobytes(), seen.status, seen.levels, seen.available, seen.frames
