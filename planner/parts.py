@@ -45,6 +45,7 @@ MECHANISMS = (
     *(
         "beam",
         "events",
+        "regions",
         "sweeps",
         "doubts",
         "roam",

@@ -1,10 +1,12 @@
 """One loop over all searches of a graph. Each gets its turn, and progress earns more turns."""
 
+import bisect
 from collections import Counter
 from dataclasses import dataclass
 
 from planner.search.graph import Graph
 from planner.search.queues import Search
+from planner.search.structures import NodeId
 
 TURN = 500
 """The work that a search does before one is chosen again."""
@@ -22,6 +24,8 @@ class Entry:
     search: Search
     weight: float = 1.0
     signal: str = ""
+    style: str = ""
+    """What sets it apart from others of its method. Its favour goes by both."""
     clock: float = 0.0
     """Its work over its weight, on a scale that all entries share. The earliest goes next."""
 
@@ -36,6 +40,8 @@ class Alternation:
         self._graph, self._complete, self._spent = graph, complete, spent
         self.entries = [complete]
         self.current = complete
+        self._finders: list[tuple[int, Entry]] = []
+        """For each turn, where the states that it found end."""
         self.core = 0, 1
         """Which of how many processes this is. Each prefers other entries."""
 
@@ -55,11 +61,16 @@ class Alternation:
             goes_on = entry.search.run(TURN * min(1.0, max(entry.weight, 0.1)))
         finally:
             self._spent[entry.method] += meter.budget.steps - steps
+            self._finders.append((head.nodes.count, entry))
         if not goes_on:
             self.entries.remove(entry)
             return entry is not self._complete
         entry.clock += (meter.work - work - BOOST * (head.records > records)) / self._weight(entry)
         return True
+
+    def finder_of(self, node: NodeId) -> Entry:
+        index = bisect.bisect_right(self._finders, node, key=lambda turn: turn[0])
+        return self._finders[index][1] if index < len(self._finders) else self.current
 
     def _weight(self, entry: Entry) -> float:
         index, count = self.core

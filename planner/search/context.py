@@ -1,8 +1,10 @@
 """What the levels of one game share, and hand on to each other."""
 
 import copy
+import math
 import random
 from collections import defaultdict
+from collections.abc import Sequence
 
 from planner.actions import Route
 from planner.findings import Settings
@@ -15,9 +17,10 @@ from planner.search.meter import Meter
 from planner.vision.counters import MaskPoll
 from planner.worlds.protocol import Stage
 
-HARD_LEVEL = 50_000
-"""A win after so much work doubles the weight of the method that had it."""
-MOST_FAVOUR = 3.0
+HARD_LEVEL = 100_000
+"""A win after less work teaches less about which search suits the game."""
+LEARNING_RATE = 1.5
+LEAST_FAVOUR, MOST_FAVOUR = 0.5, 3.0
 
 
 class GameContext:
@@ -34,7 +37,7 @@ class GameContext:
         self.recording_keys: frozenset[int] = frozenset()
         """Keys that were found to change what the frame does not show."""
         self.notes: list[str] = []
-        self._favour: dict[tuple[str, bool], float] = defaultdict(lambda: 1.0)
+        self._favour: dict[tuple[str, str], float] = defaultdict(lambda: 1.0)
 
     def uses(self, mechanism: str) -> bool:
         return mechanism not in self.settings.without
@@ -55,8 +58,15 @@ class GameContext:
         return graph
 
     def favour(self, entry: Entry) -> float:
-        return self._favour[entry.method, bool(entry.signal)]
+        return self._favour[entry.method, entry.style]
 
-    def reward(self, entry: Entry, work: float) -> None:
-        gained = self.favour(entry) * (1 + min(1.0, work / HARD_LEVEL) / 2)
-        self._favour[entry.method, bool(entry.signal)] = min(MOST_FAVOUR, gained)
+    def reward(self, finders: Sequence[Entry], entries: Sequence[Entry], work: float) -> None:
+        """Multiplicative weights: a search gains if it found more of a route than its share."""
+        gains: dict[tuple[str, str], float] = defaultdict(float)
+        for entry in finders:
+            gains[entry.method, entry.style] += 1 / len(finders)
+        for entry in entries:
+            gains[entry.method, entry.style] -= entry.weight / sum(e.weight for e in entries)
+        for key, gain in gains.items():
+            favour = self._favour[key] * math.exp(LEARNING_RATE * min(1, work / HARD_LEVEL) * gain)
+            self._favour[key] = min(MOST_FAVOUR, max(LEAST_FAVOUR, favour))

@@ -20,7 +20,7 @@ from planner.search.structures import ROOT, WIDEST
 from planner.search.survey import survey
 from planner.worlds.protocol import Skipping, Stage
 
-SKIPPING_AFTER, SKIPPING_SAMPLE = 15_000, 24
+SKIPPING_AFTER, SKIPPING_SAMPLE = 10_000, 24
 """The work after which so many of the graph's routes show what a step can do without."""
 SECOND_LOOK = 100_000
 """The work after which a level that still stands is surveyed again."""
@@ -77,7 +77,7 @@ class LevelSearch:
             self.states_seen += self._meter.budget.states - before
         if (route := self.graph.route) and not self.winner:
             self.winner = str(self.lineup.alternation.current)
-            self._context.reward(self.lineup.alternation.current, self.lineup.work)
+            self.lineup.reward(route)
         return route
 
     def stop(self) -> None:
@@ -213,8 +213,7 @@ class LevelSearch:
         """No clear is in the graph. Doubt in turn the prefix, moves, states and mask."""
         graph, lens, insight = self.graph, self.graph.lens, self._stage.insight
         self._ran_dry |= graph.head.breadth > 1
-        self._skipping_at = math.inf
-        if self._is_skipping and isinstance(self._stage, Skipping):
+        if self._is_skipping and graph.head.breadth > 1 and isinstance(self._stage, Skipping):
             self._is_skipping = self._stage.skip_needless_work([])
             self._begin(lens)
         elif graph.head.origin != ROOT:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,6 +36,37 @@ MODEL_WEIGHT = 1.0
 """A model that does not fit the level ends at once."""
 PUZZLED_WEIGHT = 1.5
 """Of blind play, once a graph of the level has run dry."""
+
+
+class Plan(NamedTuple):
+    method: str
+    kind: str
+    weight: float
+    options: dict[str, Any]
+
+
+REGIONS = {"sample": 12, "region_share": 0.02}
+INFORMED = (
+    Plan("beam", "beam", 0.9, {}),
+    Plan("beam", "beam", 0.6, {"sample": 10, "forgets": True}),
+    Plan("events", "novelty", 1.3, {"sample": 8}),
+    Plan("regions", "novelty", 0.6, REGIONS),
+    Plan("sweeps", "sweeps", 0.8, {}),
+)
+"""The searches that go by the win check, or by the user's heuristic."""
+GUESSED = (
+    Plan("beam", "beam", 1.0, {}),
+    Plan("events", "novelty", 1.2, {"sample": 8}),
+    Plan("sweeps", "sweeps", 0.7, {}),
+)
+BLIND = Plan("events", "novelty", 0.4, {"sample": 12}), Plan("regions", "novelty", 0.4, REGIONS)
+"""Those that go by no signal, beside a win check."""
+UNINFORMED = (
+    Plan("beam", "beam", 0.5, {}),
+    Plan("events", "novelty", 0.8, {"sample": 12}),
+    Plan("regions", "novelty", 0.6, REGIONS),
+    Plan("sweeps", "sweeps", 0.5, {}),
+)
 
 
 class Lineup:
@@ -77,6 +109,15 @@ class Lineup:
         graph = self._graph
         ends = (node for way in ways for node in graph.walk(ROOT, way)[-1:] if node >= ROOT)
         self._add([Entry("revisit", Script(graph, map(graph.share, ends)), WEIGHTS["revisit"])])
+
+    def reward(self, route: Route) -> None:
+        """The first states of a graph are found by all, so only the later ones earn favour."""
+        graph, turns = self._graph, self.alternation
+        nodes, node = [], ROOT
+        for action in route:
+            nodes.append(node := dict(graph.edges(node)).get(action, node))
+        finders = [turns.finder_of(node) for node in nodes if node > ROOT + len(graph) / 20]
+        self._context.reward([*finders, turns.current], turns.entries, self.work)
 
     def scene(self, also: Sequence[Grid] = ()) -> Scene:
         graph, chance = self._graph, self._context.chance
@@ -122,25 +163,24 @@ class Lineup:
         graph, check, last = self._graph, self.signals.win_check, self._context.last_route
         if last:
             yield Entry("encore", Script(graph, map(graph.play, [last])), WEIGHTS["encore"])
-        yield Entry("events", Queue(graph, "novelty", 0, self._facts), 1.0)
         if self._facts != FRAME_FACTS:
-            yield Entry("events", Queue(graph, "novelty", 0, FRAME_FACTS), 0.5)
-        if not check:
-            yield Entry("beam", Queue(graph, "beam", 0, self._facts), 0.5)
-            yield Entry("sweeps", Queue(graph, "sweeps", 0, self._facts), 0.5)
+            yield Entry("events", Queue(graph, "novelty", 0, FRAME_FACTS, sample=12), 0.5)
+        yield from self._searches(BLIND if check else UNINFORMED, 0, 1.0)
         if graph.stage.save() is None:
             yield self._queue("roam")
         yield self._queue("doubts", check.number if check else 0)
         yield Entry("blind", Queue(graph, "blind"), PUZZLED_WEIGHT if puzzled else WEIGHTS["blind"])
 
     def _toward(self, signal: Signal) -> Iterator[Entry]:
-        for method, kind in ("beam", "beam"), ("events", "novelty"), ("sweeps", "sweeps"):
-            yield Entry(
-                method,
-                Queue(self._graph, kind, signal.number, self._facts),
-                signal.belief,
-                signal.name,
-            )
+        plans = GUESSED if signal.goal and signal is not self.signals.own else INFORMED
+        return self._searches(plans, signal.number, signal.belief, signal.name)
+
+    def _searches(
+        self, plans: Sequence[Plan], signal: int, belief: float, name: str = ""
+    ) -> Iterator[Entry]:
+        for plan in plans:
+            queue = Queue(self._graph, plan.kind, signal, self._facts, **plan.options)
+            yield Entry(plan.method, queue, belief * plan.weight, name, repr(plan))
 
     def _guessing_models(self) -> Iterator[Entry]:
         for name, model in self._context.models.items():

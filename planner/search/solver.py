@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 TURN = 10_000
 """The work between two looks at the memory and at what is left of the budget."""
-FIRST_SHORTENING = 0.1
+FIRST_SHORTENING = 0.04
 """A new route gets this share of the work that it took, before the next level begins."""
 CLOSING_SHARE = 0.12
 """The end of the budget goes to shortening, since a level cleared then could get none."""

@@ -128,7 +128,7 @@ class Options(ctypes.Structure):
     _fields_ = _fields(
         **dict.fromkeys(("signal", "families", "listens", "width", "longest"), c_int32),
         sample=c_int32,
-        flags=c_int32,
+        forgets=c_int32,
         region_share=ctypes.c_float,
         action_count=c_int32,
         actions=ctypes.POINTER(c_int32),

@@ -48,8 +48,8 @@ static void rate_rarity(Beam *self) {
     for (Candidate *c = first; c < end; c++) {
         float rarest = 1e18;
         FOR_EACH_FACT(fact, g, c->node, self->queue.options.families) {
-            float expected =
-                (float)(++AT(self->counts, fact) + (self->queue.options.flags & 1 ? 0 : AT(self->kept, fact))) * values_like(g, fact);
+            int before = self->queue.options.forgets ? 0 : AT(self->kept, fact);
+            float expected = (float)(++AT(self->counts, fact) + before) * values_like(g, fact);
             rarest = MIN(rarest, expected);
         }
         c->rarity = rarest + (float)(c - first) / self->next.count;
@@ -91,7 +91,8 @@ static bool advance(Queue *q) {
         self->width *= 2, begin_pass(self);
     NodeId id = self->layer.items[self->done++];
     if (q->options.sample) try_sample(q->graph, id, q->options.sample);
-    const Ints *children = q->options.sample ? known_children(q->graph, id) : children_of(q->graph, id, &q->only);
+    const Ints *children =
+        q->options.sample ? known_children(q->graph, id) : children_of(q->graph, id, &q->only);
     for (int i = 0; i < children->count; i++) {
         NodeId child = children->items[i];
         if (meets(q, child))

@@ -120,40 +120,54 @@ const Ints *known_children(Graph *g, NodeId id) {
     return &g->children;
 }
 
+// The moves that an expansion would try.
+typedef struct {
+    int keys[UNDO], key_count;
+    Spot spots[MOST_SPOTS];
+    int untried[UNDO + MOST_SPOTS], untried_count; // Counted through the keys and then the spots.
+} Moves;
+
+// Returns how many there are, tried or not.
+static int list_moves(Graph *g, NodeId id, Moves *m) {
+    m->key_count = list_keys(g, id, m->keys), m->untried_count = 0;
+    int count = m->key_count + draw_spots(g, id, m->spots);
+    for (int i = 0; i < count; i++) {
+        int action = i < m->key_count ? m->keys[i] : click_at(m->spots[i - m->key_count].cell);
+        if (!find_edge(g, id, action)) m->untried[m->untried_count++] = i;
+    }
+    return count;
+}
+
+static void try_move(Graph *g, NodeId id, const Moves *m, int i) {
+    if (i >= m->key_count) return try_spot(g, id, &m->spots[i - m->key_count]);
+    NodeId target = graph_follow(g, id, m->keys[i]);
+    node_at(g, target)->sibling_of = id;
+}
+
 // Tries one move that is new here. False if there is none.
 bool try_untried(Graph *g, NodeId id) {
-    Spot spots[MOST_SPOTS];
-    int keys[UNDO], key_count = list_keys(g, id, keys), untried[UNDO + MOST_SPOTS], count = 0;
-    int spot_count = draw_spots(g, id, spots);
-    for (int i = 0; i < key_count + spot_count; i++)
-        if (!find_edge(g, id, i < key_count ? keys[i] : click_at(spots[i - key_count].cell)))
-            untried[count++] = i;
-    if (!count) return false;
-    int chosen = untried[(int)(count * pow(uniform(&g->seed), 2))];
+    Moves m;
+    list_moves(g, id, &m);
+    if (!m.untried_count) return false;
     mark_children(g, id);
-    chosen < key_count ? (void)graph_follow(g, id, keys[chosen])
-                       : try_spot(g, id, &spots[chosen - key_count]);
+    try_move(g, id, &m, m.untried[(int)(m.untried_count * pow(uniform(&g->seed), 2))]);
     return true;
 }
 
-// Tries some of the moves that are new here. False if no more are left.
+// Tries `size` of the new moves, or all if that is 0 or going back is dear. True if more are left.
 bool try_sample(Graph *g, NodeId id, int size) {
-    Spot spots[MOST_SPOTS];
-    int keys[UNDO], key_count = list_keys(g, id, keys), untried[UNDO + MOST_SPOTS], count = 0;
-    if (node_at(g, id)->breadth >= g->breadth) return false;
-    int spot_count = draw_spots(g, id, spots);
-    if (key_count + spot_count <= size) return graph_expand(g, id), false;
-    for (int i = 0; i < key_count + spot_count; i++)
-        if (!find_edge(g, id, i < key_count ? keys[i] : click_at(spots[i - key_count].cell)))
-            untried[count++] = i;
+    Moves m;
+    if (!size || !g->game.save || node_at(g, id)->breadth || g->breadth > 1)
+        return graph_expand(g, id), false;
+    bool is_all = list_moves(g, id, &m) <= size;
     mark_children(g, id);
-    for (; size && count; size--) {
-        int *place = &untried[below(&g->seed, count)], chosen = *place;
-        *place = untried[--count];
-        chosen < key_count ? (void)graph_follow(g, id, keys[chosen])
-                           : try_spot(g, id, &spots[chosen - key_count]);
+    for (int i = 0; i < m.untried_count && size && !is_stopped(g); i++) {
+        int wanted = is_all ? m.untried_count : size;
+        if (below(&g->seed, m.untried_count - i) < wanted)
+            try_move(g, id, &m, m.untried[i]), size--;
     }
-    return count;
+    if (is_all && !is_stopped(g)) node_at(g, id)->breadth = 1;
+    return !size && !is_all;
 }
 
 // Tries a few of the moves that an expansion leaves out, and tells the queues what they find.

@@ -21,7 +21,7 @@ typedef struct {
     int64_t steps, states, deaths, backtracks[WAYS_BACK], most_steps;
     double work, deadline;
     double step_price; // What each step costs beyond its time.
-    int32_t stopped; // Once it is set, nothing is stepped.
+    int32_t stopped;   // Once it is set, nothing is stepped.
 } Budget;
 
 enum { GOING, OUT_OF_STEPS, OUT_OF_TIME, FAILED };
@@ -96,7 +96,7 @@ typedef enum { FLAT, WIN_GAP, PICTURE, ANIMATION, LATENESS } SignalKind;
 // A distance to search by. Each node is measured once.
 typedef struct {
     SignalKind kind;
-    int32_t action; // For ANIMATION.
+    int32_t action;        // For ANIMATION.
     VECTOR(float) known;   // By node, and 0 until it is measured. A true 0 is stored as a speck.
     VECTOR(float) weights; // For LATENESS: by fact, and 0 for those that are not on the route.
     VECTOR(float) starts;  // The same for each variable's value at the start.

@@ -16,11 +16,9 @@ static int by_changes(const void *a, const void *b) {
 // Lists the variables in which a state differs from its parent. `sums` is all zeros, and stays so.
 static void list_changes(Graph *g, NodeId id, int families, Ints *sums, Ints *changed) {
     NodeId both[] = {id, node_at(g, id)->parent};
-    for (int i = 0; i < 2; i++)
-        FOR_EACH_FACT(fact, g, both[i], families)
-            AT(*sums, g->facts.items[fact].variable) += (i ? -1 : 1) * (int16_t)mix(fact, 0);
-    for (int i = 0; i < 2; i++)
-        FOR_EACH_FACT(fact, g, both[i], families) {
+    for (int i = 0; i < 2; i++) FOR_EACH_FACT(fact, g, both[i], families)
+    AT(*sums, g->facts.items[fact].variable) += (i ? -1 : 1) * (int16_t)mix(fact, 0);
+    for (int i = 0; i < 2; i++) FOR_EACH_FACT(fact, g, both[i], families) {
             int32_t variable = g->facts.items[fact].variable;
             if (sums->items[variable]) PUSH(*changed, variable);
             sums->items[variable] = 0;
@@ -36,7 +34,8 @@ void regions_learn(Regions *regions, Graph *g, int families, double share) {
                      &changed);
         PUSH(ends, changed.count);
     }
-    for (int variable = 0; variable < g->variables.count; variable++) PUSH(rates, (Rate){variable, 0});
+    for (int variable = 0; variable < g->variables.count; variable++)
+        PUSH(rates, (Rate){variable, 0});
     for (int i = 0; i < changed.count; i++) rates.items[changed.items[i]].changes++;
     qsort(rates.items, rates.count, sizeof(Rate), by_changes);
     for (int rank = 0; rank < rates.count; rank++) AT(ranks, rates.items[rank].variable) = rank;
@@ -58,6 +57,6 @@ void regions_learn(Regions *regions, Graph *g, int families, double share) {
 uint64_t region_of(Regions *regions, Graph *g, NodeId id, int families) {
     uint64_t sum = 0;
     FOR_EACH_FACT(fact, g, id, families)
-        if (!AT(*regions, g->facts.items[fact].variable)) sum += mix(fact, 5);
+    if (!AT(*regions, g->facts.items[fact].variable)) sum += mix(fact, 5);
     return sum;
 }

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 LEAST_EFFORT = 2500
 """Of the mean step. Quicker ones are not worth the risk."""
-LEAST_SHARE = 0.12
+LEAST_SHARE, LEAST_GAIN = 0.12, 0.03
 MOST_TRIALS = 12
 VARIES = 1
 
@@ -36,20 +36,22 @@ def skip_needless_work(stage: "CompiledStage", routes: Sequence[Route]) -> bool:
     codes, count = stage.machine.codes_of(stage.source)
     address = library.skipping_measure(codes, count)
     tallies = list((Tally * count).from_address(address)) if address else []
-    effort, expected = stage.effort, list(_play(stage, routes))
-    effort = stage.effort - effort
-    for tally in _costly(tallies, effort) if effort > LEAST_EFFORT * len(expected) else ():
-        tally.is_skipped = True
+    began, expected = stage.effort, list(_play(stage, routes))
+    least = stage.effort - began
+    for tally in _costly(tallies, least) if least > LEAST_EFFORT * len(expected) else ():
+        tally.is_skipped, began = True, stage.effort
         library.skipping_apply()
-        tally.is_skipped = all(a == b for a, b in zip(_play(stage, routes), expected, strict=True))
+        is_same = all(a == b for a, b in zip(_play(stage, routes), expected, strict=True))
+        tally.is_skipped = is_same and stage.effort - began < least * (1 - LEAST_GAIN)
+        least = stage.effort - began if tally.is_skipped else least
     library.skipping_apply()
     return any(tally.is_skipped for tally in tallies)
 
 
 def _costly(tallies: list[Tally], effort: int) -> list[Tally]:
-    """Callers come before the functions that they call."""
+    """Callers come after the functions that they call, since the least skipping is the safest."""
     chosen = [t for t in tallies if t.result != VARIES and t.effort > LEAST_SHARE * effort]
-    return sorted(chosen, key=lambda tally: -tally.effort)[:MOST_TRIALS]
+    return sorted(chosen, key=lambda tally: tally.effort)[:MOST_TRIALS]
 
 
 def _play(stage: "CompiledStage", routes: Sequence[Route]) -> Iterator[tuple[object, ...]]:
