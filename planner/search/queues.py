@@ -34,11 +34,12 @@ class Queue:
         only: Sequence[Action] = (),
         sample: int = 0,
         forgets: bool = False,
+        is_quick: bool = False,
         region_share: float = 0.0,
     ) -> None:
         self._graph, self._library = graph, library()
         actions = (ctypes.c_int32 * len(only))(*map(pack_action, only))
-        options = Options(signal, families, listens, width, longest, sample, forgets, region_share, len(only), actions)
+        options = Options(signal, families, listens, width, longest, sample, forgets, is_quick, region_share, len(only), actions)
         self._address = getattr(self._library, f"open_{kind}")(graph.address, ctypes.byref(options))
 
     def offer(self, nodes: Iterable[NodeId]) -> None:

@@ -129,6 +129,7 @@ class Options(ctypes.Structure):
         **dict.fromkeys(("signal", "families", "listens", "width", "longest"), c_int32),
         sample=c_int32,
         forgets=c_int32,
+        is_quick=c_int32,
         region_share=ctypes.c_float,
         action_count=c_int32,
         actions=ctypes.POINTER(c_int32),

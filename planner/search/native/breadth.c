@@ -34,20 +34,40 @@ Queue *open_breadth(Graph *g, const Options *options) {
 
 enum { TOURNAMENT = 8 };
 
-// Goes back to the nearest of a few states that were expanded.
+typedef struct {
+    Queue queue;
+    Ints doubted; // How often each fact has held in a state that was gone back to.
+} Doubts;
+
+static int least_doubted(Doubts *self, NodeId id) {
+    int least = INT32_MAX;
+    FOR_EACH_FACT(fact, self->queue.graph, id, self->queue.options.families)
+    least = MIN(least, AT(self->doubted, fact));
+    return least;
+}
+
+// Goes back to one of a few expanded states: the nearest, or else the one with the newest fact.
 static bool doubt(Queue *q) {
+    Doubts *self = (Doubts *)q;
     Graph *g = q->graph;
     NodeId best = g->origin;
-    for (int i = 0, size = 1 + below(&g->seed, TOURNAMENT); i < size; i++) {
+    bool by_distance = q->options.signal && below(&g->seed, 3) == 0;
+    double least = 1e300;
+    for (int i = 0; i < (by_distance ? TOURNAMENT : TOURNAMENT * TOURNAMENT); i++) {
         NodeId id = node_at(g, ROOT + below(&g->seed, g->nodes.count - ROOT))->parent;
-        if (id && (!i || distance_of(q, id) < distance_of(q, best))) best = id;
+        double rank = !id ? 1e300 : by_distance ? distance_of(q, id) : least_doubted(self, id);
+        if (rank < least) best = id, least = rank;
     }
+    if (below(&g->seed, TOURNAMENT * TOURNAMENT) == 0) best = g->origin; // It has no facts.
+    FOR_EACH_FACT(fact, g, best, q->options.families) AT(self->doubted, fact)++;
     try_pruned(g, best);
     return offers(node_at(g, best)->available, CLICK) || offers(node_at(g, best)->available, UNDO);
 }
 
+static void close_doubts(Queue *q) { free(((Doubts *)q)->doubted.items); }
+
 Queue *open_doubts(Graph *g, const Options *options) {
-    Queue *q = new_queue(sizeof(Queue), g, options);
-    q->advance = doubt;
+    Queue *q = new_queue(sizeof(Doubts), g, options);
+    q->advance = doubt, q->close = close_doubts;
     return q;
 }

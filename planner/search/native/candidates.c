@@ -7,6 +7,7 @@ enum {
     GROUND_AREA = 48,
     GROUND_STRIDE = 6,
     MOST_PATCHES = 4,
+    REACH = 12,
     BLOCK = 4,
     BLOCKS = FRAME_SIZE / BLOCK
 };
@@ -17,6 +18,7 @@ typedef struct {
     uint16_t blocks[BLOCKS + 4][BLOCKS + 4]; // The colours in each block, within a margin.
     int appeared, change_x, change_y;        // The new colours, and the middle of the rarest.
     int patch_count, patches[MOST_PATCHES];  // The first objects that have changed.
+    const Ranker *ranker;
     Spot *spots;
     int count;
 } View;
@@ -67,6 +69,16 @@ static uint64_t colours_near(const View *view, int x, int y, int reach) {
     return colours;
 }
 
+static uint64_t cells_in_line(const View *view, int x, int y) {
+    uint64_t hash = 0;
+    for (int offset = -REACH; offset <= REACH; offset += 2) {
+        int across = view->frame[y * FRAME_SIZE + (x + offset + FRAME_SIZE) % FRAME_SIZE],
+            down = view->frame[(y + offset + FRAME_SIZE) % FRAME_SIZE * FRAME_SIZE + x];
+        hash = hash * 257 + across * 16 + down;
+    }
+    return hash;
+}
+
 static void add_spot(View *view, int x, int y, int source) {
     int cell = y * FRAME_SIZE + x, grain = source == ON_GROUND ? GROUND_STRIDE : 1;
     if (MIN(x, y) < 0 || MAX(x, y) >= FRAME_SIZE || view->objects.labels[cell] < 0 ||
@@ -92,6 +104,8 @@ static void add_spot(View *view, int x, int y, int source) {
     spot->cell = cell;
     for (int feature = 0; feature < FEATURES; feature++)
         spot->features[feature] = mix(values[feature], feature) % SLOTS;
+    bool is_worth_it = has_shape && was_ever_useful(view->ranker, spot);
+    spot->context = is_worth_it ? 1 + mix(kind, cells_in_line(view, x, y)) % (CONTEXTS - 1) : 0;
 }
 
 // Only a square can be a cell of the game's own grid.
@@ -118,7 +132,7 @@ int find_spots(Graph *g, NodeId id, Spot *spots) {
     graph_frame(g, id == ROOT ? id : node_at(g, id)->parent, view.before);
     find_objects(view.frame, g->shown, &view.objects);
     read_blocks(&view), read_changes(&view);
-    view.spots = spots, view.count = 0;
+    view.ranker = g->ranker, view.spots = spots, view.count = 0;
     int total = view.objects.count, first = total > MOST_SPOTS / 2 ? below(&g->seed, total) : 0;
     for (int i = 0; i < MIN(total, MOST_SPOTS - 150); i++) {
         int middle = view.objects.items[(first + i) % total].middle;

@@ -5,6 +5,7 @@
 
 // A click's colour; its object's kind; that kind at that place; that kind after the last change;
 // its colour at its offset from that change; and the colours near it, and further around.
+enum { CONTEXTS = 1 << 20 };
 enum { COLOUR, KIND, PLACE, AFTER, OFFSET, NEAR, AROUND, FEATURES };
 enum { MOST_SPOTS = 600, SLOTS = 1 << 17 };
 
@@ -13,6 +14,7 @@ typedef struct {
     uint32_t features[FEATURES];
     int32_t cell;
     float chance, bar;
+    uint32_t context; // A hash of its kind, and of the cells in line with it.
 } Spot;
 
 // A region of one colour, joined by its sides.
@@ -37,5 +39,6 @@ int find_spots(Graph *g, NodeId id, Spot *spots);
 EXPORT Ranker *ranker_open(void);
 EXPORT void ranker_close(Ranker *ranker);
 EXPORT void ranker_doubt(Ranker *ranker);
+bool was_ever_useful(const Ranker *ranker, const Spot *spot);
 float chance_of(const Ranker *ranker, const Spot *spot);
 void learn(Ranker *ranker, const Spot *spot, bool is_useful);

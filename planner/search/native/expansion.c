@@ -9,7 +9,7 @@ static const float SURE = 0.1;
 static const float WIDENING = 5; // Each widening of the search multiplies every chance by this.
 // By breadth, the spacing of the clicks that are tried whatever they did before.
 static const int LATTICES[WIDEST + 1] = {0, 0, 0, 8, 4, 2, 1};
-enum { VERDICT_FRAMES = 6, MOST_JUDGES = 10, PRUNED_A_TURN = 6 };
+enum { VERDICT_FRAMES = 6, MOST_JUDGES = 10, PRUNED_A_TURN = 5, PROVEN_A_TURN = 60 };
 
 // NO_NODE if the game could not be brought there.
 static NodeId step_from(Graph *g, NodeId id, int action) {
@@ -64,6 +64,7 @@ static int draw_spots(Graph *g, NodeId id, Spot *spots) {
     for (int i = 0; i < count; i++) {
         Spot spot = spots[i];
         float chance = chance_of(g->ranker, &spot), share = chance / sure, luck = uniform(&g->seed);
+        if (g->breadth > 1 && spot.context) luck = 0;
         if (share * share * share <= luck) continue;
         spot.bar = sure * cbrtf(luck), spot.chance = roundf(chance * 5) - i * 1e-4f;
         spots[kept++] = spot;
@@ -177,8 +178,10 @@ void try_pruned(Graph *g, NodeId id) {
     mark_children(g, id);
     if (offers(node_at(g, id)->available, UNDO)) graph_follow(g, id, UNDO);
     if (offers(node_at(g, id)->available, CLICK)) {
-        for (int i = 0, count = find_spots(g, id, spots); i < PRUNED_A_TURN && count; i++)
-            try_spot(g, id, &spots[below(&g->seed, count)]);
+        for (int i = 0, count = find_spots(g, id, spots); i < count; i++) {
+            int tries = spots[i].context ? PROVEN_A_TURN : PRUNED_A_TURN;
+            if (below(&g->seed, count) < tries) try_spot(g, id, &spots[i]);
+        }
         try_click(g, id, below(&g->seed, FRAME_CELLS));
     }
     while (first_new < g->nodes.count) graph_share(g, first_new++);

@@ -10,6 +10,7 @@ typedef struct {
 
 struct Ranker {
     Record records[SLOTS];
+    bool is_futile[CONTEXTS]; // Whether the last click in each context was.
 };
 
 static const float VARIANCES[FEATURES] = {1, 4, 4, 1.5, 1.5, 1.5, 1};
@@ -31,6 +32,10 @@ void ranker_doubt(Ranker *ranker) {
     }
 }
 
+bool was_ever_useful(const Ranker *ranker, const Spot *spot) {
+    return ranker->records[spot->features[KIND]].hits > 0;
+}
+
 float chance_of(const Ranker *ranker, const Spot *spot) {
     float odds = 0, variance = 0;
     for (int feature = 0; feature < FEATURES; feature++) {
@@ -42,11 +47,13 @@ float chance_of(const Ranker *ranker, const Spot *spot) {
     bool has_hit =
         place->hits > RARE_HIT * place->tries && after->hits + 0.5f > RARE_HIT * after->tries;
     float chance = 1 / (1 + expf(-odds - OPTIMISM * sqrtf(variance)));
-    return has_hit ? MAX(chance, 0.3f) : chance;
+    return has_hit || (spot->context && !ranker->is_futile[spot->context]) ? MAX(chance, 0.3f)
+                                                                           : chance;
 }
 
 // One Newton step, as if the weights were independent.
 void learn(Ranker *ranker, const Spot *spot, bool is_useful) {
+    ranker->is_futile[spot->context] = !is_useful;
     float odds = 0, variances[FEATURES], total = 0;
     for (int feature = 0; feature < FEATURES; feature++) {
         const Record *r = &ranker->records[spot->features[feature]];

@@ -1,19 +1,34 @@
 // Best first over sweeps. A sweep is IW(1) from one state with a fresh table, so it visits each
 // pose of each part once, and independent parts cost their sum. Novelty picks the next base.
+//
+// A *quick* sweep takes one step for each state, by trying moves in one order only. It has two
+// parts. One takes a few actions that are no arrows, such as selecting or turning a piece, then
+// goes along one axis, and then along the other. The other tries each subset of some clicks that
+// lie together, as on a panel of switches.
 #include "queue.h"
 
 #include <math.h>
+
+typedef struct {
+    NodeId node;
+    int16_t arrow; // The one that led here, or 0 before the first.
+    int16_t depth;
+    int16_t first_click; // From 1, of those of the panel that may follow. Or 0, off the panel.
+} Stop;
 
 typedef struct {
     Queue queue;
     Buckets bases;
     Ints used;     // How often each fact has held in a base.
     Ints swept_in; // The last sweep that met each fact.
-    Ints open;
+    VECTOR(Stop) open;
+    Ints panel;
     int32_t sweep, next;
 } Sweeps;
 
-enum { LARGEST_SWEEP = 4000, MOST_UPDATES = 200 };
+enum { LARGEST_SWEEP = 4000, MOST_UPDATES = 200, LONGEST_PREFIX = 5 };
+enum { LEAST_CLICKS = 4, MOST_CLICKS = 9 };
+enum { UP = 1, DOWN, LEFT, RIGHT };
 static const double GREED = 0.4; // The share of sweeps that start from the lowest distance.
 
 static float worth(Queue *q, NodeId id) {
@@ -39,6 +54,32 @@ static bool is_novel(Sweeps *self, NodeId id) {
     return has_new_fact;
 }
 
+static int by_value(const void *a, const void *b) { return *(int32_t *)a - *(int32_t *)b; }
+
+// The useful clicks that lie nearest to one of them: around it, in its row or in its column.
+static void choose_panel(Sweeps *self, NodeId base) {
+    enum { ACTION_BITS = 15, STRETCH = 8 };
+    Graph *g = self->queue.graph;
+    Ints *panel = &self->panel;
+    graph_expand(g, base);
+    panel->count = 0;
+    FOR_EACH_EDGE(edge, g, base) {
+        if ((edge->action & 7) == CLICK && edge->target >= ROOT && edge->target != base)
+            PUSH(*panel, edge->action);
+    }
+    if (!panel->count) return;
+    int middle = panel->items[below(&g->seed, panel->count)], shape = below(&g->seed, 3);
+    for (int32_t *click = panel->items; click < panel->items + panel->count; click++) {
+        int across = abs((*click >> 3 & 63) - (middle >> 3 & 63)) * (shape == 1 ? STRETCH : 1);
+        int down = abs((*click >> 9) - (middle >> 9)) * (shape == 2 ? STRETCH : 1);
+        *click |= MAX(across, down) << ACTION_BITS;
+    }
+    qsort(panel->items, panel->count, sizeof *panel->items, by_value);
+    int size = LEAST_CLICKS + below(&g->seed, MOST_CLICKS - LEAST_CLICKS + 1);
+    panel->count = MIN(panel->count, size);
+    for (int i = 0; i < panel->count; i++) panel->items[i] &= (1 << ACTION_BITS) - 1;
+}
+
 static void begin_sweep(Sweeps *self) {
     Queue *q = &self->queue;
     int index =
@@ -47,7 +88,63 @@ static void begin_sweep(Sweeps *self) {
     FOR_EACH_FACT(fact, q->graph, base, q->options.families) AT(self->used, fact)++;
     self->sweep++, self->next = self->open.count = 0;
     is_novel(self, base);
-    PUSH(self->open, base);
+    PUSH(self->open, (Stop){.node = base});
+    if (!q->options.is_quick) return;
+    choose_panel(self, base);
+    PUSH(self->open, (Stop){.node = base, .first_click = 1});
+}
+
+static void arrive(Sweeps *self, Stop stop) {
+    if (stop.node < ROOT) return;
+    if (is_novel(self, stop.node) || (stop.depth == 1 && stop.node != self->open.items[0].node))
+        PUSH(self->open, stop);
+    offer(&self->queue, stop.node);
+}
+
+static bool is_arrow(int action) { return action >= UP && action <= RIGHT; }
+static int axis_of(int arrow) { return arrow >= LEFT; }
+
+static void go_everywhere(Sweeps *self, Stop from) {
+    Queue *q = &self->queue;
+    const Ints *children = children_of(q->graph, from.node, &q->only);
+    for (int i = 0; i < children->count; i++)
+        arrive(self, (Stop){.node = children->items[i], .depth = from.depth + 1});
+}
+
+// The sweeps take turns with the axis that comes first.
+static void go_straight(Sweeps *self, Stop from) {
+    Graph *g = self->queue.graph;
+    uint32_t available = node_at(g, from.node)->available;
+    bool has_arrows = offers(available, UP) || offers(available, LEFT);
+    if (!from.arrow && from.depth < (has_arrows ? LONGEST_PREFIX : 1)) {
+        graph_expand(g, from.node);
+        // By index, since measuring a state may add edges.
+        for (int i = node_at(g, from.node)->first_edge; i; i = g->edges.items[i].next)
+            if (!is_arrow(g->edges.items[i].action))
+                arrive(self, (Stop){.node = g->edges.items[i].target, .depth = from.depth + 1});
+    }
+    for (int arrow = UP; arrow <= RIGHT; arrow++) {
+        bool may_turn = axis_of(from.arrow) == self->sweep % 2 && axis_of(arrow) != self->sweep % 2;
+        if (!offers(available, arrow)) continue;
+        if (from.arrow && arrow != from.arrow && !may_turn) continue;
+        NodeId child = graph_follow(g, from.node, arrow);
+        if (child >= ROOT && !g->refills) relax(g, from.node, arrow, child);
+        arrive(self, (Stop){.node = child, .arrow = arrow, .depth = from.depth + 1});
+    }
+}
+
+// A click that takes the last one's place, as when each selects a piece, ends the subset.
+static void click_on(Sweeps *self, Stop from) {
+    Graph *g = self->queue.graph;
+    for (int i = from.first_click - 1; i < self->panel.count; i++) {
+        NodeId child = graph_follow(g, from.node, self->panel.items[i]);
+        if (child < ROOT || child == from.node) continue;
+        offer(&self->queue, child);
+        Edge *direct =
+            from.depth ? find_edge(g, self->open.items[0].node, self->panel.items[i]) : NULL;
+        if (!direct || direct->target != child)
+            PUSH(self->open, (Stop){.node = child, .depth = from.depth + 1, .first_click = i + 2});
+    }
 }
 
 static bool advance(Queue *q) {
@@ -56,19 +153,15 @@ static bool advance(Queue *q) {
         if (!self->bases.count) return false;
         begin_sweep(self);
     }
-    const Ints *children = children_of(q->graph, self->open.items[self->next++], &q->only);
-    for (int i = 0; i < children->count; i++) {
-        if (is_novel(self, children->items[i]) || self->next == 1)
-            PUSH(self->open, children->items[i]);
-        offer(q, children->items[i]);
-    }
+    Stop from = self->open.items[self->next++];
+    (from.first_click ? click_on : q->options.is_quick ? go_straight : go_everywhere)(self, from);
     return true;
 }
 
 static void close_sweeps(Queue *q) {
     Sweeps *self = (Sweeps *)q;
     buckets_close(&self->bases), free(self->used.items), free(self->swept_in.items),
-        free(self->open.items);
+        free(self->open.items), free(self->panel.items);
 }
 
 Queue *open_sweeps(Graph *g, const Options *options) {
