@@ -1,6 +1,6 @@
 """The distinct states that a search reaches in one run, and in parts that resume one another.
 
-    python experiments/resumes.py GAMES_DIR RUN GAME:LEVEL... [--steps 20000] [--parts 4]
+    python experiments/resumes.py GAMES_DIR RUN GAME:LEVEL... [--steps 400000] [--parts 4]
 
 RUN has routes to those levels. A state is a frame without the counters, whatever the search's keys.
 """
@@ -8,47 +8,32 @@ RUN has routes to those levels. A state is a frame without the counters, whateve
 import argparse
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import planner
-from planner.actions import frame_hash
 from planner.findings import Clear
-from planner.runs.attempt import open_world, search
-from planner.search.survey import survey
+from planner.runs.attempt import attempt
+from planner.search.graph import Graph
 from planner.worlds.catalog.lookup import open_catalog
 
 DEAF = SimpleNamespace(cleared=lambda levels: None, progress=lambda level, cost: None)
 
 
-def watched(world, level, hear):
-    """`world`, with each frame that a step shows in `level` passed to `hear`."""
-    enter = world.enter
-
-    def enter_watched(routes):
-        stage = enter(routes)
-        if len(routes) == level - 1:
-            step = stage.step
-            stage.step = lambda action: hear(step(action))
-        return stage
-
-    world.enter = enter_watched
-    return world
-
-
 def distinct_states(game, routes, steps, parts):
-    level, states, unsolved = len(routes) + 1, set(), None
-    settings = planner.Settings(seconds=None, steps=steps // parts, level=level)
-    mask = survey(open_world(game, settings).enter(routes), 0).mask
+    looks, unsolved, close = set(), None, Graph.close
+    settings = planner.Settings(seconds=None, steps=steps // parts, level=len(routes) + 1)
 
-    def hear(seen):
-        states.add(frame_hash(seen.grid * ~mask))
-        return seen
+    def count_and_close(graph):
+        if graph.address and graph.stage.start.levels == len(routes):
+            looks.update(graph[node].look for node in graph.nodes)
+        close(graph)
 
-    for _ in range(parts):
-        world = watched(open_world(game, settings), level, hear)
-        unsolved = search(world, settings, [*map(Clear, routes)], DEAF, unsolved).unsolved
-        if unsolved is None:
-            return "cleared, or never begun"
-    return len(states)
+    with patch.object(Graph, "close", count_and_close):
+        for _ in range(parts):
+            unsolved = attempt(game, settings, [*map(Clear, routes)], DEAF, unsolved).unsolved
+            if unsolved is None:
+                return "cleared, or never begun"
+    return len(looks)
 
 
 def main():
@@ -56,7 +41,7 @@ def main():
     parser.add_argument("games_dir", type=Path)
     parser.add_argument("run", type=Path)
     parser.add_argument("levels", nargs="+")
-    parser.add_argument("--steps", type=int, default=20_000)
+    parser.add_argument("--steps", type=int, default=400_000)
     parser.add_argument("--parts", type=int, default=4)
     args = parser.parse_args()
     for task in args.levels:

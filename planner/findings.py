@@ -76,6 +76,17 @@ class Cost:
     steps_by_search: dict[str, int] = field(default_factory=dict)
     """Of one level: the steps that each search took."""
 
+    def describe_searches(self) -> str:
+        """Which search won a level, and what share of the steps each had."""
+        total = sum(self.steps_by_search.values())
+        shares = ", ".join(
+            f"{name} {steps / total:.0%}"
+            for name, steps in self.steps_by_search.items()
+            if steps * 200 > total > 0
+        )
+        parts = self.won_by and f"won by {self.won_by}", shares and f"steps went to {shares}"
+        return "; ".join(filter(None, parts))
+
 
 @dataclass(frozen=True)
 class GraphExcerpt:

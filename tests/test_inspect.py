@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from par_runs import save_par
@@ -49,3 +51,9 @@ def test_bad_arguments_get_one_line(tmp_path, name, level, file, message):
     save_par(tmp_path, "floe-v1", levels=1)
     with pytest.raises(PlannerError, match=message):
         inspect(name, out=tmp_path / file, run=tmp_path, level=level)
+
+
+def test_it_says_which_search_won_a_level_and_the_shares(cli):
+    cli("solve", "maze", "--steps", 3000, "--level", 1, "--out", "run")
+    lines = cli("inspect", "maze", "--run", "run", "--level", 1).stdout
+    assert re.search(r"searches +won by \w+.*; steps went to \w+ \d+%", lines)

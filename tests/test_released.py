@@ -1,4 +1,4 @@
-"""A run folder of the bundled games, as version 0.1.0 (commit 5b45cb6) wrote it."""
+"""Run folders of the bundled games, as each released commit wrote them."""
 
 import shutil
 from pathlib import Path
@@ -8,10 +8,12 @@ import pytest
 import planner
 from planner.results.exports import ExportFormat
 
+RUNS = Path(__file__).with_name("released_runs")
 
-@pytest.fixture
-def run(tmp_path):
-    return shutil.copytree(Path(__file__).with_name("released_run"), tmp_path / "run")
+
+@pytest.fixture(params=["5b45cb6", "78449e6"])
+def run(tmp_path, request):
+    return shutil.copytree(RUNS / request.param, tmp_path / "run")
 
 
 def test_it_replays_with_the_stored_scores(run):

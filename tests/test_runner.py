@@ -16,7 +16,7 @@ def run(out, *arguments):
 
 
 def test_a_level_is_entered_by_its_route_and_a_finished_trial_is_kept(tmp_path):
-    stored = json.loads((ROOT / "tests/released_run/maze-v1/solution.json").read_bytes())
+    stored = json.loads((ROOT / "tests/released_runs/5b45cb6/maze-v1/solution.json").read_bytes())
     first = stored["levels"][0]["actions"]
     (tmp_path / "maze.json").write_text(json.dumps([action["id"] for action in first]))
     out = tmp_path / "out.jsonl"

@@ -95,7 +95,7 @@ def test_a_route_that_left_no_edges_is_stored_with_its_graph_whole():
 
 def test_a_level_that_cannot_be_won_is_exhausted_and_one_out_of_steps_is_not(write_game, toy):
     walled = write_game(on_step="move = min(move, 1 - me.x)")
-    assert search(walled, 40_000)[1].stop is Stop.EXHAUSTED
+    assert search(walled, 400_000)[1].stop is Stop.EXHAUSTED
     _, outcome = search(toy(drawing.WIDE), 700)
     assert (outcome.stop, outcome.cost.steps) == (Stop.OUT_OF_STEPS, 700)
     assert outcome.unsolved.best.cost.states == outcome.cost.states

@@ -160,7 +160,7 @@ def test_a_solve_on_a_server_keeps_what_the_file_held(save, solve_on_server):
     path = save("out", "LRR", access=Access.API, provenance=["a prefix"], cost=Cost(steps=5000))
     level = Level(actions=keys("LRR"), cleared_at=Moment(steps=7, seconds=1))
     before = alter(path, levels=[level], unfinished=keys("L"))
-    [written] = solve_on_server().solutions
+    [written] = solve_on_server(1500).solutions
     assert written.routes[0] == keys("RR") and written.cost.steps > 5000
     assert (written.provenance, written.levels[0].cleared_at) == (("a prefix",), level.cleared_at)
     assert "rejected-1.json" in written.notes[0]

@@ -75,6 +75,8 @@ def _draw(
     lines.append(f"  variables   {_names(found.best.variables)}")
     lines.append(f"  goal parts  {_names(found.best.goal_parts)}")
     lines.append(f"  runs        {'compiled' if stage.native else 'in the interpreter'}")
+    if stored and (searches := stored.best.cost.describe_searches()):
+        lines.append(f"  searches    {searches}")
     written = [_write(out, title, seen)]
     if stored and len(routes) == len(solution.levels):
         route = stored.best.route

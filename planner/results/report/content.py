@@ -118,6 +118,7 @@ def _findings(clear: Clear, cleared: bool) -> Json:
     states = max(clear.cost.states, len(clear.graph.states()) if sound and cleared else 0)
     return {
         "states": states or None,
+        "searches": clear.cost.describe_searches(),
         "mask": clear.mask,
         "clicks": [(click.x, click.y) for click in clear.clicks[:CLICK_LIMIT]],
         "click_count": len(clear.clicks),

@@ -60,9 +60,10 @@ function bestState({ searched, reel, depth, bar_left, unmet, goal_parts }, seek)
   ];
 }
 
-function insightPanel({ cleared, variables, goal_parts }) {
-  if (!variables?.count && !goal_parts?.count) return null;
+function insightPanel({ cleared, variables, goal_parts, searches }) {
+  if (!variables?.count && !goal_parts?.count && !searches) return null;
   return panel("insight", "What the search found",
+    searches && html("p", {}, `${searches[0].toUpperCase()}${searches.slice(1)}.`),
     names(cleared ? "Goal parts" : "Goal parts, met or not", goal_parts),
     names("Variables", variables));
 }
