@@ -72,7 +72,9 @@ def time_stages(stages, routes) -> float:
     for stage, route in zip(stages, routes, strict=True):
         for _ in range(2):
             stage.restart()
-            last = (time_compiled if getattr(stage, "native", 0) else time_interpreted)(stage, route)
+            last = (time_compiled if getattr(stage, "native", 0) else time_interpreted)(
+                stage, route
+            )
         seconds += last
     return seconds
 

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 runtime=planner/compiler/runtime
 search=planner/search/native
 
-.venv/bin/clang-format --dry-run --Werror {$runtime,$search}/*.[ch]
+.venv/bin/clang-format --dry-run --Werror {$runtime,$search}/*.[ch] experiments/stepping/*.c
 gcc -std=gnu11 -Wall -Wextra -Werror -fsyntax-only -I$runtime {$runtime,$search}/*.c
 
 # CPython never frees all that it holds, so leaks are not looked for.

@@ -9,7 +9,7 @@ import pytest
 from searching import search
 
 import planner
-from planner.actions import Action, Status
+from planner.actions import UNDO, Action, Status
 from planner.findings import Access, Settings, Stop
 from planner.worlds.simulator.selfcheck import random_action
 from planner.worlds.simulator.world import SnapshotWorld
@@ -135,3 +135,27 @@ def test_without_the_compiler_nothing_is_built(write_game, monkeypatch):
     monkeypatch.setattr("planner.worlds.simulator.world.build_game", pytest.fail)
     for access in BOTH:
         assert search(write_game(), 5000, "compiler", access=access)[1].stop is Stop.WON
+
+
+COSTLY = """
+def remember():
+    self.history = [[[n] for n in range(9000)], getattr(self, "history", None)]
+def paint():
+    me.pixels[0, 0] = sum(n % 3 for n in range(9000 + 2 * me.x + 2 * move)) % 16
+remember(), paint()
+"""
+
+
+def test_only_the_costly_work_that_makes_no_difference_is_skipped(write_game):
+    def play():
+        stage.restart()
+        effort = stage.effort
+        return [stage.step(action).grid.tobytes() for action in route], stage.effort - effort
+
+    stage, route = SnapshotWorld(write_game(on_step=COSTLY)).enter([]), (RIGHT, LEFT, LEFT, RIGHT)
+    frames, effort = play()
+    assert stage.skip_needless_work([route])
+    assert play()[0] == frames and effort / 3 < play()[1] < effort * 0.9
+    assert stage.step(UNDO).status is Status.RAISED
+    assert not stage.skip_needless_work([])
+    assert play() == (frames, effort)

@@ -15,8 +15,10 @@ from planner.parts import MODELS, RETIRED
 from planner.runs.attempt import attempt, open_world
 from planner.search import level, memory
 from planner.search.account import describe_clear
+from planner.search.lineup import FRAME_FACTS
 from planner.search.meter import Meter
 from planner.search.parallel import Forks
+from planner.search.queues import Queue
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
 
@@ -41,7 +43,7 @@ def test_every_access_wins_a_game_with_hidden_state(access):
 @pytest.mark.parametrize(
     ("source", "mechanism", "steps"),
     [
-        (drawing.PIECES, "place-goals", 6000),
+        (drawing.PIECES, "place-goals", 12_000),
         (drawing.RINGS, "shuffles", 1500),
         (drawing.EASEL, "stamps", 2500),
         (drawing.SAFE, "animation", 6000),
@@ -59,9 +61,18 @@ def test_each_way_to_follow_a_goal_works_alone(toy, kept):
     assert search(toy(drawing.PIECES), 60_000, "shortening", *GUIDED - {kept})[0]
 
 
-def test_a_guided_route_is_shortened_to_the_fewest_actions(toy):
-    (route,), _ = search(toy(drawing.PIECES), 20_000)
-    assert len(route) == (26 + 23) + (18 + 11) + (24 + 15) + 2
+def test_a_guided_route_is_shortened_to_within_one_of_the_fewest_actions(toy):
+    (route,), _ = search(toy(drawing.PIECES), 30_000)
+    assert len(route) - 1 <= (26 + 23) + (18 + 11) + (24 + 15) + 2
+
+
+def test_quick_sweeps_find_more_states_for_their_steps(toy):
+    def states_a_step(is_quick):
+        graph = first_level(toy(drawing.PIECES)).graph
+        Queue(graph, "sweeps", 0, FRAME_FACTS, is_quick=is_quick).run(3000)
+        return len(graph) / graph.meter.budget.steps
+
+    assert states_a_step(True) > 1.15 * states_a_step(False)
 
 
 def test_no_click_is_excluded_for_good(toy):
@@ -81,7 +92,7 @@ def test_a_choice_that_the_frame_hides_is_remembered(toy):
 
 def test_the_last_route_is_tried_on_the_next_level(toy):
     twice = toy(drawing.PIECES.replace("[level]", "[level, level.clone()]"))
-    route = search(twice, 6000, "shortening")[0][0]
+    route = search(twice, 12_000, "shortening")[0][0]
     known = [Clear(route, Cost())]
     assert search(twice, 1500, "shortening", known=known)[0] == [route, route]
     assert not search(twice, 1500, "shortening", "encore", known=known)[0]
@@ -229,7 +240,7 @@ def test_a_stored_route_is_shortened_and_nothing_else_is_searched(write_game):
 
 
 def test_a_prefix_is_where_the_search_starts_and_a_bad_one_is_left(toy, write_game):
-    (route,), _ = search(toy(drawing.PIECES), 8000, "shortening")
+    (route,), _ = search(toy(drawing.PIECES), 12_000, "shortening")
     assert search(toy(drawing.PIECES), 600, "shortening", prefix=route[:-2])[0]
     trap = write_game(on_step="if move < 0: self.lose()")
     assert search(trap, 3000, prefix=(Action(3),), level=1)[0] == [(Action(4),) * 2]

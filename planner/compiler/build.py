@@ -22,7 +22,7 @@ from planner.errors import one_line
 ARRAY_FLAGS, SCALAR_FLAGS = ("-O3",), ("-O2", "-fno-tree-vectorize", "-fno-unroll-loops")
 ARRAY_FILES = "array", "grid", "camera"
 """The loops of any other file are too short to gain from vectors."""
-PYTHON_FLAGS = "-O2", "-fno-tree-vectorize", "-fno-unroll-loops", "-w", f"-I{RUNTIME}"
+PYTHON_FLAGS = *SCALAR_FLAGS, "-w", f"-I{RUNTIME}"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from planner.search.alternation import Alternation, Entry
 from planner.search.context import GameContext
 from planner.search.graph import Graph
 from planner.search.modelled import model_search
+from planner.search.plans import BLIND, GUESSED, INFORMED, UNINFORMED, Plan
 from planner.search.queues import Queue, Script
 from planner.search.signals import Signal, Signals
 from planner.search.structures import ROOT, Family
@@ -28,48 +28,21 @@ SAMPLE = 150
 """The frames that goals are guessed from."""
 MOST_GUESSES = 3
 FRAME_FACTS = Family.PLACE | Family.AMOUNT | Family.TILE
-WEIGHTS = {"breadth": 0.15, "doubts": 0.25, "roam": 6.0, "blind": 0.1, "encore": 4.0, "revisit": 4.0}
+WEIGHTS = {
+    "breadth": 0.15,
+    "doubts": 0.25,
+    "roam": 6.0,
+    "blind": 0.1,
+    "encore": 4.0,
+    "revisit": 4.0,
+}
 """Beside 1 for a search by a signal that is fully believed."""
 GUESS_WEIGHT = 2.0
 """Of a guessed goal that is fully believed."""
-MODEL_WEIGHT = 1.0
+MODEL_WEIGHT = 3.0
 """A model that does not fit the level ends at once."""
 PUZZLED_WEIGHT = 1.5
 """Of blind play, once a graph of the level has run dry."""
-
-
-class Plan(NamedTuple):
-    method: str
-    kind: str
-    weight: float
-    options: dict[str, Any]
-
-
-REGIONS = {"sample": 12, "region_share": 0.02}
-QUICK = {"is_quick": True}
-INFORMED = (
-    Plan("beam", "beam", 0.9, {}),
-    Plan("beam", "beam", 0.6, {"sample": 10, "forgets": True}),
-    Plan("events", "novelty", 1.1, {"sample": 8}),
-    Plan("regions", "novelty", 0.6, REGIONS),
-    Plan("sweeps", "sweeps", 0.5, {}),
-    Plan("sweeps", "sweeps", 1.4, QUICK),
-)
-"""The searches that go by the win check, or by the user's heuristic."""
-GUESSED = (
-    Plan("beam", "beam", 1.0, {}),
-    Plan("events", "novelty", 1.2, {"sample": 8}),
-    Plan("sweeps", "sweeps", 1.2, QUICK),
-)
-BLIND = Plan("events", "novelty", 0.4, {"sample": 12}), Plan("regions", "novelty", 0.4, REGIONS)
-"""Those that go by no signal, beside a win check."""
-UNINFORMED = (
-    Plan("beam", "beam", 0.5, {}),
-    Plan("events", "novelty", 0.8, {"sample": 12}),
-    Plan("regions", "novelty", 0.6, REGIONS),
-    Plan("sweeps", "sweeps", 0.4, {}),
-    Plan("sweeps", "sweeps", 0.4, QUICK),
-)
 
 
 class Lineup:
@@ -160,7 +133,9 @@ class Lineup:
         self.alternation.add(chosen)
 
     def _queue(self, kind: str, signal: int = 0) -> Entry:
-        return Entry(kind, Queue(self._graph, kind, signal, self._facts, listens=False), WEIGHTS[kind])
+        return Entry(
+            kind, Queue(self._graph, kind, signal, self._facts, listens=False), WEIGHTS[kind]
+        )
 
     def _unguided(self, puzzled: bool) -> Iterator[Entry]:
         graph, check, last = self._graph, self.signals.win_check, self._context.last_route

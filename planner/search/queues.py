@@ -39,7 +39,19 @@ class Queue:
     ) -> None:
         self._graph, self._library = graph, library()
         actions = (ctypes.c_int32 * len(only))(*map(pack_action, only))
-        options = Options(signal, families, listens, width, longest, sample, forgets, is_quick, region_share, len(only), actions)
+        options = Options(
+            signal,
+            families,
+            listens,
+            width,
+            longest,
+            sample,
+            forgets,
+            is_quick,
+            region_share,
+            len(only),
+            actions,
+        )
         self._address = getattr(self._library, f"open_{kind}")(graph.address, ctypes.byref(options))
 
     def offer(self, nodes: Iterable[NodeId]) -> None:

@@ -56,7 +56,7 @@ static Value view_binary(Operator op, Value a, Value b) {
         if (is_exactly(b, CLASS_SET) && length_of(a) <= length_of(b)) return set_intersection(b, a);
         if (is_kind(b, KIND_VIEW) && length_of(b) > length_of(a)) return view_binary(op, b, a);
         Value made = new_set();
-        FOR_EACH(key, b) {
+        FOR_EACH (key, b) {
             if (contains(a, key)) set_add(made, key);
         }
         return made;

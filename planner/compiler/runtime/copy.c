@@ -53,7 +53,7 @@ static void copy_values(Value *values, int64_t count, Value *memo) {
 
 static void copy_items(Value made, Value original, Value *memo) {
     dict_clear(made);
-    FOR_EACH(key, original) {
+    FOR_EACH (key, original) {
         Value value = copy_deeply(dict_find(original, key), memo);
         dict_set(made, copy_deeply(key, memo), value);
     }
@@ -65,7 +65,7 @@ static void copy_contents(Value made, Value original, Value *memo) {
     case KIND_DICT: return copy_items(made, original, memo);
     case KIND_SET:
         set_clear(made);
-        FOR_EACH(key, original) set_add(made, copy_deeply(key, memo));
+        FOR_EACH (key, original) set_add(made, copy_deeply(key, memo));
         return;
     case KIND_ARRAY:
         if (as_array(made)->dtype != CLASS_OBJECT) return;

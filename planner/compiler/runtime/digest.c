@@ -110,7 +110,7 @@ Value sprite_facts(Value sprites, Value variables) {
     Value unknown = dict_find(variables, NONE),
           facts = sequence_repeat(new_list(1, &unknown), 2 * list_length(sprites));
     Value *next = list_items(facts);
-    FOR_EACH(v, sprites) {
+    FOR_EACH (v, sprites) {
         Sprite *s = as_sprite(v);
         if (!is_sprite(v) || !both_ints(s->x, s->y) || !is_int(s->rotation & s->scale) ||
             !s->name || !s->pixels || !is_plain_array(s->pixels))

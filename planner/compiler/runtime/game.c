@@ -30,7 +30,7 @@ static void read_report(Outcome *outcome) {
     outcome->levels = int_of(index_value(report[1]));
     outcome->available = 0;
     int shift = 0;
-    FOR_EACH(action, report[2]) {
+    FOR_EACH (action, report[2]) {
         if (!is_int(action) || action < 0 || action > INT(7) || shift == 32)
             refuse("such a list of available actions");
         outcome->available |= (uint32_t)(int_of(action) + 1) << shift;

@@ -11,7 +11,7 @@ static int64_t hash_tuple(Value v) {
 
 static int64_t hash_frozenset(Value v) {
     uint64_t sum = (length_of(v) + 1) * (uint64_t)1927868237;
-    FOR_EACH(key, v) {
+    FOR_EACH (key, v) {
         uint64_t hash = hash_of(key);
         sum ^= (hash ^ 89869747 ^ hash << 16) * 3644798167;
     }

@@ -135,7 +135,7 @@ Value next_or(Value iterator, Value otherwise) {
 Value unpack_slowly(Value v, int64_t count) {
     Value *items = scratch(count * sizeof(Value));
     int64_t found = 0;
-    FOR_EACH(item, v) {
+    FOR_EACH (item, v) {
         if (found == count) raise_error(CLASS_VALUE_ERROR);
         items[found++] = item;
     }

@@ -18,7 +18,7 @@ Value list_from(Value iterable) {
         return new_list(count, items);
     }
     Value made = new_list(0, NULL);
-    FOR_EACH(item, iterable) list_append(made, item);
+    FOR_EACH (item, iterable) list_append(made, item);
     return made;
 }
 
@@ -68,7 +68,7 @@ static void splice(Value list, int64_t start, int64_t removed, int64_t count, co
 void list_extend(Value list, Value iterable) {
     if (is_exactly(iterable, CLASS_LIST) || iterable == list)
         return splice(list, list_length(list), 0, list_length(iterable), list_items(iterable));
-    FOR_EACH(item, iterable) list_append(list, item);
+    FOR_EACH (item, iterable) list_append(list, item);
 }
 
 void list_insert(Value list, Value index, Value item) {

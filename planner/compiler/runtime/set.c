@@ -144,5 +144,5 @@ void set_update(Value set, Value iterable) {
     if ((is_set || is_exactly(iterable, CLASS_DICT)) && would_crowd(set, length_of(iterable)))
         resize(set, (count(set) + length_of(iterable)) * 2);
     if (is_set && as_set(set)->fill == INT(0)) return merge_into_empty(set, iterable);
-    FOR_EACH(key, iterable) set_add(set, key);
+    FOR_EACH (key, iterable) set_add(set, key);
 }

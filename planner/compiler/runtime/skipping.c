@@ -1,3 +1,4 @@
+// The entries that stand in for a function while it is measured or skipped.
 #include "runtime.h"
 
 #include <stdlib.h>

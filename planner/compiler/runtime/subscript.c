@@ -31,7 +31,7 @@ static bool range_contains(Value range, Value item) {
 }
 
 static bool search(Value container, Value wanted) {
-    FOR_EACH(item, container) {
+    FOR_EACH (item, container) {
         if (same_or_equal(item, wanted)) return true;
     }
     return false;

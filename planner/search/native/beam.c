@@ -47,7 +47,7 @@ static void rate_rarity(Beam *self) {
     Candidate *first = self->next.items, *end = first + self->next.count;
     for (Candidate *c = first; c < end; c++) {
         float rarest = 1e18;
-        FOR_EACH_FACT(fact, g, c->node, self->queue.options.families) {
+        FOR_EACH_FACT (fact, g, c->node, self->queue.options.families) {
             int before = self->queue.options.forgets ? 0 : AT(self->kept, fact);
             float expected = (float)(++AT(self->counts, fact) + before) * values_like(g, fact);
             rarest = MIN(rarest, expected);
@@ -55,7 +55,7 @@ static void rate_rarity(Beam *self) {
         c->rarity = rarest + (float)(c - first) / self->next.count;
     }
     for (Candidate *c = first; c < end; c++)
-        FOR_EACH_FACT(fact, g, c->node, self->queue.options.families) self->counts.items[fact] = 0;
+        FOR_EACH_FACT (fact, g, c->node, self->queue.options.families) self->counts.items[fact] = 0;
 }
 
 static void prune(Beam *self) {
@@ -74,8 +74,8 @@ static void descend(Beam *self) {
     for (int i = 0; i < self->next.count; i++) {
         Candidate c = self->next.items[i];
         PUSH(self->layer, c.node);
-        FOR_EACH_FACT(fact, self->queue.graph, c.node, self->queue.options.families)
-        AT(self->kept, fact)++;
+        FOR_EACH_FACT (fact, self->queue.graph, c.node, self->queue.options.families)
+            AT(self->kept, fact)++;
         if (c.distance < self->best) self->best = c.distance, self->stalled = 0;
     }
     self->next.count = 0;

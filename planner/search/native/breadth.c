@@ -41,8 +41,8 @@ typedef struct {
 
 static int least_doubted(Doubts *self, NodeId id) {
     int least = INT32_MAX;
-    FOR_EACH_FACT(fact, self->queue.graph, id, self->queue.options.families)
-    least = MIN(least, AT(self->doubted, fact));
+    FOR_EACH_FACT (fact, self->queue.graph, id, self->queue.options.families)
+        least = MIN(least, AT(self->doubted, fact));
     return least;
 }
 
@@ -59,7 +59,7 @@ static bool doubt(Queue *q) {
         if (rank < least) best = id, least = rank;
     }
     if (below(&g->seed, TOURNAMENT * TOURNAMENT) == 0) best = g->origin; // It has no facts.
-    FOR_EACH_FACT(fact, g, best, q->options.families) AT(self->doubted, fact)++;
+    FOR_EACH_FACT (fact, g, best, q->options.families) AT(self->doubted, fact)++;
     try_pruned(g, best);
     return offers(node_at(g, best)->available, CLICK) || offers(node_at(g, best)->available, UNDO);
 }

@@ -29,7 +29,7 @@ NodeId graph_follow(Graph *g, NodeId id, int action) {
 }
 
 static void mark_children(Graph *g, NodeId id) {
-    FOR_EACH_EDGE(edge, g, id) node_at(g, edge->target)->sibling_of = id;
+    FOR_EACH_EDGE (edge, g, id) node_at(g, edge->target)->sibling_of = id;
     node_at(g, id)->sibling_of = id;
 }
 
@@ -112,7 +112,7 @@ const Ints *children_of(Graph *g, NodeId id, const Ints *only) {
 
 const Ints *known_children(Graph *g, NodeId id) {
     g->children.count = 0;
-    FOR_EACH_EDGE(edge, g, id) {
+    FOR_EACH_EDGE (edge, g, id) {
         if (edge->target < ROOT || edge->target == id) continue;
         PUSH(g->children, edge->target);
         if (!g->refills) relax(g, id, edge->action, edge->target);

@@ -104,7 +104,7 @@ void store_facts(Graph *g, NodeId id, const int8_t *frame, const Rating *rating)
 
 void graph_frame(Graph *g, NodeId id, int8_t *frame) {
     memcpy(frame, g->start, FRAME_CELLS);
-    FOR_EACH_FACT(fact, g, id, TILE_FACTS) {
+    FOR_EACH_FACT (fact, g, id, TILE_FACTS) {
         const Tile *tile = &g->tiles.items[g->facts.items[fact].tile];
         for (int row = 0; row < TILE_SIZE; row++)
             memcpy(frame + corner_of(tile->position) + row * FRAME_SIZE, &tile->rows[row],

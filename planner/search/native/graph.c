@@ -53,7 +53,7 @@ int64_t graph_bytes(const Graph *g) {
 void graph_share(Graph *g, NodeId id) { PUSH(g->news, id); }
 
 Edge *find_edge(Graph *g, NodeId from, int action) {
-    FOR_EACH_EDGE(edge, g, from) {
+    FOR_EACH_EDGE (edge, g, from) {
         if (edge->action == action) return edge;
     }
     return NULL;

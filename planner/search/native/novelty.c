@@ -34,7 +34,7 @@ static float surprise(Queue *q, NodeId id) {
     Graph *g = q->graph;
     uint64_t partition = partition_of(q, id);
     float sum = 1e-18;
-    FOR_EACH_FACT(fact, g, id, q->options.families) {
+    FOR_EACH_FACT (fact, g, id, q->options.families) {
         int anywhere = AT(self->anywhere, fact), here = anywhere;
         if (anywhere && is_partitioned(q)) here = index_get(&self->here, mix(partition, fact));
         float expected = (1 + here + ELSEWHERE * anywhere) * values_like(g, fact);
@@ -54,7 +54,7 @@ static void offer(Queue *q, NodeId id) {
 static void count_facts(Novelty *self, NodeId id) {
     Queue *q = &self->queue;
     uint64_t partition = partition_of(q, id);
-    FOR_EACH_FACT(fact, q->graph, id, q->options.families) {
+    FOR_EACH_FACT (fact, q->graph, id, q->options.families) {
         AT(self->anywhere, fact)++;
         if (is_partitioned(q)) ++*index_place(&self->here, mix(partition, fact));
     }

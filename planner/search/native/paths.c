@@ -28,7 +28,7 @@ int graph_shortest(Graph *g, int longest, uint16_t *actions) {
     for (int64_t i = 0; i < queue.count && !arrivals[CLEARED].before; i++) {
         NodeId id = queue.items[i];
         if (arrivals[id].length >= longest) break;
-        FOR_EACH_EDGE(edge, g, id) {
+        FOR_EACH_EDGE (edge, g, id) {
             if (arrivals[edge->target].before) continue;
             arrivals[edge->target] = (Arrival){id, edge->action, arrivals[id].length + 1};
             PUSH(queue, edge->target);

@@ -75,7 +75,7 @@ static NodeId nearest_untried(Queue *q, NodeId from) {
     PUSH(open, from);
     for (int64_t i = 0; i < MIN(open.count, HORIZON) && !found; i++) {
         if (!AT(q->seen, open.items[i])) found = open.items[i];
-        FOR_EACH_EDGE(edge, g, open.items[i]) {
+        FOR_EACH_EDGE (edge, g, open.items[i]) {
             if (edge->target >= ROOT && !(*index_place(&met, mix(edge->target, 0)))++)
                 PUSH(open, edge->target);
         }

@@ -16,7 +16,7 @@ int graph_add_lateness(Graph *g, const NodeId *route, int count) {
     Ints changed_at = {0};
     for (int i = 0; i < count; i++) {
         float weight = 1 + sqrt(count - 1 - i);
-        FOR_EACH_FACT(fact, g, route[i], TILE_FACTS) {
+        FOR_EACH_FACT (fact, g, route[i], TILE_FACTS) {
             AT(s.weights, fact) = weight;
             AT(changed_at, g->facts.items[fact].variable) = i;
         }
@@ -29,7 +29,7 @@ int graph_add_lateness(Graph *g, const NodeId *route, int count) {
 
 static double lateness(Graph *g, NodeId id, Signal *s) {
     double sum = TILES * s->off_route;
-    FOR_EACH_FACT(fact, g, id, TILE_FACTS) {
+    FOR_EACH_FACT (fact, g, id, TILE_FACTS) {
         float weight = AT(s->weights, fact), start = AT(s->starts, g->facts.items[fact].variable);
         sum += (weight ? weight : s->off_route) - (start ? start : 1);
     }

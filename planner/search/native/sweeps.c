@@ -33,7 +33,7 @@ static const double GREED = 0.4; // The share of sweeps that start from the lowe
 
 static float worth(Queue *q, NodeId id) {
     float sum = 1e-18;
-    FOR_EACH_FACT(fact, q->graph, id, q->options.families) {
+    FOR_EACH_FACT (fact, q->graph, id, q->options.families) {
         float expected = (1 + AT(((Sweeps *)q)->used, fact)) * (float)values_like(q->graph, fact);
         sum += 1 / (expected * expected);
     }
@@ -47,7 +47,7 @@ static void offer(Queue *q, NodeId id) {
 
 static bool is_novel(Sweeps *self, NodeId id) {
     bool has_new_fact = false;
-    FOR_EACH_FACT(fact, self->queue.graph, id, self->queue.options.families) {
+    FOR_EACH_FACT (fact, self->queue.graph, id, self->queue.options.families) {
         has_new_fact |= AT(self->swept_in, fact) != self->sweep;
         self->swept_in.items[fact] = self->sweep;
     }
@@ -63,7 +63,7 @@ static void choose_panel(Sweeps *self, NodeId base) {
     Ints *panel = &self->panel;
     graph_expand(g, base);
     panel->count = 0;
-    FOR_EACH_EDGE(edge, g, base) {
+    FOR_EACH_EDGE (edge, g, base) {
         if ((edge->action & 7) == CLICK && edge->target >= ROOT && edge->target != base)
             PUSH(*panel, edge->action);
     }
@@ -85,7 +85,7 @@ static void begin_sweep(Sweeps *self) {
     int index =
         uniform(&q->graph->seed) < GREED ? 0 : buckets_choose(&self->bases, &q->graph->seed);
     NodeId base = buckets_pop(&self->bases, index, q, worth, MOST_UPDATES);
-    FOR_EACH_FACT(fact, q->graph, base, q->options.families) AT(self->used, fact)++;
+    FOR_EACH_FACT (fact, q->graph, base, q->options.families) AT(self->used, fact)++;
     self->sweep++, self->next = self->open.count = 0;
     is_novel(self, base);
     PUSH(self->open, (Stop){.node = base});

@@ -31,7 +31,7 @@ static int find_way(Graph *g, NodeId target, Stop *stops) {
         if (i == last_undo && undos < g->behind.count && count < HORIZON && trusts_undo(g))
             undos++, stops[last_undo = count++] =
                          (Stop){g->behind.items[g->behind.count - undos], i, UNDO, undos};
-        FOR_EACH_EDGE(edge, g, stops[i].node) {
+        FOR_EACH_EDGE (edge, g, stops[i].node) {
             if (edge->action != UNDO)
                 count = add_stop(stops, count,
                                  (Stop){edge->target, i, edge->action, stops[i].length + 1});
