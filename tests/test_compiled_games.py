@@ -9,7 +9,7 @@ import pytest
 from searching import search
 
 import planner
-from planner.actions import UNDO, Action, Status
+from planner.actions import RESET, UNDO, Action, Status
 from planner.findings import Access, Settings, Stop
 from planner.worlds.simulator.selfcheck import random_action
 from planner.worlds.simulator.world import SnapshotWorld
@@ -159,3 +159,12 @@ def test_only_the_costly_work_that_makes_no_difference_is_skipped(write_game):
     assert stage.step(UNDO).status is Status.RAISED
     assert not stage.skip_needless_work([])
     assert play() == (frames, effort)
+
+
+def test_a_reset_and_a_games_own_perform_action_stay_compiled(write_game):
+    own = "\n    def perform_action(self, *a, **k): return super().perform_action(*a, **k)\n"
+    game = write_game(source=write_game().read().decode() + own)
+    stage, session = SnapshotWorld(game).enter([]), LocalSession(game)
+    assert stage.native
+    for action in RIGHT, RESET, RESET, RIGHT:
+        assert np.array_equal(stage.step(action).grid, session.step(action).grid)

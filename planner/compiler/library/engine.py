@@ -49,7 +49,9 @@ def _model_maker(cls: Any) -> Callable[..., Any]:
     def make(**fields: Any) -> Any:
         made = c.new_blank(cls)
         for name, default in defaults.items():
-            c.set_unhooked(made, name, c.shallow_copy(fields.get(name, default)))
+            value = fields.get(name, default)
+            is_copied = type(value) is list or type(value) is dict
+            c.set_unhooked(made, name, c.shallow_copy(value) if is_copied else value)
         return made
 
     return make
