@@ -12,6 +12,8 @@ gcc -std=gnu11 -Wall -Wextra -Werror -fsyntax-only -I$runtime {$runtime,$search}
 # CPython never frees all that it holds, so leaks are not looked for.
 export PLANNER_CC="gcc -g1 -fsanitize=address,undefined -fno-sanitize-recover=all"
 export ASAN_OPTIONS=detect_leaks=0
-LD_PRELOAD=$(gcc -print-file-name=libasan.so) exec .venv/bin/python -m pytest --capture=sys "$@" \
+# The sanitizer must find the C++ library at its start, since some extensions throw exceptions.
+export LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so.6)"
+exec .venv/bin/python -m pytest --capture=sys "$@" \
   tests/test_compiled_{operations,programs}.py tests/test_search_parts.py \
   tests/test_compiled_games.py -k "not fault"
