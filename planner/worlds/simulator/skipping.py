@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 LEAST_EFFORT = 2500
 """Of the mean step. Quicker ones are not worth the risk."""
 LEAST_SHARE, LEAST_GAIN = 0.12, 0.03
-MOST_TRIALS = 12
+MOST_TRIALS, LONGEST_ROUTE = 12, 40
 VARIES = 1
 
 
@@ -32,13 +32,14 @@ class Tally(ctypes.Structure):
 
 def skip_needless_work(stage: "CompiledStage", routes: Sequence[Route]) -> bool:
     """Whether anything is skipped from now on. Without routes nothing is. It moves the stage."""
-    routes, library = [route for route in routes if UNDO not in route], stage.machine.native
+    routes = [route[:LONGEST_ROUTE] for route in routes if UNDO not in route]
+    routes, library = routes if _is_slow(stage, routes[:3]) else [], stage.machine.native
     codes, count = stage.machine.codes_of(stage.source)
     address = library.skipping_measure(codes, count)
     tallies = list((Tally * count).from_address(address)) if address else []
     began, expected = stage.effort, list(_play(stage, routes))
     least = stage.effort - began
-    for tally in _costly(tallies, least) if least > LEAST_EFFORT * len(expected) else ():
+    for tally in _costly(tallies, least):
         tally.is_skipped, began = True, stage.effort
         library.skipping_apply()
         is_same = all(a == b for a, b in zip(_play(stage, routes), expected, strict=True))
@@ -46,6 +47,11 @@ def skip_needless_work(stage: "CompiledStage", routes: Sequence[Route]) -> bool:
         least = stage.effort - began if tally.is_skipped else least
     library.skipping_apply()
     return any(tally.is_skipped for tally in tallies)
+
+
+def _is_slow(stage: "CompiledStage", routes: Sequence[Route]) -> bool:
+    began, steps = stage.effort, len(list(_play(stage, routes)))
+    return stage.effort - began > LEAST_EFFORT * steps
 
 
 def _costly(tallies: list[Tally], effort: int) -> list[Tally]:
