@@ -66,13 +66,14 @@ def test_a_guided_route_is_shortened_to_within_one_of_the_fewest_actions(toy):
     assert len(route) - 1 <= (26 + 23) + (18 + 11) + (24 + 15) + 2
 
 
-def test_quick_sweeps_find_more_states_for_their_steps(toy):
+def test_a_quick_sweep_takes_about_one_step_for_each_state(toy):
     def states_a_step(is_quick):
         graph = first_level(toy(drawing.PIECES)).graph
-        Queue(graph, "sweeps", 0, FRAME_FACTS, is_quick=is_quick).run(3000)
-        return len(graph) / graph.meter.budget.steps
+        before = graph.meter.budget.steps
+        Queue(graph, "sweeps", 0, FRAME_FACTS, is_quick=is_quick).run(400)
+        return len(graph) / (graph.meter.budget.steps - before)
 
-    assert states_a_step(True) > 1.15 * states_a_step(False)
+    assert states_a_step(True) > 0.8 > 0.6 > states_a_step(False)
 
 
 def test_no_click_is_excluded_for_good(toy):
