@@ -29,6 +29,8 @@ PLAIN_KINDS: dict[type, Kind] = {
     np.ndarray: Kind.ARRAY,
 }
 NO_CLASS = CLASS_IDS[object]
+MOST_ITEMS = 500_000
+"""Copying more would take longer than the interpreter loses."""
 
 
 class SetObject(ctypes.Structure):
@@ -105,6 +107,8 @@ class Builder:
         return made
 
     def store(self, items: Iterable[Any]) -> Value:
+        if len(items := list(items)) > MOST_ITEMS:
+            raise Refusal(f"a container of over {MOST_ITEMS:,} items")
         return self.new(Kind.STORE, NO_CLASS, list(map(self.refer, items)))
 
     def container(self, item: Any, kind: Kind, class_id: int) -> Value:

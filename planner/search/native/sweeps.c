@@ -11,7 +11,7 @@
 
 typedef struct {
     NodeId node;
-    int16_t arrow; // The one that led here, or 0 before the first.
+    bool is_turn; // Whether it lies on the first axis.
     int16_t depth;
     int16_t first_click; // From 1, of those of the panel that may follow. Or 0, off the panel.
 } Stop;
@@ -111,12 +111,25 @@ static void go_everywhere(Sweeps *self, Stop from) {
         arrive(self, (Stop){.node = children->items[i], .depth = from.depth + 1});
 }
 
+// To the end at once, since the game then never has to be brought back.
+static void go_along(Sweeps *self, NodeId id, int arrow, bool may_turn) {
+    Graph *g = self->queue.graph;
+    while (offers(node_at(g, id)->available, arrow) && !g->has_improved) {
+        NodeId child = graph_follow(g, id, arrow);
+        if (child < ROOT || child == id) return;
+        if (!g->refills) relax(g, id, arrow, child);
+        offer(&self->queue, id = child);
+        if (!is_novel(self, id)) return;
+        if (may_turn) PUSH(self->open, (Stop){.node = id, .is_turn = true});
+    }
+}
+
 // The sweeps take turns with the axis that comes first.
 static void go_straight(Sweeps *self, Stop from) {
     Graph *g = self->queue.graph;
     uint32_t available = node_at(g, from.node)->available;
     bool has_arrows = offers(available, UP) || offers(available, LEFT);
-    if (!from.arrow && from.depth < (has_arrows ? LONGEST_PREFIX : 1)) {
+    if (!from.is_turn && from.depth < (has_arrows ? LONGEST_PREFIX : 1)) {
         graph_expand(g, from.node);
         // By index, since measuring a state may add edges.
         for (int i = node_at(g, from.node)->first_edge; i; i = g->edges.items[i].next)
@@ -124,12 +137,8 @@ static void go_straight(Sweeps *self, Stop from) {
                 arrive(self, (Stop){.node = g->edges.items[i].target, .depth = from.depth + 1});
     }
     for (int arrow = UP; arrow <= RIGHT; arrow++) {
-        bool may_turn = axis_of(from.arrow) == self->sweep % 2 && axis_of(arrow) != self->sweep % 2;
-        if (!offers(available, arrow)) continue;
-        if (from.arrow && arrow != from.arrow && !may_turn) continue;
-        NodeId child = graph_follow(g, from.node, arrow);
-        if (child >= ROOT && !g->refills) relax(g, from.node, arrow, child);
-        arrive(self, (Stop){.node = child, .arrow = arrow, .depth = from.depth + 1});
+        bool is_first = axis_of(arrow) == self->sweep % 2;
+        if (!is_first || !from.is_turn) go_along(self, from.node, arrow, is_first);
     }
 }
 
