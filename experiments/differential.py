@@ -11,6 +11,7 @@ import argparse
 import functools
 import multiprocessing
 import random
+import signal
 import sys
 from pathlib import Path
 
@@ -27,8 +28,18 @@ from planner.worlds.toolkit import LocalSession
 
 LONGEST_WALK = 150
 RESETS = 0.02
-MOST_SPRITES = 2000
+MOST_SPRITES = 600
 """Some games breed sprites until one step takes minutes."""
+LONGEST_STEP = 0.5
+"""Seconds. A walk ends before a step of the unmodified game that takes longer."""
+
+
+class Hang(BaseException):
+    pass
+
+
+def give_up(*_: object) -> None:
+    raise Hang
 
 
 def walk_with_resets(game: Game, opening: Route, rng: random.Random) -> Walk:
@@ -42,7 +53,14 @@ def walk_with_resets(game: Game, opening: Route, rng: random.Random) -> Walk:
             walk.actions.append(RESET)
         else:
             walk.actions.append(opening[index] if opening[index:] else random_action(seen, rng))
-        walk.seen.append(session.step(walk.actions[-1]))
+        signal.signal(signal.SIGVTALRM, give_up)
+        signal.setitimer(signal.ITIMER_VIRTUAL, LONGEST_STEP)
+        try:
+            walk.seen.append(session.step(walk.actions[-1]))
+        except Hang:
+            return Walk(walk.actions[:-1], walk.seen)
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     return walk
 
 
