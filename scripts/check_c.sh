@@ -9,8 +9,10 @@ search=planner/search/native
 .venv/bin/clang-format --dry-run --Werror {$runtime,$search}/*.[ch] experiments/stepping/*.c
 gcc -std=gnu11 -Wall -Wextra -Werror -fsyntax-only -I$runtime {$runtime,$search}/*.c
 
+# Nothing is inlined, since instrumenting every copy takes minutes for one file.
+sanitizers="-fsanitize=address,undefined -fno-sanitize-recover=all"
+export PLANNER_CC="gcc -g1 $sanitizers -fno-inline -Dalways_inline=unused"
 # CPython never frees all that it holds, so leaks are not looked for.
-export PLANNER_CC="gcc -g1 -fsanitize=address,undefined -fno-sanitize-recover=all"
 export ASAN_OPTIONS=detect_leaks=0
 # The sanitizer must find the C++ library at its start, since some extensions throw exceptions.
 export LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so.6)"
