@@ -50,19 +50,6 @@ def test_any_snapshot_goes_on_as_a_fresh_game_would(write_game, seed):
             del saved[chance.randrange(len(saved))]
 
 
-def test_the_exact_hash_tells_apart_what_the_frame_does_not(write_game):
-    def hash_after(*actions):
-        stage.restart()
-        frames = [stage.step(action).grid for action in actions]
-        return stage.exact_hash(), frames[-1].tobytes()
-
-    on_step = "self.bumps = getattr(self, 'bumps', 0) + (me.x + move < 0)\nself._action_count = 0"
-    stage = SnapshotWorld(write_game(on_step=on_step)).enter([])
-    back, bumped = hash_after(RIGHT, LEFT), hash_after(LEFT)
-    assert back == hash_after(RIGHT, LEFT, RIGHT, LEFT)
-    assert back[0] != bumped[0] and back[1] == bumped[1]
-
-
 def test_random_play_keeps_the_heap_small(bundled):
     stage, chance = SnapshotWorld(bundled[0]).enter([]), random.Random(0)
     seen = stage.start

@@ -51,8 +51,8 @@ class Copier:
         return self._ids[cls]
 
     def class_cell(self, base: type, name: str) -> Value:
-        member, is_own = vars(base)[name], self.linker.is_own_class(base)
-        return self.linker.cell(base, name, lambda: self.builder.refer(member), is_own)
+        member = vars(base)[name]
+        return self.linker.cell(base, name, lambda: self.builder.refer(member))
 
     def foreign(self, item: Any, shortcut: Any = None) -> Value:
         key = purity.constant_key(item)
@@ -86,8 +86,8 @@ class Copier:
 
     def _number(self, cls: type) -> int:
         if cls not in self._ids:
-            if len(self.shapes) == layout.MOST_CLASSES:
-                raise Refusal(f"a game with over {layout.MOST_CLASSES} classes")
+            if len(self.shapes) == layout.UNKNOWN_CLASS:
+                raise Refusal(f"a game with over {layout.UNKNOWN_CLASS} classes")
             self._ids[cls] = len(self.shapes)
             self.shapes.append(shape_of(cls, self.linker))
         return self._ids[cls]

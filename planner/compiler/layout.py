@@ -50,6 +50,8 @@ BUILT_IN_CLASSES: tuple[type, ...] = (
 )
 CLASS_IDS = {cls: number for number, cls in enumerate(BUILT_IN_CLASSES)}
 MOST_CLASSES = 512
+UNKNOWN_CLASS = MOST_CLASSES - 1
+"""That of the values which stand in for others during a proof."""
 MOST_DIMENSIONS = 4
 MOST_PARAMETERS = 62
 

@@ -26,8 +26,6 @@ class Linker:
         self._program, self._builder, self._own_modules = program, builder, modules
         own = [source for source in program.sources.values() if source.is_own]
         self.reads_dicts = any(b"__dict__" in s.text or b"vars(" in s.text for s in own)
-        self.variables: list[Value] = []
-        """The cells of the user's global and class variables."""
         self._cells: dict[tuple[int, str], Value] = {}
         self._units: dict[str, tuple[int, Namespace]] = {}
         self._entries: dict[str, dict[tuple[str, int], list[tuple[int, Entry]]]] = {}
@@ -62,11 +60,10 @@ class Linker:
         unit = layout.Unit.in_dll(self._builder.memory.native, symbol)
         return unit.codes, len(self._program.manifest(filename).entries)
 
-    def cell(self, owner: object, name: str, read: Callable[[], Value], is_own: bool) -> Value:
+    def cell(self, owner: object, name: str, read: Callable[[], Value]) -> Value:
         """The one cell of a variable of a module or a class."""
         if (key := (id(owner), name)) not in self._cells:
             self._cells[key] = self._builder.later(Kind.CELL, NO_CLASS, 1, lambda: [read()])
-            self.variables += [self._cells[key]] * is_own
         return self._cells[key]
 
     def global_cell(self, namespace: Namespace, name: str) -> Value:
@@ -75,7 +72,7 @@ class Linker:
             found = scope if name in scope else vars(builtins)
             return self._builder.refer(found[name]) if name in found else 0
 
-        return self.cell(namespace, name, read, self.is_own_module(namespace.get("__name__", "")))
+        return self.cell(namespace, name, read)
 
     def place(self, line: int) -> str:
         """Where the line that the runtime reports is, in words."""

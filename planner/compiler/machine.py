@@ -9,6 +9,7 @@ from typing import Any
 from planner.compiler.attributes import Attributes
 from planner.compiler.build import Program
 from planner.compiler.builder import NO_CLASS, Builder
+from planner.compiler.classes import Shape
 from planner.compiler.copier import Copier
 from planner.compiler.errors import Overrun, Raised, Refusal
 from planner.compiler.host import Host
@@ -49,7 +50,7 @@ class Machine:
         self._host, self._attributes = Host(self._copier), Attributes(self._copier)
         self._stopped_by: BaseException | None = None
         self.native.machine_count_from(self._copier.builder.new(Kind.CELL, NO_CLASS, [tagged(0)]))
-        self._generators = self.put(chance.SHARED)  # Now, before CPython draws from them again.
+        self.put(chance.SHARED)  # Now, before CPython draws from them again.
 
     def put(self, item: Any) -> Value:
         """Copies `item`, once: later calls give the same value, whatever has changed in CPython."""
@@ -59,10 +60,10 @@ class Machine:
         """An array in the result is valid only until the machine next runs or rewinds."""
         return Reader(self._copier, Builder(self._memory, self.put, permanent=False)).read(value)
 
-    def whole_state(self, value: Value) -> Value:
-        """An object that holds `value`, and all variables that a step may change."""
-        roots = [value, self._generators, *self._copier.linker.variables]
-        return self._copier.builder.new(Kind.STORE, NO_CLASS, roots)
+    def own_shapes(self) -> dict[int, Shape]:
+        """Those of the user's classes that have been copied so far, by the id of the class."""
+        shapes, linker = enumerate(self._copier.shapes), self._copier.linker
+        return {number: shape for number, shape in shapes if linker.is_own_class(shape.cls)}
 
     def call(self, function: Value, *arguments: Value) -> Value:
         """The result is valid until the next snapshot or rewind. Raises `Refusal` or `Raised`."""

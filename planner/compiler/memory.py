@@ -49,6 +49,10 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "game_step": (None, c_int, c_bool, c_void_p),
     "game_watch": (None, c_int64, c_int64, c_int64),
     "game_draw": (None, c_void_p),
+    "unknown_settle": (c_int64, c_int64),
+    "exact_open": (None, c_void_p, c_int64, c_int64),
+    "exact_step": (c_bool, c_void_p, c_int, c_void_p),
+    "exact_moves": (c_int, c_void_p, c_void_p),
 }
 """The type of the result, and then those of the arguments."""
 

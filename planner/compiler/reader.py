@@ -44,10 +44,17 @@ class Reader:
         kind, class_id, _ = self._memory.header(value)
         if kind == Kind.STRING:
             return self._memory.text(value)
+        if class_id == layout.UNKNOWN_CLASS:
+            return self._settled(value)
         if value not in self._read:
             self._read[value] = self._object(value, Kind(kind), self._copier.shapes[class_id].cls)
             self._builder.remember(self._read[value], value)
         return self._read[value]
+
+    def _settled(self, value: Value) -> Any:
+        if not (plain := self._memory.native.unknown_settle(value)):
+            raise Refusal("a variable that the state leaves out")
+        return self.read(plain)
 
     def _all(self, values: list[Value]) -> list[Any]:
         return [self.read(value) for value in values]

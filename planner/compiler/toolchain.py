@@ -24,6 +24,7 @@ from planner.files import cache_folder
 
 FLAGS: tuple[str, ...] = (
     *("-std=gnu11", "-fPIC", "-fvisibility=hidden", "-fno-stack-protector"),
+    "-fomit-frame-pointer",
     *("-fwrapv", "-fno-strict-aliasing"),
     "-ffp-contract=off",  # A fused multiply-add would round differently from CPython.
     "-fno-math-errno",

@@ -98,7 +98,12 @@ def _draw(
 
 def _drawing(name: str) -> Callable[..., Any]:
     def draw(self: Any, /, *given: Any, **named: Any) -> Any:
-        if name == "seed" and (not given or given[0] is None):
+        if name == "seed":
+            is_unseeded = not given or given[0] is None
+            self._state = _seeded_state(RandomState, 0) if self._state is None else self._state
+        else:
+            is_unseeded = self._state is None
+        if is_unseeded:
             c.refuse_text("a random generator without a seed")
         if name == "shuffle" and not isinstance(given[0], np.ndarray):
             items = list(given[0])

@@ -30,11 +30,13 @@ def to_bool(value: Any = False, /) -> Any:
 
 @replaces(id)
 def identity(value: Any, /) -> Any:
+    c.check_hash(value)
     return c.identity_of(value)
 
 
 @replaces(hash)
 def hash_value(value: Any, /) -> Any:
+    c.check_hash(value)
     return c.hash_value(value)
 
 
@@ -90,7 +92,7 @@ def all_true(items: Any, /) -> Any:
 
 @replaces(sorted)
 def sorted_list(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
-    made = list(items)
+    made = c.list_in_any_order(items) if key is None else list(items)
     c.list_sort(made, key, reverse)
     return made
 

@@ -34,7 +34,3 @@ def rehearse(game: Any, action: Any) -> tuple[int, bool]:
             c.rewind_to(mark)
             return count, clears
     raise ValueError("Action took too many frames")
-
-
-def exact_hash(root: Any) -> Any:
-    return c.exact_hash(root)

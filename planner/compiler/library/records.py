@@ -87,7 +87,7 @@ def _frozen_setter(cls: Any, names: list[str]) -> Method:
 
 
 def _hasher(names: list[str]) -> Method:
-    return lambda self: hash(_row(self, names))
+    return lambda self: c.hash_value(_row(self, names))
 
 
 @generates

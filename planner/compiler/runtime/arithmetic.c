@@ -28,6 +28,7 @@ static Value try_method(Operator op, int form, Value self, Value other) {
 Value by_special_methods(Operator op, Value a, Value b) {
     ClassId left = class_id_of(a), right = class_id_of(b);
     if (left < BUILT_IN_CLASSES && right < BUILT_IN_CLASSES) return NOT_IMPLEMENTED;
+    if (is_unknown(a) || is_unknown(b)) return unknown_binary(op, a, b);
     if (is_kind(a, KIND_ARRAY)) return NOT_IMPLEMENTED;
     Value name = operator_name(op, FORM_REFLECTED);
     bool reflected_first = left != right && is_subclass(right, left) &&
@@ -132,7 +133,7 @@ static void list_in_place(Operator op, Value a, Value b) {
 }
 
 Value in_place_slowly(Operator op, Value a, Value b) {
-    if (!is_object(a) || is_kind(a, KIND_FLOAT)) return binary_slowly(op, a, b);
+    if (!is_object(a) || is_kind(a, KIND_FLOAT) || is_unknown(a)) return binary_slowly(op, a, b);
     Value method = special_method(a, operator_name(op, FORM_IN_PLACE));
     Value result = method ? CALL(method, a, b) : NOT_IMPLEMENTED;
     if (result != NOT_IMPLEMENTED) return result;

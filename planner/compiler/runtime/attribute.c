@@ -10,12 +10,12 @@ typedef struct Known {
 } Known;
 
 enum { BUCKETS = 1 << 13 };
-static Known *known[BUCKETS];
+static Known *lookups[BUCKETS];
 
 // `owner` is a class's id for its instances, or a class or a foreign object for itself.
 // With `after`, the search begins behind that class, as for `super()`.
 const Lookup *look_up(Value owner, Value name, Value after) {
-    Known **bucket = &known[mix(owner + after, name) % BUCKETS];
+    Known **bucket = &lookups[mix(owner + after, name) % BUCKETS];
     for (Known *entry = *bucket; entry; entry = entry->next)
         if (entry->owner == owner && entry->name == name && entry->after == after)
             return &entry->lookup;
@@ -29,7 +29,7 @@ const Lookup *look_up(Value owner, Value name, Value after) {
 
 void lookups_close(void) {
     for (int i = 0; i < BUCKETS; i++)
-        for (Known *entry = known[i], *next; entry; entry = next) {
+        for (Known *entry = lookups[i], *next; entry; entry = next) {
             next = entry->next;
             free(entry);
         }
@@ -40,7 +40,7 @@ static bool is_own_owner(Value v) { return kind_of(v) >= KIND_CLASS; }
 static const Lookup *lookup_for(Value v, Value name) {
     name = unwrapped(name);
     if (!is_kind(name, KIND_STRING)) raise_error(CLASS_TYPE_ERROR);
-    return look_up(is_own_owner(v) ? v : INT(class_id_of(v)), name, 0);
+    return look_up(is_own_owner(v) ? v : INT(class_id_of(known(v))), name, 0);
 }
 
 // Values that are no objects share one site, which therefore stays empty.
@@ -53,7 +53,7 @@ static const Lookup *lookup_at(Value v, Lookup *site, Value name) {
 // The method that an operator calls, or 0 where the runtime's own rule holds.
 Value special_method(Value v, Value name) {
     if (class_id_of(v) < BUILT_IN_CLASSES || is_own_owner(v)) return 0;
-    const Lookup *lookup = look_up(INT(class_id_of(v)), name, 0);
+    const Lookup *lookup = look_up(INT(class_id_of(known(v))), name, 0);
     return lookup->special ? lookup->member->value : 0;
 }
 
@@ -64,6 +64,7 @@ Value own_method(Value v, Value name) {
 }
 
 static Value own_value(Value v, const Lookup *lookup, Value name) {
+    if (lookup->slot && rules && !((Value *)v)[lookup->slot]) check_unset(v, lookup->slot);
     if (lookup->slot) return ((Value *)v)[lookup->slot];
     if (!is_kind(v, KIND_INSTANCE) || !as_instance(v)->extra) return 0;
     return dict_find(as_instance(v)->extra, name);
@@ -104,12 +105,20 @@ static NOINLINE Value get_by_lookup(Value v, Lookup *site, Value name) {
     return bound(find(v, lookup_at(v, site, name), name), CLASS_ATTRIBUTE_ERROR);
 }
 
-Value get_slowly(Value v, Lookup *site, Value name) {
-    if (site->role == ROLE_PROPERTY && !site->owner)
-        return call(items_of(site->member->value)[0], 1, &v);
-    if (site->owner == v && site->role == ROLE_VALUE)
-        return bound(site->member->value, CLASS_ATTRIBUTE_ERROR);
-    return get_by_lookup(v, site, name);
+static NOINLINE Value get_property(Value v, Lookup *site) {
+    return call(items_of(site->member->value)[0], 1, &v);
+}
+
+Value get_slowly(Value v, Recent *recent, Lookup *sites, int width, const Value *name) {
+    Lookup *site = site_for(v, sites, width);
+    if (site->read && ((Value *)v)[site->read]) {
+        *recent = (Recent){header_of(v)->class_id, site->read};
+        return ((Value *)v)[site->read];
+    }
+    if (site->role == ROLE_PROPERTY && !site->owner) return get_property(v, site);
+    if (site->owner == v && site->role == ROLE_VALUE && site->member->value)
+        return site->member->value;
+    return get_by_lookup(v, site, *name);
 }
 
 Value get_named(Value v, Value name) {
@@ -141,6 +150,7 @@ Value find_method(Value v, Lookup *site, Value name) {
     if (site->owner == v && site->role == ROLE_VALUE && site->member->value &&
         is_object(site->member->value))
         return site->member->value | 1;
+    if (is_unknown(v)) return unknown_method(v, name);
     const Lookup *lookup = lookup_at(v, site, name);
     if (lookup->role == ROLE_METHOD && !own_value(v, lookup, name)) return lookup->member->value;
     Value found = bound(find(v, lookup, name), CLASS_ATTRIBUTE_ERROR);
@@ -207,8 +217,11 @@ Value attribute_items(Value v) {
     if (!is_kind(v, KIND_INSTANCE)) return new_dict();
     Instance *instance = as_instance(v);
     Value found = instance->extra ? dict_copy(instance->extra) : new_dict();
-    Value names = ((Class *)type_of(v))->slot_names;
+    Value names = ((Class *)type_of_known(v))->slot_names;
     for (int64_t i = 0; i < words_of(names); i++)
-        if (instance->slots[i]) dict_set(found, items_of(names)[i], instance->slots[i]);
+        if (instance->slots[i])
+            dict_set(found, items_of(names)[i], instance->slots[i]);
+        else if (rules)
+            check_unset(v, instance->slots + i - (Value *)v);
     return found;
 }

@@ -63,6 +63,11 @@ static Value call_function(Function *function, int count, Value *arguments, Valu
 
 static Value call_foreign(Value callee, int count, Value *arguments, Value names) {
     Function *shortcut = (Function *)((Foreign *)callee)->shortcut;
+    Value plain[MOST_PARAMETERS];
+    if (UNLIKELY(rules) && count <= MOST_PARAMETERS) {
+        for (int i = 0; i < count; i++) plain[i] = settled(arguments[i]);
+        arguments = plain;
+    }
     Value result = shortcut ? try_function(shortcut, count, arguments, names) : 0;
     return result && result != NOT_IMPLEMENTED ? result
                                                : host_call(callee, count, arguments, names);

@@ -51,8 +51,13 @@ static void paint(Canvas *canvas, const Pose *pose) {
     if (count <= 0) return;
     Grid g = pose->grid;
     if (pose->scale == 1 && g.dtype == CLASS_INT8 && (g.column_stride == 1 || g.columns == 1)) {
-        for (int row = top; row < bottom; row++)
-            blend_row(canvas->cells[row] + left, (int8_t *)cell_at(g, row - y, left - x), count);
+        for (int i = 0; i < count; i += LANES) {
+            const char *from = cell_at(g, top - y, left - x + i);
+            for (int row = top; row < bottom; row++, from += g.row_stride) {
+                Lanes lanes = load_lanes(from);
+                blend(canvas->cells[row] + left + i, lanes, lanes >= 0, count - i);
+            }
+        }
         return;
     }
     int8_t spare[FRAME_SIZE + LANES] = {0};

@@ -9,11 +9,13 @@ Value subclass_table[MOST_CLASSES][MOST_CLASSES];
 
 bool is_subclass(ClassId class_id, ClassId base) {
     Value *answer = &subclass_table[base][class_id];
+    if (class_id == CLASS_UNKNOWN) refuse("asking for the class of an unknown value");
     if (!*answer) *answer = HOST("issubclass", classes[class_id], classes[base]);
     return *answer == TRUE;
 }
 
 Value instance_slowly(Value v, Value wanted) {
+    known(v);
     if (is_kind(wanted, KIND_CLASS))
         return BOOL(is_subclass(class_id_of(v), int_of(((Class *)wanted)->id)));
     if (!is_kind(wanted, KIND_TUPLE)) return HOST("issubclass", type_of(v), wanted);
@@ -51,7 +53,7 @@ Value identity_of(Value v) {
 }
 
 Value is_callable(Value v) {
-    switch (kind_of(v)) {
+    switch (kind_of(known(v))) {
     case KIND_FUNCTION:
     case KIND_METHOD:
     case KIND_CLASS: return TRUE;
@@ -59,4 +61,6 @@ Value is_callable(Value v) {
     }
 }
 
-bool is_plain_instance(Value v) { return is_kind(v, KIND_INSTANCE) && !has_trait(v, TRAIT_ENUM); }
+bool is_plain_instance(Value v) {
+    return is_kind(known(v), KIND_INSTANCE) && !has_trait(v, TRAIT_ENUM);
+}

@@ -87,6 +87,7 @@ bool test_slowly(Operator op, Value a, Value b) {
 }
 
 static bool truth_of_object(Value v) {
+    if (is_unknown(v)) return unknown_truth(v);
     Value method = special_method(v, NAME("__bool__"));
     if (method) {
         Value answer = CALL(method, v);
@@ -115,7 +116,7 @@ bool truth_slowly(Value v) {
 
 // Whether equal numbers, strings or tuples are one object is an accident in CPython.
 bool is_identical(Value a, Value b) {
-    if (a != b) return false;
+    if (known(a) != known(b)) return false;
     if (is_int(a) ? int_of(a) < -5 || int_of(a) > 256
                   : is_pair(a) || is_short_float(a) || is_kind(a, KIND_STRING))
         refuse("`is` between equal numbers, strings or tuples");

@@ -130,6 +130,7 @@ void set_extra(Value container, Value v);
 
 // sort.c
 void list_sort(Value list, Value key, Value reverse);
+Value list_in_any_order(Value iterable);
 
 // dict.c
 Value new_dict(void);
@@ -173,6 +174,7 @@ bool is_subset(Value a, Value b);
 // iteration.c
 Value iterable_slowly(Value v);
 Value first_position_slowly(Value source);
+Value first_position_unchecked(Value source);
 Value next_slowly(Value source, Value *position);
 Value new_iterator(Value v);
 Value next_or(Value iterator, Value otherwise);
@@ -200,6 +202,12 @@ INLINE Value next_item(Value source, Value *position) {
 
 #define FOR_EACH(item, iterable)                                                                   \
     for (Value source_ = iterable_of(iterable), position_ = first_position(source_), item;         \
+         (item = next_item(source_, &position_));)
+
+// Where a proof need not hear of it, since the order can only decide that of another set.
+#define FOR_EACH_IN_ANY_ORDER(item, iterable)                                                      \
+    for (Value source_ = iterable_of(iterable), position_ = first_position_unchecked(source_),     \
+               item;                                                                               \
          (item = next_item(source_, &position_));)
 
 // A pair or a tuple with the `count` items of `v`, for `unpacked_item`.

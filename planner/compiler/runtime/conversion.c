@@ -5,7 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-static Value by_method_or_host(Value v, Value method_name, Value operation) {
+// What `function` does with anything but a number.
+static Value otherwise(Value (*function)(Value), Value v, Value method_name, Value operation) {
+    if (is_unknown(v)) return unknown_unary(function, v);
     Value method = special_method(v, method_name);
     return method ? CALL(method, v) : host_call(operation, 1, &v, 0);
 }
@@ -16,13 +18,13 @@ Value int_slowly(Value v) {
     Number n;
     if (is_short_float(v) && is_modest(short_float_of(v))) return INT((int64_t)short_float_of(v));
     if (as_number(v, &n) && is_modest(n.real)) return INT(n.is_float ? (int64_t)n.real : n.whole);
-    return by_method_or_host(v, NAME("__int__"), NAME("int"));
+    return otherwise(int_slowly, v, NAME("__int__"), NAME("int"));
 }
 
 Value to_float(Value v) {
     Number n;
     if (as_number(v, &n)) return new_float(n.real);
-    return by_method_or_host(v, NAME("__float__"), NAME("float"));
+    return otherwise(to_float, v, NAME("__float__"), NAME("float"));
 }
 
 static bool is_signed(Value v, Number *n) {
@@ -32,19 +34,19 @@ static bool is_signed(Value v, Number *n) {
 Value negative(Value v) {
     Number n;
     Value result = is_signed(v, &n) ? new_number(n.type, -n.whole, -n.real) : 0;
-    return result ? result : by_method_or_host(v, NAME("__neg__"), NAME("neg"));
+    return result ? result : otherwise(negative, v, NAME("__neg__"), NAME("neg"));
 }
 
 Value positive(Value v) {
     Number n;
-    return is_signed(v, &n) ? v : by_method_or_host(v, NAME("__pos__"), NAME("pos"));
+    return is_signed(v, &n) ? v : otherwise(positive, v, NAME("__pos__"), NAME("pos"));
 }
 
 Value inverted(Value v) {
     if (is_int(v)) return INT(~int_of(v));
     if (is_kind(v, KIND_ARRAY) ? as_array(v)->dtype == CLASS_BOOL8 : class_id_of(v) == CLASS_BOOL8)
         return binary(OP_XOR, v, TRUE);
-    return by_method_or_host(v, NAME("__invert__"), NAME("invert"));
+    return otherwise(inverted, v, NAME("__invert__"), NAME("invert"));
 }
 
 Value absolute(Value v) {
@@ -52,7 +54,7 @@ Value absolute(Value v) {
     if (is_int(v)) return new_int(llabs(int_of(v)));
     if (is_short_float(v)) return v & INT64_MAX;
     Value result = is_signed(v, &n) ? new_number(n.type, llabs(n.whole), fabs(n.real)) : 0;
-    return result ? result : by_method_or_host(v, NAME("__abs__"), NAME("abs"));
+    return result ? result : otherwise(absolute, v, NAME("__abs__"), NAME("abs"));
 }
 
 // To an int: down if `direction` is -1, up if it is 1, and to the nearest if it is 0.

@@ -4,7 +4,7 @@
 static bool is_atom(Value v) {
     Kind kind = kind_of(v);
     return !is_object(v) || kind <= KIND_STRING || kind == KIND_RANGE || kind >= KIND_FUNCTION ||
-           has_trait(v, TRAIT_ENUM);
+           has_trait(v, TRAIT_ENUM) || is_unknown(v);
 }
 
 static Value copy_instance(Value v) {

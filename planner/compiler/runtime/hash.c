@@ -11,7 +11,7 @@ static int64_t hash_tuple(Value v) {
 
 static int64_t hash_frozenset(Value v) {
     uint64_t sum = (length_of(v) + 1) * (uint64_t)1927868237;
-    FOR_EACH (key, v) {
+    FOR_EACH_IN_ANY_ORDER (key, v) {
         uint64_t hash = hash_of(key);
         sum ^= (hash ^ 89869747 ^ hash << 16) * 3644798167;
     }
@@ -42,6 +42,7 @@ int64_t hash_slowly(Value v) {
     if (is_kind(v, KIND_STRING)) return string_hash(v);
     Number n;
     if (as_number(v, &n)) return hash_number(v, n);
+    if (is_unknown(v)) return hash_of(settled(v));
     Value method = special_method(v, NAME("__hash__"));
     if (method) return hash_by_method(method, v);
     switch (kind_of(v)) {

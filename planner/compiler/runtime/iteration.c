@@ -32,6 +32,11 @@ static bool keeps_length(Value source) {
 }
 
 Value first_position_slowly(Value source) {
+    if (UNLIKELY(rules)) check_order(source);
+    return first_position_unchecked(source);
+}
+
+Value first_position_unchecked(Value source) {
     return keeps_length(source) ? INT(length_of(source) << 32) : INT(0);
 }
 

@@ -16,7 +16,7 @@ size_t machine_size(void) { return heap_size(); }
 
 void machine_close(void) {
     snapshots_close();
-    lookups_close(), skipping_close();
+    lookups_close(), skipping_close(), changes_close();
     strings_close();
     heap_close();
 }

@@ -152,6 +152,7 @@ Value number_compare(Operator op, Number a, Number b) {
 Value index_slowly(Value v) {
     Number n;
     if (as_number(unwrapped(v), &n) && !n.is_float && n.type != CLASS_BOOL8) return INT(n.whole);
+    if (is_unknown(v)) return index_value(settled(v));
     Value method = special_method(v, NAME("__index__"));
     if (!method && kind_of(v) >= KIND_TUPLE && kind_of(v) != KIND_FOREIGN)
         raise_error(CLASS_TYPE_ERROR);

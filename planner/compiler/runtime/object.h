@@ -103,6 +103,11 @@ typedef struct {
     Value owner;  // The one class or module that this is about, if it is not about instances.
 } Lookup;
 
+// At first it has the class of NumPy's bools, which are never objects.
+typedef struct {
+    uint16_t class_id, slot;
+} Recent;
+
 // What a translated file needs from the host before it can run.
 typedef struct {
     Value *constants;
@@ -139,7 +144,7 @@ const Lookup *look_up(Value owner, Value name, Value after);
 void lookups_close(void);
 Value special_method(Value v, Value name);
 Value own_method(Value v, Value name);
-Value get_slowly(Value v, Lookup *site, Value name);
+Value get_slowly(Value v, Recent *recent, Lookup *sites, int width, const Value *name);
 void set_slowly(Value v, Lookup *site, Value name, Value item);
 Value find_method(Value v, Lookup *site, Value name);
 Value get_named(Value v, Value name);
@@ -200,11 +205,19 @@ INLINE Lookup *site_for(Value v, Lookup *sites, int width) {
     return sites + width * (LIKELY(is_object(v)) ? header_of(v)->class_id : CLASS_NONE);
 }
 
-INLINE Value get_attribute(Value v, Lookup *sites, int width, const Value *name) {
-    Lookup *site = site_for(v, sites, width);
-    Value found = site->read ? ((Value *)v)[site->read] : 0;
-    return LIKELY(found) ? found : get_slowly(v, site, *name);
+// Each place in the code remembers where it last found its attribute. That is quicker than the
+// table, since the processor can fetch the attribute before it knows the class.
+INLINE Value get_recent(Value v, Recent *recent, Lookup *sites, int width, const Value *name) {
+    bool is_alike = LIKELY(is_object(v)) && LIKELY(header_of(v)->class_id == recent->class_id);
+    Value found = is_alike ? ((Value *)v)[recent->slot] : 0;
+    return LIKELY(found) ? found : get_slowly(v, recent, sites, width, name);
 }
+
+#define get_attribute(v, ...)                                                                      \
+    __extension__({                                                                                \
+        static Recent recent;                                                                      \
+        get_recent(v, &recent, __VA_ARGS__);                                                       \
+    })
 
 INLINE void set_attribute(Value v, Lookup *sites, int width, const Value *name, Value item) {
     Lookup *site = site_for(v, sites, width);

@@ -8,6 +8,7 @@
 // Each game links a copy of its own, so nothing need be reached through a table of symbols.
 #pragma GCC visibility push(hidden)
 
+#include "exact.h"
 #include "hash.h"
 #include "lanes.h"
 #include "machine.h"
@@ -15,7 +16,6 @@
 #include "sprite.h"
 
 Value twister_next(Value state);
-Value exact_hash(Value root);
 Value array_hash(Value v);
 Value sprite_facts(Value sprites, Value variables);
 

@@ -108,6 +108,7 @@ Value set_discard(Value set, Value key) {
 
 Value set_pop(Value set) {
     if (!count(set)) raise_error(CLASS_KEY_ERROR);
+    if (rules) check_order(set);
     uint64_t i = int_of(as_set(set)->finger) & mask_of(set);
     while (!is_key(places(set)[i])) i = (i + 1) & mask_of(set);
     put(&as_set(set)->finger, INT(i + 1));
@@ -144,5 +145,5 @@ void set_update(Value set, Value iterable) {
     if ((is_set || is_exactly(iterable, CLASS_DICT)) && would_crowd(set, length_of(iterable)))
         resize(set, (count(set) + length_of(iterable)) * 2);
     if (is_set && as_set(set)->fill == INT(0)) return merge_into_empty(set, iterable);
-    FOR_EACH (key, iterable) set_add(set, key);
+    FOR_EACH_IN_ANY_ORDER (key, iterable) set_add(set, key);
 }

@@ -26,7 +26,7 @@ Value set_intersection(Value set, Value iterable) {
     Value made = empty_like(set), walked = iterable;
     bool is_set = is_kind(iterable, KIND_SET);
     if (is_set && length_of(iterable) > length_of(set)) walked = set, set = iterable;
-    FOR_EACH (key, walked) {
+    FOR_EACH_IN_ANY_ORDER (key, walked) {
         if (!has(set, key)) continue;
         set_add(made, key);
         if (!is_set && length_of(made) >= length_of(set)) break;
@@ -36,7 +36,7 @@ Value set_intersection(Value set, Value iterable) {
 
 void set_difference_update(Value set, Value iterable) {
     if (iterable == set) return set_clear(set);
-    FOR_EACH (key, iterable) set_discard(set, key);
+    FOR_EACH_IN_ANY_ORDER (key, iterable) set_discard(set, key);
     set_drop_removed(set);
 }
 
@@ -48,7 +48,7 @@ Value set_difference(Value set, Value iterable) {
         return made;
     }
     Value made = empty_like(set);
-    FOR_EACH (key, set) {
+    FOR_EACH_IN_ANY_ORDER (key, set) {
         if (!contains(iterable, key)) set_add(made, key);
     }
     return made;
@@ -57,7 +57,7 @@ Value set_difference(Value set, Value iterable) {
 void set_symmetric_update(Value set, Value iterable) {
     if (iterable == set) return set_clear(set);
     bool is_table = is_kind(iterable, KIND_SET) || is_exactly(iterable, CLASS_DICT);
-    FOR_EACH (key, is_table ? iterable : set_from(iterable)) {
+    FOR_EACH_IN_ANY_ORDER (key, is_table ? iterable : set_from(iterable)) {
         if (set_discard(set, key) == FALSE) set_add(set, key);
     }
 }
@@ -72,7 +72,7 @@ Value set_symmetric_difference(Value set, Value iterable) {
 // Of sets, or of a dict's keys or items.
 bool is_subset(Value a, Value b) {
     if (length_of(a) > length_of(b)) return false;
-    FOR_EACH (key, a) {
+    FOR_EACH_IN_ANY_ORDER (key, a) {
         if (!contains(b, key)) return false;
     }
     return true;

@@ -50,3 +50,11 @@ void list_sort(Value list, Value key, Value reverse) {
     for (int64_t i = 0; i < count; i++)
         put(list_items(list) + i, rows[backwards ? count - 1 - i : i].item);
 }
+
+// For sorting without a key, after which the order of a set no longer shows.
+Value list_in_any_order(Value iterable) {
+    if (!is_kind(iterable, KIND_SET)) return list_from(iterable);
+    Value made = new_list(0, NULL);
+    FOR_EACH_IN_ANY_ORDER (item, iterable) list_append(made, item);
+    return made;
+}

@@ -99,8 +99,58 @@ INLINE bool has_tag(Value sprite, Value tag) {
     return has_string(list_items(tags), list_length(tags), tag);
 }
 
+// The places along one axis at which a coordinate lies in a span.
+static uint64_t places_within(Value v, int axis, int start, int size) {
+    uint64_t places = 0;
+    FOR_EACH_BIT (i, alike.along[axis])
+        places |= (uint64_t)((uint64_t)(int_of(as_unknown(v)->table[i]) - start) < (uint64_t)size)
+                  << i;
+    return places;
+}
+
+// Keeps the clicks that hit the sprite or those that miss it, as the chosen one does.
+static bool is_clicked(Value sprite, const Pose *pose, Value x, Value y) {
+    uint64_t columns = places_within(x, ALONG_X, pose->x, pose->width), hits[FRAME_SIZE] = {0};
+    uint64_t rows = columns ? places_within(y, ALONG_Y, pose->y, pose->height) : 0;
+    if (!rows) return false;
+    FOR_EACH_BIT (row, rows) {
+        hits[row] = columns & alike.rows[row];
+        FOR_EACH_BIT (i, blocking_of(sprite) == PIXEL_PERFECT ? hits[row] : 0)
+            hits[row] ^=
+                (uint64_t)!is_solid_at(pose, int_of(value_at(x, i)), int_of(value_at(y, row))) << i;
+    }
+    bool is_hit = hits[alike.chosen[ALONG_Y]] >> alike.chosen[ALONG_X] & 1;
+    for (int row = 0; row < FRAME_SIZE && !is_hit; row++) hits[row] = ~hits[row];
+    keep_clicks(hits);
+    return is_hit;
+}
+
+static bool is_whole_along(Value v, int axis) {
+    if (!is_unknown(v) || as_unknown(v)->sort != INT(axis)) return false;
+    FOR_EACH_BIT (i, alike.along[axis]) {
+        if (!is_near(value_at(v, i))) return false;
+    }
+    return true;
+}
+
+// `sprite_at` for many clicks at once. The engine's own code would part them at every edge.
+static Value clicked_sprite(Value sprites, Value x, Value y, Value tag, Value ignore_collidable) {
+    if (!is_whole_along(x, ALONG_X) || !is_whole_along(y, ALONG_Y))
+        return sprite_at(sprites, settled(x), settled(y), tag, ignore_collidable);
+    if (!is_flag(ignore_collidable) || !is_exactly(sprites, CLASS_LIST)) return NOT_IMPLEMENTED;
+    FOR_EACH (v, sprites) {
+        Pose pose;
+        if (!has_modes(v) || !read_pose(v, &pose)) return NOT_IMPLEMENTED;
+        if (ignore_collidable == FALSE && !is_collidable(interaction_of(v))) continue;
+        if ((tag == NONE || has_tag(v, tag)) && is_clicked(v, &pose, x, y)) return v;
+    }
+    return NONE;
+}
+
 // The first of `sprites` that covers the point.
 Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collidable) {
+    if (is_unknown(x) || is_unknown(y))
+        return clicked_sprite(sprites, x, y, tag, ignore_collidable);
     if (class_id_of(x) == CLASS_INT64) x = to_int(x);
     if (class_id_of(y) == CLASS_INT64) y = to_int(y);
     if (!is_near(x) || !is_near(y) || !is_flag(ignore_collidable)) return NOT_IMPLEMENTED;

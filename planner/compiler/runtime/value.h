@@ -99,7 +99,8 @@ typedef enum {
     CLASS_UNBOUND_LOCAL_ERROR,
     CLASS_VALUE_ERROR,
     BUILT_IN_CLASSES,
-    MOST_CLASSES = 512,
+    CLASS_UNKNOWN = 511, // See exact.h. The host has no such class.
+    MOST_CLASSES,
 } ClassId;
 
 // The first word of every object. `words` more follow it.

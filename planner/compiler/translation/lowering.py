@@ -34,7 +34,7 @@ PRIMITIVES = {
     ("list", 1): "list_from",
     ("tuple", 1): "tuple_from",
     ("set", 1): "set_from",
-    ("type", 1): "type_of",
+    ("type", 1): "type_of_known",
     ("getattr", 2): "get_named",
     ("getattr", 3): "get_or",
 }

@@ -57,7 +57,6 @@ class CompiledStage:
         self._library = library = machine.native
         every_frame = every_frame or drawing_has_effects(self.game)
         library.game_open(*map(machine.put, (self.game, perform, draw, report)), every_frame)
-        self._root = machine.whole_state(machine.put(self.game))
         self._outcome = NativeOutcome()
         self._first = machine.save()
         self.native = Native(NativeGame.in_dll(library, "compiled_game"), machine.failure)
@@ -96,14 +95,6 @@ class CompiledStage:
 
     def skip_needless_work(self, routes: Sequence[Route]) -> bool:
         return skip_needless_work(self, routes)
-
-    def exact_hash(self) -> int:
-        """Equal only for states of this stage that hold the same objects, and so play alike."""
-        with self.machine.rewinding():
-            high, low = self.machine.get(
-                self.machine.call(self.machine.put(probes.exact_hash), self._root)
-            )
-        return int(high << 63 ^ low)
 
     def restart(self) -> None:
         self.load(self._first)

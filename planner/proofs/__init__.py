@@ -1,0 +1,1 @@
+"""Exhaustive runs of a compiled game over exact states and all moves."""
