@@ -1,9 +1,12 @@
 """A search and planning agent for ARC-AGI-3."""
 
 from planner.actions import Action, Observation, Status
+from planner.analysis.advice import Certainty
 from planner.checking.games import GameCheck, check
 from planner.errors import PlannerError
 from planner.findings import Access, Cost, Settings, Stop
+from planner.learning.dataset import dataset
+from planner.results.analysis import Analysis, analyse
 from planner.results.compare import Comparison, compare
 from planner.results.difference import Difference, compare_runs
 from planner.results.efficiency import Efficiency, waste
@@ -11,6 +14,8 @@ from planner.results.exports import Written, export
 from planner.results.replay import Replay, replay
 from planner.results.report import report
 from planner.results.solution import Solution, load_solution
+from planner.results.summary import Summary, summary
+from planner.results.summary_layout import lay_out_summary, write_figure
 from planner.runs.batch import Run, Watcher, shorten, solve
 from planner.runs.importing import import_recordings
 from planner.runs.merging import merge
@@ -23,6 +28,8 @@ from planner.worlds.catalog.source import Game
 __all__ = [
     "Access",
     "Action",
+    "Analysis",
+    "Certainty",
     "Comparison",
     "Cost",
     "Difference",
@@ -38,13 +45,17 @@ __all__ = [
     "Solution",
     "Status",
     "Stop",
+    "Summary",
     "Watcher",
     "Written",
+    "analyse",
     "check",
     "compare",
     "compare_runs",
+    "dataset",
     "export",
     "import_recordings",
+    "lay_out_summary",
     "list_games",
     "load_solution",
     "merge",
@@ -54,5 +65,7 @@ __all__ = [
     "shorten",
     "solve",
     "state_graph",
+    "summary",
     "waste",
+    "write_figure",
 ]

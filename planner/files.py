@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
+import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,14 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from planner.errors import PlannerError, one_line
+
+type Paths = Path | str | Iterable[Path | str]
+
+HEAD_BYTES = 4096
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
 
 
 @contextmanager
@@ -53,16 +63,32 @@ def validate[M: BaseModel](model: type[M], data: Any, path: Path) -> M:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write. Readers see the old file or the whole new one, however the writer ends."""
-    draft = path.with_name(f".{path.name}.tmp")
     with trying_to(f"write {path}"):
+        path = Path(os.path.realpath(path))  # So that a link stays one.
+        draft = path.with_name(f".{path.name}.tmp")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
+            if path.is_file():
+                shutil.copymode(path, draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def refuse_to_replace(path: Path, kind: str, mark: bytes) -> None:
+    """Unless it is missing or empty, or the pattern `mark` is found in its first bytes."""
+    with trying_to(f"write {path}"):
+        if not path.exists():
+            return
+        head = b"?"
+        if path.is_file():
+            with path.open("rb") as file:
+                head = file.read(HEAD_BYTES)
+    if head and not re.search(mark, head):
+        raise PlannerError(f"{path} exists and is not {kind}, so it is left as it is")
 
 
 def write_atomically(path: Path, text: str) -> None:

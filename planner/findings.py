@@ -1,6 +1,6 @@
 """What a search is given and what it reports, as plain values that pickle."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import takewhile
@@ -59,6 +59,12 @@ class Settings:
     """The user's own distance from a frame to the goal. Lower is nearer."""
     shorten_only: bool = False
     """Spend the budget on the known routes, and search no new level."""
+    direct: bool = False
+    """Enter `level` directly, with no need of routes through the levels before it."""
+    past_walls: bool = False
+    """Give half of the budget to the levels behind one that is not cleared, entered directly."""
+    first_tries: Mapping[int, Route] = field(default_factory=dict, hash=False)
+    """By level, a route to play before any search."""
 
 
 @dataclass
@@ -144,6 +150,8 @@ class Clear:
     """What was seen to change in the level, by name."""
     goal_parts: tuple[str, ...] = ()
     """The parts of the goal that the search steered by, by name."""
+    lower_bound: int = 0
+    """If it is not 0, it is proved that after the earlier routes none has fewer actions."""
 
 
 @dataclass(frozen=True)

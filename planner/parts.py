@@ -55,6 +55,7 @@ MECHANISMS = (
         "animation",
     ),
     *("aliases", "undo", "shortening", "goal-distance", "true-state", "compiler", "skipping"),
+    "proofs",
 )
 """What `Settings.without` may name."""
 RETIRED = (

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from arcengine import ARCBaseGame
 
-from planner.checking.reading.display import ENGINE_FIELDS
-
+ENGINE_FIELDS = frozenset(ARCBaseGame.__annotations__)
 SPRITES = "the sprites' images"
+SPRITE_CHANGES = "pixels", "color_remap", "add_sprite", "remove_sprite", "set_position", "move"
 
 type BoardCells = dict[Any, Hashable]
 """A set has its members, as True. A cell that is missing is False."""

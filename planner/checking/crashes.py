@@ -1,7 +1,6 @@
 """Looks for crashes on purpose, shortens the paths to them, and confirms each on a fresh game."""
 
 import random
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -23,7 +22,7 @@ DEATHS = 10
 BURST, FRUITLESS_BURSTS = 12, 60
 ODD = 0.15
 """The share of a burst's moves that are resets, undos or clicks on the rim."""
-SHRINK_SECONDS = 1.0
+SHRINK_STEPS = 4000
 PLAINER = 4
 """Moves tried, each repeated, in place of a mixed path to a crash."""
 
@@ -34,11 +33,12 @@ class _OutOfTime(Exception):
 
 def hunt(entry: EnteredLevel, watch: Watch, win: Route, seconds: float) -> None:
     """Leaves what it finds with `watch`. `win` clears the level, or is empty."""
-    hunter = _Hunter(entry, watch, time.monotonic() + seconds)
+    hunter = _Hunter(entry, watch, watch.clock.now() + seconds)
     with suppress(_OutOfTime):
+        hunter.play(win or watch.seen.best)
         hunter.open_oddly()
         hunter.stall()
-        hunter.stray_from(win)
+        hunter.stray_from(win or watch.seen.best)
         hunter.repeat_each_move()
     watch.look_away()
     if hunter.wins and not win:
@@ -64,6 +64,7 @@ class _Hunter:
     def __init__(self, entry: EnteredLevel, watch: Watch, deadline: float) -> None:
         self._stage = stage = watch.follow(entry.simulate(Tier.EVERY_FRAME))
         self._lines, self._deadline, self._rng = watch.seen.lines, deadline, random.Random(0)
+        self._clock = watch.clock
         offered = stage.start.available
         self._keys = [Action(number) for number in offered if number not in (0, CLICK)]
         self._rim = RIM if CLICK in offered else []
@@ -75,8 +76,8 @@ class _Hunter:
     def open_oddly(self) -> None:
         """Each key and each click on the rim, twice, and with resets and undos round it."""
         for move in [*self._keys, *self._rim]:
-            self._play([move, move, *self._odd[::-1], move])
-        self._play([*self._odd[::-1], RESET])
+            self.play([move, move, *self._odd[::-1], move])
+        self.play([*self._odd[::-1], RESET])
 
     def stall(self) -> None:
         """Play on without winning until the clock and the lives run out, and on after that."""
@@ -123,7 +124,7 @@ class _Hunter:
             if deaths > DEATHS:
                 return
 
-    def _play(self, actions: Iterable[Action]) -> None:
+    def play(self, actions: Iterable[Action]) -> None:
         self._stage.restart()
         for action in actions:
             if (seen := self._step(action)).status is Status.DEAD:
@@ -132,7 +133,7 @@ class _Hunter:
                 return
 
     def _step(self, action: Action) -> Observation:
-        if time.monotonic() > self._deadline:
+        if self._clock.now() > self._deadline:
             raise _OutOfTime
         known = len(self._lines)
         seen = self._stage.step(action)
@@ -169,7 +170,7 @@ def _shrink_crash(entry: EnteredLevel, watch: Watch, crash: Crash) -> Route:
 
     # A clock runs out whatever is played, and one move repeated is easier to read.
     repeats = (until_crash((move,) * len(path)) for move, _ in Counter(path).most_common(PLAINER))
-    return shrink(next(filter(None, repeats), path), until_crash, SHRINK_SECONDS)
+    return shrink(next(filter(None, repeats), path), until_crash, SHRINK_STEPS)
 
 
 def _shrink_win(entry: EnteredLevel, path: Route) -> Route:
@@ -184,4 +185,4 @@ def _shrink_win(entry: EnteredLevel, path: Route) -> Route:
                 break
         return None
 
-    return shrink(path, until_win, SHRINK_SECONDS / 4)
+    return shrink(path, until_win, SHRINK_STEPS // 4)

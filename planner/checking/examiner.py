@@ -3,9 +3,10 @@
 No game code runs here. Whatever a job does, the others go on and every level gets a verdict.
 """
 
-import time
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -13,54 +14,63 @@ from typing import Any
 
 from planner.actions import Route
 from planner.checking import jobs
+from planner.checking.clock import STEPS_A_SECOND, Clock
+from planner.checking.code import Code
+from planner.checking.coverage import Coverage
+from planner.checking.denial import deny
 from planner.checking.entry import EnteredLevel
-from planner.checking.proof import Proof, Question
-from planner.checking.reading.code import Code
-from planner.checking.reading.coverage import Coverage
+from planner.checking.proof import Attempt, Proof, prove
+from planner.checking.runner import JobRunner
 from planner.checking.verdicts import ALL_MOVES, SHORTCUT, GameCheck, LevelCheck, Verdict
-from planner.checking.watch import HANG, Crash, Sightings, Watch
+from planner.checking.watch import HANG, Crash
+from planner.compiler.errors import Refusal
 from planner.errors import PlannerError
 from planner.findings import Access, Settings
+from planner.proofs.loading import count_held_elsewhere
 from planner.worlds.catalog.loose import toolkit_warning
 from planner.worlds.catalog.source import Game
-from planner.worlds.supervision import Limits, supervise_each, supervised
+from planner.worlds.simulator.compiled import build_game
+from planner.worlds.supervision import Limits, supervised
 
-HUNT_SHARE = 0.1
-"""Of the time, kept back for the crash hunt."""
-FIRST_LOOK = 0.12
+HUNT_SHARE, MEASURING_SHARE = 0.08, 0.04
+"""Of the time, kept back for the crash hunt and for the measures of difficulty."""
+FIRST_LOOK = 0.08
 """Of the time, for a first try at proving each level. That decides most small ones."""
-LEAST_SECONDS = 0.15
+LEAST_SECONDS = 0.1
 """For the first look at a level and for its crash hunt, however late it is."""
 MODEL_SECONDS = 1.0
 """The least for fitting a model. Most levels are seen not to fit at once."""
-SEARCH_SECONDS = 1.5
+SEARCH_SECONDS = 1.0
 """The least for a search, which must study the level before it starts."""
 LONGER = 4
 """A second try at a proof starts from nothing, so it needs this many times the first's time."""
 EXPLODING = 0.5
 """A search with more of its states still open is not worth a second, longer try."""
-PATIENCE = 5.0
-"""Seconds for one call into the game, after which it hangs."""
-OVERRUN = 20.0
-"""Seconds that a job gets beyond its own, for loading, replaying and hanging once."""
 
 
 class Examiner:
-    def __init__(self, game: Game, seed: int, seconds: float, memory_mb: int) -> None:
-        self._game, self._seed, self._seconds, self._memory_mb = game, seed, seconds, memory_mb
-        self._deadline = time.monotonic() + seconds * (1 - HUNT_SHARE)
+    """With `steps`, time is counted in those, and `seconds` is ignored."""
+
+    def __init__(
+        self, game: Game, seed: int, seconds: float, memory_mb: int, steps: int | None = None
+    ) -> None:
+        self._game, self._seed, self._steps, self._memory_mb = game, seed, steps, memory_mb
+        self._seconds = steps / STEPS_A_SECOND if steps else seconds
         count, self._can_skip = supervised(
             partial(jobs.count_levels, EnteredLevel(game, seed)), Limits(memory_mb=memory_mb)
         )
-        self._code = Code(game)
+        with suppress(Refusal, PlannerError):  # Whichever job needs the build says what is wrong.
+            build_game(game)
+            supervised(partial(jobs.prepare, EnteredLevel(game, seed)))
+        self._code, self._clock = Code(game), Clock(counts_steps=bool(steps))
+        self._deadline = self._clock.now() + self._seconds * (1 - HUNT_SHARE - MEASURING_SHARE)
+        self._jobs = JobRunner(self._code.files, count, self._clock, memory_mb)
         baselines = dict(enumerate(game.baselines))
         self._levels = [LevelCheck(i + 1, baselines.get(i) or None) for i in range(count)]
-        self._seen = [Sightings() for _ in range(count)]
         self._proofs: dict[int, Proof] = {}
-        self._hangs: dict[int, str] = {}
-        """Those that ended a job, by actions that are not known."""
+        self._boards: dict[int, tuple[str, ...]] = {}
+        """For each level that has no win in a model, the names by which its board may change."""
         self._searches = Counter[int]()
-        self._carried: tuple[str, ...] = ()
         self._notes = [*filter(None, [toolkit_warning(game)])]
         self._chosen: Sequence[int] = range(count)
 
@@ -71,50 +81,67 @@ class Examiner:
                 raise PlannerError(f"{self._game.id} has no level {level}: the last is {last}")
             self._chosen = [level - 1]
         self.decide()
-        spare = max(self._deadline - time.monotonic(), 0) + HUNT_SHARE * self._seconds
+        spare = max(self._left(), 0) + HUNT_SHARE * self._seconds
         for index in self._chosen:
             self._hunt(index, max(spare / len(self._chosen), LEAST_SECONDS))
-        self._note_entries()
+        self._measure(max(self._left() / 2, 0) + MEASURING_SHARE * self._seconds)
+        self._conclude()
         return self._report()
 
     def decide(self) -> list[LevelCheck]:
         """The verdicts alone, with no hunt for crashes."""
         self._settle()
         self._polish()
-        self._note_entries()
+        self._try_other_hash_seeds()
+        self._conclude()
         return self._levels
 
-    def _note_entries(self) -> None:
+    def _left(self) -> float:
+        return self._deadline - self._clock.now()
+
+    def _conclude(self) -> None:
         for index, level in enumerate(self._levels):
+            proof, lines = self._proofs.get(index, Proof()), self._jobs.seen[index].lines
             level.entered_at = self._entry(index).game.start_level + 1
-            level.depends_on = self._carried if index and level.verdict != Verdict.NO_WIN else ()
+            level.depends_on = () if level.verdict is Verdict.NO_WIN else proof.carried
+            level.lower_bound = min(proof.least, len(level.path or ())) or None
+            is_modelled = level.verdict is Verdict.NO_WIN_IN_MODEL and index in self._boards
+            coverage = Coverage(self._code, lines)
+            if is_modelled and (place := coverage.deciding_line(self._boards[index])):
+                level.verdict = Verdict.UNKNOWN
+                level.detail = (
+                    f"a model has no win, but a line that never ran may give one ({place})"
+                )
+            level.detail = proof.doubt or level.detail
 
     def _settle(self) -> None:
         look = max(FIRST_LOOK * self._seconds / len(self._chosen), LEAST_SECONDS)
         for index in filter(self._is_open, self._chosen):
             self._prove(index, look)
-            if self._may_be_searched(index):
-                self._model(index, max(4 * look, MODEL_SECONDS))
         for index, seconds in self._share(0.7, self._is_unsearched, SEARCH_SECONDS):
             self._search(index, seconds)
-        for index, seconds in self._share(0.6, self._may_be_exhausted, LONGER * look):
+        for index in filter(self._may_be_searched, self._chosen):
+            self._model(index, max(4 * look, MODEL_SECONDS))
+        for index, seconds in self._share(0.5, self._may_be_exhausted, LONGER * look):
             self._prove(index, seconds)
-        for index, seconds in self._share(0.6, self._may_need_another_entry):
-            self._try_every_entry(index, seconds)
-        for index, seconds in self._share(1.0, self._may_be_searched, SEARCH_SECONDS):
+        for index, seconds in self._share(0.9, self._may_be_searched, SEARCH_SECONDS):
             self._search(index, seconds)
+        for index in filter(self._is_exhausted, self._chosen):
+            self._try_every_entry(index, max(self._left() / 4, LONGER * look))
 
     def _polish(self) -> None:
-        for index, seconds in self._share(0.5, self._may_be_shortened):
-            self._prove(index, seconds)
-        for index, seconds in self._share(0.8, self._ends_an_unproved_run):
+        """A shorter path voids the proofs of later levels, so proofs come last, and in order."""
+        for index, seconds in self._share(0.3, self._ends_an_unproved_run):
             entry = self._entry(index)
             entry = replace(entry, routes=(*entry.routes, self._levels[index].path or ()))
-            settings = self._settings(seconds, shorten_only=True)
-            found = self._job(index, seconds, lambda _: jobs.shorten(entry, settings))  # noqa: B023
-            for at, path in enumerate(found or (), entry.game.start_level):
+            shorten = partial(jobs.shorten, entry, self._settings(seconds, shorten_only=True))
+            for at, path in enumerate(
+                self._jobs.run(index, seconds, shorten) or (), entry.game.start_level
+            ):
                 if len(path) < len(self._levels[at].path or ()):
                     self._accept(at, path)
+        for index, seconds in self._share(0.9, self._may_be_shortened):
+            self._prove(index, seconds)
 
     def _share(
         self, part: float, wanted: Callable[[int], bool], least: float = LEAST_SECONDS
@@ -123,20 +150,22 @@ class Examiner:
 
         A share below `least` would be wasted, so then the levels searched most go without.
         """
-        end = time.monotonic() + part * (self._deadline - time.monotonic())
-        order = sorted(self._chosen, key=self._searches.__getitem__)
+        end, order = self._clock.now() + part * self._left(), list(self._chosen)
+        order.sort(key=lambda index: 0 if self._levels[index].path else self._searches[index])
         for position, index in enumerate(order):
-            if wanted(index) and (left := end - time.monotonic()) > max(least / 4, LEAST_SECONDS):
+            if wanted(index) and (left := end - self._clock.now()) > max(least / 4, LEAST_SECONDS):
                 yield index, max(left / sum(map(wanted, order[position:])), min(least, left))
 
     def _is_open(self, index: int) -> bool:
         reachable = self._can_skip or not self._entry(index).game.start_level
-        return reachable and not self._levels[index].decided
+        return reachable and not (self._levels[index].decided or self._jobs.hangs(index))
+
+    def _is_exhausted(self, index: int) -> bool:
+        proof = self._proofs.get(index, Proof())
+        return self._is_open(index) and proof.finished and not (proof.doubt or proof.route)
 
     def _may_be_searched(self, index: int) -> bool:
-        proof = self._proofs.get(index, Proof())
-        exhausted = proof.finished and proof.doubt is None and not proof.route
-        return self._is_open(index) and not exhausted
+        return self._is_open(index) and not self._is_exhausted(index)
 
     def _is_unsearched(self, index: int) -> bool:
         return self._may_be_searched(index) and not self._searches[index]
@@ -145,19 +174,16 @@ class Examiner:
         proof = self._proofs.get(index, Proof())
         return self._is_open(index) and not proof.finished and proof.open_share < EXPLODING
 
-    def _may_need_another_entry(self, index: int) -> bool:
-        played = index > 0 and not self._entry(index).game.start_level
-        return played and self._is_open(index) and self._proofs.get(index, Proof()).finished
-
     def _may_be_shortened(self, index: int) -> bool:
-        finished = self._proofs.get(index, Proof()).finished
-        return self._levels[index].verdict is Verdict.WINNABLE and not finished
+        is_over = self._proofs.get(index, Proof()).finished or self._jobs.hangs(index)
+        return self._levels[index].verdict is Verdict.WINNABLE and not is_over
 
     def _ends_an_unproved_run(self, index: int) -> bool:
         """Of cleared levels in a row, one of which may have a shorter path."""
         run = range(self._entry(index).game.start_level, index + 1)
         last = not any(level.path for level in self._levels[index + 1 : index + 2])
-        return last and bool(self._levels[index].path) and any(map(self._may_be_shortened, run))
+        is_unproved = any(self._levels[at].verdict is Verdict.WINNABLE for at in run)
+        return last and bool(self._levels[index].path) and is_unproved
 
     def _entry(self, index: int) -> EnteredLevel:
         """By the paths through the levels before, as far back as there are any."""
@@ -168,61 +194,65 @@ class Examiner:
         return EnteredLevel(replace(self._game, start_level=start), self._seed, routes)
 
     def _prove(self, index: int, seconds: float) -> None:
-        level, entry = self._levels[index], self._entry(index)
-        question = Question(entry, seconds, self._memory_mb)
-        question = question._replace(shorter_than=len(level.path)) if level.path else question
-        proof = self._job(index, seconds, partial(jobs.search_states, question, self._code))
-        if proof is None:
+        level = self._levels[index]
+        attempt = Attempt(self._entry(index), seconds, self._memory_mb, level.path or ())
+        if (proof := self._jobs.run(index, seconds, partial(prove, attempt))) is None:
             return
         self._proofs[index] = proof
-        self._carried = tuple(dict.fromkeys(self._carried + proof.carried))
         if proof.route and not self._accept(index, proof.route):
             return
-        level.detail = proof.doubt or ""
-        if proof.doubt is None and level.path:
+        if level.path and proof.finished and not proof.doubt:
             level.verdict, level.moves = Verdict.SHORTEST, ALL_MOVES
-        elif proof.doubt is None and index and self._carried:
-            level.detail = "no win as it was entered, but another way in may leave one"
-        elif proof.doubt is None:
-            self._deny(level, proof)
-
-    def _deny(self, level: LevelCheck, proof: Proof) -> None:
-        level.verdict, level.moves = Verdict.NO_WIN, ALL_MOVES
-        level.detail = f"every move tried in all {proof.states:,} states"
 
     def _try_every_entry(self, index: int, seconds: float) -> None:
         """Search the levels up to this one as a whole."""
-        entry = self._entry(0)
-        question = Question(entry, seconds, self._memory_mb, levels=index + 1)
-        search = partial(jobs.search_states, question, self._code)
-        if (proof := self._job(index, seconds, search, Sightings())) and (route := proof.route):
-            paths = self._job(index, seconds, lambda _: jobs.split_by_level(entry, route)) or []
-            if len(paths) == index + 1 == self._count_holding(0, paths):
-                for level, path in zip(self._levels, paths, strict=False):
-                    if path != level.path:
-                        self._clear(level, path)
-                        level.detail = f"level {index + 1} needs this way" * (level.level <= index)
-                self._review_after(index)
-        elif proof and proof.doubt is None:
-            self._deny(self._levels[index], proof)
-            self._levels[index].detail += ", by every way in"
+        attempt = Attempt(self._entry(0), seconds, self._memory_mb, levels=index + 1)
+        whole = self._jobs.run(index, seconds, partial(prove, attempt), True) if index else None
+        if not (whole and whole.route and self._accept_whole(index, whole.route)):
+            deny(self._levels[index], self._proofs[index], whole)
+
+    def _accept_whole(self, index: int, route: Route) -> bool:
+        paths = self._jobs.run(index, 0, lambda _: jobs.split_by_level(self._entry(0), route)) or []
+        if not len(paths) == index + 1 == self._count_holding(0, paths):
+            return False
+        for level, path in zip(self._levels, paths, strict=False):
+            if path != level.path:
+                self._clear(level, path)
+                level.detail = f"level {index + 1} needs this way" * (level.level <= index)
+        self._proofs[index] = Proof(finished=True, carried=self._proofs[index].carried)
+        self._review_after(index)
+        return True
 
     def _model(self, index: int, seconds: float) -> None:
-        fit = partial(jobs.fit_model, self._entry(index), self._code, seconds)
-        if (prediction := self._job(index, seconds, fit)) and prediction.route is None:
+        fit = partial(jobs.fit_model, self._entry(index), seconds)
+        if (prediction := self._jobs.run(index, seconds, fit)) and prediction.route is None:
             self._levels[index].verdict = Verdict.NO_WIN_IN_MODEL
-            self._levels[index].detail = prediction.assumption
+            self._levels[index].detail, self._boards[index] = (
+                prediction.assumption,
+                prediction.names,
+            )
         elif prediction and prediction.route:
             self._accept(index, prediction.route)
+
+    def _try_other_hash_seeds(self) -> None:
+        """Where a proof has met chance or the hash seed, a path may hold in this process alone."""
+        if not any("seed" in (proof.doubt or "") for proof in self._proofs.values()):
+            return
+        starts = {self._entry(i).game.start_level for i in self._chosen if self._levels[i].path}
+        for start in starts:
+            paths = self._paths_after(start - 1)
+            held = count_held_elsewhere(self._entry(start).game, self._seed, paths)
+            for level in self._levels[start + held : start + len(paths)]:
+                level.verdict, level.path, level.moves = Verdict.UNKNOWN, None, None
+                level.detail = "its path depends on chance or on the hash seed"
 
     def _search(self, index: int, seconds: float) -> None:
         """It goes on to the open levels that follow, with what it has learned."""
         ahead = len([*takewhile(self._may_be_searched, range(index, self._chosen[-1] + 1))])
-        most = min(ahead * seconds, self._deadline - time.monotonic())
-        seed, without = self._searches[index], frozenset({"shortening"})
-        settings = self._settings(most, seed=seed, without=without)
+        most = max(min(ahead * seconds, self._left()), seconds)
+        settings = self._settings(most, "shortening", seed=self._searches[index])
         work = partial(jobs.find_paths, self._entry(index), settings, ahead, seconds)
-        paths, notes = self._job(index, most, work) or ([], [])
+        paths, notes = self._jobs.run(index, most, work) or ([], [])
         self._notes += notes
         self._searches.update(range(index, index + min(len(paths) + 1, ahead)))
         if held := self._count_holding(index, paths):
@@ -230,16 +260,17 @@ class Examiner:
                 self._clear(level, path)
             self._review_after(index + held - 1)
 
-    def _settings(self, seconds: float, **more: Any) -> Settings:
-        memory_mb = self._memory_mb
-        return Settings(Access.ENGINE, seconds, game_seed=self._seed, memory_mb=memory_mb, **more)
+    def _settings(self, seconds: float, *without: str, **more: Any) -> Settings:
+        more |= {"game_seed": self._seed, "memory_mb": self._memory_mb}
+        limits = self._clock.limits(seconds)
+        return Settings(Access.ENGINE, *limits, without=frozenset({"proofs", *without}), **more)
 
     def _accept(self, index: int, path: Route) -> bool:
         """Take a path if it holds on a fresh game, and a shorter one if the later ones do too."""
         level, later = self._levels[index], self._paths_after(index)
         held = self._count_holding(index, [path, *later])
         if not held:
-            self._seen[index].suspect(Crash(path, "a path that does not replay"))
+            self._jobs.seen[index].suspect(Crash(path, "a path that does not replay"))
             level.detail = "a path that was found does not replay"
         elif level.path and held <= len(later):
             level.detail = f"{len(path)} actions clear it but break the later paths"
@@ -256,13 +287,11 @@ class Examiner:
         later = self._paths_after(index)
         held = self._count_holding(index + 1, later) if held is None else held
         for offset, level in enumerate(self._levels[index + 1 : index + len(later) + 2]):
+            self._proofs.pop(level.level - 1, None)
             if offset < held and level.path:
-                if self._carried:
-                    self._clear(level, level.path)
-                    self._proofs.pop(level.level - 1, None)
-            elif level.path or self._carried:
+                self._clear(level, level.path)
+            else:
                 self._levels[level.level - 1] = LevelCheck(level.level, level.baseline)
-                self._proofs.pop(level.level - 1, None)
 
     def _paths_after(self, index: int) -> list[Route]:
         paths = (level.path or () for level in self._levels[index + 1 :])
@@ -272,7 +301,7 @@ class Examiner:
         if not paths:
             return 0
         entry = self._entry(index)
-        return self._job(index, 0, lambda _: jobs.count_holding(entry, paths)) or 0
+        return self._jobs.run(index, 0, lambda _: jobs.count_holding(entry, paths)) or 0
 
     def _hunt(self, index: int, seconds: float) -> None:
         level, entry = self._levels[index], self._entry(index)
@@ -280,54 +309,52 @@ class Examiner:
             level.detail = "an earlier level was not cleared, and the game has levels of its own"
             return
         hunt = partial(jobs.find_crashes, entry, level.path or (), seconds)
-        crashes, problem = self._supervise(index, seconds, hunt, self._seen[index])
-        problem = problem or self._hangs.get(index)
+        hung = self._jobs.problems.pop(index, "") if self._jobs.hangs(index) else ""
+        earlier = self._jobs.problems.pop(index, "")
+        crashes, problem = (
+            self._jobs.run(index, seconds, hunt),
+            self._jobs.problems.get(index, hung),
+        )
         level.crashes = crashes or ([Crash((), problem)] if problem else [])
-        if not level.path and self._seen[index].win:
-            self._accept(index, self._seen[index].win)
+        level.detail = level.detail or ("" if level.decided else earlier or hung)
+        if not level.path and (win := self._jobs.seen[index].win):
+            self._accept(index, win)
+        if (path := level.path) and not self._paths_after(index):
+            level.is_uncounted = bool(
+                self._jobs.run(index, 0, lambda _: jobs.is_uncounted(entry, path))
+            )
 
-    def _job[Result](
-        self,
-        index: int,
-        seconds: float,
-        work: Callable[[Watch], Result],
-        seen: Sightings | None = None,
-    ) -> Result | None:
-        result, problem = self._supervise(index, seconds, work, seen or self._seen[index])
-        if problem and problem.startswith(HANG):
-            self._hangs[index] = problem
-        if problem and not self._levels[index].decided:
-            self._levels[index].detail = problem
-        return result
-
-    def _supervise[Result](
-        self, index: int, seconds: float, work: Callable[[Watch], Result], seen: Sightings
-    ) -> tuple[Result | None, str | None]:
-        def watched(_: int) -> tuple[Result, Sightings]:
-            return work(Watch(self._code.files, seen)), seen
-
-        limits = Limits(PATIENCE, seconds + OVERRUN, self._memory_mb)
-        [ended] = supervise_each(watched, [index], limits=limits)
-        if ended.result is None:
-            return None, ended.problem
-        vars(seen).update(vars(ended.result[1]))
-        return ended.result[0], None
+    def _measure(self, seconds: float) -> None:
+        entries = {index: self._entry(index) for index in self._chosen}
+        sound = {
+            i: e
+            for i, e in entries.items()
+            if not any(c.error.startswith(HANG) for c in self._levels[i].crashes)
+        }
+        work = partial(jobs.measure_each, list(sound.values()), seconds)
+        for index, found in zip(
+            sound, self._jobs.run(0, seconds, work, is_aside=True) or (), strict=False
+        ):
+            if found and found.dead_ends == 1 and not self._levels[index].unwinnable:
+                found = found._replace(dead_ends=None)  # The frames hide what it takes to win.
+            self._levels[index].difficulty = found
 
     def _report(self) -> GameCheck:
         for index in self._chosen:
-            level, factor = self._levels[index], SHORTCUT[self._game.baseline_kind]
+            level, factor = self._levels[index], SHORTCUT.get(self._game.baseline_kind, math.inf)
             if level.path:
                 level.shortcut = len(level.path) * factor <= (level.baseline or 0)
             else:
-                level.detail = level.detail or "out of time"
-                level.unmet = Coverage(self._code, self._seen[index].lines).unmet()
-        lines = {line for seen in self._seen for line in seen.lines | seen.earlier}
+                level.detail = level.detail or f"out of {'steps' if self._steps else 'time'}"
+                level.unmet = Coverage(self._code, self._jobs.seen[index].lines).unmet()
+        lines = {line for seen in self._jobs.seen for line in seen.lines | seen.earlier}
         return GameCheck(
             self._game,
             self._seed,
             self._seconds,
             [self._levels[index] for index in self._chosen],
             list(dict.fromkeys(self._notes)),
+            steps=self._steps,
             level_count=len(self._levels),
             unreached=Coverage(self._code, lines).unreached(),
         )

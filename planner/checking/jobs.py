@@ -1,21 +1,25 @@
 """The pieces of work on one level. Each runs in a new process, where no game has been before."""
 
 import math
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from planner.actions import Route, Status
+from planner.actions import RESET, UNDO, Route, Status
 from planner.checking import crashes, toggles
+from planner.checking.difficulty import Difficulty, measure
 from planner.checking.entry import EnteredLevel, FreshPlay
-from planner.checking.proof import Proof, Question, prove
-from planner.checking.reading.code import Code
-from planner.checking.rules import GameRules
-from planner.checking.watch import Crash, Watch, WatchedWorld
-from planner.findings import Clear, Cost, Settings
-from planner.runs.attempt import attempt, collect_rarely, open_world, search
+from planner.checking.watch import Crash, Watch
+from planner.compiler.errors import Refusal
+from planner.errors import PlannerError
+from planner.findings import Access, Clear, Cost, Settings, Stop
+from planner.proofs.game import Refined
+from planner.proofs.prover import Prover
+from planner.proofs.space import Question, StateSpace
+from planner.runs.attempt import open_world, search
+from planner.worlds.native import unpack_action
+from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
 
 
@@ -25,34 +29,60 @@ def count_levels(entry: EnteredLevel) -> tuple[int, bool]:
     return count, count == len(FreshPlay(entry).game._levels)
 
 
-def search_states(question: Question, code: Code, watch: Watch) -> Proof:
-    collect_rarely()
-    return prove(question, GameRules(code, FreshPlay(question.entry).game), watch)
+def prepare(entry: EnteredLevel) -> None:
+    """Fill the cache with all that later jobs build."""
+    SnapshotWorld(entry.game, entry.seed)
+    open_world(entry.game, Settings(Access.ENGINE, game_seed=entry.seed))
 
 
-def fit_model(
-    entry: EnteredLevel, code: Code, seconds: float, watch: Watch
-) -> toggles.Prediction | None:
-    rules = GameRules(code, FreshPlay(entry).game)
-    return None if rules.doubt else toggles.predict(entry, rules, watch, seconds)
+def fit_model(entry: EnteredLevel, seconds: float, watch: Watch) -> toggles.Prediction | None:
+    """Its moves are all that differ at the level's start."""
+    with suppress(Refusal):
+        game = Prover(SnapshotWorld(entry.game, entry.seed)).game
+        space = StateSpace(game, Question(entry.routes, leaves_out=(RESET, UNDO)))
+        while True:
+            with suppress(Refined):
+                moves = [unpack_action(code) for code, _ in space.expand(space.state_after(()))]
+                return toggles.predict(entry, moves, watch, seconds)
+    return None
 
 
 def find_paths(
     entry: EnteredLevel, settings: Settings, levels: int, patience: float, watch: Watch
 ) -> tuple[list[Route], list[str]]:
     """The planner's own search, through so many levels or until one takes too long. With notes."""
-    listener = _Listener(len(entry.routes) + levels, patience)
-    settings = replace(settings, without=settings.without | {"compiler"})  # To see its lines run.
-    world = WatchedWorld(open_world(entry.game, settings), watch, len(entry.routes))
+    listener = _Listener(watch, len(entry.routes) + levels, patience)
+    world, notes = open_world(entry.game, settings), []
     with suppress(_Enough):
-        search(world, settings, [*map(Clear, entry.routes)], listener)
-    return listener.routes[len(entry.routes) :], world.notes
+        outcome = search(world, settings, [*map(Clear, entry.routes)], listener)
+        listener.count(outcome.cost)
+        notes += [outcome.detail.rpartition("; ")[2]] * (outcome.stop is Stop.FAILED)
+        if outcome.unsolved and len(listener.routes) <= len(entry.routes):
+            watch.seen.best = outcome.unsolved.best.route
+    return listener.routes[len(entry.routes) :], [*world.notes, *notes]
 
 
-def shorten(entry: EnteredLevel, settings: Settings) -> list[Route]:
-    listener = _Listener()
-    attempt(entry.game, settings, [*map(Clear, entry.routes)], listener)
+def shorten(entry: EnteredLevel, settings: Settings, watch: Watch) -> list[Route]:
+    listener, known = _Listener(watch), [*map(Clear, entry.routes)]
+    listener.count(search(open_world(entry.game, settings), settings, known, listener).cost)
     return listener.routes
+
+
+def measure_each(
+    entries: Sequence[EnteredLevel], seconds: float, watch: Watch
+) -> list[Difficulty | None]:
+    worlds = {entry.game: SnapshotWorld(entry.game, entry.seed) for entry in entries}
+    found: list[Difficulty | None] = [None] * len(entries)
+    for index, entry in enumerate(entries):
+        with suppress(Refusal, PlannerError):
+            stage = worlds[entry.game].enter(entry.routes)
+            found[index] = measure(stage, seconds / len(entries), watch.clock)
+    return found
+
+
+def is_uncounted(entry: EnteredLevel, path: Route) -> bool:
+    """Whether the path ends the game by `win()`, and clears no level."""
+    return FreshPlay(replace(entry, routes=(*entry.routes, path))).game._score <= entry.index
 
 
 def count_holding(entry: EnteredLevel, paths: Sequence[Route]) -> int:
@@ -96,15 +126,20 @@ class _Enough(BaseException):
 
 
 class _Listener:
-    def __init__(self, levels: float = math.inf, patience: float = math.inf) -> None:
+    def __init__(self, watch: Watch, levels: float = math.inf, patience: float = math.inf) -> None:
         self.routes: list[Route] = []
-        self._levels, self._patience, self._since = levels, patience, time.monotonic()
+        self._clock, self._levels, self._patience = watch.clock, levels, patience
+        self._before, self._since = watch.clock.steps, watch.clock.now()
+
+    def count(self, cost: Cost) -> None:
+        self._clock.steps = self._before + cost.steps
 
     def cleared(self, levels: Sequence[Clear]) -> None:
-        self.routes, self._since = [clear.route for clear in levels], time.monotonic()
+        self.routes, self._since = [clear.route for clear in levels], self._clock.now()
         if len(levels) >= self._levels:
             raise _Enough
 
     def progress(self, level: int, cost: Cost) -> None:
-        if time.monotonic() > self._since + self._patience:
+        self.count(cost)
+        if self._clock.now() > self._since + self._patience:
             raise _Enough

@@ -8,11 +8,15 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from planner.actions import CLICK, Route
+from planner.checking.difficulty import Difficulty
 from planner.checking.verdicts import GameCheck, LevelCheck, Verdict
 from planner.checking.watch import Crash
 from planner.results.tables import Cell, Table, as_text, plain
 
 UNLOADED, FAULTY, UNDECIDED = 1, 3, 4
+FAULTS = "raises", "not counted"
+"""The flags that are faults even without `--strict`."""
+ENTRY_REMARK = "shortest: from the way in that is shown, and without a restart of the whole game"
 LONG_RUN = 5
 """So many of one action in a row are written as a count."""
 
@@ -65,11 +69,12 @@ class Results:
         for element in [root, *root]:
             for count, tag in _JUNIT_COUNTS.items():
                 element.set(count, str(len(element.findall(f".//{tag}"))))
+        del root.attrib["skipped"]  # The schema has it on suites alone.
         indent(root)
         return tostring(root, "unicode", xml_declaration=True) + "\n"
 
     def _faults(self, level: LevelCheck) -> list[str]:
-        flags = _flags(level) if self.strict else ["raises"] * bool(level.crashes)
+        flags = _flags(level) if self.strict else [f for f in _flags(level) if f in FAULTS]
         return [str(level.verdict)] * level.unwinnable + flags
 
     def _code(self, game: GameCheck) -> int:
@@ -96,9 +101,13 @@ _JUNIT_COUNTS = {
 
 
 def game_as_text(found: GameCheck) -> str:
-    title = f"{found.game.id}: access {found.access}, {found.seconds:g} s, game seed {found.seed}"
+    budget = f"{found.steps:,} steps" if found.steps else f"{found.seconds:g} s"
+    title = f"{found.game.id}: access {found.access}, {budget}, game seed {found.seed}"
     lines = [line for level in found.levels for line in _level_lines(level)]
     lines += [_too_few(found)] * found.too_few_baselines
+    lines += [ENTRY_REMARK] * any(
+        v.verdict is Verdict.SHORTEST and v.level > 1 for v in found.levels
+    )
     lines += [f"never run: {' '.join(found.unreached)}"] * bool(found.unreached)
     lines += [f"note: {note}" for note in found.notes]
     rows = [_row(level, found.game.baseline_kind) for level in found.levels]
@@ -111,10 +120,21 @@ def _row(level: LevelCheck, baseline_kind: str) -> dict[str, Cell]:
         "level": level.level,
         "verdict": level.verdict,
         "actions": len(level.path) if level.path else None,
+        "at least": level.lower_bound,
         baseline_kind: level.baseline,
+        **_difficulty(level.difficulty),
         "entered": entered if level.entered_at > 1 else "by play",
         "flags": ", ".join(_flags(level)) or None,
         "detail": level.detail,
+    }
+
+
+def _difficulty(found: Difficulty | None) -> dict[str, Cell]:
+    return {
+        "states": found and f"{found.states:,}{'' if found.is_whole else '+'}",
+        "dead ends": f"{found.dead_ends:.0%}" if found and found.dead_ends is not None else None,
+        "random wins": found
+        and f"{round(found.random_wins * found.random_plays)}/{found.random_plays}",
     }
 
 
@@ -123,6 +143,7 @@ def _flags(level: LevelCheck) -> list[str]:
         "possible shortcut": level.shortcut,
         "baseline below the minimum": level.baseline_too_low,
         "raises": level.crashes,
+        "not counted": level.is_uncounted,
     }
     return [flag for flag, raised in flags.items() if raised]
 
@@ -131,6 +152,8 @@ def _level_lines(level: LevelCheck) -> Iterator[str]:
     name = f"level {level.level}"
     if level.path:
         yield f"{name} path: {_spell(level.path)}"
+    if level.is_uncounted:
+        yield f"{name} ends the game by win(), which the toolkit does not count: call next_level()"
     if level.depends_on:
         yield f"{name} may depend on how it is entered, through: {', '.join(level.depends_on)}"
     for condition in level.unmet:
@@ -167,6 +190,7 @@ def _game_data(found: GameCheck) -> dict[str, Any]:
             **vars(level),
             "path": level.path and _actions(level.path),
             "crashes": [c._asdict() | {"actions": _actions(c.actions)} for c in level.crashes],
+            "difficulty": level.difficulty and level.difficulty._asdict(),
             "baseline_too_low": level.baseline_too_low,
         }
         for level in found.levels
@@ -175,6 +199,7 @@ def _game_data(found: GameCheck) -> dict[str, Any]:
         "game_id": found.game.id,
         "access": found.access,
         "seconds": found.seconds,
+        "steps": found.steps,
         "seed": found.seed,
         "baseline_kind": found.game.baseline_kind,
         "too_few_baselines": found.too_few_baselines,

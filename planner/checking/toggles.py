@@ -6,7 +6,6 @@ run on a scratch copy, says which boards win. Whether one can be reached is then
 
 import ast
 import random
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -15,10 +14,17 @@ import numpy as np
 from arcengine import ARCBaseGame
 from numpy.typing import NDArray
 
-from planner.actions import RESET, Action, Route, Status
-from planner.checking.boards import BoardCells, boards_of, read_board, write_board
+from planner.actions import Action, Route, Status
+from planner.checking.boards import (
+    SPRITE_CHANGES,
+    SPRITES,
+    BoardCells,
+    boards_of,
+    read_board,
+    write_board,
+)
+from planner.checking.clock import Clock
 from planner.checking.entry import EnteredLevel, FreshPlay
-from planner.checking.rules import GameRules
 from planner.checking.watch import Watch, WatchedStage
 from planner.insight.guards import find_checks
 from planner.insight.slices import SyntaxTree
@@ -39,6 +45,8 @@ class Prediction(NamedTuple):
     route: Route | None
     """A path that wins in the model, or None if there is none."""
     assumption: str
+    names: tuple[str, ...] = ()
+    """What a line of the game would have to mention, to change the board."""
 
 
 class _NoFit(Exception):
@@ -46,12 +54,11 @@ class _NoFit(Exception):
 
 
 def predict(
-    entry: EnteredLevel, rules: GameRules, watch: Watch, seconds: float
+    entry: EnteredLevel, moves: list[Action], watch: Watch, seconds: float
 ) -> Prediction | None:
     """None unless a model has predicted every step tried."""
     stage = watch.follow(entry.simulate(Tier.FAST))
-    moves = [move for move in rules.moves(stage.game) if move != RESET]
-    player = _Player(stage, time.monotonic() + seconds)
+    player = _Player(stage, watch.clock, watch.clock.now() + seconds)
     with suppress(_NoFit):
         for name, cycle in _cycling_boards(player, moves):
             with suppress(_NoFit):
@@ -61,11 +68,12 @@ def predict(
 
 class _Player(NamedTuple):
     stage: WatchedStage
+    clock: Clock
     deadline: float
 
     def step(self, action: Action) -> bool:
         """Whether the level goes on."""
-        if time.monotonic() > self.deadline:
+        if self.clock.now() > self.deadline:
             raise _NoFit
         seen = self.stage.step(action, draw=False)
         if seen.status is Status.RAISED:
@@ -126,6 +134,7 @@ class _Model:
             None,
             f"assuming that each move {verb} fixed cells of {self._name}, as all "
             f"{len(self._moves) + TRIALS:,} steps tried did, and that only {boards}",
+            SPRITE_CHANGES if self._name == SPRITES else (self._name,),
         )
 
     def _board(self) -> BoardCells:

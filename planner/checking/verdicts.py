@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from planner.actions import Route
+from planner.checking.difficulty import Difficulty
 from planner.checking.watch import Crash
 from planner.findings import Access
 from planner.worlds.catalog.source import Game
@@ -36,9 +37,14 @@ class LevelCheck:
     entered_at: int = 1
     """The level that play began with. Past 1, it was entered directly."""
     depends_on: tuple[str, ...] = ()
-    """What earlier levels may leave behind, so that the verdict holds for this entry only."""
+    """What the level reads, and earlier levels were seen to leave behind."""
     unmet: list[str] = field(default_factory=list)
     """The win conditions that no play met, each with its line."""
+    lower_bound: int | None = None
+    """It is proved that no path from this entry has fewer actions."""
+    is_uncounted: bool = False
+    """Its path ends the game by `win()`, which the toolkit does not count as a level."""
+    difficulty: Difficulty | None = None
 
     @property
     def decided(self) -> bool:
@@ -66,6 +72,8 @@ class GameCheck:
     """Of the game, though fewer may have been checked."""
     unreached: list[str] = field(default_factory=list)
     """The ranges of lines that nothing ran."""
+    steps: int | None = None
+    """If the budget was counted in these."""
 
     @property
     def too_few_baselines(self) -> bool:

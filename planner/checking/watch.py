@@ -2,14 +2,15 @@
 
 import sys
 import traceback
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple
 
 from planner.actions import Action, Observation, Route, Status
+from planner.checking.clock import INTERPRETED_STEP, Clock
 from planner.errors import one_line
-from planner.worlds.protocol import Stage, World
+from planner.worlds.protocol import Stage
 from planner.worlds.supervision import Hung
 
 TOOL = 4
@@ -44,6 +45,8 @@ class Sightings:
         """The shortest path to each cause. None has been tried on a fresh game."""
         self.win: Route = ()
         """A path by which the hunt for crashes happened to clear it."""
+        self.best: Route = ()
+        """The way to the state that a search took to be nearest to the goal."""
 
     @property
     def hanging(self) -> set[int]:
@@ -59,8 +62,8 @@ class Sightings:
 class Watch:
     """Adds to `seen`. It never stops tracing, so it is for a process that ends with its work."""
 
-    def __init__(self, files: Iterable[Path], seen: Sightings) -> None:
-        self.seen, self.hanging = seen, seen.hanging
+    def __init__(self, files: Iterable[Path], seen: Sightings, clock: Clock) -> None:
+        self.seen, self.clock, self.hanging = seen, clock, seen.hanging
         self.error: BaseException = Exception()
         """The last that any function ended with."""
         self._files, self._lines = set(map(str, files)), seen.earlier
@@ -128,6 +131,7 @@ class WatchedStage:
     def step(self, action: Action, **options: bool) -> Observation:
         watch = self._watch
         self.trail = self.trail, action
+        watch.clock.steps += INTERPRETED_STEP
         if action.id not in watch.hanging:
             try:
                 seen = self._stage.step(action, **options)
@@ -150,22 +154,3 @@ class WatchedStage:
     def load(self, snapshot: Any) -> None:
         self._stage.load(snapshot[0])
         self.trail = snapshot[1]
-
-
-class WatchedWorld:
-    """A `World` in which the level after `depth` routes is watched."""
-
-    def __init__(self, world: World, watch: Watch, depth: int) -> None:
-        self._world, self._watch, self._depth = world, watch, depth
-        self.notes, self.fall_back = world.notes, world.fall_back
-
-    def enter(self, routes: Sequence[Route]) -> Stage:
-        self._watch.look_away()
-        stage = self._world.enter(routes)
-        return self._watch.follow(stage) if len(routes) == self._depth else stage
-
-    def confirm(self, routes: Sequence[Route]) -> bool:
-        holds = self._world.confirm(routes)
-        if not holds and len(routes) > self._depth:  # Setting up the next level may raise.
-            self._watch.seen.suspect(Crash(routes[self._depth], "a path that does not replay"))
-        return holds

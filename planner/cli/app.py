@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
+from planner.cli.analyse import analyse
 from planner.cli.check import check
 from planner.cli.common import complain
 from planner.cli.compare import compare
+from planner.cli.dataset import dataset
 from planner.cli.export import export
 from planner.cli.games import games
 from planner.cli.importing import import_recordings
@@ -31,10 +33,12 @@ app.command()(replay)
 app.command()(compare)
 app.command("import")(import_recordings)
 app.command()(waste)
+app.command()(analyse)
 app.command()(shorten)
 app.command()(merge)
 app.command()(report)
 app.command()(export)
+app.command()(dataset)
 app.command()(inspect)
 app.command()(check)
 app.command()(games)

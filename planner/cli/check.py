@@ -2,20 +2,25 @@
 
 import json
 import signal
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Option
 
-from planner.checking.games import GameCheck, check_each, games_to_check, is_folder, write_par
+from planner.checking.games import GameCheck, check_each, games_to_check, is_folder
+from planner.checking.games import check as check_game
 from planner.checking.outputs import Results, game_as_text
+from planner.checking.storing import unproven, write_par, write_run
 from planner.cli.common import AsJson, GamesDir, complain, say
 from planner.errors import PlannerError
-from planner.files import write_atomically
-from planner.findings import Settings
+from planner.files import refuse_to_replace, write_atomically
+from planner.findings import Access, Settings
 from planner.runs.batch import usable_cores
+from planner.runs.folder import refuse_mixing
 
+SECONDS = 60.0
 LEAST_MEMORY_MB = 400
 """Python, NumPy and the compiled kernels take most of this before a game is loaded."""
 
@@ -26,7 +31,7 @@ def check(
         typer.Argument(metavar="[GAME]...", help="Game ids, .py files or folders of games."),
     ] = None,
     games_dir: GamesDir = None,
-    seconds: Annotated[float, Option(help="Time for each game.")] = 60.0,
+    seconds: Annotated[float | None, Option(help="Time for each game.", show_default="60")] = None,
     game_seed: Annotated[int, Option(help="The seed that the game is made with.")] = 0,
     level: Annotated[int | None, Option(min=1, help="Enter and check this level alone.")] = None,
     strict: Annotated[
@@ -41,11 +46,23 @@ def check(
     par: Annotated[
         bool, Option("--write-par", help="Store the paths' lengths in metadata.json, as par.")
     ] = False,
+    steps: Annotated[
+        int | None,
+        Option(min=1, help="A budget in place of --seconds, so that the result repeats."),
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Add the paths to this run.")] = None,
 ) -> None:
     """Say for each level whether it can be won, and find shortcuts and crashes.
 
     Exits with 0 if every level can be won, 3 if one cannot or the game raises, 4 if undecided.
     """
+    if seconds is not None and steps:
+        raise PlannerError("give --seconds or --steps, and not both")
+    seconds = SECONDS if seconds is None else seconds
+    if junit:
+        refuse_to_replace(junit, "JUnit XML", rb"(?s)^\W*(<\?.*?>\s*|<!--.*?-->\s*)*<testsuite")
+    if out:
+        refuse_mixing(out, Access.ENGINE)
     if not 0 < seconds < float("inf"):
         raise PlannerError(f"--seconds must be a number above 0, not {seconds:g}")
     if par and level:
@@ -56,8 +73,10 @@ def check(
     for problem in problems.values():
         complain(problem)
     checked = {}
-    jobs = jobs or usable_cores()
-    for ended in check_each(games, seconds, game_seed, level, memory, jobs):
+    one = partial(
+        check_game, seconds=seconds, seed=game_seed, level=level, memory_mb=memory, steps=steps
+    )
+    for ended in check_each(games, one, jobs or usable_cores()):
         if ended.result is None:
             problems[ended.item.id] = str(ended.problem)
             complain(f"{ended.item.id}: {ended.problem}")
@@ -73,6 +92,9 @@ def check(
     if junit:
         write_atomically(junit, results.as_junit())
     stored = [_store_par(found, quietly=as_json) for found in results.games if par]
+    for problem in write_run(results.games, out).problems if out else ():
+        complain(problem)
+        stored.append(False)
     raise typer.Exit(results.exit_code or int(not all(stored)))
 
 
@@ -84,4 +106,8 @@ def _store_par(found: GameCheck, quietly: bool) -> bool:
         return False
     if not quietly:
         say(f"Wrote par to {path}")
+    if levels := unproven(found):
+        complain(
+            f"{found.game.id}: par is not proven shortest for level {', '.join(map(str, levels))}"
+        )
     return True

@@ -25,10 +25,13 @@ def import_recordings(
         str | None,
         typer.Option("--game", metavar="ID", help="Replay on this game, whichever the files name."),
     ] = None,
+    agent: Annotated[
+        str, typer.Option(metavar="NAME", help="Whose plays these are. Totals keep agents apart.")
+    ] = "",
 ) -> None:
     """Replay recordings of people or agents, and keep them as a run. Every action counts."""
     run = importing.import_recordings(
-        paths, out=out, games_dir=games_dir, game_seed=game_seed, game=game
+        paths, out=out, games_dir=games_dir, game_seed=game_seed, game=game, agent=agent
     )
     for line in run.left_out:
         complain(f"left out: {line}")

@@ -10,12 +10,13 @@ from planner.actions import CLICK, Grid, Route
 from planner.cli.common import GamesDir, say
 from planner.compiler.errors import Refusal
 from planner.errors import PlannerError
-from planner.files import replacing
+from planner.files import refuse_to_replace, replacing
 from planner.findings import Access, Settings, Unsolved
 from planner.results.exports.footage import confirmed
 from planner.results.exports.sheet import draw_sheet
 from planner.results.solution import Solution, load_clears, load_run, load_unsolved
 from planner.runs.attempt import open_world
+from planner.runs.simulator import entered_at
 from planner.search.account import first_look
 from planner.search.survey import Survey, look_at, survey
 from planner.vision.counters import Mask
@@ -44,13 +45,20 @@ def inspect(
     access: Annotated[
         Access, typer.Option(help="For a level that --run has not searched.")
     ] = Access.FRAMES,
+    direct: Annotated[
+        bool, typer.Option("--direct", help="Enter --level directly, without a run.")
+    ] = False,
 ) -> None:
     """Show what the search sees in a level: counter mask, objects, clicks, variables and goal."""
     if out and out.suffix.lower() != ".png":
         raise PlannerError(f"cannot write a picture to {out}: the name must end in .png")
+    if direct and (run or not level or access is Access.API):
+        raise PlannerError("--direct needs --level, and takes no --run or --access api")
     game = open_catalog(games_dir).find(name)
+    if direct and level:
+        game, level = entered_at(game, level), 1
     path, solution = _solution_in(run, game) if run else (None, Solution.blank(game))
-    settings = Settings(access, seed=seed, game_seed=solution.seed)
+    settings = Settings(access, seed=seed, game_seed=solution.seed, without=frozenset({"proofs"}))
     for line in supervised(lambda: _draw(game, path, solution, level, settings, out)):
         say(line)
 
@@ -69,8 +77,9 @@ def _draw(
     stored = _stored(path, solution, len(routes)) if path else None
     stage, seen, found = _look(world, routes, settings, stored)
 
-    title = f"{game.id}, level {len(routes) + 1}"
-    out = out or Path(f"{game.id}-level-{len(routes) + 1}.png")
+    number = game.start_level + len(routes) + 1
+    title = f"{game.id}, level {number}{', entered directly' * bool(game.start_level)}"
+    out = out or Path(f"{game.id}-level-{number}.png")
     lines = [title, *_summary(seen, stage.start.available)]
     lines.append(f"  variables   {_names(found.best.variables)}")
     lines.append(f"  goal parts  {_names(found.best.goal_parts)}")
@@ -98,6 +107,7 @@ def _look(
 
 
 def _write(out: Path, title: str, seen: Survey) -> str:
+    refuse_to_replace(out, "a PNG picture", rb"^\x89PNG")
     with replacing(out) as draft:
         draw_sheet(title, seen.grid, seen.mask, seen.objects, seen.clicks).save(draft, "PNG")
     return f"Wrote {out}"
@@ -137,7 +147,9 @@ def _routes_to(level: int | None, game: Game, solution: Solution) -> list[Route]
     if level > count:
         raise PlannerError(f"{game.id} has no level {level}: the last is {count}")
     if level > len(before) + 1:
-        raise PlannerError(f"to reach level {level}, give a --run that clears level {level - 1}")
+        raise PlannerError(
+            f"to reach level {level}, give a --run that clears level {level - 1}, or --direct"
+        )
     return replayed.routes[: level - 1]
 
 

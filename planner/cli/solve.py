@@ -52,6 +52,12 @@ Prefix = Annotated[
     str | None,
     Option(metavar="ACTIONS", help='A hint: how the next level opens, as in "1 1 4 6(12,40)".'),
 ]
+Direct = Annotated[
+    bool, Option("--direct", help="Enter --level directly. Such a path counts in no score.")
+]
+PastWalls = Annotated[
+    bool, Option("--past-walls", help="Give half of the budget to the levels behind a wall.")
+]
 From = Annotated[Path | None, Option("--from", metavar="RUN", help="Start from this run's levels.")]
 
 
@@ -76,6 +82,8 @@ def solve(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on Dask.")] = None,
     url: Url = None,
     rate: Rate = None,
+    direct: Direct = False,
+    past_walls: PastWalls = False,
 ) -> None:
     """Explore each game, shorten what clears its levels, and score a fresh replay."""
     if server := open_server(url, rate, games_dir):
@@ -83,8 +91,8 @@ def solve(
             raise PlannerError(
                 "--url takes no --access engine, --record, --scheduler or --game-seed"
             )
-        if start_from or level or prefix:
-            raise PlannerError("--url takes no --from, --level or --prefix")
+        if start_from or level or prefix or direct or past_walls:
+            raise PlannerError("--url takes no --from, --level, --prefix, --direct or --past-walls")
         access = Access.API
     out = out or Path("runs", access)
     if seconds is None and steps is None:
@@ -99,6 +107,8 @@ def solve(
         record=out if record else None,
         without=frozenset(without or ()),
         level=level,
+        direct=direct,
+        past_walls=past_walls,
         prefix=parse_prefix(prefix or ""),
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)

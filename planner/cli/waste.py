@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Annotated
 
@@ -10,8 +10,8 @@ import typer
 
 from planner.cli.common import GamesDir, finish, say
 from planner.results import efficiency
-from planner.results.layout import Format
-from planner.results.tables import Cell, Table, as_csv, as_markdown, as_text
+from planner.results.layout import Format, join_tables
+from planner.results.tables import Cell, Table, as_csv
 
 TITLE = "Wasted actions, as the frames show them with counters left out"
 
@@ -26,15 +26,25 @@ def waste(
     ] = None,
     games_dir: GamesDir = None,
     form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TABLE,
+    listed: Annotated[bool, typer.Option("--list", help="Show each wasted action.")] = False,
 ) -> None:
     """Count the actions that had no effect, went round a loop, or belonged to a failed attempt."""
     found = efficiency.waste(run_dir, games_dir, against or ())
+    steps = [asdict(step) for step in found.steps]
     if form is Format.JSON:
-        print(json.dumps(asdict(found), indent=2))
+        data = asdict(found)
+        print(
+            json.dumps(
+                data if listed else {k: v for k, v in data.items() if k != "steps"}, indent=2
+            )
+        )
+    elif listed and form is Format.CSV:
+        print(as_csv(steps) or ",".join(field.name for field in fields(efficiency.WastedStep)))
     elif form is Format.CSV:
         print(as_csv([asdict(level) | {"cleared": int(level.cleared)} for level in found.levels]))
     elif found.levels:
-        print((as_markdown if form is Format.MARKDOWN else as_text)(_table(found.levels)))
+        each = [Table("Each wasted action", steps)] if listed and steps else []
+        print(join_tables([*each, _table(found.levels)], form))
     elif not found.problems:
         say(f"No action was played in {run_dir}.")
     finish(found.problems)

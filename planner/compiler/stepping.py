@@ -46,6 +46,20 @@ def perform_in_full(game: Any, number: int, x: int, y: int) -> tuple[Any, int]:
     return frames[-1], len(frames)
 
 
+def finish(game: Any) -> tuple[Any, tuple[int, int, Any]]:
+    """The rest of an action that `perform` left at a clear: its last frame, if any, and a report."""
+    frame = None
+    for _ in range(MAX_FRAME_PER_ACTION + 1):
+        if game.is_action_complete():
+            return frame, report(game)
+        if game._next_level:
+            game._really_set_next_level()
+        else:
+            game.step()
+        frame = draw(game)
+    raise ValueError("Action took too many frames")
+
+
 def begin(game: Any, number: int, x: int, y: int) -> None:
     game._full_reset = False
     game._set_action(_action_input(number, x, y))

@@ -9,6 +9,7 @@ from planner.compiler.errors import Refusal
 from planner.errors import one_line
 from planner.insight.engine import EngineInsight
 from planner.insight.win_checks import WinChecks
+from planner.proofs.prover import Prover
 from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import Stage
 from planner.worlds.simulator.stage import SimulatorStage
@@ -41,6 +42,7 @@ class EngineWorld:
             self._world.fall_back,
         )
         self.notes += notes
+        self.prover = None if {"proofs", "compiler"} & {*without} else Prover(self._world)
 
     def enter(self, routes: Sequence[Route]) -> Stage:
         stage, world = self._world.enter(routes), self._world

@@ -57,7 +57,7 @@ class LowerBound:
                 self._expand()
 
     def _rehearse(self) -> None:
-        """Along the known route the rules learn early what the game reads, and so begin anew less."""
+        """Along the known route the rules learn what the game reads, while that costs little."""
         space, done = self.space, self._rehearsed
         state = space.state_after(self._known[:done])
         ends = [target for _, target in space.expand(state)] if state >= 0 else []

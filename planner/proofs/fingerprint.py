@@ -1,13 +1,18 @@
-"""A hash of a game's objects in CPython that does not depend on the process."""
+"""What a game comes to in CPython, in forms that can be compared between processes."""
 
 import io
 import pickle
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from types import FunctionType, MethodType
 from typing import Any
 
 import xxhash
+from arcengine import GameState
 
+from planner.actions import RESET, Route
+from planner.compiler.stepping import perform_in_full
 from planner.worlds.catalog.source import MODULE_PREFIX, Game, instantiate
 from planner.worlds.simulator.traits import module_of
 
@@ -21,6 +26,17 @@ PICKLED = "arcengine", "collections", "numpy", "random", "fractions", MODULE_PRE
 def fingerprint_of_load(game: Game, seed: int) -> str:
     instance = instantiate(game, seed)
     return fingerprint([instance, _variables(module_of(instance))])
+
+
+def count_held(game: Game, seed: int, routes: Sequence[Route]) -> int:
+    instance = instantiate(game, seed)
+    for count, route in enumerate([(RESET,), *routes]):
+        for action in route:
+            with suppress(Exception):  # The toolkit plays on.
+                perform_in_full(instance, *action)
+        if instance._score < game.start_level + count and instance._state is not GameState.WIN:
+            return count - 1
+    return len(routes)
 
 
 def fingerprint(item: object) -> str:

@@ -33,7 +33,10 @@ class ExactGame:
     def __init__(self, game: Game, seed: int, program: Program) -> None:
         instance, self.start_level = instantiate(game, seed), game.start_level
         self.machine = machine = Machine(program, {type(instance).__module__})
-        self._library, self._moves = machine.native, ctypes.create_string_buffer(MOVE.size * MOST_MOVES)
+        self._library, self._moves = (
+            machine.native,
+            ctypes.create_string_buffer(MOVE.size * MOST_MOVES),
+        )
         given = machine.put(instance), machine.put(proving.FUNCTIONS)
         self._names = {
             number * MOST_SLOTS + slot: name

@@ -9,12 +9,13 @@ import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import CodeType, FrameType
 
-from planner.proofs.fingerprint import fingerprint_of_load
+from planner.actions import Route
+from planner.proofs.fingerprint import count_held, fingerprint_of_load
 from planner.worlds.catalog.source import MODULE_PREFIX, Game
 
 LOADS, LOADING_SECONDS = 16, 0.5
@@ -27,8 +28,8 @@ LOADER = """
 import pickle, sys, types
 sys.modules["planner"] = package = types.ModuleType("planner")
 package.__path__ = sys.argv[1:]
-from planner.proofs.fingerprint import fingerprint_of_load
-print("\\n" + fingerprint_of_load(*pickle.load(sys.stdin.buffer)))
+function, arguments = pickle.load(sys.stdin.buffer)
+print("", function(*arguments))
 """
 
 
@@ -38,12 +39,18 @@ def doubt_about_loading(game: Game, seed: int) -> str | None:
     until = time.monotonic() + LOADING_SECONDS
     for _ in range(LOADS):
         if fingerprint_of_load(game, seed) != first:
-            return "the game is different each time that it is loaded, as by unseeded chance"
+            return "a game that differs each time it is loaded, as by chance without a seed"
         if time.monotonic() > until:
             break
-    if any(map(_may_hash, code)) and len(set(_load_elsewhere(game, seed))) > 1:
-        return "the game is different under another hash seed"
+    if any(map(_may_hash, code)) and len({*_call_elsewhere(fingerprint_of_load, game, seed)}) > 1:
+        return "a game that loads differently under another hash seed"
     return None
+
+
+def count_held_elsewhere(game: Game, seed: int, routes: Sequence[Route]) -> int:
+    """How many of the routes in a row clear their level in each of several other processes."""
+    said = _call_elsewhere(count_held, game, seed, routes)
+    return min(int(word) if word.isdigit() else 0 for word in said)
 
 
 def _traced_load(game: Game, seed: int) -> tuple[str, set[CodeType]]:
@@ -67,15 +74,16 @@ def _may_hash(code: CodeType) -> bool:
     return has_display or has_constant or not HASHING_NAMES.isdisjoint(code.co_names)
 
 
-def _load_elsewhere(game: Game, seed: int) -> Iterator[bytes]:
+def _call_elsewhere(function: Callable[..., object], *arguments: object) -> Iterator[bytes]:
     command = [sys.executable, "-P", "-c", LOADER, str(Path(__file__).parents[1])]
+    usual = os.environ | {"OPENBLAS_NUM_THREADS": "1", "ONLY_RESET_LEVELS": "false"}
     for hash_seed in HASH_SEEDS:
-        said = b"%d" % hash_seed  # A load that fails is unlike any other.
+        said = b"failure-%d" % hash_seed  # A call that fails is unlike any other.
         with suppress(subprocess.SubprocessError):
             said = subprocess.check_output(
                 command,
-                input=pickle.dumps((game, seed)),
-                env=os.environ | {"PYTHONHASHSEED": str(hash_seed), "OPENBLAS_NUM_THREADS": "1"},
+                input=pickle.dumps((function, arguments)),
+                env=usual | {"PYTHONHASHSEED": str(hash_seed)},
                 stderr=subprocess.DEVNULL,
                 timeout=PATIENCE,
             )

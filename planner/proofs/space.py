@@ -1,7 +1,9 @@
 """The exact states of one level, numbered as they are found."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from os.path import commonprefix
 from typing import NamedTuple
 
 from planner.actions import CLICK, Action, Route
@@ -26,9 +28,7 @@ class Question(NamedTuple):
     routes: Sequence[Route] = ()
     """Through the levels before."""
     levels: int = 1
-    """How many to clear in a row."""
-    allows_restart: bool = False
-    """Whether a RESET may take back levels that were cleared."""
+    """How many to clear in a row. No RESET may take back the levels before these."""
     leaves_out: tuple[Action, ...] = ()
     """Keys that are never pressed."""
 
@@ -39,8 +39,7 @@ class StateSpace:
     def __init__(self, game: ExactGame, question: Question) -> None:
         self._game, self._entry = game, game.entry(question.routes)
         cleared = game.start_level + len(question.routes)
-        floor = 0 if question.allows_restart else cleared
-        self.rules = game.new_rules(floor, cleared + question.levels)
+        self.rules = game.new_rules(cleared, cleared + question.levels)
         self.rules.actions -= sum(1 << action.id for action in question.leaves_out)
         self.raising: list[Route] = []
         """Some routes whose last action raises."""
@@ -65,28 +64,27 @@ class StateSpace:
         self._snapshot_bytes = 0
 
     def state_after(self, route: Route) -> State:
-        """The route may take actions that the question leaves out."""
-        try:
-            key, _, end = self._play(route)
-        except Refined:
-            self.clear()
-            raise
-        if end >= CLEARS:
-            return CLEARED if end == CLEARS else LEFT
-        if key not in self._numbers:
-            self._given[len(self)] = route
-            self._keep_snapshot(self._add(key, LEFT, NO_ACTION))
-        return self._numbers[key]
+        return self.states_after([route])[0]
+
+    def states_after(self, routes: Sequence[Route]) -> list[State]:
+        """The routes may take actions that the question leaves out."""
+        with self._emptied_if_refined():
+            self._game.machine.load(self._entry)
+            way = [(self._game.step(self.rules, NO_ACTION), self._game.machine.save())]
+            found, last = [], tuple[Action, ...]()
+            for route in routes:
+                del way[len(commonprefix([last, route])) + 1 :]
+                for action in route[len(way) - 1 :]:
+                    way.append(self._follow(*way[-1], action))
+                found.append(self._add_given(last := route, *way[-1]))
+        return found
 
     def expand(self, state: State) -> list[tuple[int, State]]:
         """Each move that differs, as a packed action and where it leads."""
-        try:
+        with self._emptied_if_refined():
             self._reach(state)
             moves = self._game.moves(self.rules)
             self._audit(moves)
-        except Refined:
-            self.clear()
-            raise
         return [(move[1], self._target(state, *move)) for move in moves]
 
     def route_to(self, state: State) -> Route:
@@ -96,14 +94,28 @@ class StateSpace:
             actions.append(unpack_action(action))
         return *self._given[state], *reversed(actions)
 
-    def _play(self, route: Route) -> Move:
-        self._game.machine.load(self._entry)
-        move = self._game.step(self.rules, NO_ACTION)
-        for action in route:
-            if move[2] < CLEARS:
-                self._game.machine.save()
-                move = self._game.step(self.rules, pack_action(action))
-        return move
+    @contextmanager
+    def _emptied_if_refined(self) -> Iterator[None]:
+        try:
+            yield
+        except Refined:
+            self.clear()
+            raise
+
+    def _follow(self, last: Move, snapshot: Snapshot, action: Action) -> tuple[Move, Snapshot]:
+        if last[2] >= CLEARS:
+            return last, snapshot
+        self._game.machine.load(snapshot)
+        return self._game.step(self.rules, pack_action(action)), self._game.machine.save()
+
+    def _add_given(self, route: Route, move: Move, snapshot: Snapshot) -> State:
+        key, _, end = move
+        if end >= CLEARS:
+            return CLEARED if end == CLEARS else LEFT
+        if key not in self._numbers:
+            state = self._add(key, LEFT, NO_ACTION)
+            self._given[state], self._snapshots[state] = route, snapshot
+        return self._numbers[key]
 
     def _target(self, parent: State, key: bytes, action: int, end: int) -> State:
         if end >= CLEARS:
@@ -118,10 +130,6 @@ class StateSpace:
         self._ways.append((parent, action, key))
         return state
 
-    def _keep_snapshot(self, state: State) -> None:
-        self._snapshots[state] = snapshot = self._game.machine.save()
-        self._snapshot_bytes += sys.getsizeof(snapshot)
-
     def _reach(self, state: State) -> None:
         """The first time, its action is run alone. That must end as it did among merged clicks."""
         if state in self._snapshots:
@@ -130,7 +138,8 @@ class StateSpace:
         self._game.machine.load(self._snapshots[parent])
         if self._game.step(self.rules, action)[0] != key:
             self._stop_merging()
-        self._keep_snapshot(state)
+        self._snapshots[state] = snapshot = self._game.machine.save()
+        self._snapshot_bytes += sys.getsizeof(snapshot)
 
     def _audit(self, merged: list[Move]) -> None:
         self._expanded += 1

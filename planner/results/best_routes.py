@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, zip_longest
+from itertools import chain, compress, takewhile, zip_longest
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -10,7 +10,7 @@ from planner.actions import RESET, Route
 from planner.findings import Access, Clear, Cost
 from planner.results.exports.footage import film
 from planner.results.solution import Kind, Level, Solution, load_clears, load_run
-from planner.results.verify import verify
+from planner.results.verify import holding_directly, verify
 from planner.results.waste import Waste, waste_in
 from planner.worlds.catalog.source import Game
 
@@ -73,9 +73,10 @@ def choose_routes(game: Game, blank: Solution, sources: Sequence[RouteSource]) -
             chosen = longer
         return chosen
 
+    levels = list(takewhile(bool, levels))
     chosen = held([offers[0] for offers in levels])
     if len(chosen) < len(levels):
-        starts = [chosen, *(held([offers[0] for offers in own]) for own in offered)]
+        starts = [chosen, *(held([o[0] for o in takewhile(bool, own)]) for own in offered)]
         chosen = max(map(extended, starts), key=lambda c: (len(c), -sum(len(o.route) for o in c)))
         for index in range(len(chosen)):
             trials = ([*chosen[:index], offer, *chosen[index + 1 :]] for offer in levels[index])
@@ -85,14 +86,22 @@ def choose_routes(game: Game, blank: Solution, sources: Sequence[RouteSource]) -
         provenance=_provenance(chosen),
     )
     verdict = verify(game, claim)
-    chosen = chosen[: len(verdict.solution.levels)]
-    return Choice(verdict.solution, chosen, list(_left_out(sources, chosen)))
+    chosen, stored = chosen[: len(verdict.solution.levels)], [each.solution for each in sources]
+    direct = (level for each in stored for level in holding_directly(game, each))
+    best = verdict.solution.bounded_by(stored).with_direct(direct)
+    return Choice(best, chosen, list(_left_out(sources, chosen)))
 
 
 def _offers(game: Game, source: RouteSource) -> Iterator[list[OfferedRoute]]:
     """Per level, shortest first. A counted play offers its last attempt, with and without waste."""
     if source.solution.kind is Kind.REPLAYED:
         yield from ([OfferedRoute(clear, source)] for clear in source.clears)
+        direct = {each.level: each for each in source.solution.direct_levels}
+        for number in range(len(source.clears) + 1, max(direct, default=0) + 1):
+            found = direct.get(number)
+            yield (
+                [OfferedRoute(Clear(found.actions, found.cost or Cost()), source)] if found else []
+            )
         return
     replayed = verify(game, source.solution.but(unfinished=())).solution
     for take, route in zip(film(game, replayed), replayed.routes, strict=False):

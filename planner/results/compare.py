@@ -11,6 +11,7 @@ from planner.findings import Access, Stop
 from planner.results.replay import replay
 from planner.results.solution import Kind, Solution, load_run, play_name
 from planner.results.tables import counted
+from planner.worlds.catalog.source import kind_of_baselines
 from planner.worlds.remote.card import CardTotal
 
 
@@ -26,6 +27,10 @@ class LevelResult:
     steps: int | None
     """What exploring this level took."""
     seconds: float | None
+    lower_bound: int | None = None
+    """It is proved that no route has fewer actions."""
+    direct_actions: int | None = None
+    """Of a route that clears it when it is entered directly. That counts in no figure."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,12 @@ class GameResult:
     card: CardTotal | None = None
     play: int = 1
     """Tells apart several imported plays of one game."""
+    agent: str = ""
+
+    @property
+    def proven(self) -> int:
+        """The levels whose route is proved shortest."""
+        return sum(bool(v.actions) and v.lower_bound == v.actions for v in self.levels)
 
     @property
     def name(self) -> str:
@@ -61,7 +72,7 @@ class GameResult:
 
 @dataclass(frozen=True)
 class Total:
-    """The games of one access and one kind. No figure is ever summed across those.
+    """The games of one access, one kind and one agent. No figure is ever summed across those.
 
     As on a scorecard, a game has the best score of its plays, and the most levels of any.
     """
@@ -80,6 +91,9 @@ class Total:
     cards: tuple[CardTotal, ...] = ()
     """The servers' own figures, which may cover games that were not played."""
     plays: int = 0
+    agent: str = ""
+    proven: int = 0
+    """The levels whose route is proved shortest."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +104,7 @@ class Comparison:
     """A line for each solution file that could not be read."""
 
     def games_in(self, total: Total) -> list[GameResult]:
-        return [game for game in self.games if _label(game) == (total.kind, total.access)]
+        return [game for game in self.games if label_of(game) == label_of(total)]
 
 
 def compare(run_dir: Path | str, games_dir: Path | str | None = None) -> Comparison:
@@ -107,8 +121,8 @@ def compare(run_dir: Path | str, games_dir: Path | str | None = None) -> Compari
 
 
 def summarise(solutions: Iterable[Solution], problems: Sequence[str] = ()) -> Comparison:
-    games = sorted(map(game_result, solutions), key=lambda g: (_label(g), g.game_id, g.play))
-    totals = [_total(list(group)) for _, group in groupby(games, _label)]
+    games = sorted(map(game_result, solutions), key=lambda g: (label_of(g), g.game_id, g.play))
+    totals = [_total(list(group)) for _, group in groupby(games, label_of)]
     return Comparison(tuple(totals), tuple(games), tuple(problems))
 
 
@@ -148,7 +162,7 @@ def game_result(solution: Solution) -> GameResult:
         level_count=stated if stated == count > 0 else None,
         actions=actions,
         baseline=baseline,
-        baseline_kind=solution.baseline_kind,
+        baseline_kind=kind_of_baselines(solution.baselines, solution.baseline_kind),
         ratio=actions / baseline if baseline else None,
         score=card.score if card and not card.message else None,
         steps=solution.cost.steps,
@@ -159,6 +173,7 @@ def game_result(solution: Solution) -> GameResult:
         levels=levels,
         card=card.card if card else None,
         play=solution.play,
+        agent=solution.agent,
     )
 
 
@@ -176,6 +191,10 @@ def _level_result(solution: Solution, index: int) -> LevelResult:
         score=_at(card.level_scores, index) if card and not card.message else None,
         steps=level.cost.steps if level and level.cost else None,
         seconds=level.cost.seconds if level and level.cost else None,
+        lower_bound=level.lower_bound if level else None,
+        direct_actions=next(
+            (len(v.actions) for v in solution.direct_levels if v.level == index + 1), None
+        ),
     )
 
 
@@ -205,11 +224,13 @@ def _total(plays: Sequence[GameResult]) -> Total:
         scored=sum(game.score is not None for game in games),
         cards=tuple(dict.fromkeys(play.card for play in plays if play.card)),
         plays=len(plays),
+        agent=games[0].agent,
+        proven=sum(game.proven for game in games),
     )
 
 
-def _label(game: GameResult) -> tuple[Kind, Access]:
-    return game.kind, game.access
+def label_of(result: GameResult | Total | Solution) -> tuple[Kind, Access, str]:
+    return result.kind, result.access, result.agent
 
 
 def _at[T](values: Sequence[T], index: int) -> T | None:

@@ -58,7 +58,9 @@ def _only_total(comparison: Comparison, run_dir: Path | str) -> Total:
     if not comparison.totals:
         raise PlannerError(comparison.problems[0])
     if len(comparison.totals) > 1:
-        raise PlannerError(f"{run_dir} mixes kinds or access, so it is not one run to compare")
+        raise PlannerError(
+            f"{run_dir} mixes kinds, access or agents, so it is not one run to compare"
+        )
     return comparison.totals[0]
 
 

@@ -10,7 +10,8 @@ from planner.findings import Stop
 from planner.results.compare import Comparison, GameResult, LevelResult, Total
 from planner.results.difference import Change, Difference, LevelChange
 from planner.results.solution import Kind
-from planner.results.tables import Cell, Table, as_csv, as_markdown, as_text, counted
+from planner.results.summary import Group
+from planner.results.tables import Cell, Table, as_csv, as_latex, as_markdown, as_text, counted
 from planner.worlds.remote.card import CardTotal
 
 type Row = dict[str, Cell]
@@ -21,8 +22,11 @@ class Format(StrEnum):
     JSON = "json"
     CSV = "csv"
     MARKDOWN = "markdown"
+    LATEX = "latex"
 
 
+FIRST_COLUMNS = "game_id", "title", "kind", "access", "baseline_kind"
+LAST_COLUMNS = "lower_bound", "direct_actions"
 SCORED = {
     Kind.REPLAYED: "Replayed: the shortest route found, after exploring for free",
     Kind.FIRST_CONTACT: "First contact: every action sent counts",
@@ -48,7 +52,7 @@ def lay_out(comparison: Comparison, form: Format = Format.TABLE, levels: bool = 
     if form is Format.CSV:
         return as_csv([row for game in comparison.games for row in _csv_rows(game)])
     parts = [(total, comparison.games_in(total)) for total in comparison.totals]
-    return _join([_table(total, games, levels) for total, games in parts], form)
+    return join_tables([_table(total, games, levels) for total, games in parts], form)
 
 
 def lay_out_difference(difference: Difference, form: Format = Format.TABLE) -> str:
@@ -59,7 +63,7 @@ def lay_out_difference(difference: Difference, form: Format = Format.TABLE) -> s
         return as_csv(rows) or ",".join(field.name for field in fields(LevelChange))
     runs = [_run_row("A", difference.a), _run_row("B", difference.b)]
     tables = [Table("Runs", runs, remarks=tuple(_remarks_on(difference)))]
-    return _join([*tables, Table("Levels that changed", rows)] if rows else tables, form)
+    return join_tables([*tables, Table("Levels that changed", rows)] if rows else tables, form)
 
 
 def standing(game: GameResult) -> str:
@@ -97,8 +101,14 @@ def card_figure(card: CardTotal) -> str:
     return f"scorecard {card.id} scores {card.score:.2f} ({mean})"
 
 
-def _join(tables: Sequence[Table], form: Format) -> str:
-    return "\n\n".join(map(as_markdown if form is Format.MARKDOWN else as_text, tables))
+def join_tables(tables: Sequence[Table], form: Format) -> str:
+    writers = {Format.MARKDOWN: as_markdown, Format.LATEX: as_latex}
+    return "\n\n".join(map(writers.get(form, as_text), tables))
+
+
+def title_of(results: Total | Group) -> str:
+    agent = f" Agent: {results.agent}." if results.agent else ""
+    return f"{SCORED[results.kind]}. Access: {results.access}.{agent}"
 
 
 def _table(total: Total, games: Sequence[GameResult], levels: bool) -> Table:
@@ -106,11 +116,14 @@ def _table(total: Total, games: Sequence[GameResult], levels: bool) -> Table:
     for game in games:
         rows.append(_row(game.name, f"{game.cleared}/{game.level_count or '?'}", game, game))
         rows += [_row(f"  level {v.level}", "", v, game) for v in game.levels if levels]
+    if not any(level.lower_bound for game in games for level in game.levels):
+        rows = [{name: cell for name, cell in row.items() if name != "shortest"} for row in rows]
     spent = counted(total.steps, "step" if total.kind is Kind.REPLAYED else "action")
     summary = f"{out_of(total.cleared, total.level_count)}, {mean_score(total)}, {spent}"
     remarks = [*map(card_figure, total.cards)]
+    remarks += [f"{counted(total.proven, 'route')} proven shortest"] * bool(total.proven)
     remarks += [f"{game.name}: {line}" for game in games for line in _remarks(game)]
-    return Table(f"{SCORED[total.kind]}. Access: {total.access}.", rows, summary, remarks)
+    return Table(title_of(total), rows, summary, remarks)
 
 
 def _row(name: str, cleared: str, result: GameResult | LevelResult, game: GameResult) -> Row:
@@ -118,6 +131,7 @@ def _row(name: str, cleared: str, result: GameResult | LevelResult, game: GameRe
         "game": name,
         "levels": cleared,
         "actions": result.actions or None,
+        "shortest": _proof(result),
         "baseline": result.baseline,
         "by": game.baseline_kind if result.baseline else "",
         "ratio": result.ratio,
@@ -127,20 +141,35 @@ def _row(name: str, cleared: str, result: GameResult | LevelResult, game: GameRe
     }
 
 
+def _proof(result: GameResult | LevelResult) -> str:
+    if isinstance(result, GameResult):
+        return f"{result.proven} proven" if result.proven else ""
+    if not result.lower_bound:
+        return ""
+    return "proven" if result.lower_bound == result.actions else f"at least {result.lower_bound}"
+
+
 def _remarks(game: GameResult) -> Iterator[str]:
     if game.stop not in (None, Stop.WON):
         yield standing(game)
+    if direct := [
+        f"level {v.level} in {v.direct_actions}" for v in game.levels if v.direct_actions
+    ]:
+        yield f"entered directly, so not counted: {', '.join(direct)}"
     yield from game.notes
 
 
 def _csv_rows(game: GameResult) -> Iterator[Row]:
-    names = ("game_id", "title", "kind", "access", "baseline_kind")
-    about: Row = {name: getattr(game, name) for name in names}
-    tail: Row = {"stop": None, "play": game.play}
+    about: Row = {name: getattr(game, name) for name in FIRST_COLUMNS}
+    tail: Row = {"stop": None, "play": game.play, "agent": game.agent}
     for level in game.levels:
-        yield about | asdict(level) | {"cleared": int(level.actions is not None)} | tail
-    figures = {field.name: getattr(game, field.name, "all") for field in fields(LevelResult)}
-    yield about | figures | {"cleared": game.cleared} | tail | {"stop": game.stop}
+        figures = asdict(level)
+        last = {name: figures.pop(name) for name in LAST_COLUMNS}
+        yield about | figures | {"cleared": int(level.actions is not None)} | tail | last
+    names = (field.name for field in fields(LevelResult) if field.name not in LAST_COLUMNS)
+    figures = {name: getattr(game, name, "all") for name in names}
+    tail |= {"stop": game.stop, **dict.fromkeys(LAST_COLUMNS)}
+    yield about | figures | {"cleared": game.cleared} | tail
 
 
 def _run_row(name: str, total: Total) -> Row:

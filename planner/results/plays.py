@@ -17,6 +17,8 @@ class Played(NamedTuple):
     solution: Solution
     length: int
     """How many rows it took. Any others follow a restart that only the replay could show."""
+    reasoning: list[str]
+    """For each action of the solution."""
 
 
 class _Differs(Exception):
@@ -66,7 +68,7 @@ def replay_play(game: Game, blank: Solution, rows: Sequence[Row]) -> Played:
         replay = _Replay(game, blank, rows)
         try:
             replay.run()
-            return Played(replay.solution(), replay.done)
+            return Played(replay.solution(), replay.done, replay.reasoning)
         except _Differs as error:
             faults.setdefault(replay.done, str(error))
         echo = next((i for i in replay.suspects() if _repeats(rows, i)), None)
@@ -95,6 +97,7 @@ class _Replay:
         self._sent: list[Row] = []
         """Since the last clear, with the frames that the game showed."""
         self._cost, self._unheard, self._level_start = Cost(), 0, 0
+        self.reasoning: list[str] = []
         self.done = 0
         """How many rows have held."""
 
@@ -150,6 +153,7 @@ class _Replay:
         before, seen, cost = self._session.last, self._session.step(row.action), self._cost
         self._check(row)
         self._sent.append(row._replace(frame=frame_hash(seen.grid)))
+        self.reasoning.append(row.reasoning)
         cost.steps += 1
         cost.deaths += seen.status is Status.DEAD
         cost.seconds = _seconds_between(self._rows[0], row)

@@ -40,6 +40,7 @@ class Row(NamedTuple):
     """In seconds, or as it was written if that is neither ISO 8601 nor a number."""
     bare: bool = False
     """The toolkit recorded it with no data: a click with no cell, or the RESET of `make()`."""
+    reasoning: str = ""
 
 
 @dataclass
@@ -96,7 +97,16 @@ def _row(place: Place, reply: _Reply, sent: SentAction, timestamp: Any) -> Row:
     if sent.lacks_cell and not (bare and frame):  # Many games take a bare click for (0, 0).
         raise ValueError("action_input.data lacks the x and y of this click")
     restarted = bool(reply.full_reset)
-    return Row(place, sent.action, frame, reply.levels, restarted, _time(timestamp), bare)
+    return Row(
+        place,
+        sent.action,
+        frame,
+        reply.levels,
+        restarted,
+        _time(timestamp),
+        bare,
+        sent.reasoning_text,
+    )
 
 
 def _last_frame(frame: list[Any]) -> str:
@@ -157,7 +167,7 @@ def _route_row(path: Path, place: Place, item: Any) -> Row:
         sent = SentAction.model_validate(item)
         if sent.lacks_cell:
             raise ValueError("a click needs its x and y, as in [6, 12, 40]")
-    return Row(place, sent.action)
+    return Row(place, sent.action, reasoning=sent.reasoning_text)
 
 
 @contextmanager

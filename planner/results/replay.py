@@ -1,12 +1,13 @@
 """Checking solution files against the games on disk."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from planner.errors import PlannerError
 from planner.results.solution import Solution, load_solution, solution_paths
-from planner.results.verify import Verification, source_mismatch, verify
+from planner.results.verify import Verification, direct_fault, source_mismatch, verify
 from planner.worlds.catalog.lookup import Catalog, UnknownGame, open_catalog
+from planner.worlds.catalog.source import Game
 from planner.worlds.supervision import supervised
 
 
@@ -39,6 +40,12 @@ def _replay(solution: Solution, catalog: Catalog) -> Verification:
         raise PlannerError(mismatch)
     described = solution.but(baselines=game.baselines, baseline_kind=game.baseline_kind)
     try:
-        return supervised(lambda: verify(game, described))
+        return supervised(lambda: _verify_all(game, described))
     except PlannerError as error:
         raise PlannerError(f"{game.id}: {error}") from error
+
+
+def _verify_all(game: Game, solution: Solution) -> Verification:
+    verdict = verify(game, solution)
+    faults = (direct_fault(game, solution.seed, each) for each in solution.direct_levels)
+    return replace(verdict, fault=verdict.fault or next(filter(None, faults), None))

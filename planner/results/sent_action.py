@@ -1,5 +1,6 @@
 """One action, in the spellings that recordings and route files have for it."""
 
+import json
 import re
 from typing import Annotated, Any
 
@@ -26,6 +27,7 @@ class SentAction(BaseModel):
     y: int | None = Field(default=None, ge=0, lt=SIZE)
     game_id: str | None = None
     data: dict[str, Any] | None = None
+    reasoning: Any = None
 
     @model_validator(mode="before")
     @classmethod
@@ -37,13 +39,21 @@ class SentAction(BaseModel):
         if not isinstance(value, dict):
             return {"id": value}
         data = value["data"] if isinstance(value.get("data"), dict) else {}
-        fields = value | {name: data[name] for name in ("x", "y", "game_id") if name in data}
+        fields = value | {
+            name: data[name] for name in ("x", "y", "game_id", "reasoning") if name in data
+        }
         is_click = _number(value.get("id")) in (CLICK, str(CLICK))
         return fields if is_click else fields | {"x": None, "y": None}
 
     @property
     def lacks_cell(self) -> bool:
         return self.id == CLICK and None in (self.x, self.y)
+
+    @property
+    def reasoning_text(self) -> str:
+        if isinstance(self.reasoning, str) or not self.reasoning:
+            return self.reasoning or ""
+        return json.dumps(self.reasoning, ensure_ascii=False, indent=1)
 
     @property
     def action(self) -> Action:

@@ -1,6 +1,7 @@
 """The solution file, RUN/<full game id>/solution.json, and the sidecars next to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from itertools import chain, repeat
 from pathlib import Path
@@ -10,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidat
 
 from planner.actions import CLICK, SIZE, UNDO, Action, Route
 from planner.errors import PlannerError
-from planner.files import read_json, validate, write_atomically
+from planner.files import Paths, as_paths, read_json, validate, write_atomically
 from planner.findings import Access, Clear, Cost, Stop, Unsolved
 from planner.version import VERSION
 from planner.worlds.catalog.lookup import GameId, source_hash
@@ -23,6 +24,7 @@ SIDECAR_FILE = "search.json"
 UNSOLVED_FILE = "unsolved.json"
 SOLUTION_LIMIT_MB = 16
 SIDECAR_LIMIT_MB = 64
+BY_HAND = "built on routes that the planner did not write, so not its own result"
 
 
 def _read_action(value: Any) -> Action:
@@ -82,6 +84,18 @@ class Level(Record):
     cost: Cost | None = None
     cleared_at: Moment | None = None
     """When the level was first cleared, by any route."""
+    lower_bound: int | None = Field(default=None, ge=1)
+    """It is proved that no route has fewer actions, after these routes through earlier levels."""
+
+    @property
+    def is_shortest(self) -> bool:
+        return self.lower_bound == len(self.actions)
+
+
+class DirectLevel(Level):
+    """A route through a level that was entered directly. It counts in no score."""
+
+    level: int = Field(ge=2)
 
 
 class Scorecard(Record):
@@ -108,6 +122,8 @@ class Budget(Record):
     cores: int = 1
     without: tuple[str, ...] = ()
     level: int | None = None
+    direct: bool = False
+    past_walls: bool = False
     prefix: tuple[StoredAction, ...] = ()
 
 
@@ -118,6 +134,8 @@ class Solution(Record):
     game_id: GameId
     play: int = Field(default=1, ge=1)
     """Tells apart several imported plays of one game."""
+    agent: str = ""
+    """Whose imported play it is, if the user has said."""
     seed: int = 0
     """The game's seed."""
     access: Access = Access.FRAMES
@@ -146,6 +164,8 @@ class Solution(Record):
     peak_memory_mb: int | None = None
     first_frame: str | None = None
     levels: tuple[Level, ...]
+    direct_levels: tuple[DirectLevel, ...] = ()
+    """Behind the last of `levels`, in order."""
     unfinished: tuple[StoredAction, ...] = ()
     """The actions sent after the last clear, in a first-contact or imported play."""
     intents: tuple[str, ...] = ()
@@ -169,6 +189,28 @@ class Solution(Record):
         """Levels keep the moment at which `earlier` cleared them, and any others get `now`."""
         moments = chain((level.cleared_at for level in earlier.levels), repeat(now))
         return self.but(levels=[level.but(cleared_at=next(moments)) for level in self.levels])
+
+    def bounded_by(self, others: Iterable[Self]) -> Self:
+        """With the best bounds proved for this code after the very same earlier routes."""
+        alike = [
+            o for o in (self, *others) if (o.source_hash, o.seed) == (self.source_hash, self.seed)
+        ]
+        levels = []
+        for index, level in enumerate(self.levels):
+            same = (o for o in alike if o.routes[:index] == self.routes[:index])
+            bounds = [each.lower_bound or 0 for o in same for each in o.levels[index : index + 1]]
+            sound = [bound for bound in bounds if bound <= len(level.actions)]
+            levels.append(level.but(lower_bound=max(sound, default=0) or None))
+        return self.but(levels=levels)
+
+    def without_bounds(self) -> Self:
+        return self.but(levels=[level.but(lower_bound=None) for level in self.levels])
+
+    def with_direct(self, found: Iterable[DirectLevel]) -> Self:
+        """With the shortest route for each level that `levels` do not reach."""
+        ranked = sorted((*found, *self.direct_levels), key=lambda each: -len(each.actions))
+        best = {each.level: each for each in ranked if each.level > len(self.levels)}
+        return self.but(direct_levels=[best[level] for level in sorted(best)])
 
     @property
     def name(self) -> str:
@@ -210,6 +252,15 @@ def solution_paths(path: Path) -> list[Path]:
     return found
 
 
+def name_runs(runs: Paths) -> dict[str, Path]:
+    """Each folder once, under its own name or, if two share one, its path."""
+    distinct: dict[Path, Path] = {}
+    for folder in as_paths(runs):
+        distinct.setdefault(folder.resolve(), folder)
+    short = {resolved.name: folder for resolved, folder in distinct.items()}
+    return short if len(short) == len(distinct) else {str(f): f for f in distinct.values()}
+
+
 def load_solution(path: Path | str) -> Solution:
     path = Path(path)
     if path.name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson")):
@@ -223,7 +274,9 @@ def load_solution(path: Path | str) -> Solution:
             f"{path} has format {written}, and this planner reads format {FORMAT}: "
             "upgrade arc-planner"
         )
-    return validate(Solution, data, path)
+    solution = validate(Solution, data, path)
+    is_foreign = solution.levels and not (solution.planner_version or solution.provenance)
+    return solution.but(provenance=[BY_HAND]) if is_foreign else solution
 
 
 def load_run(path: Path) -> tuple[dict[Path, Solution], list[str]]:
@@ -258,12 +311,12 @@ def load_clears(path: Path, solution: Solution) -> list[Clear]:
         kept = validate(_Sidecar, read_json(sidecar, SIDECAR_LIMIT_MB), sidecar).levels
     except PlannerError:
         kept = []
-    return [
-        kept[index]
-        if index < len(kept) and kept[index].route == level.actions
-        else Clear(level.actions, level.cost or Cost())
-        for index, level in enumerate(solution.levels)
-    ]
+    clears = []
+    for index, level in enumerate(solution.levels):
+        fits = index < len(kept) and kept[index].route == level.actions
+        clear = kept[index] if fits else Clear(level.actions, level.cost or Cost())
+        clears.append(replace(clear, lower_bound=level.lower_bound or 0))
+    return clears
 
 
 def save_unsolved(run_dir: Path, solution: Solution, found: Unsolved) -> None:

@@ -1,4 +1,4 @@
-"""Rows as aligned text, CSV or Markdown. Whatever a cell holds stays text."""
+"""Rows as aligned text, CSV, Markdown or LaTeX. Whatever a cell holds stays text."""
 
 import csv
 import io
@@ -9,6 +9,14 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 type Cell = str | int | float | None
+
+FIGURE = re.compile(r"\d[\d.,]*([%+]| ± [\d.]+)?")
+LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {character: f"{{{character}}}" for character in "[]*"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
+)
 
 
 class Table(NamedTuple):
@@ -47,6 +55,16 @@ def as_markdown(table: Table) -> str:
     return "\n\n".join(filter(None, parts))
 
 
+def as_latex(table: Table) -> str:
+    """It needs the booktabs package."""
+    head, *body = [" & ".join(map(_for_latex, line)) + r" \\" for line in _cells(table)]
+    columns = "".join("r" if right else "l" for right in _numeric(table))
+    caption = _for_latex(" ".join(filter(None, [table.title, table.footer, *table.remarks])))
+    tabular = rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body
+    ending = r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}"
+    return "\n".join([r"\begin{table}", r"\centering", *tabular, *ending])
+
+
 def as_csv(rows: Sequence[Mapping[str, Cell]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -60,7 +78,11 @@ def _cells(table: Table) -> list[list[str]]:
 
 
 def _numeric(table: Table) -> list[bool]:
-    return [any(isinstance(row[key], int | float) for row in table.rows) for key in table.rows[0]]
+    return [any(_is_figure(row[key]) for row in table.rows) for key in table.rows[0]]
+
+
+def _is_figure(cell: Cell) -> bool:
+    return cell is not None and (not isinstance(cell, str) or bool(FIGURE.fullmatch(cell)))
 
 
 def _show(cell: Cell) -> str:
@@ -82,6 +104,10 @@ def _pad(text: str, width: int, right: bool) -> str:
 
 def _escape(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", plain(text))
+
+
+def _for_latex(text: str) -> str:
+    return plain(text).translate(LATEX)
 
 
 def _defuse(cell: Cell) -> Cell:

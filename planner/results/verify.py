@@ -1,10 +1,11 @@
 """Replaying routes on a fresh, unmodified game. Only what holds here is ever reported."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from planner.actions import RESET, Action, Route, Status, frame_hash
-from planner.results.solution import Kind, Level, Scorecard, Solution
+from planner.errors import PlannerError
+from planner.results.solution import DirectLevel, Kind, Level, Scorecard, Solution
 from planner.worlds.catalog.lookup import source_hash
 from planner.worlds.catalog.source import Game
 from planner.worlds.toolkit import LocalSession
@@ -72,6 +73,23 @@ class Verifier:
             scorecard=scorecard,
         )
         return Verification(replayed, fault, won=not fault and session.last.status is Status.WON)
+
+
+def entered_directly(game: Game, level: int) -> Game:
+    return replace(game, start_level=level - 1)
+
+
+def direct_fault(game: Game, seed: int, found: DirectLevel) -> str | None:
+    """The first thing that does not hold when the level is entered directly on a fresh game."""
+    try:
+        _clear_level(LocalSession(entered_directly(game, found.level), seed), found, strict=True)
+    except (_Diverged, PlannerError) as error:
+        return f"entered directly, {error}"
+    return None
+
+
+def holding_directly(game: Game, solution: Solution) -> list[DirectLevel]:
+    return [each for each in solution.direct_levels if not direct_fault(game, solution.seed, each)]
 
 
 def source_mismatch(game: Game, solution: Solution) -> str | None:

@@ -109,19 +109,14 @@ def shorten(
 ) -> Run:
     """Spend the whole budget on the routes of `run_dir`, and save the result under `out`.
 
-    The game seed is the run's, and the access is widened to the run's if that is wider.
+    Each game keeps its seed, and the access is widened to the run's if that is wider.
     """
     solutions, problems = load_run(Path(run_dir))
     if not solutions:
         raise PlannerError(problems[0])
     settings = settings or Settings()
     accesses = [solution.access for solution in solutions.values()]
-    settings = replace(
-        settings,
-        access=widest([_access(settings), *accesses]),
-        game_seed=next(iter(solutions.values())).seed,
-        shorten_only=True,
-    )
+    settings = replace(settings, access=widest([_access(settings), *accesses]), shorten_only=True)
     return solve(
         out=out,
         games_dir=games_dir,
@@ -173,7 +168,10 @@ class _Batch:
         if settings.record:
             settings = replace(settings, record=(settings.record / game.id).absolute())
         try:
-            ledger = Ledger(self.out, game, settings, self._others_for(game))
+            others = self._others_for(game)
+            if settings.shorten_only and others:
+                settings = replace(settings, game_seed=others[0].solution.seed)
+            ledger = Ledger(self.out, game, settings, others)
             with closing(workers.run(ledger.task, self._stop.is_set)) as messages:
                 for message in messages:
                     if isinstance(message, Building):
@@ -212,6 +210,12 @@ def _checked(settings: Settings, jobs: int, scheduler: str | None) -> Settings:
         raise PlannerError("--record needs --access api: a recording cannot hold snapshots")
     if settings.record and scheduler:
         raise PlannerError("--record writes to the worker's disk, so it cannot go with --scheduler")
+    if settings.direct and not settings.level:
+        raise PlannerError("--direct needs --level, to say which level to enter")
+    if settings.past_walls and settings.level:
+        raise PlannerError("--past-walls takes all levels, so it cannot go with --level")
+    if (settings.direct or settings.past_walls) and settings.access == Access.API:
+        raise PlannerError("api access cannot enter a level directly: give --access frames")
     if settings.prefix and settings.shorten_only:
         raise PlannerError("a prefix is a hint for a new level, and shortening searches none")
     return replace(

@@ -10,15 +10,22 @@ from pathlib import Path
 import xxhash
 
 from planner.errors import PlannerError
+from planner.files import Paths, as_paths
 from planner.findings import Access
+from planner.results.analysis import ANALYSIS_FILE
 from planner.results.plays import check_has_actions, replay_play, split_plays
+from planner.results.reasoning import REASONING_FILE, save_reasoning
 from planner.results.recording import NoRecording, Row, Sitting, read_recording
 from planner.results.solution import SOLUTION_FILE, Kind, Solution, save_solution, solution_path
+from planner.results.tables import plain
 from planner.runs.batch import Run
 from planner.runs.folder import LOCK_FILE, claim, solutions_in
 from planner.worlds.catalog.lookup import Catalog, UnknownGame, open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.supervision import supervised
+
+type _Play = tuple[Solution, list[str]]
+"""With the reasoning of each action."""
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 """Of the files that are read in a folder, each also with .gz."""
@@ -31,30 +38,37 @@ class ImportedRun(Run):
 
 
 def import_recordings(
-    paths: Iterable[Path | str] | Path | str,
+    paths: Paths,
     *,
     out: Path | str,
     games_dir: Path | str | None = None,
     game_seed: int = 0,
     game: str | None = None,
+    agent: str = "",
 ) -> ImportedRun:
     """Replay each recording or route, or those below a folder, and save the plays under `out`.
 
     `game` replaces the game that the files name. A play that `out` holds is not added again.
+    `agent` says whose plays they are, and keeps them apart in totals.
     """
     catalog, out, run = open_catalog(games_dir), Path(out), ImportedRun()
     reader = _Reader(catalog, catalog.find(game) if game else None, game_seed, run)
-    given = [Path(paths)] if isinstance(paths, Path | str) else list(map(Path, paths))
+    given, agent = as_paths(paths), plain(agent).strip()
     listed = {path: _files_in(path, out, run) if path.is_dir() else [path] for path in given}
     if not any(listed.values()):
         return run
     with claim(out, Access.API, Kind.IMPORTED):
-        kept = {(each.recording, each.seed): each for each in solutions_in(out)}
+        kept = {(each.recording, each.seed, each.agent): each for each in solutions_in(out)}
         imported = {}
         for path, files in listed.items():
-            for play in reader.plays_under(path, files):
-                if (key := (play.recording, play.seed)) not in kept:
-                    kept[key] = _save_apart(out, play)
+            for play, reasoning in reader.plays_under(path, files):
+                key = play.recording, play.seed, agent
+                if agent and (unnamed := (*key[:2], "")) in kept and key not in kept:
+                    kept[key] = kept.pop(unnamed).but(agent=agent)
+                    save_solution(out, kept[key])
+                if key not in kept:
+                    kept[key] = _save_apart(out, play.but(agent=agent))
+                save_reasoning(solution_path(out, kept[key].name), reasoning)
                 imported[key] = kept[key]
     run.solutions = list(imported.values())
     return run
@@ -80,7 +94,7 @@ def _files_in(folder: Path, out: Path, run: ImportedRun) -> list[Path]:
 
 def _is_ours(path: Path, out: Path) -> bool:
     """The run folder may lie among the recordings."""
-    written = path.name in (LOCK_FILE, SOLUTION_FILE)
+    written = path.name in (LOCK_FILE, SOLUTION_FILE, REASONING_FILE, ANALYSIS_FILE)
     return written and path.resolve().is_relative_to(out.resolve())
 
 
@@ -97,7 +111,7 @@ class _Reader:
     seed: int
     run: ImportedRun
 
-    def plays_under(self, path: Path, files: Sequence[Path]) -> Iterator[Solution]:
+    def plays_under(self, path: Path, files: Sequence[Path]) -> Iterator[_Play]:
         strays = []
         for file in files:
             try:
@@ -111,7 +125,7 @@ class _Reader:
         if files and len(strays) == len(files):
             self.run.problems.append(f"nothing to import in {path} or in its folders")
 
-    def _plays_in(self, file: Path) -> Iterator[Solution]:
+    def _plays_in(self, file: Path) -> Iterator[_Play]:
         recording = read_recording(file)
         if not (self.game or any(sitting.game_id for sitting in recording.sittings)):
             raise NoRecording(f"{file} holds actions, but does not name their game: give --game")
@@ -123,14 +137,14 @@ class _Reader:
             except PlannerError as error:
                 self.run.problems.append(f"{file}: {error}")
 
-    def _replay(self, file: Path, sitting: Sitting, cut_line: int | None) -> Iterator[Solution]:
+    def _replay(self, file: Path, sitting: Sitting, cut_line: int | None) -> Iterator[_Play]:
         check_has_actions(sitting.rows)
         game, waiting = self._game_for(sitting), deque(split_plays(sitting.rows))
         blank = Solution.blank(game, seed=self.seed, access=Access.API, kind=Kind.IMPORTED)
         while waiting:
             rows = waiting.popleft()
             try:
-                play, length = supervised(partial(replay_play, game, blank, rows))
+                play, length, reasoning = supervised(partial(replay_play, game, blank, rows))
             except PlannerError as error:
                 self.run.problems.append(f"{file}: {error}")
                 continue
@@ -139,7 +153,7 @@ class _Reader:
             notes = [*_origin(file, sitting, game, rows), *play.notes]
             if cut_line and not waiting:
                 notes.append(f"line {cut_line}, the last, is cut off and left out")
-            yield play.but(notes=notes, recording=_fingerprint(game.id, rows))
+            yield play.but(notes=notes, recording=_fingerprint(game.id, rows)), reasoning
 
     def _game_for(self, sitting: Sitting) -> Game:
         if self.game:
@@ -163,13 +177,13 @@ def _fingerprint(game_id: str, rows: Sequence[Row]) -> str:
     return _hash((game_id, [(*row.action, row.time) for row in rows]))
 
 
-def _told_apart(plays: Iterable[Solution]) -> Iterator[Solution]:
+def _told_apart(plays: Iterable[_Play]) -> Iterator[_Play]:
     """With no times, two plays of one file can be alike in all but their order."""
     seen = Counter[str | None]()
-    for play in plays:
+    for play, reasoning in plays:
         earlier = seen[play.recording]
         seen[play.recording] += 1
-        yield play.but(recording=_hash((play.recording, earlier))) if earlier else play
+        yield (play.but(recording=_hash((play.recording, earlier))) if earlier else play), reasoning
 
 
 def _hash(value: object) -> str:

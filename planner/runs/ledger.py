@@ -21,7 +21,7 @@ from planner.runs.messages import Assignment, End, Message, Refusal, Spending, V
 from planner.runs.stored import keep_what_is_lost, load_stored, merit
 from planner.worlds.catalog.source import Game
 
-PROVEN_FIELDS = ("levels", "scorecard", "first_frame", "level_count")
+PROVEN_FIELDS = ("levels", "scorecard", "first_frame", "level_count", "direct_levels")
 
 
 class Ledger:
@@ -37,7 +37,9 @@ class Ledger:
         self._resumed = self.path.exists()
         earlier = self._stored = load_stored(self.path, blank)
         for other in others:
-            _check_source(other, blank)
+            _check_source(other, blank, settings.shorten_only)
+        if earlier.source_hash != blank.source_hash:
+            earlier = earlier.without_bounds()
         known, unsolved = load_clears(self.path, earlier), load_unsolved(self.path, earlier)
         earlier = earlier.but(unfinished=())
         self.task = Assignment(game, settings, earlier, tuple(known), unsolved, tuple(others))
@@ -101,10 +103,11 @@ class Ledger:
         save_solution(self.run_dir, self.solution, clears)
 
 
-def _check_source(other: RouteSource, blank: Solution) -> None:
+def _check_source(other: RouteSource, blank: Solution, shortens: bool) -> None:
     access, seed = other.solution.access, other.solution.seed
     if seed != blank.seed:
-        raise PlannerError(f"{other.path} is for game seed {seed}: give --game-seed {seed}")
+        advice = "shorten each seed's plays apart" if shortens else f"give --game-seed {seed}"
+        raise PlannerError(f"{other.path} is for game seed {seed}: {advice}")
     if widest([access, blank.access]) is not blank.access:
         raise PlannerError(
             f"{other.path} was found with {access} access, and what builds on it must say so: "
@@ -125,6 +128,8 @@ def _budget(settings: Settings) -> Budget:
         cores=settings.cores,
         without=tuple(sorted(settings.without)),
         level=settings.level,
+        direct=settings.direct,
+        past_walls=settings.past_walls,
         prefix=settings.prefix,
     )
 

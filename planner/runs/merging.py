@@ -1,13 +1,14 @@
 """Merging run folders into one that has the best route for each level."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from planner.errors import PlannerError
+from planner.files import Paths, as_paths
 from planner.findings import Access, Stop
 from planner.results.best_routes import Choice, RouteSource, choose_routes, widest
 from planner.results.solution import (
@@ -24,7 +25,7 @@ from planner.runs.batch import Run
 from planner.runs.folder import hold, refuse_mixing, solutions_in
 from planner.runs.ledger import total_cost
 from planner.runs.stored import keep_what_is_lost, load_stored, merit
-from planner.worlds.catalog.lookup import open_catalog
+from planner.worlds.catalog.lookup import Catalog, open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.supervision import supervised
 
@@ -39,16 +40,18 @@ class _Merged(NamedTuple):
     """As much of that as replays."""
 
 
-def merge(
-    runs: Iterable[Path | str], *, out: Path | str, games_dir: Path | str | None = None
-) -> Run:
+def merge(runs: Paths, *, out: Path | str, games_dir: Path | str | None = None) -> Run:
     """Save under `out` the best route for each level in `runs`, and in `out` itself.
 
     The whole result is labelled with the widest access that any route taken was found with.
     """
-    catalog, out, run = open_catalog(games_dir), Path(out), Run()
+    return merge_games(as_paths(runs), Path(out), open_catalog(games_dir))
+
+
+def merge_games(runs: Sequence[Path], out: Path, catalog: Catalog) -> Run:
+    run = Run()
     by_game: dict[str, list[RouteSource]] = defaultdict(list)
-    for run_dir in {Path(each).resolve(): Path(each) for each in runs}.values():
+    for run_dir in {each.resolve(): each for each in runs}.values():
         sources, problems = RouteSource.all_in(run_dir)
         run.problems += problems
         for source in sources:
@@ -61,11 +64,17 @@ def merge(
                 results += _merge_game(catalog.find(game_id), sources, out, run.problems)
             except PlannerError as error:
                 run.problems.append(f"{game_id}: {error}")
-        used = [offer.source.solution.access for each in results for offer in each.choice.offers]
+        used = [access for each in results for access in _accesses_used(each)]
         access = widest(accesses + used)
         refuse_mixing(out, access)
         run.solutions += [_save(out, merged, access) for merged in results]
     return run
+
+
+def _accesses_used(merged: _Merged) -> list[Access]:
+    direct = merged.choice.solution.direct_levels
+    helpers = [s for s in merged.sources if any(d in direct for d in s.solution.direct_levels)]
+    return [s.solution.access for s in [*helpers, *(o.source for o in merged.choice.offers)]]
 
 
 def _merge_game(
@@ -124,6 +133,7 @@ def _save(out: Path, merged: _Merged, access: Access) -> Solution:
     choice, own = merged.choice, merged.sources[0]
     kept = keep_what_is_lost(own.path, own.solution, merged.held)
     solution = _continuing(choice.solution, merged.held)
+    solution = solution if access is Access.ENGINE else solution.without_bounds()
     solution = solution.but(access=access, notes=[*kept, *choice.notes])
     save_solution(out, solution, [offer.clear for offer in choice.offers])
     if not load_unsolved(own.path, solution):

@@ -1,23 +1,29 @@
 """The planner's simulator, for a search of the user's own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 
+import numpy as np
 import xxhash
 
-from planner.actions import CLICK, RESET, SIZE, Action, Observation, Route, Status
+from planner.actions import CLICK, RESET, Action, Observation, Route, Status
 from planner.compiler.errors import Overrun, Refusal
 from planner.errors import PlannerError
 from planner.findings import Access, Settings
 from planner.results.exports.footage import confirmed
+from planner.results.sent_action import SentAction
 from planner.results.solution import Level, Solution
+from planner.results.verify import entered_directly
 from planner.runs.attempt import open_world
 from planner.search.survey import survey
 from planner.vision.clicks import ClickRanker
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import Stage
+
+type ActionLike = Action | int | str | Sequence[int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +40,7 @@ class Saved:
 class Simulator:
     """One level of a local game: the one that follows `routes`, which clear those before it.
 
-    The game runs in the caller's process.
+    With `level`, play begins at that level, entered directly. The game runs in the caller's process.
     """
 
     observation: Observation
@@ -44,20 +50,25 @@ class Simulator:
     def __init__(
         self,
         game: Game | str,
-        routes: Sequence[Sequence[Action]] = (),
+        routes: Sequence[Sequence[ActionLike]] = (),
         *,
         games_dir: Path | str | None = None,
         game_seed: int = 0,
         access: Access | str = Access.FRAMES,
+        level: int = 1,
     ) -> None:
         if access not in Access:
             raise PlannerError(f"access must be one of {', '.join(Access)}")
         game = open_catalog(games_dir).find(game) if isinstance(game, str) else game
-        levels = [Level(actions=tuple(route)) for route in routes]
+        if level > 1 and access == Access.API:
+            raise PlannerError("api access cannot enter a level directly")
+        game, levels = entered_at(game, level), _levels(routes)
         before = confirmed(game, Solution.blank(game, seed=game_seed, levels=levels))
-        if len(levels) == before.level_count:
+        if game.start_level + len(levels) == before.level_count:
             raise PlannerError(f"these routes win {game.id}, so no level follows them")
-        self._world = open_world(game, Settings(Access(access), game_seed=game_seed))
+        self._world = open_world(
+            game, Settings(Access(access), game_seed=game_seed, without=frozenset({"proofs"}))
+        )
         self._before, self.route = before.routes, ()
         self._stage = self._world.enter(self._before)
         self.mask = self._exactly(lambda: survey(self._stage).mask)
@@ -81,22 +92,21 @@ class Simulator:
         moves = [Action(kind) for kind in offered if kind not in (RESET.id, CLICK)]
         if CLICK not in offered:
             return moves
-        return moves + [spot.action for spot in ClickRanker(self.mask).spots(self.observation.grid)]
+        return moves + [spot.action for spot in ClickRanker(self.mask).spots(self._seen.grid)]
 
-    def step(self, action: Action) -> Observation:
+    def step(self, action: ActionLike) -> Observation:
+        """Takes an `Action`, a key's id, or a click as (6, x, y)."""
+        action = as_action(action)
         if self.over:
             raise PlannerError("the level is over: call restore or restart")
         if action == RESET or action.id not in self.observation.available:
             raise PlannerError(f"{action} is not among the actions on offer")
-        if not (action.x in range(SIZE) and action.y in range(SIZE)):
-            raise PlannerError(f"{action} is outside the frame")
-        self.observation = self._exactly(lambda: self._stage.step(action))
-        self.route += (action,)
+        self._show(self._exactly(lambda: self._stage.step(action)), (*self.route, action))
         return self.observation
 
     def key(self) -> int:
         """Equal for states that look alike but for counters; with engine access, that are alike."""
-        seen = self.observation
+        seen = self._seen
         hidden = 0 if self.over else self._exactly(self._hidden_state)
         digest = xxhash.xxh3_64(repr((seen.status, seen.levels, hidden)).encode())
         digest.update(seen.grid[~self.mask].tobytes())
@@ -104,7 +114,7 @@ class Simulator:
 
     def save(self) -> Saved:
         snapshot = None if self.over else self._exactly(lambda: self._stage.save())
-        return Saved(self.route, self.observation, snapshot, self, self._stage)
+        return Saved(self.route, _copied(self._seen), snapshot, self, self._stage)
 
     def restore(self, saved: Saved) -> None:
         """By snapshot, or by replay where the game or the access allows none."""
@@ -114,11 +124,15 @@ class Simulator:
             self._exactly(lambda: self._replay(saved.route))
         else:
             self._stage.load(saved._snapshot)
-        self.route, self.observation = saved.route, saved.observation
+        self._show(_copied(saved.observation), saved.route)
 
     def restart(self) -> None:
         self._stage.restart()
-        self.route, self.observation = (), self._stage.start
+        self._show(self._stage.start, ())
+
+    def _show(self, seen: Observation, route: Route) -> None:
+        """The caller gets frames of its own, and may write to them."""
+        self._seen, self.observation, self.route = seen, _copied(seen), route
 
     def _hidden_state(self) -> int:
         insight = self._stage.insight
@@ -141,3 +155,37 @@ class Simulator:
             self._stage = self._world.enter(self._before)
             self._replay(self.route)
             return act()
+
+
+def entered_at(game: Game, level: int) -> Game:
+    if not isinstance(level, Integral) or level < 1:
+        raise PlannerError(f"levels are counted from 1, so there is no level {level!r}")
+    return entered_directly(game, level) if level > 1 else game
+
+
+def as_action(given: ActionLike) -> Action:
+    parts = given.tolist() if isinstance(given, np.ndarray | np.generic) else given
+    parts = getattr(parts, "value", parts)  # The engine's own `GameAction`.
+    try:
+        sent = SentAction.model_validate(list(parts) if isinstance(parts, tuple) else parts)
+    except ValueError:
+        sent = None
+    if sent is None or sent.lacks_cell:
+        is_click = isinstance(parts, tuple | list) and len(parts) == 3 and parts[0] == CLICK
+        cause = "is outside the frame" if is_click else "is no action: give an id, or (6, x, y)"
+        raise PlannerError(f"{given!s:.60} {cause}")
+    return sent.action
+
+
+def _levels(routes: Sequence[Sequence[ActionLike]]) -> list[Level]:
+    levels = []
+    for number, route in enumerate(routes, 1):
+        if isinstance(route, Action | str) or not isinstance(route, Sized) or not len(route):
+            raise PlannerError(f"route {number} should be a list of the actions that clear a level")
+        levels.append(Level(actions=tuple(map(as_action, route))))
+    return levels
+
+
+def _copied(seen: Observation) -> Observation:
+    previous = None if seen.previous is None else seen.previous.copy()
+    return seen._replace(grid=seen.grid.copy(), previous=previous)

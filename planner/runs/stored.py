@@ -28,6 +28,11 @@ def keep_what_is_lost(path: Path, stored: Solution, held: Solution) -> list[str]
     """Copy the file, and return a note on it, unless `held`, its replay, has all of `stored`."""
     if len(held.levels) < len(stored.levels):
         cause = f"the saved level {len(held.levels) + 1} did not replay"
+    elif any(
+        each not in held.direct_levels and each.level > len(held.levels)
+        for each in stored.direct_levels
+    ):
+        cause = "a saved route through a level that was entered directly did not replay"
     elif stored.unfinished:
         cause = f"a route keeps no unfinished actions, and there were {len(stored.unfinished)}"
     else:

@@ -15,13 +15,15 @@ import numpy as np
 from planner.errors import PlannerError, one_line
 from planner.findings import Clear, Cost, Outcome, Settings, Stop
 from planner.results.best_routes import RouteSource, choose_routes
-from planner.results.solution import Level, Solution
-from planner.results.verify import Verification, Verifier, source_mismatch, verify
+from planner.results.solution import DirectLevel, Level, Solution
+from planner.results.verify import Verification, Verifier, holding_directly, source_mismatch, verify
 from planner.runs.attempt import open_world, search
+from planner.runs.direct import DirectSearch, part_of
 from planner.runs.messages import Assignment, Building, End, Message, Refusal, Spending, Verified
 from planner.worlds.protocol import World
 from planner.worlds.simulator.traits import uses_global_random
 
+SHARE_BEFORE_WALLS = 0.5
 PROVING_SHARE = 0.03
 """The most of a game's time that goes on proving shorter routes. New levels never wait."""
 
@@ -88,9 +90,30 @@ class Worker:
             left = settings.seconds - (time.monotonic() - started)
             settings = replace(settings, seconds=max(0.001, left))
         world = self._open_world()
+        if settings.direct and settings.level and settings.level > len(known) + 1:
+            return self._search_directly([settings.level], settings, Outcome(Stop.DONE))
+        tries = {each.level: each.actions for each in self._proven.direct_levels}
+        first = replace(settings, first_tries={**tries, **settings.first_tries})
+        first = part_of(first, SHARE_BEFORE_WALLS) if settings.past_walls else first
         unsolved = task.unsolved if len(known) == len(task.known) else None
-        outcome = search(world, settings, known, self, unsolved)
+        outcome = search(world, first, known, self, unsolved)
+        if settings.past_walls:
+            self._prove()
+            levels = range(len(self._proven.levels) + 2, (self._proven.level_count or 0) + 1)
+            outcome = self._search_directly(levels, settings, outcome)
         return replace(outcome, stop=Stop.WON, detail="") if self._won else outcome
+
+    def _search_directly(
+        self, levels: Sequence[int], settings: Settings, so_far: Outcome
+    ) -> Outcome:
+        def keep(found: DirectLevel) -> None:
+            self._proven = self._proven.with_direct([found])
+            self.send(Verified(self._proven, (), self._spent))
+
+        known = self._proven.direct_levels
+        return DirectSearch(self.task.game, settings, so_far, self.progress, keep).run(
+            levels, known
+        )
 
     def _open_world(self) -> World:
         """Compiling is off the clock."""
@@ -112,13 +135,14 @@ class Worker:
         verdict = verify(game, earlier)
         if verdict.fault and earlier.levels and (mismatch := source_mismatch(game, earlier)):
             raise PlannerError(f"{mismatch}, and it no longer replays: choose another --out")
-        proofs = [Verified(verdict.solution, self.task.known[: len(verdict.solution.levels)])]
+        held = verdict.solution.but(direct_levels=holding_directly(game, earlier))
+        proofs = [Verified(held, self.task.known[: len(held.levels)])]
         if self.task.others:
             own = RouteSource(Path(earlier.name), proofs[0].solution, proofs[0].clears)
             best, offers, notes = choose_routes(game, own.solution, [own, *self.task.others])
-            proofs.append(
-                Verified(best, tuple(offer.clear for offer in offers), notes=tuple(notes))
-            )
+            bounds = (level.lower_bound or 0 for level in best.levels)
+            clears = tuple(replace(offer.clear, lower_bound=next(bounds)) for offer in offers)
+            proofs.append(Verified(best, clears, notes=tuple(notes)))
         self._proven = _with_hints(proofs[-1].solution, self.task.settings)
         proofs[-1] = replace(proofs[-1], solution=self._proven)
         self._won = verdict.won or len(self._proven.levels) == self._proven.level_count
@@ -132,14 +156,14 @@ class Worker:
         if not clears:
             return
         started = time.monotonic()
-        claim = self._proven.but(levels=[Level(actions=c.route, cost=c.cost) for c in clears])
+        claim = self._proven.but(levels=[Level(actions=clear.route) for clear in clears])
         if claim.routes == self._proven.routes:
-            verdict = Verification(_with_costs(self._proven, clears))
+            verdict = Verification(self._proven)
         else:
             with _global_randomness_kept():
                 verdict = self._verify(claim)
         self._fault = verdict.fault
-        self._proven = verdict.solution
+        self._proven = _with_findings(verdict.solution, clears).with_direct([])
         self.send(Verified(self._proven, clears[: len(self._proven.levels)], self._spent))
         self._next_proof = started + (time.monotonic() - started) / PROVING_SHARE
 
@@ -148,10 +172,10 @@ def _check_level(settings: Settings, known: Solution) -> None:
     level, cleared = settings.level, len(known.levels)
     if level and known.level_count and level > known.level_count:
         raise PlannerError(f"{known.game_id} has no level {level}: the last is {known.level_count}")
-    if level and level > cleared + 1:
+    if level and level > cleared + 1 and not settings.direct:
         raise PlannerError(
             f"{known.game_id}: --level {level} needs a route through level {cleared + 1}: "
-            "solve that first, or give --from"
+            "solve that first, or give --from or --direct"
         )
     if settings.prefix and cleared >= (level or known.level_count or math.inf):
         raise PlannerError(f"{known.game_id}: --prefix is for a level that is not cleared yet")
@@ -167,9 +191,10 @@ def _with_hints(known: Solution, settings: Settings) -> Solution:
     return known.but(provenance=lines)
 
 
-def _with_costs(solution: Solution, clears: Sequence[Clear]) -> Solution:
-    pairs = zip(solution.levels, clears, strict=True)
-    return solution.but(levels=[level.but(cost=clear.cost) for level, clear in pairs])
+def _with_findings(solution: Solution, clears: Sequence[Clear]) -> Solution:
+    pairs = zip(solution.levels, clears, strict=False)
+    levels = [level.but(cost=c.cost, lower_bound=c.lower_bound or None) for level, c in pairs]
+    return solution.but(levels=levels)
 
 
 @contextmanager

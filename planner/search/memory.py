@@ -10,11 +10,14 @@ PROGRAM_MB = 400
 FULL = 0.8
 SNAPSHOT_SHARE = 0.3
 """Snapshots may always take this share of the room. Replay makes dropped ones again."""
+PROOF_SHARE = 0.25
+"""They get this much beside the graphs, which is the margin that `FULL` leaves."""
 
 
 class Memory:
     def __init__(self, cap_mb: int) -> None:
         self._room = max(cap_mb - PROGRAM_MB, cap_mb / 10) * MB * FULL
+        self.room_for_proofs = self._room * PROOF_SHARE
 
     def is_full(self, graphs: Sequence[Graph]) -> bool:
         """Drops snapshots if they do not fit. True if a graph has to go as well."""

@@ -47,6 +47,15 @@ class Meter:
             max(self.budget.steps / self.budget.most_steps, self._elapsed() / self._seconds)
         )
 
+    @property
+    def work_left(self) -> float:
+        """At the pace so far."""
+        return self.work * (1 / share - 1) if (share := self.share_spent) else math.inf
+
+    def lift_limits(self) -> None:
+        budget = self.budget
+        budget.most_steps, budget.deadline, budget.stopped = UNLIMITED, math.inf, GOING
+
     def has_room_for(self, steps: float) -> bool:
         return bool(self.budget.steps + steps <= self.budget.most_steps)
 
@@ -61,6 +70,13 @@ class Meter:
         """Count actions that were executed out of the search's sight."""
         self.budget.steps = min(self.budget.steps + steps, self.budget.most_steps)
         self.budget.work += steps * STEP_WORK
+
+    def charge(self, steps: int, work: float) -> None:
+        """The same for compiled steps, whose work is known."""
+        self.budget.steps = min(self.budget.steps + steps, self.budget.most_steps)
+        if self.budget.steps == self.budget.most_steps:
+            raise OutOfBudget(Stop.OUT_OF_STEPS)
+        self.think(work + steps * self.budget.step_price)
 
     def restart(self, stage: Stage) -> None:
         """Without snapshots that takes a reset, or even a replay of the earlier levels."""

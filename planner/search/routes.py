@@ -1,12 +1,12 @@
 """The routes through a game's cleared levels, and the work of making them shorter."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from planner.actions import Route
 from planner.compiler.errors import Refusal
-from planner.findings import Clear, Listener
+from planner.findings import Clear, GraphExcerpt, Listener
 from planner.search.context import GameContext
 from planner.search.excerpt import excerpt
 from planner.search.graph import Graph
@@ -46,9 +46,38 @@ class Routes:
         self._clears.append(clear)
         self._listener.cleared(self._clears)
 
+    def is_chosen(self, index: int) -> bool:
+        return self._context.settings.level in (None, index + 1)
+
     def is_wanted(self, index: int) -> bool:
-        level = self._context.settings.level
-        return self._context.uses("shortening") and level in (None, index + 1)
+        """Whether the level's route is to be shortened."""
+        is_open = index >= len(self) or self.gap(index) > 0
+        return self._context.uses("shortening") and self.is_chosen(index) and is_open
+
+    def gap(self, index: int) -> int:
+        """Between a level's route and its lower bound."""
+        return len(self._clears[index].route) - self._clears[index].lower_bound
+
+    def set_bound(self, index: int, least: int) -> None:
+        """It only rises, unless 0 withdraws it."""
+        clear = self._clears[index]
+        least = least and min(max(least, clear.lower_bound), len(clear.route))
+        if least != clear.lower_bound:
+            self._clears[index] = replace(clear, lower_bound=least)
+            self._listener.cleared(self._clears)
+        if not self.gap(index) and (shortener := self._shorteners.pop(index, None)):
+            shortener.graph.close()
+
+    def offer(self, index: int, route: Route) -> None:
+        """Take a route from elsewhere, if it is shorter and the whole game replays with it."""
+        clear, shortener = self._clears[index], self._shorteners.get(index)
+        if len(route) < len(clear.route) and self._context.uses("shortening"):
+            start = GraphExcerpt((0,), ("playing",), (), (0,))
+            shown = (
+                excerpt(shortener.graph, route, True) if shortener else start.completed(route, True)
+            )
+            self._take({index: replace(clear, route=route, graph=shown)})
+            self.set_bound(index, clear.lower_bound)
 
     def study(self, index: int) -> None:
         """Play a stored route again, and look around it, to learn what its search had learned."""
@@ -88,9 +117,9 @@ class Routes:
         self._adopted = self._context.meter.work
         routes = self.actions()
         shorter = [i for i, s in self._shorteners.items() if len(s.route) < len(routes[i])]
-        if shorter and not self._take(shorter):
+        if shorter and not self._take({index: self._shortened(index) for index in shorter}):
             for index in shorter:
-                if not self._take([index]):
+                if not self._take({index: self._shortened(index)}):
                     self._shorteners.pop(index).graph.close()
         for index in [i for i, s in self._shorteners.items() if s.settled]:
             self._shorteners.pop(index).graph.close()
@@ -117,12 +146,15 @@ class Routes:
             self._world.fall_back(index, refusal)
             self._unstudied.add(index)
 
-    def _take(self, indices: Sequence[int]) -> bool:
-        """Put the shorteners' routes in place of these levels', if the whole game then replays."""
-        clears = list(self._clears)
-        for index in indices:
-            graph, route = self._shorteners[index].graph, self._shorteners[index].route
-            clears[index] = replace(clears[index], route=route, graph=excerpt(graph, route, True))
+    def _shortened(self, index: int) -> Clear:
+        graph, route = self._shorteners[index].graph, self._shorteners[index].route
+        return replace(self._clears[index], route=route, graph=excerpt(graph, route, True))
+
+    def _take(self, better: Mapping[int, Clear]) -> bool:
+        """If the whole game then replays. Later levels are entered anew, and lose their bounds."""
+        clears = [better.get(index, clear) for index, clear in enumerate(self._clears)]
+        later = slice(min(better) + 1, None)
+        clears[later] = [replace(clear, lower_bound=0) for clear in clears[later]]
         if holds := self._world.confirm([clear.route for clear in clears]):
             self._clears = clears
             self._listener.cleared(clears)

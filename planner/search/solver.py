@@ -9,11 +9,13 @@ from planner.compiler.errors import Refusal
 from planner.findings import Clear, Cost, Listener, Outcome, Settings, Stop, Unsolved
 from planner.parts import RETIRED
 from planner.search.account import describe_clear, describe_unsolved
+from planner.search.bounds import Bounds
 from planner.search.context import GameContext
 from planner.search.level import LevelSearch
 from planner.search.meter import Meter, OutOfBudget
 from planner.search.routes import Routes
 from planner.search.shorten import Shortener
+from planner.search.structures import WON_WITHOUT_A_CLEAR
 from planner.worlds.protocol import World
 
 log = logging.getLogger(__name__)
@@ -26,6 +28,9 @@ CLOSING_SHARE = 0.12
 """The end of the budget goes to shortening, since a level cleared then could get none."""
 CLOSING_PATIENCE = 1000
 """A route is then set aside when it has had this much fruitless work, times its length squared."""
+PATIENCE_BEFORE_PROOFS = 200
+PROOF_SHARE = 0.025
+"""The most of the work that proofs get while a level still stands."""
 LAST_SHORTENING = 2_000_000
 """The most work per level spent on shortening once there is no level left to search."""
 STUDY_STEPS, STUDY_SHARE = 2000, 0.1
@@ -39,6 +44,7 @@ REASONS = {
     Stop.EXHAUSTED: "every move was tried in every state that looks different",
     Stop.NOT_REPEATABLE: "paths that cleared it did not replay on a fresh game",
     Stop.DONE: "the work that was asked for is done",
+    Stop.FAILED: "the game ends by win(), which the toolkit does not count as a level",
 }
 
 
@@ -55,6 +61,7 @@ class Solver:
         self._meter = Meter(settings.seconds, settings.steps, self._report)
         self._context = GameContext(settings, self._meter)
         self._routes = Routes(world, self._context, known, listener)
+        self._bounds = Bounds(world.prover, self._routes, self._context)
         self._prefix, self._earlier = settings.prefix, unsolved
         if unsolved:  # Or it would make the choices of the last search again.
             self._context.chance.seed(
@@ -68,10 +75,7 @@ class Solver:
         settings, routes = self._settings, self._routes
         try:
             self._stop = self._clear_levels()
-            asked = settings.shorten_only or settings.level
-            until = self._meter.work + (math.inf if asked else LAST_SHORTENING * len(routes))
-            while self._meter.work < until and routes.shorten(TURN):
-                self._make_room(None)
+            self._spend_the_rest()
         except OutOfBudget as spent:
             self._stop = self._stop or spent.stop
         routes.adopt()
@@ -84,6 +88,25 @@ class Solver:
         ]
         notes = *self._world.notes, *self._context.notes, *retired
         return Outcome(self._stop, detail, self._meter.reading(), notes, unsolved)
+
+    def _spend_the_rest(self) -> None:
+        """A shorter route voids the proofs of later levels, so the likely gains come first."""
+        meter, routes, bounds = self._meter, self._routes, self._bounds
+        asked = self._settings.shorten_only or self._settings.level
+        until = meter.work + (math.inf if asked else LAST_SHORTENING * len(routes))
+        while meter.work < until and routes.shorten(TURN, PATIENCE_BEFORE_PROOFS):
+            self._make_room(None)
+        routes.adopt()
+        while (meter.work < until + bounds.spent and routes.shorten(TURN)) | bounds.work(
+            TURN, meter.work_left
+        ):
+            self._make_room(None)
+
+    def _close(self) -> bool:
+        """One turn of what the end of the budget is kept for. False if nothing needs it."""
+        allowed = PROOF_SHARE * self._meter.work - self._bounds.spent
+        has_proved = allowed > 0 and self._bounds.work(TURN / 2, allowed)
+        return self._routes.shorten(TURN, CLOSING_PATIENCE) or has_proved
 
     def _clear_levels(self) -> Stop:
         settings, routes, failures = self._settings, self._routes, 0
@@ -110,10 +133,14 @@ class Solver:
         if stage.start.status is Status.WON:
             self._stop = Stop.WON
             return True
-        self._context.last_route = routes.actions()[-1] if routes else ()
+        last = routes.actions()[-1] if routes else ()
+        self._context.last_route = self._settings.first_tries.get(len(routes) + 1, last)
         search = self._search = LevelSearch(stage, self._context, self._prefix, self._earlier)
         if (route := self._find(search)) is None:
             self._stop = Stop.EXHAUSTED
+            return True
+        if search.graph.head.is_won == WON_WITHOUT_A_CLEAR:
+            self._stop = Stop.FAILED
             return True
         cost, shortener, spent = self._level_cost(), None, None
         try:
@@ -132,7 +159,7 @@ class Solver:
     def _find(self, search: LevelSearch) -> Route | None:
         try:
             while (route := search.work(TURN)) is None and not search.exhausted:
-                while self._is_closing() and self._routes.shorten(TURN, CLOSING_PATIENCE):
+                while self._is_closing() and self._close():
                     self._make_room(search)
                 self._make_room(search)
         except OutOfBudget:
@@ -156,6 +183,8 @@ class Solver:
         log.debug(
             "level %d: %d by %s, %d steps", len(routes) + 1, len(route), search.winner, cost.steps
         )
+        if self._prefix and route[: len(self._prefix)] != self._prefix:
+            self._context.note(f"the route through level {len(routes) + 1} abandons the prefix")
         if search.graph.head.is_won:
             self._stop = Stop.WON
         shortener = shortener if routes.is_wanted(len(routes)) else None

@@ -28,6 +28,7 @@ type NodeId = int
 DEAD, RAISED, CLEARED, ROOT = range(1, 5)
 """The three ends of an attempt, and then the first state."""
 WAYS_BACK = "snapshot", "walk", "undo", "reset"
+WON_WITHOUT_A_CLEAR = 2
 GOING, OUT_OF_STEPS, OUT_OF_TIME, FAILED = range(4)
 FULL_GAUGE, LOW_GAUGE, LONGEST_ROUTE, WIDEST = 255, 32, 4000, 6
 

@@ -63,6 +63,8 @@ class ApiWorld:
     `open_check` starts the plays that confirm routes, where those should be kept apart.
     """
 
+    prover = None
+
     def __init__(
         self, open_session: Callable[[], Session], open_check: Callable[[], Session] | None = None
     ) -> None:

@@ -82,9 +82,46 @@ class Skipping(Protocol):
         """Judges by `routes`, and says whether it now skips anything. Undo is then a dead end."""
 
 
+class Proof(Protocol):
+    """A search of all of a level's exact states, nearest first. Work is as in search/meter.py."""
+
+    least: int
+    """No route has fewer actions."""
+    route: Route | None
+    """A shortest one, not yet replayed."""
+
+    @property
+    def steps(self) -> int: ...
+
+    @property
+    def work(self) -> float: ...
+
+    @property
+    def layer_work(self) -> float:
+        """About what it takes until `least` next rises."""
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+
+    def is_done(self, shorter_than: float) -> bool: ...
+
+    def advance(self) -> None:
+        """By one state. Raises `Refusal` if the game turns out to allow no proof."""
+
+
+class Prover(Protocol):
+    def prove(self, routes: Sequence[Route], known: Route) -> Proof:
+        """Of the level that follows `routes`, which `known` clears. It may raise `Refusal`."""
+
+
 class World(Protocol):
     notes: list[str]
     """Things the user should know, such as a fallback to replay."""
+
+    @property
+    def prover(self) -> Prover | None:
+        """Only with engine access."""
 
     def enter(self, routes: Sequence[Route]) -> Stage:
         """The level that follows `routes`."""

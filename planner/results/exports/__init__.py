@@ -1,5 +1,6 @@
 """A run's solutions in formats that other tools read."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -10,13 +11,14 @@ from tempfile import TemporaryDirectory
 import networkx as nx
 
 from planner.errors import PlannerError
-from planner.files import trying_to
+from planner.files import Paths, refuse_to_replace, trying_to, write_atomically
+from planner.results.exports import paths
 from planner.results.exports.footage import confirmed, film
 from planner.results.exports.gif import write_gif
 from planner.results.exports.graphml import load_graphs
 from planner.results.exports.npz import write_npz
 from planner.results.exports.recording import write_recording
-from planner.results.solution import SIDECAR_FILE, Solution, load_run
+from planner.results.solution import SIDECAR_FILE, Solution, load_run, name_runs
 from planner.worlds.catalog.lookup import Catalog, open_catalog
 from planner.worlds.supervision import supervised
 
@@ -27,6 +29,19 @@ class ExportFormat(StrEnum):
     GIF = "gif"
     GRAPHML = "graphml"
     NPZ = "npz"
+    CSV = "csv"
+    JSON = "json"
+
+
+MARKS = {
+    ".jsonl": ("a recording", rb'^\s*\{"timestamp"'),
+    ".gif": ("a GIF", rb"^GIF8"),
+    ".graphml": ("GraphML", rb"<graphml"),
+    ".npz": ("a NumPy archive", rb"^PK"),
+    ".csv": ("a list of paths", rb"^\W*run\W+game\W"),
+    ".json": ("a list of paths", rb'^\W*\{\s*"paths"'),
+}
+"""By suffix, what a file must be for an export to replace it."""
 
 
 @dataclass
@@ -37,33 +52,50 @@ class Written:
 
 
 def export(
-    run_dir: str | Path,
-    format: ExportFormat | str,
-    out: str | Path,
-    games_dir: str | Path | None = None,
+    run_dir: Paths, format: ExportFormat | str, out: str | Path, games_dir: str | Path | None = None
 ) -> Written:
-    """Write a file into `out` for each play that has actions, or for each searched level."""
+    """Write into `out` a file for each play or searched level, or one of all paths.
+
+    Of several runs, each gets a folder of its own there.
+    """
     if format not in ExportFormat:
         raise PlannerError(f"no format {format!r}; there are {', '.join(ExportFormat)}")
-    solutions, problems = load_run(Path(run_dir))
+    runs = {name: load_run(folder) for name, folder in name_runs(run_dir).items()}
+    written = Written(problems=[line for _, lines in runs.values() for line in lines])
+    if format in (ExportFormat.CSV, ExportFormat.JSON):
+        plays = ((name, each) for name, (found, _) in runs.items() for each in found.values())
+        if rows := [row for play in plays for row in paths.path_rows(*play)]:
+            file = Path(out) if Path(out).suffix == f".{format}" else Path(out, f"paths.{format}")
+            refuse_to_replace(file, *MARKS[file.suffix])
+            write_atomically(file, paths.as_text(rows, format))
+            written.files.append(file)
+        return written
     catalog = open_catalog(Path(games_dir) if games_dir else None)
-    written, out = Written(problems=problems), Path(out)
-    with trying_to(f"write to {out}"):
-        out.mkdir(parents=True, exist_ok=True)
-        for path, solution in solutions.items():
-            # Drafts are moved into place whole, so a failure leaves earlier exports as they were.
-            with TemporaryDirectory(dir=out, prefix=".draft") as folder:
+    for name, (solutions, _) in runs.items():
+        folder = Path(out, re.sub(r"[^\w-]+", "-", name).strip("-") if len(runs) > 1 else "")
+        with trying_to(f"write to {folder}"):
+            folder.mkdir(parents=True, exist_ok=True)
+            for path, solution in solutions.items():
                 try:
-                    if format == ExportFormat.GRAPHML:
-                        drafts = _draft_graphs(path, solution, Path(folder))
-                    else:
-                        drafts = _draft_play(catalog, solution, format, Path(folder))
-                        drafts = iter(supervised(partial(list, drafts)))
-                    for draft in drafts:
-                        written.files.append(draft.replace(out / draft.name))
+                    written.files.extend(_export_play(catalog, path, solution, format, folder))
                 except PlannerError as error:
                     written.problems.append(f"{solution.name}: {error}")
     return written
+
+
+def _export_play(
+    catalog: Catalog, path: Path, solution: Solution, format: str, out: Path
+) -> Iterator[Path]:
+    """Drafts are moved into place whole, so a failure leaves earlier exports as they were."""
+    with TemporaryDirectory(dir=out, prefix=".draft") as folder:
+        if format == ExportFormat.GRAPHML:
+            drafts = _draft_graphs(path, solution, Path(folder))
+        else:
+            drafts = _draft_play(catalog, solution, format, Path(folder))
+            drafts = iter(supervised(partial(list, drafts)))
+        for draft in drafts:
+            refuse_to_replace(out / draft.name, *MARKS[draft.suffix])
+            yield draft.replace(out / draft.name)
 
 
 def _draft_play(catalog: Catalog, solution: Solution, format: str, folder: Path) -> Iterator[Path]:

@@ -35,6 +35,7 @@ def _network(clear: Clear, level: int, solution: Solution) -> nx.MultiDiGraph[in
         # Shortening adds states to the graph after the level's cost is taken.
         states_explored=max(clear.cost.states, len(excerpt.kinds)),
         node_limit=EXCERPT_LIMIT,
+        lower_bound=clear.lower_bound,
     )
     route_nodes = set(excerpt.route)
     route_edges = set(zip(excerpt.route, clear.route, excerpt.route[1:], strict=False))

@@ -28,6 +28,7 @@ def write_npz(takes: Iterable[Take], solution: Solution, path: Path) -> None:
         available=np.array(available, dtype=np.bool_),
         level=np.array(levels, dtype=np.int16),
         steps_to_go=np.array(steps_to_go, dtype=np.int32),
+        lower_bound=np.array([each.lower_bound or 0 for each in solution.levels], np.int32),
         final_frame=take.end,
         game_id=solution.game_id,
         access=solution.access.value,

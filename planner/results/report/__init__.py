@@ -9,33 +9,42 @@ from pathlib import Path
 from string import Template
 
 from planner.errors import PlannerError
-from planner.files import write_atomically
-from planner.results.compare import summarise
+from planner.files import Paths, as_paths, refuse_to_replace, write_atomically
+from planner.results.compare import label_of, summarise
 from planner.results.exports import Written
 from planner.results.exports.palette import COLOURS
 from planner.results.report.content import Json, describe_game, describe_total
-from planner.results.report.entry import ReportedGame, note_shortest
+from planner.results.report.entry import ReportedGame, analyse_some, note_shortest
 from planner.results.report.reel import fit
-from planner.results.solution import SOLUTION_FILE, Kind, load_run
+from planner.results.solution import SOLUTION_FILE, Kind, load_run, name_runs
 from planner.worlds.catalog.lookup import open_catalog
 
 REELS_LIMIT = 4_200_000
 """Bytes of packed frames in one report, before base64 adds a third."""
 SCRIPTS = (
     *("common", "address", "chart", "scatter", "progress", "waste", "cards", "overview"),
-    *("reel", "overlays", "timeline", "player", "graph", "level", "tables", "game", "main"),
+    *(
+        "reel",
+        "overlays",
+        "timeline",
+        "advice",
+        "player",
+        "graph",
+        "level",
+        "tables",
+        "game",
+        "main",
+    ),
 )
 
 
-def report(
-    run_dir: str | Path | Iterable[str | Path], out: str | Path, games_dir: str | Path | None = None
-) -> Written:
+def report(run_dir: Paths, out: str | Path, games_dir: str | Path | None = None) -> Written:
     """Replay every solution in `run_dir`, or in several, and write the report to the file `out`."""
-    given = map(Path, [run_dir] if isinstance(run_dir, str | Path) else run_dir)
     out = Path(out)
     if out.is_dir() or out.suffix.lower() == ".json":
         raise PlannerError(f"cannot write the report to {out}: name a file such as report.html")
-    stored = {name: load_run(folder) for name, folder in _named(given).items()}
+    refuse_to_replace(out, "a report", rb"<title>arc-planner report</title>")
+    stored = {name: load_run(folder) for name, folder in name_runs(run_dir).items()}
     unreadable = [line for _, lines in stored.values() for line in lines]
     if not any(solutions for solutions, _ in stored.values()):
         return Written(problems=unreadable)
@@ -46,20 +55,15 @@ def report(
     }
     entries = [entry for run in runs.values() for entry in run]
     note_shortest(entries, catalog)
-    fit([reel for entry in entries for reel in entry.reels], REELS_LIMIT)
+    analyse_some(entries, catalog)
+    fit(
+        [reel for entry in entries for reel in (*entry.reels, *entry.direct_reels.values())],
+        REELS_LIMIT,
+    )
     data = {"name": ", ".join(runs), "palette": COLOURS, "problems": unreadable}
     write_atomically(out, _page(data | _results(runs, games_dir)))
     problems = [f"{e.solution.name}: {e.problem}" for e in entries if e.problem]
     return Written([out], unreadable + problems)
-
-
-def _named(folders: Iterable[Path]) -> dict[str, Path]:
-    """Each folder once, under its own name or, if two share one, its path."""
-    distinct: dict[Path, Path] = {}
-    for folder in folders:
-        distinct.setdefault(folder.resolve(), folder)
-    short = {resolved.name: folder for resolved, folder in distinct.items()}
-    return short if len(short) == len(distinct) else {str(f): f for f in distinct.values()}
 
 
 def _results(runs: Mapping[str, Sequence[ReportedGame]], games_dir: str | Path | None) -> Json:
@@ -71,10 +75,10 @@ def _results(runs: Mapping[str, Sequence[ReportedGame]], games_dir: str | Path |
         comparison = summarise(entry.solution for entry in entries)
         groups = {}
         for total in comparison.totals:
-            groups[total.kind, total.access] = len(totals)
+            groups[label_of(total)] = len(totals)
             totals.append(describe_total(total, comparison.games_in(total)) | {"run": run})
         for entry in entries:
-            name, label = entry.solution.name, (entry.solution.kind, entry.solution.access)
+            name, label = entry.solution.name, label_of(entry.solution)
             address = f"{name}~{seen[name]}" if seen[name] else name
             seen[name] += 1
             place = {"address": address, "group": groups[label]}

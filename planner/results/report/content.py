@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from planner.findings import Clear, Unsolved
+from planner.results.analysis import describe_fatal
 from planner.results.compare import GameResult, LevelResult, Total, best_plays, game_result
 from planner.results.exports.graphml import is_sound
 from planner.results.report.branches import lay_out
@@ -18,6 +19,9 @@ type Json = dict[str, Any]
 
 CLICK_LIMIT = 200
 """The most click candidates drawn on a frame."""
+MOST_BEST = 3
+REASONING_LIMIT, SHORTEST_REASONING = 2_000_000, 200
+"""In characters: for a whole play, and the least to which one action's is cut."""
 
 
 def describe_total(total: Total, games: Sequence[GameResult]) -> Json:
@@ -41,6 +45,7 @@ def describe_game(entry: ReportedGame) -> Json:
     return {
         **asdict(result),
         **_figures(result.ratio, result.score),
+        "proven": result.proven,
         "tags": solution.tags,
         "provenance": solution.provenance,
         "won": result.cleared == result.level_count,
@@ -96,8 +101,11 @@ def _level(entry: ReportedGame, result: LevelResult) -> Json:
         level |= _best_state(entry.unsolved) | {"bar_left": entry.bar_left}
     else:
         level |= _findings(Clear(()), cleared)
-    if index < len(entry.reels):
+    if result.level in entry.direct_reels:
+        level["reel"] = entry.direct_reels[result.level].to_json()
+    elif index < len(entry.reels):
         level |= {"reel": entry.reels[index].to_json()} | _conduct(entry, index)
+        level["advice"] = _advice(entry, index)
     return level
 
 
@@ -136,12 +144,24 @@ def _conduct(entry: ReportedGame, index: int) -> Json:
     intents = entry.solution.intents[start : start + len(waste)]
     padding = [""] * (len(waste) - len(intents))
     skipped = entry.reels[index].skipped
+    texts = [*entry.reasoning[start : start + len(waste)]][skipped:]
+    room = max(REASONING_LIMIT // max(len(entry.reasoning), 1), SHORTEST_REASONING)
     return {
         "waste": Counter(waste),
         "shortest": entry.shortest[index] if index < len(entry.shortest) else None,
         "waste_track": _track(waste[skipped:]),
         "intent_track": _track([*intents, *padding][skipped:]),
+        "reasoning_track": _track([text[:room] + "…" * (len(text) > room) for text in texts]),
     }
+
+
+def _advice(entry: ReportedGame, index: int) -> Json | None:
+    for level in entry.analysis:
+        if level.level == index + 1:
+            shown = level.positions[entry.reels[index].skipped :]
+            brief = (each.but(best=each.best[:MOST_BEST]).model_dump(mode="json") for each in shown)
+            return {"positions": list(brief), "fatal": describe_fatal(level)}
+    return None
 
 
 def _track(labels: Sequence[str]) -> Json | None:

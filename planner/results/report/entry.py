@@ -4,6 +4,7 @@ import base64
 import io
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,17 +15,21 @@ import numpy as np
 from planner.actions import Grid
 from planner.errors import PlannerError
 from planner.findings import Clear, Unsolved
+from planner.results.analysis import LevelAnalysis, analyse_play, load_analysis
 from planner.results.best_routes import RouteSource
 from planner.results.efficiency import shortest_known
-from planner.results.exports.footage import Take, film
+from planner.results.exports.footage import Take, confirmed, film
 from planner.results.exports.palette import picture
+from planner.results.reasoning import load_reasoning
 from planner.results.report.reel import Reel
 from planner.results.solution import Kind, Solution, load_clears, load_unsolved
-from planner.results.verify import source_mismatch, verify
+from planner.results.verify import entered_directly, holding_directly, source_mismatch, verify
 from planner.results.waste import Waste, waste_in
 from planner.worlds.catalog.lookup import Catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.supervision import supervised
+
+MOST_ANALYSED, LONGEST_ANALYSED, QUICK_STEPS = 3, 500, 40_000
 
 
 @dataclass
@@ -39,6 +44,10 @@ class ReportedGame:
     """For each reel, if every action counted."""
     shortest: list[int] = field(default_factory=list)
     """For each level, the fewest actions known to clear it."""
+    analysis: list[LevelAnalysis] = field(default_factory=list)
+    reasoning: list[str] = field(default_factory=list)
+    direct_reels: dict[int, Reel] = field(default_factory=dict)
+    """By level, for those that were entered directly."""
     bar_left: float | None = None
     """The share of the step bar that is left in the best state, if the search found a bar."""
     thumbnail: str = ""
@@ -60,9 +69,13 @@ class ReportedGame:
             cause = source_mismatch(game, stored) or verdict.fault
             self.problem, self.unsolved = f"only what replays is shown: {cause}", None
         self._film(game, self._up_to_best_state(game, verdict.solution))
+        self._film_direct(game)
+        self.analysis = load_analysis(self.path, game, verdict.solution)
+        self.reasoning = load_reasoning(self.path) if stored.kind is Kind.IMPORTED else []
         if stored.kind is Kind.FIRST_CONTACT and stored.scorecard and not verdict.fault:
             return self  # A server may have counted more actions than a replay holds.
         self.solution = verdict.solution.but(
+            direct_levels=[v for v in stored.direct_levels if v.level in self.direct_reels],
             title=stored.title or game.title,
             baselines=game.baselines,
             baseline_kind=game.baseline_kind,
@@ -80,6 +93,15 @@ class ReportedGame:
             )
             return solution
         return longer
+
+    def _film_direct(self, game: Game) -> None:
+        for level in holding_directly(game, self.solution):
+            entered, alone = (
+                entered_directly(game, level.level),
+                self.solution.but(first_frame=None, unfinished=()),
+            )
+            take = next(film(entered, confirmed(entered, alone.but(levels=[level]))))
+            self.direct_reels[level.level] = Reel.of(take)
 
     def _film(self, game: Game, solution: Solution) -> None:
         for take in film(game, solution):
@@ -107,6 +129,19 @@ def note_shortest(entries: Sequence[ReportedGame], catalog: Catalog) -> None:
             continue
         for entry in group:
             entry.shortest = shortest
+
+
+def analyse_some(entries: Sequence[ReportedGame], catalog: Catalog) -> None:
+    """A quick look at the first few counted plays for which `planner analyse` has stored nothing."""
+    wanted = [e for e in entries if any(e.waste) and not (e.analysis or e.problem)]
+    others = [entry.solution for entry in entries]
+    for entry in wanted[:MOST_ANALYSED]:
+        if sum(map(len, entry.waste)) <= LONGEST_ANALYSED:
+            game = catalog.find(entry.solution.game_id)
+            with suppress(PlannerError):
+                entry.analysis, _ = supervised(
+                    partial(analyse_play, game, entry.solution, others, QUICK_STEPS)
+                )
 
 
 def _bar_left(take: Take, mask: Sequence[int]) -> float | None:

@@ -24,6 +24,7 @@ typedef struct {
     int32_t stopped;   // Once it is set, nothing is stepped.
 } Budget;
 
+enum { WON_WITHOUT_A_CLEAR = 2 }; // `is_won` if the game called win() and counted no level.
 enum { GOING, OUT_OF_STEPS, OUT_OF_TIME, FAILED };
 
 // What is taken out of a frame, and added to it, to make a state.

@@ -126,7 +126,7 @@ static void note_verdict(Graph *g, int action) {
 }
 
 static NodeId clear(Graph *g, const Outcome *outcome) {
-    g->is_won = outcome->status == STATUS_WON;
+    g->is_won = outcome->levels <= g->levels ? WON_WITHOUT_A_CLEAR : outcome->status == STATUS_WON;
     if (outcome->frame) memcpy(g->finished, outcome->frame, FRAME_CELLS);
     keep_route(g, -1);
     return CLEARED;

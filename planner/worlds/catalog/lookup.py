@@ -5,6 +5,7 @@ import hashlib
 import importlib.util
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -15,7 +16,7 @@ from pydantic import BaseModel, NonNegativeInt, StringConstraints
 from planner.errors import PlannerError, one_line
 from planner.files import read_json, validate
 from planner.worlds.catalog.loose import looks_like_a_game, loose_game
-from planner.worlds.catalog.source import Game
+from planner.worlds.catalog.source import Game, kind_of_baselines
 
 BUNDLED = Path(__file__).parents[2] / "games"
 DOWNLOADS = Path("environment_files")
@@ -165,15 +166,25 @@ def _add_loose_games(catalog: Catalog, folder: Path) -> None:
                 catalog.broken[path] = str(error)
 
 
+def _only_game_in(folder: Path) -> Game | None:
+    files = list(filter(looks_like_a_game, folder.glob("*.py")))
+    with suppress(PlannerError):
+        return loose_game(files[0]) if len(files) == 1 else None
+    return None
+
+
 def _game(metadata: Metadata, folder: Path) -> Game:
     class_name = metadata.class_name or short_id(metadata.game_id)[:4].capitalize()
     sources = [folder / f"{class_name.lower()}.py", folder / f"{class_name}.py"]
+    source = next(filter(Path.is_file, sources), sources[0])
+    if not (source.is_file() or metadata.class_name) and (only := _only_game_in(folder)):
+        source, class_name = only.source, only.class_name
     return Game(
         id=metadata.game_id,
-        source=next(filter(Path.is_file, sources), sources[0]).absolute(),
+        source=source.absolute(),
         class_name=class_name,
         title=metadata.title or "",
         tags=metadata.tags or (),
         baselines=metadata.baseline_actions or (),
-        baseline_kind=metadata.baseline_kind,
+        baseline_kind=kind_of_baselines(metadata.baseline_actions or (), metadata.baseline_kind),
     )

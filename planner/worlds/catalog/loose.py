@@ -14,6 +14,8 @@ from planner.worlds.catalog.source import Game
 SOURCE_LIMIT_MB = 20
 BASE = "ARCBaseGame"
 GAME_CLASS = re.compile(rb"^class\s+\w+\s*\([^)]*\b" + BASE.encode(), re.MULTILINE)
+POSTPONED = re.compile(rb"^from __future__ import .*\bannotations\b", re.MULTILINE)
+DATACLASS = re.compile(rb"^\s*@(dataclasses\.)?dataclass\b", re.MULTILINE)
 
 
 def loose_game(path: Path) -> Game:
@@ -55,8 +57,12 @@ def _objections(game: Game) -> list[str]:
         causes.append("it reads __file__")
     if not _is_plain_utf8(source):
         causes.append("it is not saved as UTF-8 without a byte order mark")
-    if metadata_of(game) is None:
+    if POSTPONED.search(source) and DATACLASS.search(source):
+        causes.append("it has a dataclass with postponed annotations")
+    if (stated := metadata_of(game)) is None:
         causes.append("it has no metadata.json")
+    elif not stated.get("class_name") and game.class_name.lower() != game.id[:4].lower():
+        causes.append(f'its metadata.json lacks "class_name": "{game.class_name}"')
     elif not _is_plain_utf8(metadata.read_bytes()):
         causes.append("its metadata.json is not saved as UTF-8 without a byte order mark")
     if game.source.stem not in (game.class_name, game.class_name.lower()):

@@ -1,4 +1,4 @@
-"""Modules that a game imports from its own folder. Each instance of the game gets its own."""
+"""Modules that a game imports from its own folder or package. Each instance gets its own."""
 
 import re
 import sys
@@ -7,33 +7,53 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-IMPORT_LINE = re.compile(rb"^[ \t]*(?:import[ \t]+([\w., \t]+)|from[ \t]+\.?(\w+))", re.MULTILINE)
+IMPORT_LINE = re.compile(rb"^[ \t]*(?:import[ \t]+([\w., \t]+)|from[ \t]+([\w.]+))", re.MULTILINE)
 INSTALLED = sys.stdlib_module_names | {"arcengine", "numpy"}
 """A stray file of such a name does not stand in for the real module."""
 
 
 def sibling_files(source: Path) -> list[Path]:
-    """The files beside `source` that it imports, directly or not. A package counts whole."""
-    others = {path.stem for path in source.parent.glob("*")} - INSTALLED - {source.stem}
-    files = [source]
+    """The files near `source` that it imports, directly or not. A package counts whole."""
+    files, folders = [source], import_folders(source)
     for file in files:
-        for name in sorted(others.intersection(_imported(file))):
-            others.remove(name)
-            files += [*source.parent.glob(f"{name}.py"), *(source.parent / name).rglob("*.py")]
+        for name in _imported(file):
+            level, parts = len(name) - len(name.lstrip(".")), [*filter(None, name.split("."))]
+            if level or parts[0] not in INSTALLED:
+                starts = file.parents[level - 1 : level] if level else folders
+                found = (each for start in starts for each in _files_of(start, parts))
+                files += [each for each in dict.fromkeys(found) if each not in files]
     return files[1:]
+
+
+def import_folders(source: Path) -> list[Path]:
+    """Its own folder and, if that is a package, the one that holds the outermost package."""
+    outside = (folder for folder in source.parents if not (folder / "__init__.py").is_file())
+    return list(dict.fromkeys([source.parent, next(outside, source.parent)]))
+
+
+def _files_of(folder: Path, parts: Sequence[str]) -> Iterator[Path]:
+    for part in parts:
+        yield from folder.glob(f"{part}.py")
+        yield from (folder := folder / part).glob("__init__.py")
+    yield from sorted(folder.rglob("*.py") if parts else folder.glob("*.py"))
 
 
 def _imported(file: Path) -> Iterator[str]:
     for plain, origin in IMPORT_LINE.findall(file.read_bytes()):
-        yield from re.findall(r"(?:^|,)\s*(\w+)", (plain or origin).decode())
+        yield from re.findall(r"(?:^|,)\s*(\.*\w[\w.]*|\.+)", (plain or origin).decode())
 
 
 class Importer:
     """An `__import__` for the game whose globals are `home`."""
 
     def __init__(self, home: dict[str, Any], files: Sequence[Path]) -> None:
-        self._home, self._folder = home, Path(home["__file__"]).parent
-        self._roots = {Path(file.relative_to(self._folder).parts[0]).stem for file in files}
+        self._home, self._folders = home, import_folders(Path(home["__file__"]))
+        self._roots = {
+            Path(file.relative_to(folder).parts[0]).stem
+            for folder in self._folders
+            for file in files
+            if file.is_relative_to(folder)
+        }
         self._modules: dict[str, ModuleType] = {}
         given = home["__builtins__"]
         given = given if isinstance(given, dict) else vars(given)
@@ -49,7 +69,7 @@ class Importer:
     ) -> ModuleType:
         parts = name.split(".") if name else []
         if level:
-            parts[:0] = Path(scope["__file__"]).relative_to(self._folder).parts[:-level]
+            parts[:0] = Path(scope["__file__"]).relative_to(self._folders[-1]).parts[:-level]
         if not parts or parts[0] not in self._roots:
             return self._outer(name, scope, None, wanted, level)
         module = self._load(parts)
@@ -60,10 +80,12 @@ class Importer:
 
     def _path(self, parts: list[str]) -> Path | None:
         """A module's file, or a package's `__init__.py`, which need not exist."""
-        place = self._folder.joinpath(*parts)
-        if place.with_suffix(".py").is_file():
-            return place.with_suffix(".py")
-        return place / "__init__.py" if place.is_dir() else None
+        for place in (folder.joinpath(*parts) for folder in reversed(self._folders)):
+            if place.with_suffix(".py").is_file():
+                return place.with_suffix(".py")
+            if place.is_dir():
+                return place / "__init__.py"
+        return None
 
     def _load(self, parts: list[str]) -> ModuleType:
         parent, name = self._load(parts[:-1]) if parts[1:] else None, ".".join(parts)

@@ -1,12 +1,16 @@
 """A game on disk, and running its source file."""
 
 import builtins
+import dataclasses
 import functools
 import inspect
-from collections.abc import Mapping
+import sys
+import typing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 from arcengine import ARCBaseGame
@@ -16,6 +20,7 @@ from planner.worlds.catalog.siblings import Importer, sibling_files
 
 MODULE_PREFIX = "arc_agi_3."
 """The toolkit names a game's module so, with the id after it."""
+PLACEHOLDER = "placeholder"
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Game:
     """Reference actions per level. Only results read these; the search never does."""
     baseline_kind: str = "human"
     start_level: int = 0
-    """The index of the level to begin with. Only `check` skips levels, and it says so."""
+    """The index of the level to begin with. What is found past 0 is always labelled so."""
 
     def read(self) -> bytes:
         try:
@@ -52,7 +57,8 @@ def instantiate(game: Game, seed: int, names: Mapping[str, Any] | None = None) -
     try:
         if siblings := sibling_files(game.source):
             Importer(module, siblings).install()
-        exec(_compile(source, str(game.source)), module)
+        with _findable(module["__name__"]):
+            exec(_compile(source, str(game.source)), module)
         cls = module.get(game.class_name)
         if not (isinstance(cls, type) and issubclass(cls, ARCBaseGame)):
             raise PlannerError(f"{game.source} defines no game class {game.class_name}")
@@ -64,7 +70,30 @@ def instantiate(game: Game, seed: int, names: Mapping[str, Any] | None = None) -
         raise PlannerError(f"{game.source} does not load: {one_line(error)}") from error
 
 
+@contextmanager
+def _findable(name: str) -> Iterator[None]:
+    """A dataclass with postponed annotations looks its module up, to see which are `ClassVar`."""
+    sys.modules[name] = module = ModuleType(name)
+    vars(module).update(typing=typing, ClassVar=typing.ClassVar, dataclasses=dataclasses)
+    vars(module).update(InitVar=dataclasses.InitVar, KW_ONLY=dataclasses.KW_ONLY)
+    try:
+        yield
+    finally:
+        sys.modules.pop(name, None)
+
+
+def kind_of_baselines(baselines: Sequence[int], stated: str) -> str:
+    """Many games list 1, 2, 3 and so on, for want of figures from people."""
+    counts_up = tuple(baselines[:3]) == (1, 2, 3) and list(baselines) == sorted({*baselines})
+    is_made_up = counts_up and baselines[-1] <= len(baselines) + 1
+    return PLACEHOLDER if stated == "human" and is_made_up else stated
+
+
 def _skip_to(instance: ARCBaseGame, index: int) -> ARCBaseGame:
+    if index and index >= len(instance._levels):
+        raise PlannerError(
+            f"level {index + 1} cannot be entered: the last is {len(instance._levels)}"
+        )
     if index:  # With an action counted, the opening RESET sets up this level and not the first.
         instance._current_level_index = instance._score = index
         instance._action_count = 1

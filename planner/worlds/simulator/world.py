@@ -24,6 +24,8 @@ COMPILED_TIERS = Tier.FAST, Tier.EVERY_FRAME
 class SnapshotWorld:
     """A `World`. With `compiled` it builds the game at once, together with `more`."""
 
+    prover = None
+
     def __init__(
         self, game: Game, seed: int = 0, compiled: bool = True, more: Sequence[Source] = ()
     ) -> None:
@@ -36,6 +38,7 @@ class SnapshotWorld:
         self._entered: set[tuple[Route, ...]] = set()
         self._refused: set[int] = set()
         self._checked: set[type] = set()
+        self._is_erratic = False
         try:
             self.program = build_game(game, more) if compiled else None
         except Refusal as refusal:
@@ -52,6 +55,13 @@ class SnapshotWorld:
         return self._checked_stage(SimulatorStage, TIERS, routes, self._interpreter(routes)) or (
             self._interpreter(routes)(self.tier)
         )
+
+    def matches_compiled(self, routes: Sequence[Route]) -> bool:
+        """Whether compiled code has passed the self-check, which runs after `routes` if need be."""
+        if self.program and CompiledStage not in self._checked:
+            self.enter(routes)
+        is_checked = CompiledStage in self._checked and not self._is_erratic
+        return bool(self.program) and is_checked and len(routes) not in self._refused
 
     def fall_back(self, index: int, refusal: Refusal) -> None:
         self._refused.add(index)
@@ -113,6 +123,7 @@ class SnapshotWorld:
                 return stage
         if kind is SimulatorStage:  # Not even a replay matches, so no tier is better than another.
             self._checked |= {SimulatorStage, CompiledStage}
+            self._is_erratic = True
             cause = " (it draws from an unseeded generator)" * uses_global_random(self.game)
             self._note(f"the same actions give different frames in each play{cause}")
         return None

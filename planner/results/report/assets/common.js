@@ -65,8 +65,9 @@ const stopLink = (game) =>
 const ratio = (level) =>
   isLonger(level) ? html("span", { class: "longer" }, `▲ ${level.ratio_text}`) : level.ratio_text;
 
-const badges = ({ access, kind }) =>
+const badges = ({ access, kind, agent }) =>
   html("span", { class: "badges" },
+    agent && html("span", { class: "badge" }, agent),
     kind !== "imported" && html("span", { class: "badge" }, `${access} access`),
     html("span", { class: `badge ${kind}` }, kind));
 

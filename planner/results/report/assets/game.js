@@ -91,7 +91,8 @@ class GamePage {
 }
 
 function tab(game, level) {
-  const state = level.cleared ? "cleared" : level.level === game.cleared + 1 ? "not cleared" : "not reached";
+  const open = level.direct_actions ? "entered directly" : level.level === game.cleared + 1 ? "not cleared" : "not reached";
+  const state = level.cleared ? "cleared" : open;
   const attributes = {
     class: state.replace(" ", "-"), href: link(game, level.level), title: state, "data-level": level.level,
   };

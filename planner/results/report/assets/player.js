@@ -15,8 +15,16 @@ function actionName({ id, x, y }) {
   return `ACTION${id}${name ? ` · ${name}` : ""}`;
 }
 
+function proofOf({ actions, lower_bound }) {
+  if (!lower_bound) return "";
+  return lower_bound === actions ? " It is proved that none is shorter." : ` It takes at least ${whole(lower_bound)}.`;
+}
+
 function whatIsShown(level) {
-  if (level.cleared) return `Cleared in ${counted(level.actions, "action")}.`;
+  if (level.cleared) return `Cleared in ${counted(level.actions, "action")}.${proofOf(level)}`;
+  if (level.direct_actions) {
+    return `Entered directly, and cleared in ${counted(level.direct_actions, "action")}. It counts in no score.`;
+  }
   if (!level.reel.actions) return "Not cleared. This is the level's first frame.";
   return `Not cleared. ${level.searched ? "This is the way to the best state found" : "These actions went into it"}.`;
 }

@@ -1,15 +1,22 @@
 // Tables with a row for each level of a game. A row opens its level.
 
+const lowerBound = ({ lower_bound, actions }) => whole(lower_bound) + (lower_bound && lower_bound === actions ? " ✓" : "");
+
 function levelTable(game) {
   const baseline = game.baseline_kind;
+  const direct = game.levels.filter((level) => level.direct_actions)
+    .map((level) => `level ${level.level} in ${counted(level.direct_actions, "action")}`);
   const columns = {
     Actions: (level) => whole(level.actions),
+    ...(game.levels.some((level) => level.lower_bound) && { "At least": lowerBound }),
     [baseline]: (level) => whole(level.baseline),
     Ratio: ratio,
     Score: (level) => level.score_text,
   };
   return panel("levels", "Levels",
     table(game, game.levels, columns),
+    game.proven > 0 && aside("✓ marks a route that is proved shortest."),
+    direct.length > 0 && aside(`Entered directly, and not counted: ${direct.join(", ")}.`),
     game.levels.some((level) => level.baseline) && aside(
       `Ratio is actions ÷ ${baseline}, and ▲ marks a level that is longer than ${baseline}. ` +
       `A level scores 100 × (${baseline} ÷ actions)², up to 115, so fewer actions score above 100. ` +
@@ -40,7 +47,8 @@ function wasteTable(game) {
     aside(
       `${WASTE_MEANS} ` +
       "The shortest known is the fewest actions that cleared the level in a replay: " +
-      "of any result in this report, or of a play with its waste cut out."));
+      "of any result in this report, or of a play with its waste cut out."),
+    !levels.some((level) => level.advice) && aside("After planner analyse, the report also shows what each action lost."));
 }
 
 function table(game, levels, columns) {

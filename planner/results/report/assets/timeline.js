@@ -2,11 +2,13 @@
 
 const WASTE_LEGEND = Object.fromEntries(Object.entries(WASTE_CLASSES).map((pair) => pair.reverse()));
 
-function timelinesOf({ waste_track, intent_track }, seek) {
+function timelinesOf({ waste_track, intent_track, advice, reasoning_track }, seek) {
   return [
     waste_track && timeline("Waste", waste_track, (name) => WASTE_CLASSES[name], WASTE_LEGEND, seek),
     intent_track &&
       timeline("Intent", intent_track, intentClass, { exploring: "exploring", planned: "following a plan" }, seek),
+    advice && adviceStrip(advice, seek),
+    reasoning_track && reasoningStrip(reasoning_track),
   ].filter(Boolean);
 }
 

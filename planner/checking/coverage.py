@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Collection, Iterator
 
-from planner.checking.reading.code import Code, name_of
+from planner.checking.code import Code, name_of
 
 WINS = ("next_level", "win")
 
@@ -14,7 +14,7 @@ class Coverage:
 
     def unmet(self) -> list[str]:
         """For each way to win, the first condition on it that no play got past."""
-        calls = [call for name in WINS for call in self._code.played(name)]
+        calls = [call for name in WINS for call in self._code.uses(name)]
         asked: set[ast.AST] = set()
         return list(dict.fromkeys(line for call in calls for line in self._barriers(call, asked)))
 
@@ -22,17 +22,31 @@ class Coverage:
         """Ranges of lines inside functions, as `file.py:3-5`."""
         spans: list[tuple[str, int, int]] = []
         last = None
+        for statement in self._never_run():
+            joined = last is not None and last is self._before(statement)
+            first = spans.pop()[1] if joined else statement.lineno
+            spans.append((self._code.file(statement).name, first, statement.end_lineno or 0))
+            last = statement
+        return [f"{f}:{a}" + (f"-{b}" if b > a else "") for f, a, b in sorted(spans)]
+
+    def deciding_line(self, names: Collection[str]) -> str | None:
+        """Where a function that ran has a line that never did, and that leads to `names`."""
+        for statement in self._never_run():
+            function = self._code.function(statement)
+            assert isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef)
+            named = {*map(name_of, ast.walk(statement))}
+            named |= {*map(name_of, self._code.reach(named))}
+            if any(map(self._ran, function.body)) and not named.isdisjoint(names):
+                return self._code.place(statement)
+        return None
+
+    def _never_run(self) -> Iterator[ast.stmt]:
+        """The outermost such statements inside functions."""
         for statement in self._code.all(ast.stmt):
             parent = self._code.parents[statement]
-            if not self._code.function(statement) or _does_nothing(statement):
-                continue
-            outermost = isinstance(parent, ast.FunctionDef) or self._ran(parent)
-            if outermost and not self._ran(statement):
-                joined = last is not None and last is self._before(statement)
-                first = spans.pop()[1] if joined else statement.lineno
-                spans.append((self._code.file(statement).name, first, statement.end_lineno or 0))
-                last = statement
-        return [f"{f}:{a}" + (f"-{b}" if b > a else "") for f, a, b in sorted(spans)]
+            if self._code.function(statement) and not _does_nothing(statement):
+                outermost = isinstance(parent, ast.FunctionDef) or self._ran(parent)
+                yield from [statement] * (outermost and not self._ran(statement))
 
     def _barriers(self, node: ast.AST, asked: set[ast.AST]) -> Iterator[str]:
         """Why `node` never ran."""
@@ -43,7 +57,7 @@ class Coverage:
             return
         asked.add(node)
         if not any(map(self._ran, function.body)):
-            for caller in [*code.played(function.name), *code.names.get(function.name, ())]:
+            for caller in code.uses(function.name):
                 yield from self._barriers(caller, asked)
         elif guard := self._guard(missed[-1]):
             test, wanted = guard
@@ -74,9 +88,9 @@ class Coverage:
         exits = ast.Return | ast.Break | ast.Continue
         return isinstance(guard.body[-1], exits) and self._ran(guard.body[-1])
 
-    def _setters(self, test: ast.expr) -> list[ast.Attribute]:
+    def _setters(self, test: ast.expr) -> list[ast.expr]:
         """If the test is a flag, the places that raise it."""
-        uses = self._code.played(name_of(test)) if isinstance(test, ast.Attribute) else []
+        uses = self._code.uses(name_of(test)) if isinstance(test, ast.Attribute) else []
         values = [(use, getattr(self._code.parents[use], "value", None)) for use in uses]
         return [use for use, value in values if isinstance(value, ast.Constant) and value.value]
 

@@ -1,0 +1,1 @@
+"""How far any position of a level is from its goal."""
