@@ -54,6 +54,15 @@ class Bar(RenderableUserDisplay):
     def render_interface(self, frame):
         return frame
 """
+DRAWING = """
+class Bar(RenderableUserDisplay):
+    def __init__(self):
+        self.box = {'next': 0, 'shown': 0}
+    n = property(lambda self: self.box['shown'])
+    def render_interface(self, frame):
+        self.box['shown'] = self.box['next']
+        return frame
+"""
 PLACES = {
     "attribute": Place("self.n", init="self.n = 0"),
     "late attribute": Place("getattr(self, 'n', 0)", "self.n = value"),
@@ -104,6 +113,25 @@ PLACES = {
     "environment": Place(
         "int(os.environ['N'])", "os.environ['N'] = str(value)", "import os", "os.environ['N'] = '0'"
     ),
+    "frozen dataclass": Place(
+        "RULE.n",
+        "object.__setattr__(RULE, 'n', value)",
+        "from dataclasses import *\n@dataclass(frozen=True)\nclass Rule: n: int\nRULE = Rule(0)",
+    ),
+    "in a tuple": Place("self.t[0][0]", init="self.t = ([0],)"),
+    "history": Place(
+        "self.log[-1]", "self.log = self.log[-1:]; self.log.append(value)", init="self.log = [0]"
+    ),
+    "aliased history": Place(
+        "self.pair[0][-1]",
+        "self.log = []; self.pair = self.log,; self.log.append(value)",
+        init="self.pair = [0],",
+    ),
+    "dict order": Place(
+        "next(iter(self.d))", "self.d = {value: 0, **self.d}", init="self.d = {0: 0, 1: 0, 2: 0}"
+    ),
+    "engine's seed": Place("self._seed"),
+    "drawn": Place("self.bar.n", "self.bar.box['next'] = value", DRAWING, "self.bar = Bar()"),
     "sibling": Place("kept.n", top="import kept", sibling="n = 0"),
     "sibling's list": Place("box[0]", top="from kept import box", sibling="box = [0]"),
 }
@@ -111,6 +139,13 @@ CLICKS = {
     "x // 16 == 3 and y // 32 == 1": (50, 40),
     "x == 61 and y == 2": (61, 2),
     "self.camera.display_to_grid(x, y) == (1, 2)": (20, 40),
+    "(x, y) in {(7, 9), (60, 3)}": (60, 3),
+    "(x - 30) ** 2 + (y - 30) ** 2 < 3": (31, 31),
+    "isinstance(x, int) and type(y) is int and x * 64 + y == 1000": (15, 40),
+    "np.arange(64)[x] + np.clip(y, 0, 9) == 70": (62, 8),
+    "f'{x},{y}' == '5,55'": (5, 55),
+    "round(x / 7) == 3 and divmod(y, 9)[1] == 8": (21, 17),
+    "Level([Sprite([[1, -1], [1, 1]], x=9)]).get_sprite_at(x, y) is not None": (9, 1),
 }
 """Tests of a click, each with one that passes it."""
 BUDGETS = [
@@ -122,6 +157,23 @@ BUDGETS = [
     ("self.left <= 0", "self._action_count % 2 == 0"),
 ]
 """When the level is lost, and when a win counts. In the last two, more steps can be worse."""
+LOSSES = [
+    "",
+    "",
+    "def lose(self):\n        self.lives, self.left = self.lives - 1, 2\n"
+    "        if self.lives < 0: super().lose()",
+    "def lose(self):\n        self.current_level.get_sprites()[0].set_position(1, 0)\n"
+    "        self.left, self._action_count = 2, 1",
+]
+"""Ways of a game's own to lose, in which running out of steps can help."""
+READINGS = {
+    "x, y = self.action.data['x'], self.action.data['y']": "",
+    "x, y = (int(self.action.data.get(name, 0)) for name in 'xy')": "",
+    "x, y = self.clicked": "def perform_action(self, action, raw=False):\n"
+    "        self.clicked = action.data.get('x'), action.data.get('y')\n"
+    "        return super().perform_action(action, raw)",
+}
+"""Of a click, each with the method that it needs."""
 SOURCE = """
 import numpy as np
 from arcengine import ARCBaseGame, Camera, GameAction, Level, RenderableUserDisplay, Sprite
@@ -136,16 +188,20 @@ LEVELS = [
 class Made(ARCBaseGame):
     def __init__(self):
         {place.init}
-        super().__init__("made", LEVELS, Camera(), available_actions={offered})
+        super().__init__("made", LEVELS, Camera(interfaces={overlays}), available_actions={offered})
+
+    {loss}
+
+    {hook}
 
     def on_set_level(self, level):
-        self.left, value = {steps}, 0
+        self.left, self.lives, value = {steps}, 1, 0
         {renew}
 
     def step(self):
         me, move = self.current_level.get_sprites_by_name("me")[0], self.action.id.value
         if move == 6:
-            x, y = self.action.data["x"], self.action.data["y"]
+            {reading}
             move = 2 if {click} else 3
         rule = RULES.get((self.level_index, me.x, {place.read}, move))
         if rule == "win":
@@ -181,7 +237,8 @@ def make_game(seed, folder):
     rng, name = random.Random(seed), list(PLACES)[seed % len(PLACES)]
     place, levels, steps = PLACES[name], rng.choice([1, 2]), rng.randint(3, 6)
     write = place.write or f"{place.read} = value"
-    (spent, counts), click = rng.choice(BUDGETS), rng.choice([*CLICKS, *["False"] * 9])
+    (spent, counts), click = rng.choice(BUDGETS), rng.choice([*CLICKS, *["False"] * 12])
+    reading = rng.choice(list(READINGS))
     second = (
         [Action(CLICK, *CLICKS[click]), Action(CLICK, 0, 0)] if click in CLICKS else [Action(2)]
     )
@@ -193,14 +250,20 @@ def make_game(seed, folder):
         tick="pass" if spent == "False" else "self.left -= 1",
         spent=spent.format(steps=steps),
         counts=counts,
+        overlays="[self.bar]" if "Bar" in place.init else [],
+        **{"loss": rng.choice(LOSSES), "reading": reading, "hook": READINGS[reading]},
     )
     folder.mkdir()
     (folder / "made.py").write_text(source)
     (folder / "kept.py").write_text(place.sibling)
     me = "self.current_level.get_sprites_by_name('me')[0].x"
     spares = "[level.get_sprites_by_name('spare')[0].x for level in self._clean_levels]"
-    count = "self._action_count" + " > 0" * (spent == "False")
-    truth = f"str(({place.read}, {me}, {spares}, self.left, {count}))"
+    count = (
+        "min(self._action_count, 9), self._action_count % 2"
+        if spent != "False"
+        else "self._action_count > 0"
+    )
+    truth = f"str(({place.read}, {me}, {spares}, self.left, self.lives, {count}))"
     return Made(Game("made", folder / "made.py", "Made"), name, [Action(1), *second], truth)
 
 
@@ -217,7 +280,7 @@ def _rules(rng, levels):
     return rules
 
 
-def fewest_actions(made, entry, goal):
+def fewest_actions(made, entry, goal, may_restart=False):
     """To the score `goal`, or None. Every path is played from the start of a fresh game."""
     paths, seen = deque([()]), set()
     while paths:
@@ -230,7 +293,7 @@ def fewest_actions(made, entry, goal):
         state = game._score, play.lost, eval(made.truth, {**module_of(game), "self": game})
         if state not in seen:
             seen.add(state)
-            restarts_all = game._score and not game._action_count
+            restarts_all = game._score and not game._action_count and not may_restart
             moves = made.moves * (not play.lost) + [RESET] * (not restarts_all)
             paths += [(*path, move) for move in moves]
     return None
@@ -248,9 +311,8 @@ def _is_true(made, levels, level):
     entry = EnteredLevel(replace(made.game, start_level=level.entered_at - 1), 0, routes)
     if level.path:
         cleared = FreshPlay(replace(entry, routes=(*routes, level.path))).game._score == level.level
-        claimed = level.verdict is Verdict.SHORTEST
-        return cleared and not (
-            claimed and fewest_actions(made, entry, level.level) < len(level.path)
-        )
-    ways_in = [entry, EnteredLevel(made.game, 0)] if level.verdict is Verdict.NO_WIN else [entry]
-    return not level.unwinnable or not any(fewest_actions(made, e, level.level) for e in ways_in)
+        bound = len(level.path) if level.verdict is Verdict.SHORTEST else level.lower_bound
+        return cleared and (not bound or fewest_actions(made, entry, level.level) >= bound)
+    if level.verdict is Verdict.NO_WIN:
+        return not fewest_actions(made, EnteredLevel(made.game, 0), level.level, may_restart=True)
+    return not level.unwinnable or not fewest_actions(made, entry, level.level)

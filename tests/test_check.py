@@ -77,10 +77,9 @@ def test_one_level_can_be_picked(write_game):
 
 
 def test_toggles_outside_their_span_have_no_win_in_the_model(write_game, monkeypatch):
-    monkeypatch.setattr("planner.checking.examiner.FIRST_LOOK", 0)
     monkeypatch.setattr("planner.checking.examiner.MODEL_SECONDS", 30)
     game = write_game("lamp-v1", LIGHTS)
-    odd, even = check(game, seconds=0.1).levels
+    odd, even = check(game, steps=4000).levels
     assert (odd.verdict, odd.unwinnable, odd.moves) == ("no win in model", True, None)
     assert "toggles fixed cells of lit" in odd.detail
     assert even.verdict == "winnable"
@@ -104,6 +103,14 @@ def test_a_crash_comes_with_its_line_and_the_fewest_actions(write_game, fault, a
     assert exit_code(found) == 3
 
 
+def test_a_line_that_never_ran_overrules_the_model(write_game, monkeypatch):
+    monkeypatch.setattr("planner.checking.examiner.MODEL_SECONDS", 30)
+    secret = "        if self._action_count == 999:\n            self.lit.clear()\n"
+    game = write_game("lamp-v1", LIGHTS.replace("        if not self.lit", f"{secret}        if not self.lit"))
+    [level] = check(game, steps=4000, level=1).levels
+    assert level.verdict == "unknown" and "line 19" in level.detail
+
+
 def test_a_click_on_the_edge_is_tried(write_game):
     source = write_game(on_step="[0, 1][self.action.data.get('x', 0) // 63 * 2]").read().decode()
     found = check(write_game(source=source.replace("[3, 4]", "[4, 6]")), seconds=3, level=1)
@@ -112,7 +119,7 @@ def test_a_click_on_the_edge_is_tried(write_game):
 
 
 def test_a_hang_is_a_fault_and_proves_nothing(write_game, monkeypatch):
-    monkeypatch.setattr("planner.checking.examiner.PATIENCE", 0.6)
+    monkeypatch.setattr("planner.checking.runner.PATIENCE", 0.6)
     found = check(write_game(on_step="while move < 0: pass"), seconds=30, level=1)
     assert verdicts(found) == ["winnable"]
     assert found.levels[0].crashes == [((LEFT,), "the game hangs", "walk.py, line 18")]
@@ -147,10 +154,11 @@ def test_a_folder_gets_one_summary_whatever_its_games_do(write_game, games_dir, 
     assert "<oops>" in games["bust-v1"]["error"] and "<oops>" in done.stderr
     root = ElementTree.parse(tmp_path / "out.xml").getroot()
     assert [root.get(count) for count in ("tests", "failures", "errors")] == ["7", "1", "1"]
+    assert "skipped" not in root.attrib
 
 
 def test_a_loose_game_that_is_undecided_has_its_own_exit_code(write_game, tmp_path, cli):
-    game = write_game(on_step="self.n = getattr(self, 'n', 0) + 1\nmove = int(self.n < 0)")
+    game = write_game(on_step="self.n = getattr(self, 'n', 0) - 1\nmove = int(self.n > 0)")
     (tmp_path / "draft.py").write_bytes(game.read())
     out = cli("check", "draft.py", "--seconds", 0.5, "--level", 1, code=4).stdout
     for text in ("access engine", "unknown", "never met", "would not load in the toolkit"):

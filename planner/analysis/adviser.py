@@ -1,4 +1,4 @@
-"""Advice on any positions of a game's levels: proved where that is possible, and searched if not."""
+"""Advice on any position of a game's levels: proved where that is possible, or else searched."""
 
 from collections.abc import Sequence
 

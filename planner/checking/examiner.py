@@ -219,7 +219,7 @@ class Examiner:
             if path != level.path:
                 self._clear(level, path)
                 level.detail = f"level {index + 1} needs this way" * (level.level <= index)
-        self._proofs[index] = Proof(finished=True, carried=self._proofs[index].carried)
+        del self._proofs[index]
         self._review_after(index)
         return True
 

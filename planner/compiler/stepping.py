@@ -47,7 +47,7 @@ def perform_in_full(game: Any, number: int, x: int, y: int) -> tuple[Any, int]:
 
 
 def finish(game: Any) -> tuple[Any, tuple[int, int, Any]]:
-    """The rest of an action that `perform` left at a clear: its last frame, if any, and a report."""
+    """The rest of an action that `perform` left at a clear: any last frame, and a report."""
     frame = None
     for _ in range(MAX_FRAME_PER_ACTION + 1):
         if game.is_action_complete():

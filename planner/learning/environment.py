@@ -183,7 +183,7 @@ def _open_world(
     return SnapshotWorld(entered_at(found, level), seed)
 
 
-def _spaces() -> tuple[spaces.Box, Any]:
+def _spaces() -> tuple[Any, Any]:
     return spaces.Box(0, 15, (SIZE, SIZE), np.uint8), spaces.Discrete(ACTION_COUNT)
 
 

@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from planner.actions import CLICK, Action, Route
@@ -73,7 +74,7 @@ class StateSpace:
             way = [(self._game.step(self.rules, NO_ACTION), self._game.machine.save())]
             found, last = [], tuple[Action, ...]()
             for route in routes:
-                del way[len(commonprefix([last, route])) + 1 :]
+                del way[sum(takewhile(bool, map(eq, last, route))) + 1 :]
                 for action in route[len(way) - 1 :]:
                     way.append(self._follow(*way[-1], action))
                 found.append(self._add_given(last := route, *way[-1]))

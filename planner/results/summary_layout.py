@@ -65,13 +65,14 @@ def _table(group: Group) -> Table:
     rows = [_row(line, has_proofs=group.overall.proven.mean > 0) for line in lines]
     ratio, baseline = group.overall.ratio, " or ".join(group.baseline_kinds)
     footer = f"Overall, {_show(ratio, 2)} times the {baseline} actions." if ratio else ""
+    zeros = counted(group.unscored, "game")
     remarks = {
         "Each figure is the mean ± the standard deviation over n plays or runs.": any(
             line.levels.deviation is not None for line in lines
         ),
-        f"Placeholders such as 1, 2, 3 are the baselines of {counted(group.placeholders, 'game')}. "
+        f"Placeholders stand for baselines in {counted(group.placeholders, 'game')}. "
         "No ratio counts them, though the toolkit's score does.": group.placeholders,
-        f"The score counts {counted(group.unscored, 'game')} as 0, for want of baselines.": group.unscored,
+        f"The score counts {zeros} as 0, for want of baselines.": group.unscored,
     }
     return Table(title_of(group), rows, footer, [line for line, holds in remarks.items() if holds])
 

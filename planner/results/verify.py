@@ -101,6 +101,8 @@ def source_mismatch(game: Game, solution: Solution) -> str | None:
 
 def scorecard_of(session: LocalSession) -> Scorecard:
     """The toolkit's figures for the session's latest play."""
+    if session.is_entered_directly:
+        return Scorecard(message="a level was entered directly")
     run = session.scorecard().environments[0].runs[-1]
     return Scorecard(
         score=run.score,

@@ -40,7 +40,7 @@ class Saved:
 class Simulator:
     """One level of a local game: the one that follows `routes`, which clear those before it.
 
-    With `level`, play begins at that level, entered directly. The game runs in the caller's process.
+    With `level`, play begins there, entered directly. The game runs in the caller's process.
     """
 
     observation: Observation

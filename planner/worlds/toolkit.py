@@ -65,6 +65,7 @@ class LocalSession:
         self, game: Game, seed: int = 0, record: Path | None = None, level_resets: bool = False
     ) -> None:
         self._level_resets = "true" if level_resets else "false"
+        self.is_entered_directly = game.start_level > 0
         self._log = ErrorLog("toolkit")
         self._cards = arc_agi.ScorecardManager()
         self._card = self._cards.new_scorecard(None, None, "", None)

@@ -107,9 +107,10 @@ static void add_place(Value *place) {
 }
 
 static void summarise(Value *place, int variable) {
+    if (!*place) return;
     if (is_coordinate(*place)) put(place, settled(*place));
     if (is_int(*place) && *place > INT(0)) return put(place, new_unknown(POSITIVE_INT, variable));
-    if (!*place || !is_exactly(*place, CLASS_LIST) || (Value *)*place < walk.fixed_below) return;
+    if (!is_exactly(*place, CLASS_LIST) || (Value *)*place < walk.fixed_below) return;
     if (walk.dropped_count == MOST_PLACES) demand(variable);
     walk.dropped[walk.dropped_count++] = *place, walk.dropped[walk.dropped_count++] = variable;
     put(place, new_unknown(UNREAD_LIST, variable));

@@ -37,7 +37,7 @@ def as_text(rows: Sequence[tuple[Row, Level]], format: str) -> str:
     if format == "json":
         data = [row | level.model_dump(mode="json", include={"actions"}) for row, level in rows]
         return json.dumps({"paths": data}, indent=1) + "\n"
-    spelled = [
+    spelled: list[Row] = [
         row
         | {"proven_shortest": int(level.is_shortest), "actions": " ".join(map(str, level.actions))}
         for row, level in rows

@@ -3,13 +3,13 @@
 import json
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
 from planner.errors import PlannerError
-from planner.files import Paths, as_paths, refuse_to_replace, write_atomically
+from planner.files import Paths, refuse_to_replace, write_atomically
 from planner.results.compare import label_of, summarise
 from planner.results.exports import Written
 from planner.results.exports.palette import COLOURS

@@ -132,7 +132,7 @@ def note_shortest(entries: Sequence[ReportedGame], catalog: Catalog) -> None:
 
 
 def analyse_some(entries: Sequence[ReportedGame], catalog: Catalog) -> None:
-    """A quick look at the first few counted plays for which `planner analyse` has stored nothing."""
+    """A quick look at the first few counted plays that have no stored analysis."""
     wanted = [e for e in entries if any(e.waste) and not (e.analysis or e.problem)]
     others = [entry.solution for entry in entries]
     for entry in wanted[:MOST_ANALYSED]:
