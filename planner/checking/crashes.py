@@ -35,10 +35,11 @@ def hunt(entry: EnteredLevel, watch: Watch, win: Route, seconds: float) -> None:
     """Leaves what it finds with `watch`. `win` clears the level, or is empty."""
     hunter = _Hunter(entry, watch, watch.clock.now() + seconds)
     with suppress(_OutOfTime):
-        hunter.play(win or watch.seen.best)
+        for way in [win] if win else watch.seen.ways:
+            hunter.play(way)
         hunter.open_oddly()
         hunter.stall()
-        hunter.stray_from(win or watch.seen.best)
+        hunter.stray_from(win)
         hunter.repeat_each_move()
     watch.look_away()
     if hunter.wins and not win:

@@ -4,10 +4,12 @@ from planner.checking.proof import Proof
 from planner.checking.verdicts import ALL_MOVES, LevelCheck, Verdict
 
 
-def deny(level: LevelCheck, own: Proof, whole: Proof | None) -> None:
+def deny(level: LevelCheck, own: Proof, whole: Proof | None, is_behind_wall: bool) -> None:
     """`whole` is of all levels up to this one, with restarts of the whole game."""
     if level.level == 1:
         _prove(level, f"every move tried in all {own.states:,} states")
+    elif is_behind_wall:
+        _prove(level, f"every move tried in all {own.states:,} states, and play never gets here")
     elif whole and whole.route:
         level.detail = "no win as it was entered, but one is left after a restart of the whole game"
     elif whole and whole.finished and not whole.doubt:

@@ -17,6 +17,7 @@ from planner.search.survey import survey
 from planner.worlds.protocol import Stage
 
 MOST_STATES, TURN = 50_000, 1000
+LEAST_SECONDS = 0.03
 MOST_PLAYS, LEAST_PLAYS, PLAY_LENGTH = 1000, 10, 200
 
 
@@ -33,15 +34,16 @@ class Difficulty(NamedTuple):
 
 
 def measure(stage: Stage, seconds: float, clock: Clock) -> Difficulty:
-    states = _count_states(stage, Meter(*clock.limits(seconds * 2 / 3)))
+    seconds = max(seconds, LEAST_SECONDS)
+    states = _count_states(stage, Lens(survey(stage).mask), Meter(*clock.limits(seconds * 2 / 3)))
     chance, deadline, wins = random.Random(0), clock.now() + seconds / 3, list[bool]()
     while len(wins) < LEAST_PLAYS or (len(wins) < MOST_PLAYS and clock.now() < deadline):
         wins.append(_wins_at_random(stage, chance, clock))
     return Difficulty(*states, sum(wins) / len(wins), len(wins))
 
 
-def _count_states(stage: Stage, meter: Meter) -> tuple[int, bool, float | None]:
-    graph = GameContext(Settings(), meter).new_graph(stage, Lens(survey(stage).mask))
+def _count_states(stage: Stage, lens: Lens, meter: Meter) -> tuple[int, bool, float | None]:
+    graph = GameContext(Settings(), meter).new_graph(stage, lens)
     queue, goes_on = Queue(graph, "breadth"), True
     with suppress(OutOfBudget):
         while goes_on and len(graph) < MOST_STATES:

@@ -19,7 +19,7 @@ from planner.checking.code import Code
 from planner.checking.coverage import Coverage
 from planner.checking.denial import deny
 from planner.checking.entry import EnteredLevel
-from planner.checking.proof import Attempt, Proof, prove
+from planner.checking.proof import Attempt, Proof, prove_run
 from planner.checking.runner import JobRunner
 from planner.checking.verdicts import ALL_MOVES, SHORTCUT, GameCheck, LevelCheck, Verdict
 from planner.checking.watch import HANG, Crash
@@ -40,7 +40,9 @@ LEAST_SECONDS = 0.1
 """For the first look at a level and for its crash hunt, however late it is."""
 MODEL_SECONDS = 1.0
 """The least for fitting a model. Most levels are seen not to fit at once."""
-SEARCH_SECONDS = 1.0
+FIRST_SEARCH = 0.8
+"""Of the time that is left, for the levels that have not been searched yet."""
+SEARCH_SECONDS = 0.5
 """The least for a search, which must study the level before it starts."""
 LONGER = 4
 """A second try at a proof starts from nothing, so it needs this many times the first's time."""
@@ -117,12 +119,15 @@ class Examiner:
     def _settle(self) -> None:
         look = max(FIRST_LOOK * self._seconds / len(self._chosen), LEAST_SECONDS)
         for index in filter(self._is_open, self._chosen):
-            self._prove(index, look)
-        for index, seconds in self._share(0.7, self._is_unsearched, SEARCH_SECONDS):
-            self._search(index, seconds)
+            if index not in self._proofs:
+                self._prove(index, look, self._run_from(index, self._is_open))
+            if self._is_unsearched(index):
+                waiting = sum(map(self._is_unsearched, self._chosen))
+                self._search(index, max(FIRST_SEARCH * self._left() / waiting, SEARCH_SECONDS))
         for index in filter(self._may_be_searched, self._chosen):
-            self._model(index, max(4 * look, MODEL_SECONDS))
-        for index, seconds in self._share(0.5, self._may_be_exhausted, LONGER * look):
+            if not self._model(index, max(4 * look, MODEL_SECONDS)):
+                break
+        for index, seconds in self._share(0.4, self._may_be_exhausted, LONGER * look):
             self._prove(index, seconds)
         for index, seconds in self._share(0.9, self._may_be_searched, SEARCH_SECONDS):
             self._search(index, seconds)
@@ -140,8 +145,15 @@ class Examiner:
             ):
                 if len(path) < len(self._levels[at].path or ()):
                     self._accept(at, path)
-        for index, seconds in self._share(0.9, self._may_be_shortened):
-            self._prove(index, seconds)
+        for share in 0.3, 0.9:
+            tried = self._proofs.copy()
+            for index, seconds in self._share(share, self._may_be_shortened):
+                if self._proofs.get(index) is tried.get(index):
+                    self._prove(index, seconds, self._run_from(index, self._may_be_shortened))
+
+    def _run_from(self, index: int, wanted: Callable[[int], bool]) -> int:
+        """How many levels in a row are wanted."""
+        return len([*takewhile(wanted, range(index, self._chosen[-1] + 1))])
 
     def _share(
         self, part: float, wanted: Callable[[int], bool], least: float = LEAST_SECONDS
@@ -193,23 +205,33 @@ class Examiner:
         routes = tuple(level.path or () for level in self._levels[start:index])
         return EnteredLevel(replace(self._game, start_level=start), self._seed, routes)
 
-    def _prove(self, index: int, seconds: float) -> None:
-        level = self._levels[index]
-        attempt = Attempt(self._entry(index), seconds, self._memory_mb, level.path or ())
-        if (proof := self._jobs.run(index, seconds, partial(prove, attempt))) is None:
-            return
-        self._proofs[index] = proof
-        if proof.route and not self._accept(index, proof.route):
-            return
-        if level.path and proof.finished and not proof.doubt:
-            level.verdict, level.moves = Verdict.SHORTEST, ALL_MOVES
+    def _prove(self, index: int, seconds: float, count: int = 1) -> None:
+        """With so many seconds for each of up to `count` levels."""
+        known = [level.path or () for level in self._levels[index : index + count]]
+        attempt = Attempt(self._entry(index), seconds, self._memory_mb, known[0])
+        proofs = self._jobs.run(index, seconds * count, partial(prove_run, attempt, known[1:]))
+        is_fresh = not any(known)
+        if is_fresh and proofs:
+            self._take(index, [proof.route for proof in proofs if proof.route])
+        for at, proof in enumerate(proofs or (), index):
+            level, seen = self._levels[at], self._jobs.seen[at]
+            self._proofs[at], seen.ways = proof, [*seen.ways, *proof.sample]
+            for number, route in enumerate(proof.raising):
+                seen.suspect(Crash(route, f"suspect {number}"))
+            if proof.route and proof.route != level.path and not self._accept(at, proof.route):
+                break
+            if level.path and proof.finished and not proof.doubt:
+                level.verdict, level.moves = Verdict.SHORTEST, ALL_MOVES
 
     def _try_every_entry(self, index: int, seconds: float) -> None:
         """Search the levels up to this one as a whole."""
-        attempt = Attempt(self._entry(0), seconds, self._memory_mb, levels=index + 1)
-        whole = self._jobs.run(index, seconds, partial(prove, attempt), True) if index else None
+        is_behind_wall = any(level.verdict is Verdict.NO_WIN for level in self._levels[:index])
+        attempt, whole = Attempt(self._entry(0), seconds, self._memory_mb, levels=index + 1), None
+        if index and not is_behind_wall:
+            proofs = self._jobs.run(index, seconds, partial(prove_run, attempt, ()), is_aside=True)
+            whole = proofs[0] if proofs else None
         if not (whole and whole.route and self._accept_whole(index, whole.route)):
-            deny(self._levels[index], self._proofs[index], whole)
+            deny(self._levels[index], self._proofs[index], whole, is_behind_wall)
 
     def _accept_whole(self, index: int, route: Route) -> bool:
         paths = self._jobs.run(index, 0, lambda _: jobs.split_by_level(self._entry(0), route)) or []
@@ -223,7 +245,8 @@ class Examiner:
         self._review_after(index)
         return True
 
-    def _model(self, index: int, seconds: float) -> None:
+    def _model(self, index: int, seconds: float) -> bool:
+        """False if it does not fit, and so is unlikely to fit the next level."""
         fit = partial(jobs.fit_model, self._entry(index), seconds)
         if (prediction := self._jobs.run(index, seconds, fit)) and prediction.route is None:
             self._levels[index].verdict = Verdict.NO_WIN_IN_MODEL
@@ -233,6 +256,7 @@ class Examiner:
             )
         elif prediction and prediction.route:
             self._accept(index, prediction.route)
+        return prediction is not None
 
     def _try_other_hash_seeds(self) -> None:
         """Where a proof has met chance or the hash seed, a path may hold in this process alone."""
@@ -248,13 +272,17 @@ class Examiner:
 
     def _search(self, index: int, seconds: float) -> None:
         """It goes on to the open levels that follow, with what it has learned."""
-        ahead = len([*takewhile(self._may_be_searched, range(index, self._chosen[-1] + 1))])
+        ahead = self._run_from(index, self._may_be_searched)
         most = max(min(ahead * seconds, self._left()), seconds)
         settings = self._settings(most, "shortening", seed=self._searches[index])
         work = partial(jobs.find_paths, self._entry(index), settings, ahead, seconds)
         paths, notes = self._jobs.run(index, most, work) or ([], [])
         self._notes += notes
         self._searches.update(range(index, index + min(len(paths) + 1, ahead)))
+        self._take(index, paths)
+
+    def _take(self, index: int, paths: Sequence[Route]) -> None:
+        """As many of these paths through open levels as hold on a fresh game."""
         if held := self._count_holding(index, paths):
             for level, path in zip(self._levels[index:], paths[:held], strict=False):
                 self._clear(level, path)

@@ -58,7 +58,7 @@ def find_paths(
         listener.count(outcome.cost)
         notes += [outcome.detail.rpartition("; ")[2]] * (outcome.stop is Stop.FAILED)
         if outcome.unsolved and len(listener.routes) <= len(entry.routes):
-            watch.seen.best = outcome.unsolved.best.route
+            watch.seen.ways.append(outcome.unsolved.best.route)
     return listener.routes[len(entry.routes) :], [*world.notes, *notes]
 
 

@@ -1,25 +1,24 @@
 """One attempt at a proof about a level, and what it came to."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from planner.actions import Route
 from planner.checking.entry import EnteredLevel, FreshPlay
-from planner.checking.watch import Crash, Watch
+from planner.checking.watch import Watch
 from planner.compiler.errors import Refusal
 from planner.proofs.bounds import LowerBound
 from planner.proofs.fingerprint import fingerprint
 from planner.proofs.prover import Prover
 from planner.proofs.space import Question
 from planner.worlds.processes import MB
-from planner.worlds.simulator.stage import Tier
 from planner.worlds.simulator.world import SnapshotWorld
 
 MEMORY_SHARE = 0.5
 SHOWN_STATES = 24
-"""So many of a proof's states are reached again in the interpreter, to see which lines run."""
 RENEWED = {"_levels", "_action", "_action_complete", "_full_reset"}
 """The engine's own fields that tell how a level was entered, and are not left there by play."""
 
@@ -37,6 +36,10 @@ class Proof:
     open_share: float = 0.0
     carried: tuple[str, ...] = ()
     """The attributes that the level reads, and that the way into it was seen to change."""
+    raising: Sequence[Route] = ()
+    """Some paths whose last action raises."""
+    sample: Sequence[Route] = ()
+    """If no path wins, the ways to some of the states, which show how far play came."""
 
 
 class Attempt(NamedTuple):
@@ -48,9 +51,21 @@ class Attempt(NamedTuple):
     """How many to clear in a row."""
 
 
-def prove(attempt: Attempt, watch: Watch) -> Proof:
+def prove_run(first: Attempt, later: Sequence[Route], watch: Watch) -> list[Proof]:
+    """Goes on through the next levels, whose known paths are `later`, while each has a way on."""
+    prover, attempt, proofs = Prover(SnapshotWorld(first.entry.game, first.entry.seed)), first, []
+    for known in [*later, None]:
+        proofs.append(proof := _prove(prover, attempt, watch))
+        way = proof.route or attempt.known
+        if known is None or not way or (known and proof.route):
+            break
+        entry = replace(attempt.entry, routes=(*attempt.entry.routes, way))
+        attempt = attempt._replace(entry=entry, known=known)
+    return proofs
+
+
+def _prove(prover: Prover, attempt: Attempt, watch: Watch) -> Proof:
     entry = attempt.entry
-    prover = Prover(SnapshotWorld(entry.game, entry.seed))
     question = Question(entry.routes, attempt.levels)
     try:
         bound = LowerBound(prover.game, question, attempt.known)
@@ -61,7 +76,9 @@ def prove(attempt: Attempt, watch: Watch) -> Proof:
         return Proof(finished=True, doubt=f"no proof is possible with {refusal}")
     proof = Proof(bound.route, finished, None, bound.least, len(bound.space), bound.open_share)
     if attempt.levels == 1:
-        _show(bound, entry, watch)
+        proof.raising = bound.space.raising
+        states = range(len(bound.space))[:: -(len(bound.space) // SHOWN_STATES + 1)]
+        proof.sample = [*map(bound.space.route_to, states if bound.is_exhausted else ())]
         proof.carried = _carried(entry, prover.game.attributes_read(bound.space.rules))
     return proof
 
@@ -75,19 +92,6 @@ def _search(bound: LowerBound, attempt: Attempt, watch: Watch) -> bool:
         bound.advance()
         clock.steps = before + bound.steps
     return is_done
-
-
-def _show(bound: LowerBound, entry: EnteredLevel, watch: Watch) -> None:
-    """Tell the watch of the moves that raised and, if no path wins, of how far play came."""
-    for number, route in enumerate(bound.space.raising):
-        watch.seen.suspect(Crash(route, f"suspect {number}"))
-    if bound.is_exhausted:
-        stage, space = watch.follow(entry.simulate(Tier.FAST)), bound.space
-        for state in range(len(space))[:: -(len(space) // SHOWN_STATES + 1)]:
-            stage.restart()
-            for action in space.route_to(state):
-                stage.step(action, draw=False)
-        watch.look_away()
 
 
 def _carried(entry: EnteredLevel, read: set[str]) -> tuple[str, ...]:

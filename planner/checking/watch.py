@@ -45,8 +45,8 @@ class Sightings:
         """The shortest path to each cause. None has been tried on a fresh game."""
         self.win: Route = ()
         """A path by which the hunt for crashes happened to clear it."""
-        self.best: Route = ()
-        """The way to the state that a search took to be nearest to the goal."""
+        self.ways: list[Route] = []
+        """To states that compiled searches have met, whose lines are yet to be seen."""
 
     @property
     def hanging(self) -> set[int]:

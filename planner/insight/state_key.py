@@ -1,6 +1,5 @@
 """Hashes the parts of a game's state that matter. It runs wherever the game does."""
 
-import zlib
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping
 from enum import Enum
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 from arcengine import Sprite
 
-from planner.compiler.hashing import array_hash, sprite_facts
+from planner.compiler.hashing import array_hash, atom_hash, sprite_facts
 from planner.variables import VALUE_MASK
 
 type Plan = dict[str, Plan]
@@ -55,12 +54,10 @@ class StateKey:
 
 
 def _hash(value: Any, plan: Plan, depth: int) -> int:
-    if value is None or isinstance(value, (int, float, np.generic)):
-        return hash((value, bool(value == -1)))  # CPython gives -1 the hash of -2.
+    if value is None or isinstance(value, (int, float, str, np.generic)):
+        return atom_hash(value)
     if isinstance(value, Enum):
-        value = value.name
-    if isinstance(value, str):
-        return zlib.crc32(value.encode(errors="replace"))  # The same in every process.
+        return atom_hash(value.name)
     if isinstance(value, Sprite):
         return hash((2 * value._x, 2 * value._y))
     if isinstance(value, np.ndarray):

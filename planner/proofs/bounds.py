@@ -59,8 +59,7 @@ class LowerBound:
     def _rehearse(self) -> None:
         """Along the known route the rules learn what the game reads, while that costs little."""
         space, done = self.space, self._rehearsed
-        state = space.state_after(self._known[:done])
-        ends = [target for _, target in space.expand(state)] if state >= 0 else []
+        ends = [target for _, target in space.expand(space.state_after(self._known[:done]))]
         space.clear()
         if done + 1 == len(self._known) and CLEARED not in ends:
             raise Refusal("a route that the compiled game does not follow")
@@ -70,7 +69,7 @@ class LowerBound:
         space = self.space
         if not len(space):
             self._next, self._layer_end, self._depth = space.state_after(()), 1, 0
-        for action, target in space.expand(self._next) if self._next >= 0 else ():
+        for action, target in space.expand(self._next):
             if target == CLEARED:
                 self.route = *space.route_to(self._next), unpack_action(action)
                 return

@@ -65,7 +65,9 @@ class StateSpace:
         self._snapshot_bytes = 0
 
     def state_after(self, route: Route) -> State:
-        return self.states_after([route])[0]
+        if (state := self.states_after([route])[0]) < 0:
+            raise Refusal("a level that is over too soon")
+        return state
 
     def states_after(self, routes: Sequence[Route]) -> list[State]:
         """The routes may take actions that the question leaves out."""

@@ -12,6 +12,8 @@ TURN = 500
 """The work that a search does before one is chosen again."""
 BOOST = 3 * TURN
 """The work that a search gets for free when it comes nearer to a goal than any has before."""
+FIRST_BOOSTS, BOOSTED_SHARE = 20, 0.4
+"""After so many, boosts come to at most this share of the work, so that none starves the rest."""
 LEAST_SHARE = 0.01
 OTHERS_SHARE = 0.1
 """What is left of the weight of a search that another core takes care of."""
@@ -26,6 +28,8 @@ class Entry:
     signal: str = ""
     style: str = ""
     """What sets it apart from others of its method. Its favour goes by both."""
+    is_awaited: bool = False
+    """Whether it goes to its end though the graph is exhausted, since it trusts no edge."""
     clock: float = 0.0
     """Its work over its weight, on a scale that all entries share. The earliest goes next."""
 
@@ -42,8 +46,13 @@ class Alternation:
         self.current = complete
         self._finders: list[tuple[int, Entry]] = []
         """For each turn, where the states that it found end."""
+        self._boosts = float(FIRST_BOOSTS)
         self.core = 0, 1
         """Which of how many processes this is. Each prefers other entries."""
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self._complete not in self.entries
 
     def add(self, entries: list[Entry]) -> None:
         """They begin level with the others, so that none has to wait for them to catch up."""
@@ -54,6 +63,8 @@ class Alternation:
 
     def take_turn(self) -> bool:
         """False once the graph is exhausted."""
+        if not self.entries:
+            return False
         entry = self.current = min(self.entries, key=lambda each: each.clock)
         meter, head = self._graph.meter, self._graph.head
         work, steps, records = meter.work, meter.budget.steps, head.records
@@ -64,8 +75,13 @@ class Alternation:
             self._finders.append((head.nodes.count, entry))
         if not goes_on:
             self.entries.remove(entry)
-            return entry is not self._complete
-        entry.clock += (meter.work - work - BOOST * (head.records > records)) / self._weight(entry)
+            if entry is self._complete:
+                self.entries = [each for each in self.entries if each.is_awaited]
+            return bool(self.entries)
+        self._boosts += (meter.work - work) * BOOSTED_SHARE / BOOST
+        is_boosted = head.records > records and self._boosts >= 1
+        self._boosts -= is_boosted
+        entry.clock += (meter.work - work - BOOST * is_boosted) / self._weight(entry)
         return True
 
     def finder_of(self, node: NodeId) -> Entry:

@@ -65,6 +65,7 @@ class LevelSearch:
         self.winner = ""
         context.ranker.doubt()
         self.graph = context.new_graph(stage, Lens(mask, context.recording_keys))
+        self._begin_models()
         self._line_up(earlier.frontier if earlier else ())
 
     def work(self, amount: float) -> Route | None:
@@ -133,13 +134,18 @@ class LevelSearch:
     def _begin(self, lens: Lens, ways: list[Route] | None = None) -> None:
         self.stop()
         self.graph.close()
+        is_masked_anew = not np.array_equal(lens.mask, self.graph.lens.mask)
         self.graph = self._context.new_graph(self._stage, lens)
+        if is_masked_anew:
+            self._begin_models()
         self._line_up(ways or ())
+
+    def _begin_models(self) -> None:
+        for model in self._context.models.values():
+            model.begin_level(self.graph.grid(ROOT), self.graph.available(ROOT))
 
     def _line_up(self, ways: tuple[Route, ...] | list[Route] = ()) -> None:
         graph = self.graph
-        for model in self._context.models.values():
-            model.begin_level(graph.grid(ROOT), graph.available(ROOT))
         graph.head.origin = max(graph.play(self._prefix), ROOT) if self._prefix else ROOT
         self.lineup = Lineup(
             graph, self._context, self.spent, self._ran_dry and not graph.lens.remembered

@@ -69,7 +69,7 @@ class Lineup:
 
     def take_turn(self) -> bool:
         """False once the graph is exhausted."""
-        if self.work >= self._review_at:
+        if self.work >= self._review_at and not self.alternation.is_exhausted:
             self._review_at *= REVIEW_GROWTH
             if self.work >= INFORMED_REVIEW or not self.signals.is_informed():
                 self.review()
@@ -164,4 +164,4 @@ class Lineup:
         for name, model in self._context.models.items():
             if isinstance(model, GuessingModel):
                 search = model_search(self._graph, model, (), self._context.chance)
-                yield Entry(name, Script(self._graph, search), MODEL_WEIGHT)
+                yield Entry(name, Script(self._graph, search), MODEL_WEIGHT, is_awaited=True)

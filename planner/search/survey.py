@@ -15,6 +15,8 @@ from planner.worlds.protocol import Stage
 PLAYS = 3
 PLAY_LENGTH = 50
 MOST_PLAYS = 12
+MOST_EFFORT = 1_000_000
+"""Of a compiled step. Some games breed sprites until each step takes longer than the last."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,10 @@ def _play(stage: Stage, ranker: ClickRanker, chance: random.Random, meter: Meter
         kind = chance.choice([kind for kind in seen.available if 0 < kind != UNDO.id] or [1])
         spot = _pick(ranker.spots(seen.grid), chance) if kind == CLICK else None
         meter.step()
+        effort = getattr(stage, "effort", 0)
         before, seen = seen, stage.step(spot.action if spot else Action(kind))
+        if getattr(stage, "effort", 0) > effort + MOST_EFFORT:
+            break
         if seen.status is not Status.PLAYING or seen.levels != before.levels:
             meter.budget.deaths += seen.status is Status.DEAD
             break

@@ -17,6 +17,7 @@
 
 Value twister_next(Value state);
 Value array_hash(Value v);
+Value atom_hash(Value v);
 Value sprite_facts(Value sprites, Value variables);
 
 #pragma GCC visibility pop

@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-enum { CLOCK_EVERY = 16, LONG_ANIMATION = 6, MOST_VERDICTS = 16 };
+enum { CLOCK_EVERY = 16, LONG_ANIMATION = 6, MOST_VERDICTS = 16, IDENTIFY_WORK = 5 };
 
 static double now(void) {
     struct timespec time;
@@ -61,7 +61,7 @@ static void describe(Graph *g, NodeId id, const int8_t *frame) {
 }
 
 static uint64_t key_of(Graph *g, const Node *node) {
-    uint64_t hidden = g->lens.identify ? g->lens.identify() : 0;
+    uint64_t hidden = g->lens.identify ? think(g, IDENTIFY_WORK), g->lens.identify() : 0;
     return mix(node->look, mix(node->memory + hidden, node->idled << 16 | node->since));
 }
 
