@@ -48,6 +48,7 @@ MECHANISMS = (
         "regions",
         "sweeps",
         "doubts",
+        "climbing",
         "roam",
         "blind",
         "encore",

@@ -68,8 +68,9 @@ class Alternation:
         entry = self.current = min(self.entries, key=lambda each: each.clock)
         meter, head = self._graph.meter, self._graph.head
         work, steps, records = meter.work, meter.budget.steps, head.records
+        turn = TURN * min(1.0, max(entry.weight, 0.1))
         try:
-            goes_on = entry.search.run(TURN * min(1.0, max(entry.weight, 0.1)))
+            goes_on = entry.search.run(turn)
         finally:
             self._spent[entry.method] += meter.budget.steps - steps
             self._finders.append((head.nodes.count, entry))
@@ -81,7 +82,8 @@ class Alternation:
         self._boosts += (meter.work - work) * BOOSTED_SHARE / BOOST
         is_boosted = head.records > records and self._boosts >= 1
         self._boosts -= is_boosted
-        entry.clock += (meter.work - work - BOOST * is_boosted) / self._weight(entry)
+        spent = max(meter.work - work, turn / 2)  # One that has nothing to do gives way.
+        entry.clock += (spent - BOOST * is_boosted) / self._weight(entry)
         return True
 
     def finder_of(self, node: NodeId) -> Entry:

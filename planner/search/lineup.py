@@ -31,6 +31,7 @@ FRAME_FACTS = Family.PLACE | Family.AMOUNT | Family.TILE
 WEIGHTS = {
     "breadth": 0.15,
     "doubts": 0.25,
+    "climbing": 1.0,
     "roam": 6.0,
     "blind": 0.1,
     "encore": 4.0,
@@ -41,8 +42,9 @@ GUESS_WEIGHT = 2.0
 """Of a guessed goal that is fully believed."""
 MODEL_WEIGHT = 3.0
 """A model that does not fit the level ends at once."""
-PUZZLED_WEIGHT = 1.5
-"""Of blind play, once a graph of the level has run dry."""
+PUZZLED_WEIGHT = 2.5
+"""Of blind play, once a graph of the level has run dry or hardly grows."""
+STEPS_A_STATE, FEW_STATES = 25, 40
 
 
 class Lineup:
@@ -56,8 +58,11 @@ class Lineup:
         self._began, self._review_at = graph.meter.work, float(FIRST_REVIEW)
         has_sprites = graph.stage.insight and graph.stage.insight.places
         self._facts = Family.OWN | Family.AMOUNT if has_sprites else FRAME_FACTS
+        self._has_snapshots = graph.stage.save() is not None
         self.alternation = Alternation(graph, self._queue("breadth"), spent)
-        self._add(self._unguided(puzzled))
+        self._blind = Entry("blind", Queue(graph, "blind"), WEIGHTS["blind"])
+        self._is_puzzled, self._first_step = puzzled, graph.meter.budget.steps
+        self._add(self._unguided())
         for signal in filter(None, (self.signals.own, self.signals.win_check)):
             self._add(self._toward(signal))
         self._add(self._guessing_models())
@@ -73,6 +78,7 @@ class Lineup:
             self._review_at *= REVIEW_GROWTH
             if self.work >= INFORMED_REVIEW or not self.signals.is_informed():
                 self.review()
+        self._blind.weight = PUZZLED_WEIGHT if self._is_stuck() else WEIGHTS["blind"]
         return self.alternation.take_turn()
 
     def run(self, work: float) -> None:
@@ -126,6 +132,12 @@ class Lineup:
         ]
         self._add(self._revised)
 
+    def _is_stuck(self) -> bool:
+        """Whether the frames seem to hide something, since so few steps show anything new."""
+        steps = self._graph.meter.budget.steps - self._first_step
+        is_barren = self._has_snapshots and steps > STEPS_A_STATE * (len(self._graph) + FEW_STATES)
+        return self._is_puzzled or is_barren
+
     def _add(self, entries: Iterable[Entry]) -> None:
         chosen = [entry for entry in entries if self._context.uses(entry.method)]
         for entry in chosen:
@@ -137,17 +149,19 @@ class Lineup:
             kind, Queue(self._graph, kind, signal, self._facts, listens=False), WEIGHTS[kind]
         )
 
-    def _unguided(self, puzzled: bool) -> Iterator[Entry]:
+    def _unguided(self) -> Iterator[Entry]:
         graph, check, last = self._graph, self.signals.win_check, self._context.last_route
         if last:
             yield Entry("encore", Script(graph, map(graph.play, [last])), WEIGHTS["encore"])
         if self._facts != FRAME_FACTS:
             yield Entry("events", Queue(graph, "novelty", 0, FRAME_FACTS, sample=12), 0.5)
         yield from self._searches(BLIND if check else UNINFORMED, 0, 1.0)
-        if graph.stage.save() is None:
+        if not self._has_snapshots:
             yield self._queue("roam")
         yield self._queue("doubts", check.number if check else 0)
-        yield Entry("blind", Queue(graph, "blind"), PUZZLED_WEIGHT if puzzled else WEIGHTS["blind"])
+        if check:
+            yield self._queue("climbing", check.number)
+        yield self._blind
 
     def _toward(self, signal: Signal) -> Iterator[Entry]:
         plans = GUESSED if signal.goal and signal is not self.signals.own else INFORMED

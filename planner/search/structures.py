@@ -137,7 +137,7 @@ class Options(ctypes.Structure):
     )
 
 
-QUEUES = "beam", "novelty", "sweeps", "breadth", "doubts", "blind", "roam"
+QUEUES = "beam", "novelty", "sweeps", "breadth", "doubts", "climbing", "blind", "roam"
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "graph_open": (c_void_p, *[c_void_p] * 5),
     "graph_begin": (None, c_void_p, c_void_p),

@@ -146,8 +146,10 @@ typedef struct {
     int32_t visit, pending; // The game stands one action past this visit, unless that is -1.
     int32_t frames;         // Of the last step.
     bool refills, has_improved;
+    bool rates_all; // Whether a state that looks known is rated, to see if it is nearer.
 } Graph;
 
+INLINE int64_t gap_of(int64_t cost) { return cost & ((1 << 24) - 1); } // As in branch_distance.py.
 INLINE Node *node_at(Graph *g, NodeId id) { return &g->nodes.items[id]; }
 INLINE Visit *visit_at(Graph *g, int32_t id) { return &g->visits.items[id]; }
 INLINE bool is_stopped(const Graph *g) { return g->budget->stopped; }

@@ -16,8 +16,8 @@ Queue *new_queue(size_t size, Graph *g, const Options *options) {
 bool queue_run(Queue *q, double work) {
     Graph *g = q->graph;
     double until = g->budget->work + work;
-    g->has_improved = false;
-    while (g->budget->work < until && !is_stopped(g) && !g->has_improved) {
+    g->has_improved = q->is_resting = false;
+    while (g->budget->work < until && !is_stopped(g) && !g->has_improved && !q->is_resting) {
         while (q->options.listens && q->offer && q->heard < g->news.count)
             q->offer(q, g->news.items[q->heard++]);
         if (!q->advance(q)) return false;

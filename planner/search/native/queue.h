@@ -27,6 +27,7 @@ struct Queue {
     Options options;
     Ints only;
     int64_t heard;
+    bool is_resting;
     VECTOR(uint8_t) seen;
 };
 
@@ -47,6 +48,9 @@ typedef float (*Worth)(Queue *, NodeId);
 INLINE double distance_of(Queue *q, NodeId id) {
     return graph_measure(q->graph, id, q->options.signal);
 }
+
+// Ends the turn, for a queue that has nothing to do until others have found something.
+INLINE void rest(Queue *q) { q->is_resting = true; }
 
 // True only the first time.
 INLINE bool meets(Queue *q, NodeId id) { return !AT(q->seen, id) && (q->seen.items[id] = true); }
@@ -73,5 +77,6 @@ EXPORT Queue *open_novelty(Graph *g, const Options *options);
 EXPORT Queue *open_sweeps(Graph *g, const Options *options);
 EXPORT Queue *open_breadth(Graph *g, const Options *options);
 EXPORT Queue *open_doubts(Graph *g, const Options *options);
+EXPORT Queue *open_climbing(Graph *g, const Options *options);
 EXPORT Queue *open_blind(Graph *g, const Options *options);
 EXPORT Queue *open_roam(Graph *g, const Options *options);

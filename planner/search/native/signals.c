@@ -4,7 +4,7 @@
 #include <math.h>
 
 static const double PICTURE_WORK = 0.7, SPECK = 0x1p-100;
-enum { GAP_BITS = 24, LONGEST_ANIMATION = 1001 }; // As in branch_distance.py.
+enum { LONGEST_ANIMATION = 1001 };
 
 int graph_add_signal(Graph *g, int kind, int action) {
     return PUSH(g->signals, (Signal){.kind = kind, .action = action});
@@ -55,7 +55,7 @@ static double distance_by(Graph *g, NodeId id, int signal) {
     Signal *s = &g->signals.items[signal];
     switch (s->kind) {
     case FLAT: return 0;
-    case WIN_GAP: return node_at(g, id)->cost & ((1 << GAP_BITS) - 1);
+    case WIN_GAP: return gap_of(node_at(g, id)->cost);
     case LATENESS: return lateness(g, id, s);
     default: break;
     }

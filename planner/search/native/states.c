@@ -91,6 +91,17 @@ static void remember(Graph *g, Node *node, const Node *parent) {
     if (g->lens.is_timed && !is_remembered) node->since = parent->since + 1;
 }
 
+// The cost of the win check where the game stands, if it is nearer than in the known state. Or 0.
+static int64_t hidden_gain(Graph *g, NodeId known) {
+    Rating rating = {0};
+    if (!known || (g->submit && !spend_step(g))) return 0;
+    g->game.rate(&rating);
+    charge(g, rating.effort);
+    if (rating.status == STATUS_REFUSED) note_refusal(g);
+    bool is_nearer = gap_of(rating.cost) < gap_of(node_at(g, known)->cost);
+    return rating.status == STATUS_PLAYING && is_nearer ? rating.cost + 1 : 0;
+}
+
 static NodeId recognise(Graph *g, NodeId from, int action, const Outcome *outcome) {
     Node node = {.look = look_of(g, outcome->frame),
                  .parent = from,
@@ -99,6 +110,9 @@ static NodeId recognise(Graph *g, NodeId from, int action, const Outcome *outcom
                  .depth = node_at(g, from)->depth + 1,
                  .gauge = g->gauge};
     remember(g, &node, node_at(g, from));
+    int8_t kept[FRAME_CELLS];
+    const int8_t *frame = g->rates_all ? memcpy(kept, outcome->frame, FRAME_CELLS) : outcome->frame;
+    if (g->rates_all) node.memory += hidden_gain(g, index_get(&g->by_key, key_of(g, &node)));
     int32_t *place = index_place(&g->by_key, key_of(g, &node));
     Node *known = *place ? node_at(g, *place) : NULL;
     // Where the bar can be refilled, the same picture with more of it left is a better state.
@@ -109,7 +123,7 @@ static NodeId recognise(Graph *g, NodeId from, int action, const Outcome *outcom
     g->budget->states += !known;
     node.visit = current_visit(g);
     NodeId id = *place = PUSH(g->nodes, node);
-    describe(g, id, outcome->frame);
+    describe(g, id, frame);
     return id;
 }
 
