@@ -48,6 +48,7 @@ MECHANISMS = (
         "regions",
         "sweeps",
         "doubts",
+        "macros",
         "climbing",
         "roam",
         "blind",

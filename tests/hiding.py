@@ -299,9 +299,9 @@ def fewest_actions(made, entry, goal, may_restart=False):
     return None
 
 
-def judge(made, seconds):
+def judge(made, steps):
     """The verdict on each level, and whether brute force bears it out."""
-    levels = Examiner(made.game, 0, seconds, 2000).decide()
+    levels = Examiner(made.game, 0, 0, 2000, steps).decide()
     truths = supervised(lambda: [_is_true(made, levels, level) for level in levels])
     return [(level.verdict, true) for level, true in zip(levels, truths, strict=True)]
 

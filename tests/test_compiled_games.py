@@ -66,7 +66,7 @@ def test_a_line_that_is_not_covered_costs_one_note_and_no_level(write_game, acce
     game = write_game(on_step="import time\nif goal.x == 3 and me.x == 2: time.time()")
     routes, outcome = search(game, 20_000, access=access)
     assert (list(map(len, routes)), outcome.stop) == ([2, 3, 4], Stop.WON)
-    [note] = outcome.notes
+    [note] = [note for note in outcome.notes if not note.startswith("no proof")]
     assert "time.time() (walk.py, line 19)" in note
 
 

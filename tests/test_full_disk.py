@@ -42,7 +42,9 @@ def test_an_export_fails_at_its_last_bytes(tmp_path, format):
     before = contents(tmp_path)
     with files_up_to(len(before[file]) - 20):
         written = planner.export(tmp_path / "run", format, tmp_path / "out")
-    assert written.problems == [f"lamp-v1: cannot write {file}: {CAUSE}"]
+    assert [line.removeprefix("lamp-v1: ") for line in written.problems] == [
+        f"cannot write {file}: {CAUSE}"
+    ]
     assert contents(tmp_path) == before
 
 
@@ -62,7 +64,7 @@ def test_a_writer_names_the_cause_and_changes_nothing(tmp_path, monkeypatch, wri
     save_par(Path("run"), "lamp-v1", levels=1)
     save_first_contact(Path("other"))
     planner.export("run", "recording", "recordings")
-    Path("report.html").write_text("an earlier report")
+    Path("report.html").write_text("<title>arc-planner report</title>")
     before = contents(tmp_path)
     with files_up_to(200):
         try:

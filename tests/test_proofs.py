@@ -64,7 +64,7 @@ def moves_at_start(game, merges_clicks):
 
 @pytest.mark.parametrize("seed", range(0, 180, 19))
 def test_verdicts_on_generated_games_agree_with_brute_force(tmp_path, seed):
-    judged = hiding.judge(hiding.make_game(seed, tmp_path / "made"), seconds=0.3)
+    judged = hiding.judge(hiding.make_game(seed, tmp_path / "made"), steps=20_000)
     assert all(true for _, true in judged), judged
 
 

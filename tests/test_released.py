@@ -30,7 +30,10 @@ def test_it_reports(run, tmp_path):
 @pytest.mark.parametrize("format", list(ExportFormat))
 def test_it_exports(run, tmp_path, format):
     written = planner.export(run, format, tmp_path / "out")
-    assert (written.problems, len(written.files) >= 4) == ([], True)
+    assert (written.problems, len(written.files) >= (1 if format in ("csv", "json") else 4)) == (
+        [],
+        True,
+    )
 
 
 def test_it_resumes(run, tmp_path):

@@ -92,6 +92,8 @@ actions = st.sampled_from([0, 1, 5, 7]).map(Action) | st.builds(Action, st.just(
 @settings(max_examples=30, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.lists(actions, min_size=1)), st.text())
 def test_a_solution_reads_back_as_it_was_written(tmp_path_factory, routes, title):
-    solution = Solution(game_id="a-1", title=title, levels=[Level(actions=r) for r in routes])
+    solution = Solution(
+        game_id="a-1", planner_version="1", title=title, levels=[Level(actions=r) for r in routes]
+    )
     path = save_solution(tmp_path_factory.getbasetemp() / "round trip", solution)
     assert planner.load_solution(path) == solution

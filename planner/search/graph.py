@@ -120,13 +120,11 @@ class Graph:
 
     def edges(self, node: NodeId) -> Iterator[tuple[Action, NodeId]]:
         """Those that are known, in the order of their finding."""
-        found: list[tuple[Action, NodeId]] = []
-        index = self[node].first_edge
-        while index:
-            edge = self.head.edges.items[index]
-            found.append((ACTIONS[edge.action], edge.target))
-            index = edge.next
-        return reversed(found)
+        return reversed([(ACTIONS[edge.action], edge.target) for edge in self._edges(node)])
+
+    def frames_of(self, node: NodeId, action: Action) -> int:
+        """The length of a known edge's animation."""
+        return next((e.frames for e in self._edges(node) if ACTIONS[e.action] == action), 0)
 
     def route_to(self, node: NodeId) -> Route:
         """The actions that really reached it."""
@@ -200,6 +198,12 @@ class Graph:
     def nearest(self, signal: int) -> NodeId:
         """Of the states that it has measured."""
         return int(self._library.graph_nearest(self.address, signal))
+
+    def _edges(self, node: NodeId) -> Iterator[structures.Edge]:
+        index = self[node].first_edge
+        while index:
+            yield (edge := self.head.edges.items[index])
+            index = edge.next
 
     def _call(self, name: str, *arguments: Any) -> Any:
         result = getattr(self._library, name)(self.address, *arguments)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from planner.actions import Grid, Route
+from planner.actions import CLICK, Action, Grid, Route
 from planner.goals.goal import Goal
 from planner.models.guessing import GuessingModel
 from planner.search.alternation import Alternation, Entry
@@ -26,12 +26,13 @@ INFORMED_REVIEW = 80_000
 REVIEW_GROWTH = 4
 SAMPLE = 150
 """The frames that goals are guessed from."""
-MOST_GUESSES = 3
+MOST_GUESSES, MOST_MACROS = 3, 8
 FRAME_FACTS = Family.PLACE | Family.AMOUNT | Family.TILE
 WEIGHTS = {
     "breadth": 0.15,
     "doubts": 0.25,
     "climbing": 1.0,
+    "macros": 1.0,
     "roam": 6.0,
     "blind": 0.1,
     "encore": 4.0,
@@ -159,6 +160,10 @@ class Lineup:
         if not self._has_snapshots:
             yield self._queue("roam")
         yield self._queue("doubts", check.number if check else 0)
+        if macros := list(self._context.macros.values())[-MOST_MACROS:]:
+            keys = [(Action(n),) for n in graph.available(ROOT) if 0 < n < CLICK]
+            queue = Queue(graph, "novelty", 0, self._facts, listens=False, only=[*keys, *macros])
+            yield Entry("macros", queue, WEIGHTS["macros"])
         if check:
             yield self._queue("climbing", check.number)
         yield self._blind

@@ -4,13 +4,14 @@ import ctypes
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
-from planner.actions import Action
+from planner.actions import Route
 from planner.search.graph import Graph
 from planner.search.meter import Meter
 from planner.search.structures import Family, NodeId, Options, library
 from planner.worlds.native import pack_action
 
 NO_FACTS = Family(0)
+END_OF_MOVE = -1
 
 
 class Search(Protocol):
@@ -31,14 +32,15 @@ class Queue:
         listens: bool = True,
         width: int = 4,
         longest: int = 0,
-        only: Sequence[Action] = (),
+        only: Sequence[Route] = (),
         sample: int = 0,
         forgets: bool = False,
         is_quick: bool = False,
         region_share: float = 0.0,
     ) -> None:
         self._graph, self._library = graph, library()
-        actions = (ctypes.c_int32 * len(only))(*map(pack_action, only))
+        codes = [code for move in only for code in (*map(pack_action, move), END_OF_MOVE)]
+        actions = (ctypes.c_int32 * len(codes))(*codes)
         options = Options(
             signal,
             families,
@@ -49,7 +51,7 @@ class Queue:
             forgets,
             is_quick,
             region_share,
-            len(only),
+            len(codes),
             actions,
         )
         self._address = getattr(self._library, f"open_{kind}")(graph.address, ctypes.byref(options))

@@ -15,6 +15,10 @@
 #include <stdint.h>
 #include <string.h>
 
+// Linked without the C library, `memcpy` gets the oldest and slowest version that glibc has.
+#undef memcpy
+#define memcpy memmove
+
 #define INLINE static inline __attribute__((always_inline, unused))
 #define NOINLINE __attribute__((noinline))
 #define EXPORT __attribute__((visibility("default")))

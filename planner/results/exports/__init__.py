@@ -18,7 +18,7 @@ from planner.results.exports.gif import write_gif
 from planner.results.exports.graphml import load_graphs
 from planner.results.exports.npz import write_npz
 from planner.results.exports.recording import write_recording
-from planner.results.solution import SIDECAR_FILE, Solution, load_run, name_runs
+from planner.results.solution import SIDECAR_FILE, Level, Solution, load_run, name_runs
 from planner.worlds.catalog.lookup import Catalog, open_catalog
 from planner.worlds.supervision import supervised
 
@@ -63,13 +63,11 @@ def export(
     runs = {name: load_run(folder) for name, folder in name_runs(run_dir).items()}
     written = Written(problems=[line for _, lines in runs.values() for line in lines])
     if format in (ExportFormat.CSV, ExportFormat.JSON):
+        file = Path(out) if Path(out).suffix == f".{format}" else Path(out, f"paths.{format}")
         plays = ((name, each) for name, (found, _) in runs.items() for each in found.values())
-        if rows := [row for play in plays for row in paths.path_rows(*play)]:
-            file = Path(out) if Path(out).suffix == f".{format}" else Path(out, f"paths.{format}")
-            refuse_to_replace(file, *MARKS[file.suffix])
-            write_atomically(file, paths.as_text(rows, format))
-            written.files.append(file)
-        return written
+        return _export_paths(
+            [row for play in plays for row in paths.path_rows(*play)], file, written
+        )
     catalog = open_catalog(Path(games_dir) if games_dir else None)
     for name, (solutions, _) in runs.items():
         folder = Path(out, re.sub(r"[^\w-]+", "-", name).strip("-") if len(runs) > 1 else "")
@@ -80,6 +78,17 @@ def export(
                     written.files.extend(_export_play(catalog, path, solution, format, folder))
                 except PlannerError as error:
                     written.problems.append(f"{solution.name}: {error}")
+    return written
+
+
+def _export_paths(rows: list[tuple[paths.Row, Level]], file: Path, written: Written) -> Written:
+    try:
+        if rows:
+            refuse_to_replace(file, *MARKS[file.suffix])
+            write_atomically(file, paths.as_text(rows, file.suffix[1:]))
+            written.files.append(file)
+    except PlannerError as error:
+        written.problems.append(str(error))
     return written
 
 

@@ -1,9 +1,21 @@
 #include "tables.h"
 
+#include <sys/mman.h>
+
+// Large tables are read at random, and with small pages most reads would first look the page up.
+static void *with_large_pages(void *block, size_t size) {
+    const uintptr_t page = 4096, large_page = 2 << 20;
+    if (!block) abort();
+#ifdef MADV_HUGEPAGE
+    uintptr_t start = (uintptr_t)block & -page;
+    if (size >= large_page) madvise((void *)start, (uintptr_t)block + size - start, MADV_HUGEPAGE);
+#endif
+    return block;
+}
+
 void *enlarged(void *items, int64_t *room, int64_t least, size_t item_size) {
     int64_t size = MAX(least, *room + *room / 2 + 16);
-    char *moved = realloc(items, size * item_size);
-    if (!moved) abort();
+    char *moved = with_large_pages(realloc(items, size * item_size), size * item_size);
     memset(moved + *room * item_size, 0, (size - *room) * item_size);
     *room = size;
     return moved;
@@ -21,7 +33,8 @@ static struct Slot *slot_for(const Index *index, uint64_t key) {
 static void grow(Index *index) {
     Index old = *index;
     index->room = MAX(2 * old.room, 256);
-    if (!(index->items = calloc(index->room, sizeof *index->items))) abort();
+    size_t size = index->room * sizeof *index->items;
+    index->items = with_large_pages(calloc(size, 1), size);
     for (struct Slot *slot = old.items; old.items && slot < old.items + old.room; slot++)
         if (slot->key[1]) *slot_for(index, (uint64_t)slot->key[1] << 32 | slot->key[0]) = *slot;
     free(old.items);
