@@ -5,9 +5,10 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 runtime=planner/compiler/runtime
 search=planner/search/native
+lanes=planner/learning/native
 
-.venv/bin/clang-format --dry-run --Werror {$runtime,$search}/*.[ch] experiments/stepping/*.c
-gcc -std=gnu11 -Wall -Wextra -Werror -fsyntax-only -I$runtime {$runtime,$search}/*.c
+.venv/bin/clang-format --dry-run --Werror {$runtime,$search,$lanes}/*.[ch] experiments/stepping/*.c
+gcc -std=gnu11 -Wall -Wextra -Werror -fsyntax-only -I$runtime {$runtime,$search,$lanes}/*.c
 
 # Nothing is inlined, since instrumenting every copy takes minutes for one file.
 sanitizers="-fsanitize=address,undefined -fno-sanitize-recover=all"
@@ -18,4 +19,5 @@ export ASAN_OPTIONS=detect_leaks=0
 export LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so.6)"
 exec .venv/bin/python -m pytest --capture=sys "$@" \
   tests/test_compiled_{operations,programs}.py tests/test_search_parts.py \
-  tests/test_compiled_games.py -k "not fault"
+  tests/test_compiled_games.py tests/test_proofs.py::test_merged_clicks_lead_where_all_clicks_lead \
+  -k "not fault"

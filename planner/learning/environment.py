@@ -1,5 +1,6 @@
 """Any local game as a Gymnasium environment, alone or several at once."""
 
+import ctypes
 import functools
 from pathlib import Path
 from typing import Any, ClassVar
@@ -13,27 +14,30 @@ from numpy.typing import NDArray
 
 from planner.actions import CLICK, RESET, SIZE, Action, Grid
 from planner.errors import PlannerError
+from planner.learning.playthrough import (
+    ACTION_COUNT,
+    FIRST_CLICK,
+    NOT_STEPPED,
+    PLAYING,
+    Bookmark,
+    Lane,
+    Playthrough,
+    lane_stepper,
+    numbered_action,
+)
+from planner.learning.playthrough import action_number as action_number
 from planner.results.exports.palette import picture
 from planner.runs.simulator import entered_at
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.native import unpack_offer
-from planner.worlds.simulator.playthrough import PLAYING, Bookmark, Playthrough
 from planner.worlds.simulator.world import SnapshotWorld
 
-FIRST_CLICK = 8
-ACTION_COUNT = FIRST_CLICK + SIZE * SIZE
-CODES = [*range(FIRST_CLICK), *(CLICK | cell << 3 for cell in range(SIZE * SIZE))]
-"""By number, each action as game.h packs it."""
+BAD_ACTION = f"an action is a whole number from 0 to {ACTION_COUNT - 1}"
 RENDER_SCALE = 4
 
 type Mask = NDArray[np.int8]
 type Info = dict[str, Any]
-
-
-def action_number(action: Action) -> int:
-    """A key has its own id. A click at x, y is 8 + 64 y + x."""
-    return FIRST_CLICK + action.y * SIZE + action.x if action.id == CLICK else action.id
 
 
 class GameEnv(gymnasium.Env[NDArray[np.uint8], np.int64]):
@@ -53,7 +57,7 @@ class GameEnv(gymnasium.Env[NDArray[np.uint8], np.int64]):
         world = _open_world(game, games_dir, game_seed, level)
         self.observation_space, self.action_space = _spaces()
         self.render_mode, self._source = render_mode, (world.game, game_seed)
-        self._play = Playthrough(world, np.zeros((SIZE, SIZE), np.int8))
+        self._play = _alone(world)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         """The game has its own seed, so every episode begins alike."""
@@ -62,14 +66,17 @@ class GameEnv(gymnasium.Env[NDArray[np.uint8], np.int64]):
         return self._observe()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        play, before = self._play, self._play.levels
-        play.step(CODES[_checked(action).item()])
+        number = action_number(action) if isinstance(action, Action) else action
+        if np.asarray(number).dtype.kind not in "iu" or not 0 <= number < ACTION_COUNT:
+            raise PlannerError(BAD_ACTION)
+        lane, before = self._play.lane, self._play.lane.levels
+        self._play.step(numbered_action(int(number)))
         frame, info = self._observe()
-        return frame, float(play.levels - before), play.status != PLAYING, False, info
+        return frame, float(lane.levels - before), lane.status != PLAYING, False, info
 
     def action_masks(self) -> Mask:
         """1 for each action that is on offer."""
-        return _mask(self._play.offer).copy()
+        return _mask(self._play.lane.offer).copy()
 
     def save(self) -> Bookmark:
         """It can be pickled, and restored in any environment of the same game."""
@@ -88,11 +95,11 @@ class GameEnv(gymnasium.Env[NDArray[np.uint8], np.int64]):
 
     def __setstate__(self, state: Info) -> None:
         vars(self).update(state)
-        self._play = Playthrough(SnapshotWorld(*self._source), np.zeros((SIZE, SIZE), np.int8))
+        self._play = _alone(SnapshotWorld(*self._source))
         self._play.restore(state["_play"])
 
     def _observe(self) -> tuple[Any, Info]:
-        info = {"levels": self._play.levels, "action_mask": self.action_masks()}
+        info = {"levels": self._play.lane.levels, "action_mask": self.action_masks()}
         return self._play.grid.astype(np.uint8), info
 
 
@@ -128,23 +135,19 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         return self._observe()
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
-        if (numbers := _checked(actions)).shape != (self.num_envs,):
+        if (given := np.asarray(actions)).shape != self._numbers.shape:
             raise PlannerError(f"step takes {self.num_envs} actions, one for each environment")
-        rewards = []
-        for play, number in zip(self._plays, numbers.tolist(), strict=True):
-            if play.status == PLAYING:
-                before = play.levels
-                play.step(CODES[number])
-            else:
-                play.restart()
-                before = play.levels
-            rewards.append(play.levels - before)
-        frames, info = self._observe()
-        ended = np.array([play.status != PLAYING for play in self._plays])
-        return frames, np.array(rewards, np.float64), ended, np.zeros(self.num_envs, np.bool_), info
+        if given.dtype.kind not in "iu":
+            raise PlannerError(BAD_ACTION)
+        self._numbers[:], before = given, self._levels
+        if (with_news := self._step_lanes()) < 0:
+            raise PlannerError(BAD_ACTION)
+        rewards = self._take_news(before) if with_news else np.zeros(self.num_envs)
+        frames, info = self._copies()
+        return frames, rewards, self._ended.copy(), np.zeros(self.num_envs, np.bool_), info
 
     def action_masks(self) -> Mask:
-        return _masks(tuple([play.offer for play in self._plays])).copy()
+        return self._masks.copy()
 
     def save(self) -> list[Bookmark]:
         return [play.save() for play in self._plays]
@@ -155,7 +158,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         return self._observe()
 
     def __getstate__(self) -> Info:
-        return vars(self) | {"_plays": self.save()}
+        return vars(self) | {"_plays": self.save(), "_step_lanes": None}
 
     def __setstate__(self, state: Info) -> None:
         vars(self).update(state)
@@ -163,17 +166,46 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
         self.restore(state["_plays"])
 
     def _open(self, world: SnapshotWorld) -> None:
-        self._grids: Grid = np.zeros((self.num_envs, SIZE, SIZE), np.int8)
-        self._plays = [Playthrough(world, grid) for grid in self._grids]
-        self._all = np.ones(self.num_envs, np.bool_)
+        count, lanes = self.num_envs, (Lane * self.num_envs)()
+        self._grids: Grid = np.zeros((count, SIZE, SIZE), np.int8)
+        self._plays = [Playthrough(world, *each) for each in zip(lanes, self._grids, strict=True)]
+        self._numbers, self._all = np.zeros(count, np.int64), np.ones(count, np.bool_)
+        addresses = ctypes.addressof(lanes), self._numbers.ctypes.data
+        self._step_lanes = functools.partial(lane_stepper(), *addresses, count)
+        self._observe()
+
+    def _take_news(self, before: NDArray[np.int64]) -> NDArray[np.float64]:
+        """Does what the native step has left, and gives the rewards."""
+        for play, number in zip(self._plays, self._numbers.tolist(), strict=True):
+            if (news := play.lane.news) and news != NOT_STEPPED:
+                play.finish_step()
+            elif news and play.lane.status == PLAYING:
+                play.step(numbered_action(number))
+            elif news:
+                play.restart()
+        restarted = self._ended
+        self._read_lanes()
+        return np.where(restarted, 0.0, self._levels - before)
+
+    def _read_lanes(self) -> None:
+        lanes = [play.lane for play in self._plays]
+        self._levels = np.array([lane.levels for lane in lanes])
+        self._ended = np.array([lane.status != PLAYING for lane in lanes])
+        self._masks = _masks(tuple([lane.offer for lane in lanes]))
 
     def _observe(self) -> tuple[Any, Info]:
-        levels = np.array([play.levels for play in self._plays])
-        info = {"levels": levels, "action_mask": self.action_masks()}
-        return self._grids.astype(np.uint8), info | {
-            "_levels": self._all,
-            "_action_mask": self._all,
-        }
+        self._read_lanes()
+        return self._copies()
+
+    def _copies(self) -> tuple[Any, Info]:
+        """The masks are large, so they are shared, and cannot be written to."""
+        info = {"levels": self._levels.copy(), "action_mask": self._masks}
+        info["_levels"] = info["_action_mask"] = self._all
+        return self._grids.view(np.uint8).copy(), info
+
+
+def _alone(world: SnapshotWorld) -> Playthrough:
+    return Playthrough(world, Lane(), np.zeros((SIZE, SIZE), np.int8))
 
 
 def _open_world(
@@ -187,14 +219,6 @@ def _spaces() -> tuple[Any, Any]:
     return spaces.Box(0, 15, (SIZE, SIZE), np.uint8), spaces.Discrete(ACTION_COUNT)
 
 
-def _checked(actions: Any) -> NDArray[np.int64]:
-    numbers = np.asarray(action_number(actions) if isinstance(actions, Action) else actions)
-    listed = numbers.ravel().tolist()
-    if numbers.dtype.kind not in "iu" or not 0 <= min(listed) <= max(listed) < ACTION_COUNT:
-        raise PlannerError(f"an action is a whole number from 0 to {ACTION_COUNT - 1}")
-    return numbers
-
-
 @functools.cache
 def _mask(offer: int) -> Mask:
     mask, offered = np.zeros(ACTION_COUNT, np.int8), unpack_offer(offer)
@@ -205,7 +229,9 @@ def _mask(offer: int) -> Mask:
 
 @functools.lru_cache(maxsize=16)
 def _masks(offers: tuple[int, ...]) -> Mask:
-    return np.array([_mask(offer) for offer in offers])
+    masks = np.array([_mask(offer) for offer in offers])
+    masks.flags.writeable = False
+    return masks
 
 
 gymnasium.register(

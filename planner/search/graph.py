@@ -120,7 +120,7 @@ class Graph:
 
     def edges(self, node: NodeId) -> Iterator[tuple[Action, NodeId]]:
         """Those that are known, in the order of their finding."""
-        return reversed([(ACTIONS[edge.action], edge.target) for edge in self._edges(node)])
+        yield from reversed([(ACTIONS[edge.action], edge.target) for edge in self._edges(node)])
 
     def frames_of(self, node: NodeId, action: Action) -> int:
         """The length of a known edge's animation."""
