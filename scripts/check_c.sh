@@ -20,4 +20,4 @@ export LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=lib
 exec .venv/bin/python -m pytest --capture=sys "$@" \
   tests/test_compiled_{operations,programs}.py tests/test_search_parts.py \
   tests/test_compiled_games.py tests/test_proofs.py::test_merged_clicks_lead_where_all_clicks_lead \
-  -k "not fault"
+  tests/test_environment.py::test_plays_that_share_a_machine_each_match_the_toolkit -k "not fault"

@@ -74,6 +74,36 @@ def test_the_vector_environment_matches_workers_of_the_single_one():
     assert endings
 
 
+@pytest.mark.parametrize("name", PAR_ROUTES)
+def test_plays_that_share_a_machine_each_match_the_toolkit(name):
+    env, chance = GameVectorEnv(name, 3), random.Random(name)
+    sessions = [LocalSession(find_game(name)) for _ in range(3)]
+    for _ in range(300):
+        actions = [
+            RESET if chance.random() < 0.03 else random_action(each.last, chance)
+            for each in sessions
+        ]
+        if chance.random() < 0.1:
+            saved = env.save()
+            env.step([1, 2, 3])
+            env.restore(saved)
+        frames = env.step([*map(action_number, actions)])[0]
+        for index, action in enumerate(actions):
+            if sessions[index].last.status in (Status.DEAD, Status.WON):
+                sessions[index] = LocalSession(find_game(name))
+            else:
+                sessions[index].step(action)
+        assert np.array_equal(frames, [each.last.grid for each in sessions])
+
+
+def test_an_action_that_never_ends_is_left_out(write_game):
+    env = GameVectorEnv(write_game(on_step="while me.x == 1 and move < 0: pass"), 2)
+    before = env.step([4, 4])[0]
+    with pytest.warns(UserWarning, match="left out"):
+        after, rewards, *_ = env.step([3, 4])
+    assert np.array_equal(before[0], after[0]) and list(rewards) == [0, 1]
+
+
 @pytest.mark.parametrize("action", [-1, 4104, 1.5, "up"])
 def test_a_bad_action_gets_one_line(action):
     with pytest.raises(PlannerError, match="from 0 to 4103"):

@@ -24,6 +24,7 @@ from planner.learning.playthrough import (
     Playthrough,
     lane_stepper,
     numbered_action,
+    open_plays,
 )
 from planner.learning.playthrough import action_number as action_number
 from planner.results.exports.palette import picture
@@ -168,7 +169,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
     def _open(self, world: SnapshotWorld) -> None:
         count, lanes = self.num_envs, (Lane * self.num_envs)()
         self._grids: Grid = np.zeros((count, SIZE, SIZE), np.int8)
-        self._plays = [Playthrough(world, *each) for each in zip(lanes, self._grids, strict=True)]
+        self._plays = open_plays(world, list(lanes), self._grids)
         self._numbers, self._all = np.zeros(count, np.int64), np.ones(count, np.bool_)
         addresses = ctypes.addressof(lanes), self._numbers.ctypes.data
         self._step_lanes = functools.partial(lane_stepper(), *addresses, count)
@@ -205,7 +206,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
 
 
 def _alone(world: SnapshotWorld) -> Playthrough:
-    return Playthrough(world, Lane(), np.zeros((SIZE, SIZE), np.int8))
+    return open_plays(world, [Lane()], np.zeros((1, SIZE, SIZE), np.int8))[0]
 
 
 def _open_world(

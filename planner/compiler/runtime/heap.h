@@ -78,6 +78,20 @@ INLINE bool is_permanent(Value v) { return (Value *)v < heap.history; }
 // Scratch memory, which lasts until the next snapshot or rewind.
 INLINE void *scratch(int64_t size) { return data_of(new_bytes(size)); }
 
+// collector.c
+// XOR turns the old word into the new one and back, so one record serves both ways.
+typedef struct __attribute__((packed)) {
+    uint32_t offset;
+    Value flipped;
+} Change;
+
+void condemn(Value *start, Value *end);
+bool move_survivors(Value *limit);
+size_t most_changes(void);
+size_t list_changes(Change *changes);
+void flip_words(const Change *changes, size_t count);
+void rewind_all(void);
+
 // snapshot.c
 typedef struct Snapshot Snapshot;
 EXPORT Snapshot *snapshot_save(void);

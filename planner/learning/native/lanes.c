@@ -1,17 +1,15 @@
 // Steps several compiled games in one call. playthrough.py mirrors the structure.
 #include "game.h"
 
-#include <string.h>
-
 enum { CLICK = 6, FIRST_CLICK = 8, ACTION_COUNT = FIRST_CLICK + FRAME_CELLS };
-enum { STEPS_BETWEEN_SNAPSHOTS = 32 }; // Only a snapshot collects the garbage.
 
 // What is left for Python to do.
-enum { NOTHING, NOT_STEPPED, HAS_CLEARED, HAS_CHANGED, WAS_REFUSED };
+enum { NOTHING, NOT_STEPPED, HAS_CLEARED, HAS_CHANGED, WAS_REFUSED, WAS_LOST };
 
 // One play of a game.
 typedef struct {
-    const Game *game; // NULL if it runs in the interpreter.
+    bool (*step)(void *branch, int action, int8_t *grid, Outcome *outcome); // NULL if interpreted.
+    void *branch;
     int8_t *grid;
     uint16_t *actions; // Those since the start.
     int32_t count, room, status, levels;
@@ -20,17 +18,14 @@ typedef struct {
 } Lane;
 
 static int step(Lane *lane, int number) {
-    if (!lane->game || lane->status != STATUS_PLAYING || lane->count == lane->room)
+    if (!lane->step || lane->status != STATUS_PLAYING || lane->count == lane->room)
         return NOT_STEPPED;
     int action = number < FIRST_CLICK ? number : CLICK | (number - FIRST_CLICK) << 3;
     lane->actions[lane->count++] = action;
-    void *snapshot = lane->count % STEPS_BETWEEN_SNAPSHOTS ? NULL : lane->game->save();
-    if (snapshot) lane->game->release(snapshot);
     Outcome outcome;
-    lane->game->step(action, true, &outcome);
-    if (outcome.status >= STATUS_RAISED)
-        return outcome.status == STATUS_RAISED ? NOTHING : WAS_REFUSED;
-    memmove(lane->grid, outcome.frame, FRAME_CELLS);
+    if (!lane->step(lane->branch, action, lane->grid, &outcome))
+        return outcome.status == STATUS_REFUSED ? WAS_REFUSED : WAS_LOST;
+    if (outcome.status == STATUS_RAISED) return NOTHING;
     bool is_same =
         !outcome.status && outcome.levels == lane->levels && outcome.available == lane->offer;
     int news = outcome.levels > lane->levels ? HAS_CLEARED : is_same ? NOTHING : HAS_CHANGED;
