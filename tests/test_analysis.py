@@ -1,72 +1,24 @@
 """Distances, best actions and fatal actions, against brute force on the unmodified games."""
 
-import copy
 import json
-import random
 from itertools import chain
 
 import numpy as np
 import pytest
+from brute_force import BruteForce, judge_advice
 from pars import PAR_ROUTES, keys
 
 import planner
-from planner.actions import CLICK, UNDO, Action
+from planner.actions import Action
 from planner.analysis.adviser import Adviser
-from planner.checking.entry import EnteredLevel, FreshPlay
-from planner.worlds.catalog.lookup import find_game
 
 SHOVE = keys("URDR")
 
 
-class BruteForce:
-    """Over the sprites, which are all the state that these games have."""
-
-    def __init__(self, game, routes):
-        self.entry, self.known = EnteredLevel(game, 0, tuple(routes)), {}
-        offered = FreshPlay(self.entry).game._available_actions
-        self.moves = [Action(number) for number in offered if number not in (CLICK, UNDO.id)]
-        cells = (14, 31, 48)
-        self.moves += [Action(CLICK, x, y) for x in cells for y in cells if CLICK in offered]
-
-    def after(self, play, *actions):
-        play = copy.deepcopy(play)
-        for action in actions:
-            play.step(action)
-        return play
-
-    def distance(self, play):
-        layer, seen, depth = [play], set(), 0
-        while layer and not any(each.game._score > self.entry.index for each in layer):
-            fresh = {self.key(each): each for each in layer if not each.lost}
-            layer = [
-                self.after(e, move)
-                for k, e in fresh.items()
-                if k not in seen
-                for move in self.moves
-            ]
-            seen, depth = seen | fresh.keys(), depth + 1
-        return depth if layer else None
-
-    def key(self, play):
-        sprites = play.game.current_level.get_sprites()
-        return tuple((s.x, s.y, s.is_visible, s.pixels.tobytes()) for s in sprites)
-
-
-@pytest.mark.parametrize("name", ["floe-v1", "lamp-v1", "maze-v1", "push-v1"])
+@pytest.mark.parametrize("name", PAR_ROUTES)
 def test_exact_advice_agrees_with_brute_force(name):
-    game, chance = find_game(name), random.Random(0)
-    brute, start = BruteForce(game, []), FreshPlay(EnteredLevel(game, 0))
-    walks = [tuple(chance.choices(brute.moves, k=length)) for length in (0, 2, 5)]
-    walks = [
-        walk
-        for walk in walks
-        if not (end := brute.after(start, *walk)).game._score and not end.lost
-    ]
-    for walk, advice in zip(walks, Adviser(game, 0).advise([], walks, [], 400_000), strict=True):
-        here = brute.after(start, *walk)
-        assert advice.is_proved and advice.distance == brute.distance(here)
-        for action in advice.best:
-            assert brute.distance(brute.after(here, action)) == advice.distance - 1
+    judged = set(judge_advice(name, 0, count=2, longest=5, steps=400_000))
+    assert ("exact", True) in judged <= {("exact", True), ("dead end", True)}
 
 
 @pytest.fixture
@@ -81,8 +33,8 @@ def shoved(tmp_path, cli):
 
 def test_a_play_gets_its_fatal_action_and_its_losses(shoved):
     [level] = planner.analyse(shoved).levels
-    brute, start = BruteForce(find_game("push"), []), FreshPlay(EnteredLevel(find_game("push"), 0))
-    fatal = next(n for n in range(9) if not brute.distance(brute.after(start, *SHOVE[:n])))
+    brute = BruteForce("push-v1")
+    fatal = next(n for n in range(9) if not brute.distance(brute.after(brute.start, *SHOVE[:n])))
     assert (level.fatal_action, level.is_fatal_proved) == (fatal, True)
     assert sum(position.lost for position in level.positions) == len(SHOVE) + 1
 

@@ -17,11 +17,12 @@ from planner.worlds.toolkit import LocalSession
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-def test_the_examples_of_the_api_page_run(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["api.md", "environment.md"])
+def test_the_examples_of_a_page_run(tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"```python\n(.*?)```", (DOCS / "api.md").read_text(), re.DOTALL)
-    exec("\n".join(examples), {"__name__": "example"})
-    assert (tmp_path / "best.html").exists()
+    examples = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+    exec("\n".join(examples), made := {"__name__": "example"})
+    assert made["frames"].size
 
 
 def test_the_study_runs(tmp_path, capsys):
@@ -76,3 +77,18 @@ def test_a_heuristic_that_raises_is_named(write_game, games_dir, tmp_path):
     settings = planner.Settings(steps=500, heuristic=lambda frame: 1 / 0)
     [solution] = planner.solve(out=tmp_path, games_dir=games_dir, settings=settings).solutions
     assert solution.stop == "failed" and "ZeroDivisionError" in solution.detail
+
+
+def test_the_simulator_takes_ids_and_gives_frames_that_may_be_written_to():
+    level = Simulator("maze", [[action.id for action in PAR_ROUTES["maze-v1"][0]]])
+    start = level.observation.grid.copy()
+    level.observation.grid[:] = 0
+    level.step(np.int64(4))
+    level.restart()
+    assert np.array_equal(level.observation.grid, start)
+
+
+@pytest.mark.parametrize("routes", [[[9]], [[(6, 70, 1)]], [["left"]], [[]], [4, 4], [[6]]])
+def test_a_bad_route_gets_one_line(routes):
+    with pytest.raises(PlannerError, match=r"^[^\n]+$"):
+        Simulator("maze", routes)

@@ -105,7 +105,7 @@ def test_a_crash_comes_with_its_line_and_the_fewest_actions(write_game, fault, a
 
 def test_a_line_that_never_ran_overrules_the_model(write_game, monkeypatch):
     monkeypatch.setattr("planner.checking.examiner.MODEL_SECONDS", 30)
-    secret = "        if self._action_count == 999:\n            self.lit.clear()\n"
+    secret = "        if self._action_count == 99_999:\n            self.lit.clear()\n"
     game = write_game(
         "lamp-v1", LIGHTS.replace("        if not self.lit", f"{secret}        if not self.lit")
     )

@@ -126,3 +126,17 @@ def test_solve_shortens_the_stored_routes_of_a_won_game(write_game, games_dir, t
         out=tmp_path, games_dir=games_dir, settings=Settings(steps=2000)
     ).solutions
     assert ([len(route) for route in won.routes], won.stop) == ([2, 3, 4], Stop.WON)
+
+
+def test_a_prefix_that_is_abandoned_is_named(safe):
+    kept, left = (search(safe, prefix=p, heuristic=wrong_keys) for p in (ROUTE[:3], keys("U") * 30))
+    assert [any("prefix" in note for note in each.notes) for each in (kept, left)] == [False, True]
+
+
+def test_shorten_keeps_the_games_seed(write_game, games_dir, tmp_path):
+    save_run(tmp_path / "a", write_game(), [keys("LLRR")], seed=7)
+    settings = Settings(seconds=None, steps=STEPS)
+    run = planner.shorten(
+        tmp_path / "a", out=tmp_path / "b", games_dir=games_dir, settings=settings
+    )
+    assert [(each.seed, each.routes) for each in run.solutions] == [(7, [keys("RR")])]

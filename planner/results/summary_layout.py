@@ -15,7 +15,10 @@ FIGURE_MARKS = {".svg": rb"<svg", ".pdf": rb"^%PDF", ".png": rb"^\x89PNG"}
 FIGURES = "levels", "ratio", "score", "proven"
 
 
-def lay_out_summary(summary: Summary, form: Format = Format.TABLE) -> str:
+def lay_out_summary(summary: Summary, form: Format | str = Format.TABLE) -> str:
+    if form not in Format:
+        raise PlannerError(f"no format {form!r}; there are {', '.join(Format)}")
+    form = Format(form)
     if form is Format.JSON:
         groups = [_as_data(group) for group in summary.groups]
         return json.dumps({"groups": groups, "problems": summary.problems}, indent=2)

@@ -15,7 +15,7 @@ import numpy as np
 from planner.actions import Grid
 from planner.errors import PlannerError
 from planner.findings import Clear, Unsolved
-from planner.results.analysis import LevelAnalysis, analyse_play, load_analysis
+from planner.results.analysis import STEPS, LevelAnalysis, analyse_play, load_analysis
 from planner.results.best_routes import RouteSource
 from planner.results.efficiency import shortest_known
 from planner.results.exports.footage import Take, confirmed, film
@@ -29,7 +29,7 @@ from planner.worlds.catalog.lookup import Catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.supervision import supervised
 
-MOST_ANALYSED, LONGEST_ANALYSED, QUICK_STEPS = 3, 500, 40_000
+MOST_ANALYSED, LONGEST_ANALYSED, LEAST_STEPS = 3, 500, 50_000
 
 
 @dataclass
@@ -137,10 +137,11 @@ def analyse_some(entries: Sequence[ReportedGame], catalog: Catalog) -> None:
     others = [entry.solution for entry in entries]
     for entry in wanted[:MOST_ANALYSED]:
         if sum(map(len, entry.waste)) <= LONGEST_ANALYSED:
+            steps = max(STEPS // len(entry.waste), LEAST_STEPS)
             game = catalog.find(entry.solution.game_id)
             with suppress(PlannerError):
                 entry.analysis, _ = supervised(
-                    partial(analyse_play, game, entry.solution, others, QUICK_STEPS)
+                    partial(analyse_play, game, entry.solution, others, steps)
                 )
 
 
