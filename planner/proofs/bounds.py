@@ -1,5 +1,6 @@
 """Breadth-first search over exact states. Each layer that has no clear raises a lower bound."""
 
+import math
 from contextlib import suppress
 
 from planner.actions import Route
@@ -21,7 +22,9 @@ class LowerBound:
         self.is_exhausted = False
         self.space = StateSpace(game, question)
         self._known, self._rehearsed = known, 0
-        self._next = self._layer_end = self._depth = self._expansions = 0
+        self._next = self._layer_end = self._expansions = 0
+        self._layers: list[int] = []
+        """The count of states at each depth, up to the one that is being expanded."""
 
     @property
     def steps(self) -> int:
@@ -38,6 +41,15 @@ class LowerBound:
     @property
     def layer_work(self) -> float:
         return (self._layer_end - self._next) * self.work / max(self._expansions, 1)
+
+    def work_needed(self, shorter_than: int) -> float:
+        """If the layers go on growing by the same power of their depth."""
+        layers, depth = self._layers, len(self._layers)
+        if depth < 3:
+            return math.inf
+        power = math.log(layers[-1] / layers[-3]) / math.log(depth / (depth - 2))
+        ahead = (layers[-1] * (later / depth) ** power for later in range(depth + 1, shorter_than))
+        return self.layer_work + sum(ahead) * self.work / self._expansions
 
     @property
     def open_share(self) -> float:
@@ -68,13 +80,15 @@ class LowerBound:
     def _expand(self) -> None:
         space = self.space
         if not len(space):
-            self._next, self._layer_end, self._depth = space.state_after(()), 1, 0
-        for action, target in space.expand(self._next):
+            self._next, self._layer_end, self._layers = space.state_after(()), 1, [1]
+        is_last = len(self._layers) + 1 == len(self._known)
+        for action, target in space.expand(self._next, only_clears=is_last):
             if target == CLEARED:
                 self.route = *space.route_to(self._next), unpack_action(action)
                 return
         self._next += 1
         if self._next == self._layer_end:
-            self._layer_end, self._depth = len(space), self._depth + 1
-            self.least = max(self.least, self._depth + 1)
-            self.is_exhausted = self._next == len(space)
+            self.least = max(self.least, len(self._layers) + 1)
+            self.is_exhausted = self._next == len(space) and not is_last
+            self._layer_end = len(space)
+            self._layers.append(len(space) - self._next)

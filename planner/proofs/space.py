@@ -82,12 +82,18 @@ class StateSpace:
                 found.append(self._add_given(last := route, *way[-1]))
         return found
 
-    def expand(self, state: State) -> list[tuple[int, State]]:
-        """Each move that differs, as a packed action and where it leads."""
+    def expand(self, state: State, only_clears: bool = False) -> list[tuple[int, State]]:
+        """Each move that differs, as a packed action and where it leads.
+
+        With `only_clears` no state is added, which saves the memory of a search's largest layers.
+        """
         with self._emptied_if_refined():
             self._reach(state)
             moves = self._game.moves(self.rules)
             self._audit(moves)
+        if only_clears and state not in self._given:
+            self._snapshot_bytes -= sys.getsizeof(self._snapshots.pop(state))
+        moves = [move for move in moves if move[2] == CLEARS] if only_clears else moves
         return [(move[1], self._target(state, *move)) for move in moves]
 
     def route_to(self, state: State) -> Route:

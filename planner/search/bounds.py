@@ -8,6 +8,9 @@ from planner.search.context import GameContext
 from planner.search.routes import Routes
 from planner.worlds.protocol import Proof, Prover
 
+DOUBT = 16
+"""A proof that seems out of reach may slow its growth, so it gets 1 / DOUBT as much work."""
+
 
 class Bounds:
     """A proof holds for one way into its level, so it begins anew when an earlier route changes."""
@@ -36,7 +39,7 @@ class Bounds:
         return True
 
     def _estimate(self, index: int, left: float) -> float | None:
-        """The work that is still needed, if the layers grow no further."""
+        """The work that is still needed, or None if it is not worth any."""
         routes, gap = self._routes.actions(), self._routes.gap(index)
         if not (self._prover and gap and self._routes.is_chosen(index)):
             self._proofs.pop(index, None)
@@ -47,7 +50,8 @@ class Bounds:
             return 0.0
         if proof is None or proof.layer_work > left:
             return None
-        return proof.work + proof.layer_work * gap
+        without_growth = proof.work + proof.layer_work * gap
+        return min(proof.work_needed(len(routes[index])), DOUBT * without_growth)
 
     def _advance(self, index: int, until: float) -> None:
         assert self._prover
@@ -67,10 +71,11 @@ class Bounds:
             self._routes.offer(index, proof.route)
         if proof.is_done(len(routes[index])):
             self._proofs[index] = routes[:index], None
-        self._make_room()
+        self._make_room(index)
 
-    def _make_room(self) -> None:
+    def _make_room(self, favourite: int) -> None:
+        """The largest proof is given up, but the one at work only if it is too large alone."""
         sizes = {index: proof.size for index, (_, proof) in self._proofs.items() if proof}
         if sum(sizes.values()) > self._context.memory.room_for_proofs:
-            largest = max(sizes, key=sizes.__getitem__)
+            largest = max(sizes, key=lambda index: (index != favourite, sizes[index]))
             self._proofs[largest] = self._proofs[largest][0], None

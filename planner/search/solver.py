@@ -29,6 +29,8 @@ CLOSING_SHARE = 0.1
 CLOSING_PATIENCE = 1000
 """A route is then set aside when it has had this much fruitless work, times its length squared."""
 PATIENCE_BEFORE_PROOFS = 200
+PROOF_TURN = 4 * TURN
+"""Past that patience routes seldom shrink, so proofs get most of a won game's budget."""
 PROOF_SHARE = 0.025
 """The most of the work that proofs get while a level still stands."""
 LAST_SHORTENING = 2_000_000
@@ -95,18 +97,23 @@ class Solver:
         asked = self._settings.shorten_only or self._settings.level
         until = meter.work + (math.inf if asked else LAST_SHORTENING * len(routes))
         while meter.work < until and routes.shorten(TURN, PATIENCE_BEFORE_PROOFS):
+            self._prove_a_little()
             self._make_room(None)
         routes.adopt()
-        while (meter.work < until + bounds.spent and routes.shorten(TURN)) | bounds.work(
-            TURN, meter.work_left
-        ):
+        is_busy = True
+        while is_busy:
+            is_busy = meter.work < until + bounds.spent and routes.shorten(TURN)
+            is_busy |= bounds.work(PROOF_TURN, meter.work_left)
             self._make_room(None)
 
     def _close(self) -> bool:
         """One turn of what the end of the budget is kept for. False if nothing needs it."""
-        allowed = PROOF_SHARE * self._meter.work - self._bounds.spent
-        has_proved = allowed > 0 and self._bounds.work(TURN / 2, allowed)
+        has_proved = self._prove_a_little()
         return self._routes.shorten(TURN, CLOSING_PATIENCE) or has_proved
+
+    def _prove_a_little(self) -> bool:
+        allowed = PROOF_SHARE * self._meter.work - self._bounds.spent
+        return allowed > 0 and self._bounds.work(TURN / 2, allowed)
 
     def _clear_levels(self) -> Stop:
         settings, routes, failures = self._settings, self._routes, 0

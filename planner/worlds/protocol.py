@@ -106,6 +106,9 @@ class Proof(Protocol):
 
     def is_done(self, shorter_than: float) -> bool: ...
 
+    def work_needed(self, shorter_than: int) -> float:
+        """A guess at what it takes until `is_done`."""
+
     def advance(self) -> None:
         """By one state. Raises `Refusal` if the game turns out to allow no proof."""
 
