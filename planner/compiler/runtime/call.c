@@ -54,14 +54,14 @@ INLINE Value try_function(Function *function, int count, Value *arguments, Value
     return bind(function, count, arguments, names, bound_to) ? enter(function, bound_to) : 0;
 }
 
-static Value call_function(Function *function, int count, Value *arguments, Value names) {
+static NOINLINE Value call_function(Function *function, int count, Value *arguments, Value names) {
     Value result = try_function(function, count, arguments, names);
     if (result) return result;
     if (function->code->is_library) refuse("a built-in function with such arguments");
     raise_error(CLASS_TYPE_ERROR);
 }
 
-static Value call_foreign(Value callee, int count, Value *arguments, Value names) {
+static NOINLINE Value call_foreign(Value callee, int count, Value *arguments, Value names) {
     Function *shortcut = (Function *)((Foreign *)callee)->shortcut;
     Value plain[MOST_PARAMETERS];
     if (UNLIKELY(rules) && count <= MOST_PARAMETERS) {
@@ -73,14 +73,14 @@ static Value call_foreign(Value callee, int count, Value *arguments, Value names
                                                : host_call(callee, count, arguments, names);
 }
 
-static Value call_on(Value callee, Value self, int count, Value *arguments, Value names) {
+static NOINLINE Value call_on(Value callee, Value self, int count, Value *arguments, Value names) {
     Value few[16], *all = count < 16 ? few : scratch((count + 1) * sizeof(Value));
     all[0] = self;
     for (int i = 0; i < count; i++) all[i + 1] = arguments[i];
     return call_with_keywords(callee, count + 1, all, names);
 }
 
-static Value construct(Value cls, int count, Value *arguments, Value names) {
+static NOINLINE Value construct(Value cls, int count, Value *arguments, Value names) {
     static const Lookup *constructors[MOST_CLASSES];
     Value id = ((Class *)cls)->id;
     const Lookup **constructor = &constructors[int_of(id)];
@@ -93,6 +93,12 @@ static Value construct(Value cls, int count, Value *arguments, Value names) {
     return made;
 }
 
+static NOINLINE Value call_instance(Value callee, int count, Value *arguments, Value names) {
+    Value method = bound(special_method(callee, NAME("__call__")), CLASS_TYPE_ERROR);
+    return call_on(method, callee, count, arguments, names);
+}
+
+// No case is inlined, so that none pays for the stack frame of another.
 Value call_with_keywords(Value callee, int count, Value *arguments, Value names) {
     switch (kind_of(callee)) {
     case KIND_FUNCTION: return call_function((Function *)callee, count, arguments, names);
@@ -102,10 +108,7 @@ Value call_with_keywords(Value callee, int count, Value *arguments, Value names)
         Method *method = (Method *)callee;
         return call_on(method->function, method->self, count, arguments, names);
     }
-    default: {
-        Value method = bound(special_method(callee, NAME("__call__")), CLASS_TYPE_ERROR);
-        return call_on(method, callee, count, arguments, names);
-    }
+    default: return call_instance(callee, count, arguments, names);
     }
 }
 

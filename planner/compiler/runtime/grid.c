@@ -153,6 +153,12 @@ INLINE void copy_row(char *to, int to_stride, const char *from, int from_stride,
     }
 }
 
+// By far the commonest case: rows of single bytes that lie side by side.
+INLINE void copy_colours(Grid to, Grid from) {
+    for (; to.rows--; to.data += to.row_stride, from.data += from.row_stride)
+        copy_bytes(to.data, from.data, to.columns);
+}
+
 // The two have one shape, and do not overlap.
 void copy_grid(Grid to, Grid from) {
     if (!cell_count(to)) return;
@@ -160,6 +166,9 @@ void copy_grid(Grid to, Grid from) {
     if (is_dense(to) && to.columns > 1 && (is_uniform || is_dense(from)))
         to.columns *= to.rows, to.rows = 1;
     if (to.columns == 1) to = transposed(to), from = transposed(from);
+    if (to.dtype == CLASS_INT8 && from.dtype == CLASS_INT8 && to.column_stride == 1 &&
+        from.column_stride == 1)
+        return copy_colours(to, from);
     for (int row = 0; row < to.rows; row++) {
         if (to.dtype != from.dtype)
             convert_row(to, from, row);

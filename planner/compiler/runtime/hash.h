@@ -1,7 +1,7 @@
 // The quick cases of CPython's hash. hash.c has the others.
 #pragma once
 
-#include "value.h"
+#include "containers.h"
 
 #define MODULUS (((int64_t)1 << 61) - 1)
 #define PRIME_1 11400714785074694791u
@@ -27,9 +27,15 @@ INLINE int64_t end_tuple(uint64_t sum, int64_t count) {
 int64_t hash_slowly(Value v);
 Value hash_value(Value v);
 
-INLINE int64_t hash_of(Value v) {
+// Of an int or a pair.
+INLINE int64_t hash_word(Value v) {
     if (is_int(v)) return hash_int(int_of(v));
-    if (!is_pair(v)) return hash_slowly(v);
     uint64_t sum = add_item(PRIME_5, never_minus_one(int_of(first_of(v))));
     return end_tuple(add_item(sum, never_minus_one(int_of(second_of(v)))), 2);
+}
+
+INLINE int64_t hash_of(Value v) {
+    if (is_int(v) || is_pair(v)) return hash_word(v);
+    bool is_hashed = is_kind(v, KIND_STRING) && as_string(v)->hash != -1;
+    return is_hashed ? as_string(v)->hash : hash_slowly(v);
 }

@@ -81,7 +81,21 @@ static bool would_crowd(Value set, int64_t more) {
     return (int_of(as_set(set)->fill) + more) * 5 >= (int64_t)mask_of(set) * 3;
 }
 
-Value set_has(Value set, Value key) { return BOOL(*find(set, key)); }
+static NOINLINE Value has_slowly(Value set, Value key) { return BOOL(*find(set, key)); }
+
+// Most searches end in the first run of places, among words that need no call to compare.
+Value set_has(Value set, Value key) {
+    bool is_hashed = is_kind(key, KIND_STRING) && as_string(key)->hash != -1;
+    if (!is_hashed && !is_pair(key) && !is_int(key)) return has_slowly(set, key);
+    uint64_t i = (is_hashed ? as_string(key)->hash : hash_word(key)) & mask_of(set);
+    Value *place = places(set) + i,
+          *last = place + (i + LINEAR_PROBES <= mask_of(set)) * LINEAR_PROBES;
+    for (; place <= last; place++) {
+        if (!*place || *place == key) return BOOL(*place);
+        if (*place == REMOVED_KEY || !compare_as_words(*place, key)) break;
+    }
+    return has_slowly(set, key);
+}
 
 void set_add(Value v, Value key) {
     Set *set = as_set(v);

@@ -9,8 +9,10 @@ static struct {
 } table;
 
 static uint64_t text_hash(const char *text, int64_t size) {
-    uint64_t hash = size;
-    for (int64_t i = 0; i < size; i++) hash = (hash ^ (uint8_t)text[i]) * 0x100000001b3;
+    uint64_t hash = size, word;
+    int64_t i = 0;
+    for (; i + 8 <= size; i += 8) memcpy(&word, text + i, 8), hash = mix(hash, word);
+    for (; i < size; i++) hash = (hash ^ (uint8_t)text[i]) * 0x100000001b3;
     return mix(hash, 0);
 }
 
