@@ -48,7 +48,6 @@ MECHANISMS = (
         "regions",
         "sweeps",
         "doubts",
-        "macros",
         "climbing",
         "roam",
         "blind",

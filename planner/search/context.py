@@ -6,7 +6,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 
-from planner.actions import Action, Route
+from planner.actions import Route
 from planner.findings import Settings
 from planner.goals.learner import GoalLearner
 from planner.parts import GOALS, PLAY_ONLY, make_models
@@ -34,10 +34,10 @@ class GameContext:
         self.ranker = Ranker()
         self.may_skip = self.uses("skipping")
         self.last_route: Route = ()
+        self.last_winner = ""
+        """The method that won the last level that took some work."""
         self.recording_keys: frozenset[int] = frozenset()
         """Keys that were found to change what the frame does not show."""
-        self.macros: dict[frozenset[Action], Route] = {}
-        """By their clicks, the latest last."""
         self.notes: list[str] = []
         self._favour: dict[tuple[str, str], float] = defaultdict(lambda: 1.0)
 

@@ -122,10 +122,6 @@ class Graph:
         """Those that are known, in the order of their finding."""
         yield from reversed([(ACTIONS[edge.action], edge.target) for edge in self._edges(node)])
 
-    def frames_of(self, node: NodeId, action: Action) -> int:
-        """The length of a known edge's animation."""
-        return next((e.frames for e in self._edges(node) if ACTIONS[e.action] == action), 0)
-
     def route_to(self, node: NodeId) -> Route:
         """The actions that really reached it."""
         return _unpacked(

@@ -14,7 +14,6 @@ from planner.search.alternation import Alternation, Entry
 from planner.search.context import GameContext
 from planner.search.graph import Lens
 from planner.search.lineup import Lineup
-from planner.search.macros import find_macros
 from planner.search.parallel import Forks
 from planner.search.queues import Queue, Script
 from planner.search.structures import ROOT, WIDEST
@@ -91,7 +90,6 @@ class LevelSearch:
         """Let the beliefs hear how the level ended. Returns the guess that fits best."""
         graph = self.graph
         graph.play(route)
-        self._context.macros.update((frozenset(each), each) for each in find_macros(graph, route))
         if self.lineup.signals.is_informed() and not self.lineup.signals.guessed:
             return None
         frames = [graph.grid(graph.play(route[:-1])), graph.finished()]

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from planner.actions import CLICK, Action, Grid, Route
+from planner.actions import Grid, Route
 from planner.goals.goal import Goal
 from planner.models.guessing import GuessingModel
+from planner.models.model import Model
 from planner.search.alternation import Alternation, Entry
 from planner.search.context import GameContext
 from planner.search.graph import Graph
@@ -23,16 +24,17 @@ FIRST_REVIEW = 20_000
 FIRST_STATES = 1000
 INFORMED_REVIEW = 80_000
 """The same, where the game's own win check tells states apart."""
+EARLY_REVIEW = 5000
+"""The same, after a level that a model won. Models plan toward the guesses."""
 REVIEW_GROWTH = 4
 SAMPLE = 150
 """The frames that goals are guessed from."""
-MOST_GUESSES, MOST_MACROS = 3, 8
+MOST_GUESSES = 3
 FRAME_FACTS = Family.PLACE | Family.AMOUNT | Family.TILE
 WEIGHTS = {
     "breadth": 0.15,
     "doubts": 0.25,
     "climbing": 1.0,
-    "macros": 1.0,
     "roam": 6.0,
     "blind": 0.1,
     "encore": 4.0,
@@ -44,7 +46,7 @@ GUESS_WEIGHT = 2.0
 MODEL_WEIGHT = 3.0
 """A model that does not fit the level ends at once."""
 PUZZLED_WEIGHT = 2.5
-"""Of blind play, once a graph of the level has run dry or hardly grows."""
+"""Of blind play, if it won the last level, or a graph has run dry or hardly grows."""
 STEPS_A_STATE, FEW_STATES = 25, 40
 
 
@@ -56,13 +58,16 @@ class Lineup:
     ) -> None:
         self._graph, self._context = graph, context
         self.signals = Signals(graph, context.settings.heuristic, context.chance)
-        self._began, self._review_at = graph.meter.work, float(FIRST_REVIEW)
+        self._trusts_models = context.last_winner in self._planning_models()
+        self._began = graph.meter.work
+        self._review_at = float(EARLY_REVIEW if self._trusts_models else FIRST_REVIEW)
         has_sprites = graph.stage.insight and graph.stage.insight.places
         self._facts = Family.OWN | Family.AMOUNT if has_sprites else FRAME_FACTS
         self._has_snapshots = graph.stage.save() is not None
         self.alternation = Alternation(graph, self._queue("breadth"), spent)
         self._blind = Entry("blind", Queue(graph, "blind"), WEIGHTS["blind"])
-        self._is_puzzled, self._first_step = puzzled, graph.meter.budget.steps
+        self._is_puzzled = puzzled or context.last_winner == "blind"
+        self._first_step = graph.meter.budget.steps
         self._add(self._unguided())
         for signal in filter(None, (self.signals.own, self.signals.win_check)):
             self._add(self._toward(signal))
@@ -77,7 +82,8 @@ class Lineup:
         """False once the graph is exhausted."""
         if self.work >= self._review_at and not self.alternation.is_exhausted:
             self._review_at *= REVIEW_GROWTH
-            if self.work >= INFORMED_REVIEW or not self.signals.is_informed():
+            is_due = self._trusts_models or self.work >= INFORMED_REVIEW
+            if is_due or not self.signals.is_informed():
                 self.review()
         self._blind.weight = PUZZLED_WEIGHT if self._is_stuck() else WEIGHTS["blind"]
         return self.alternation.take_turn()
@@ -101,6 +107,8 @@ class Lineup:
             nodes.append(node := dict(graph.edges(node)).get(action, node))
         finders = [turns.finder_of(node) for node in nodes if node > ROOT + len(graph) / 20]
         self._context.reward([*finders, turns.current], turns.entries, self.work)
+        if self.work > EARLY_REVIEW:  # Any search may be the first to win an easy level.
+            self._context.last_winner = turns.current.method
 
     def scene(self, also: Sequence[Grid] = ()) -> Scene:
         graph, chance = self._graph, self._context.chance
@@ -128,10 +136,13 @@ class Lineup:
             Entry(
                 name, Script(graph, model_search(graph, model, goals, context.chance)), MODEL_WEIGHT
             )
-            for name, model in context.models.items()
-            if not isinstance(model, GuessingModel)
+            for name, model in self._planning_models().items()
         ]
         self._add(self._revised)
+
+    def _planning_models(self) -> dict[str, Model]:
+        models = self._context.models.items()
+        return {name: model for name, model in models if not isinstance(model, GuessingModel)}
 
     def _is_stuck(self) -> bool:
         """Whether the frames seem to hide something, since so few steps show anything new."""
@@ -160,10 +171,6 @@ class Lineup:
         if not self._has_snapshots:
             yield self._queue("roam")
         yield self._queue("doubts", check.number if check else 0)
-        if macros := list(self._context.macros.values())[-MOST_MACROS:]:
-            keys = [(Action(n),) for n in graph.available(ROOT) if 0 < n < CLICK]
-            queue = Queue(graph, "novelty", 0, self._facts, listens=False, only=[*keys, *macros])
-            yield Entry("macros", queue, WEIGHTS["macros"])
         if check:
             yield self._queue("climbing", check.number)
         yield self._blind

@@ -4,14 +4,13 @@ import ctypes
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
-from planner.actions import Route
+from planner.actions import Action
 from planner.search.graph import Graph
 from planner.search.meter import Meter
 from planner.search.structures import Family, NodeId, Options, library
 from planner.worlds.native import pack_action
 
 NO_FACTS = Family(0)
-END_OF_MOVE = -1
 
 
 class Search(Protocol):
@@ -32,15 +31,14 @@ class Queue:
         listens: bool = True,
         width: int = 4,
         longest: int = 0,
-        only: Sequence[Route] = (),
+        only: Sequence[Action] = (),
         sample: int = 0,
         forgets: bool = False,
         is_quick: bool = False,
         region_share: float = 0.0,
     ) -> None:
         self._graph, self._library = graph, library()
-        codes = [code for move in only for code in (*map(pack_action, move), END_OF_MOVE)]
-        actions = (ctypes.c_int32 * len(codes))(*codes)
+        actions = (ctypes.c_int32 * len(only))(*map(pack_action, only))
         options = Options(
             signal,
             families,
@@ -51,7 +49,7 @@ class Queue:
             forgets,
             is_quick,
             region_share,
-            len(codes),
+            len(only),
             actions,
         )
         self._address = getattr(self._library, f"open_{kind}")(graph.address, ctypes.byref(options))

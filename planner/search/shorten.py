@@ -99,7 +99,7 @@ class Shortener:
 
     def _beam(self, signal: int, width: int) -> Effort:
         """One pass, with the route's own actions."""
-        longest, only = len(self.route) - 1, [(action,) for action in dict.fromkeys(self.route)]
+        longest, only = len(self.route) - 1, tuple(dict.fromkeys(self.route))
         queue = Queue(self.graph, "beam", signal, FACTS, width=width, longest=longest, only=only)
         return self._run(queue)
 

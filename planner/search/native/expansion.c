@@ -103,26 +103,11 @@ void graph_expand(Graph *g, NodeId id) {
     if (!is_stopped(g)) node_at(g, id)->breadth = g->breadth;
 }
 
-static void follow_each(Graph *g, NodeId id, const Ints *moves) {
-    NodeId at = id;
-    g->children.count = 0;
-    for (const int32_t *action = moves->items; action < moves->items + moves->count; action++) {
-        if (*action < 0) {
-            if (at >= ROOT && at != id) PUSH(g->children, at);
-            at = id;
-        } else if (at >= ROOT) {
-            NodeId from = at;
-            at = graph_follow(g, from, *action);
-            if (!g->refills) relax(g, from, *action, at);
-        }
-    }
-    think(g, LOOKUP_WORK * moves->count);
-}
-
 // The other live states that any move leads to, or one of `only`. Valid until the next call.
 const Ints *children_of(Graph *g, NodeId id, const Ints *only) {
-    if (only->count) return follow_each(g, id, only), &g->children;
-    return graph_expand(g, id), known_children(g, id);
+    for (int i = 0; i < only->count; i++) graph_follow(g, id, only->items[i]);
+    if (!only->count) graph_expand(g, id);
+    return known_children(g, id);
 }
 
 const Ints *known_children(Graph *g, NodeId id) {

@@ -100,7 +100,6 @@ static bool advance(Queue *q) {
         id = buckets_pop(&self->open, buckets_choose(&self->open, &g->seed), q, surprise,
                          MOST_UPDATES);
     count_facts(self, id);
-    if (q->only.count) return offer_children(self, id, children_of(g, id, &q->only)), true;
     if (try_sample(g, id, q->options.sample) && !self->descent) enqueue(q, id);
     offer_children(self, id, known_children(g, id));
     return true;

@@ -15,7 +15,7 @@ typedef struct {
     int32_t forgets;    // Whether a beam judges rarity within one layer alone.
     int32_t is_quick;   // Whether sweeps are of the quick kind.
     float region_share; // If it is not 0, novelty goes by regions that so many of the moves leave.
-    int32_t action_count; // If it is not 0, the only moves. Each is some actions, and then -1.
+    int32_t action_count; // If it is not 0, the only actions to take.
     const int32_t *actions;
 } Options;
 
