@@ -20,7 +20,7 @@ from planner.worlds.protocol import Stage
 HARD_LEVEL = 100_000
 """A win after less work teaches less about which search suits the game."""
 LEARNING_RATE = 1.5
-LEAST_FAVOUR, MOST_FAVOUR = 0.5, 3.0
+LEAST_FAVOUR, MOST_FAVOUR = 0.7, 2.5
 
 
 class GameContext:
@@ -35,7 +35,7 @@ class GameContext:
         self.may_skip = self.uses("skipping")
         self.last_route: Route = ()
         self.last_winner = ""
-        """The method that won the last level that took some work."""
+        """The method that won the last level, unless any might have."""
         self.recording_keys: frozenset[int] = frozenset()
         """Keys that were found to change what the frame does not show."""
         self.notes: list[str] = []

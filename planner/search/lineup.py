@@ -107,8 +107,9 @@ class Lineup:
             nodes.append(node := dict(graph.edges(node)).get(action, node))
         finders = [turns.finder_of(node) for node in nodes if node > ROOT + len(graph) / 20]
         self._context.reward([*finders, turns.current], turns.entries, self.work)
-        if self.work > EARLY_REVIEW:  # Any search may be the first to win an easy level.
-            self._context.last_winner = turns.current.method
+        winner = turns.current.method
+        is_earned = self.work > EARLY_REVIEW or winner == self._context.last_winner
+        self._context.last_winner = winner if is_earned else ""
 
     def scene(self, also: Sequence[Grid] = ()) -> Scene:
         graph, chance = self._graph, self._context.chance
@@ -165,8 +166,6 @@ class Lineup:
         graph, check, last = self._graph, self.signals.win_check, self._context.last_route
         if last:
             yield Entry("encore", Script(graph, map(graph.play, [last])), WEIGHTS["encore"])
-        if self._facts != FRAME_FACTS:
-            yield Entry("events", Queue(graph, "novelty", 0, FRAME_FACTS, sample=12), 0.5)
         yield from self._searches(BLIND if check else UNINFORMED, 0, 1.0)
         if not self._has_snapshots:
             yield self._queue("roam")
@@ -183,7 +182,8 @@ class Lineup:
         self, plans: Sequence[Plan], signal: int, belief: float, name: str = ""
     ) -> Iterator[Entry]:
         for plan in plans:
-            queue = Queue(self._graph, plan.kind, signal, self._facts, **plan.options)
+            facts = FRAME_FACTS if plan.by_frame else self._facts
+            queue = Queue(self._graph, plan.kind, signal, facts, **plan.options)
             yield Entry(plan.method, queue, belief * plan.weight, name, repr(plan))
 
     def _guessing_models(self) -> Iterator[Entry]:
