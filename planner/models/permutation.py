@@ -25,6 +25,8 @@ STRAY = 0.15
 LARGEST_MATCH = 300
 """More cells with one history than this are paired in reading order."""
 MOST_STATES = 40_000
+MOST_BUTTONS = 64
+"""More are clicks on open ground. Each is seen so seldom that any move fits it."""
 SURE = 8
 """The presses after which a button has nothing more to teach."""
 UNTRIED, SECOND_PRESS, EACH_PRESS = 1.5, 0.9, -0.01
@@ -126,7 +128,8 @@ class PermutationModel:
     def _fitting(self) -> dict[Action, Button]:
         """Nothing, unless three in four of the actions that have an effect are permutations."""
         fitting, failures = {}, 0
-        for action, button in self._buttons.items() if self._many_move else ():
+        may_fit = self._many_move and len(self._buttons) <= MOST_BUTTONS
+        for action, button in self._buttons.items() if may_fit else ():
             if button.groups:
                 fitting[action] = button
             elif (failures := failures + 1) * 4 > len(self._buttons):

@@ -80,12 +80,19 @@ static int gauge_of(const Graph *g, const int8_t *frame) {
     return g->bar.count ? left * FULL_GAUGE / g->bar.count : FULL_GAUGE;
 }
 
+// A graph that forgets the past there can run dry, and the timed one that follows forgets nothing.
+static bool looks_restarted(Graph *g, const Node *node) {
+    return !g->lens.is_timed && node->look == node_at(g, ROOT)->look;
+}
+
 // Adds what the lens remembers of the past.
 static void remember(Graph *g, Node *node, const Node *parent) {
     bool is_remembered = g->lens.remembered >> (node->action & 7) & 1;
     node->memory = parent->memory;
     if (node->look == parent->look)
         node->idled = MIN(parent->idled + 1, g->lens.most_idling);
+    else if (is_remembered && parent->memory && looks_restarted(g, node))
+        node->memory = 0;
     else if (is_remembered)
         node->memory = mix(mix(parent->memory, parent->look), parent->since);
     if (g->lens.is_timed && !is_remembered) node->since = parent->since + 1;
