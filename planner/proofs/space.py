@@ -85,12 +85,16 @@ class StateSpace:
     def expand(self, state: State, only_clears: bool = False) -> list[tuple[int, State]]:
         """Each move that differs, as a packed action and where it leads.
 
-        With `only_clears` no state is added, which saves the memory of a search's largest layers.
+        With `only_clears` no state is hashed or added, which suits a search's last, largest layer.
         """
         with self._emptied_if_refined():
             self._reach(state)
-            moves = self._game.moves(self.rules)
-            self._audit(moves)
+            self.rules.skips_keys = only_clears
+            try:
+                moves = self._game.moves(self.rules)
+                self._audit(moves)
+            finally:
+                self.rules.skips_keys = False
         if only_clears and state not in self._given:
             self._snapshot_bytes -= sys.getsizeof(self._snapshots.pop(state))
         moves = [move for move in moves if move[2] == CLEARS] if only_clears else moves

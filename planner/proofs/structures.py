@@ -19,6 +19,7 @@ MOST_MOVES = SIZE * SIZE + 8
 class Rules(ctypes.Structure):
     _fields_ = (
         ("details", ctypes.c_uint8 * (MOST_CLASSES * MOST_SLOTS)),
-        *[(name, c_int32) for name in ("goal", "floor", "actions", "merges_clicks", "demanded")],
+        *[(name, c_int32) for name in ("goal", "floor", "actions")],
+        *[(name, c_int32) for name in ("merges_clicks", "skips_keys", "demanded")],
         *[(name, c_int64) for name in ("steps", "effort")],
     )

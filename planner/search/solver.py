@@ -29,7 +29,7 @@ CLOSING_SHARE = 0.1
 CLOSING_PATIENCE = 1000
 """A route is then set aside when it has had this much fruitless work, times its length squared."""
 PATIENCE_BEFORE_PROOFS = 200
-PROOF_TURN = 4 * TURN
+PROOF_TURN = 8 * TURN
 """Past that patience routes seldom shrink, so proofs get most of a won game's budget."""
 PROOF_SHARE = 0.025
 """The most of the work that proofs get while a level still stands."""

@@ -21,7 +21,8 @@ typedef struct {
     int32_t goal, floor; // A play ends at the one score, and is dropped below the other.
     int32_t actions;     // A bit for each that may be taken, if it is on offer.
     int32_t merges_clicks;
-    int32_t demanded; // The variable for which the last step was refused, or 0.
+    int32_t skips_keys; // Whether only the way that each move ends is wanted.
+    int32_t demanded;   // The variable for which the last step was refused, or 0.
     int64_t steps, effort;
 } Rules;
 

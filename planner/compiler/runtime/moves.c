@@ -38,7 +38,7 @@ static Value play(int action, Value x, Value y) {
 static Move judge(int action, Value played) {
     if (played == INT(UNDRAWN)) played = CALL(proving.draw, proving.game);
     int end = int_of(CALL(proving.judge, proving.game, INT(rules->goal), INT(rules->floor)));
-    if (end != GOES_ON) return watch_changes(), (Move){{{0}}, action, end};
+    if (end != GOES_ON || rules->skips_keys) return watch_changes(), (Move){{{0}}, action, end};
     return (Move){state_key(false), action, played == INT(RAISED) ? GOES_ON_AFTER_RAISING : end};
 }
 
