@@ -12,8 +12,12 @@ from planner.findings import Access, Clear, Settings, Stop
 from planner.models.toggles import ToggleModel
 from planner.runs.attempt import attempt, open_world
 from planner.search.alternation import Alternation, Entry
+from planner.search.context import GameContext
 from planner.search.diagnosis import offered_clicks
+from planner.search.graph import Lens
+from planner.search.meter import Meter
 from planner.search.queues import Queue, Script
+from planner.search.structures import ROOT
 from planner.worlds.catalog.lookup import find_game
 
 REFILL = (
@@ -151,3 +155,42 @@ def test_a_diagnosis_tells_which_clicks_of_a_route_were_candidates(write_game):
     world = open_world(write_game("toy-v1", drawing.NEEDLE), Settings())
     assert offered_clicks(world.enter([]), (Action(CLICK, 0, 0), Action(CLICK, 41, 23)))[0]
     assert offered_clicks(world.enter([]), (Action(CLICK, 41, 23),)) == [False]
+
+
+GHOSTS = (
+    drawing.PAINTED
+    + """
+ACTIONS, START = [3, 4, 5], (0, ())
+
+def play(state, action, data):
+    place, ghosts = state
+    if action == 5:
+        return 0, () if ghosts else (place,)
+    return min(3, max(0, place + (1 if action == 4 else -1))), ghosts
+
+def draw(grid, state):
+    grid[10, 10 + state[0]], grid[20, 10] = 9, len(state[1])
+
+def won(state):
+    return False
+"""
+)
+
+
+@pytest.mark.parametrize("is_timed", [False, True])
+def test_a_hidden_past_is_forgotten_at_a_restart_unless_the_graph_is_timed(toy, is_timed):
+    level = first_level(toy(GHOSTS))
+    lens = Lens(drawing.NO_MASK, frozenset({5}), is_timed=is_timed)
+    graph = GameContext(Settings(), Meter()).new_graph(level.graph.stage, lens)
+    right, ghost = Action(4), Action(5)
+    assert graph.play((right, ghost)) != graph.play((right, right, ghost))
+    assert (graph.play((right, ghost, ghost)) == ROOT) != is_timed
+
+
+def test_a_model_that_has_won_a_level_starts_early_on_the_next(toy):
+    twice = toy(drawing.LIGHTS.replace("[level]", "[level, level.clone()]"))
+    heard, without = Heard(), frozenset({"shortening", "encore"})
+    attempt(twice, Settings(Access.ENGINE, None, steps=200_000, without=without), (), heard)
+    first, second = (level.cost for level in heard.levels)
+    assert first.won_by == second.won_by == "toggles"
+    assert second.steps < 0.7 * first.steps
