@@ -120,7 +120,12 @@ class Graph:
 
     def edges(self, node: NodeId) -> Iterator[tuple[Action, NodeId]]:
         """Those that are known, in the order of their finding."""
-        yield from reversed([(ACTIONS[edge.action], edge.target) for edge in self._edges(node)])
+        found, index = [], self[node].first_edge
+        while index:
+            edge = self.head.edges.items[index]
+            found.append((ACTIONS[edge.action], edge.target))
+            index = edge.next
+        yield from reversed(found)
 
     def route_to(self, node: NodeId) -> Route:
         """The actions that really reached it."""
@@ -194,12 +199,6 @@ class Graph:
     def nearest(self, signal: int) -> NodeId:
         """Of the states that it has measured."""
         return int(self._library.graph_nearest(self.address, signal))
-
-    def _edges(self, node: NodeId) -> Iterator[structures.Edge]:
-        index = self[node].first_edge
-        while index:
-            yield (edge := self.head.edges.items[index])
-            index = edge.next
 
     def _call(self, name: str, *arguments: Any) -> Any:
         result = getattr(self._library, name)(self.address, *arguments)
