@@ -110,7 +110,7 @@ class _Child:
         self._process = psutil.Process(self._pid)
         self._looked, self._cpu = time.monotonic(), 0.0
         self._age, self._beats, self._beat_at, self._warned = 0.0, 0, 0.0, False
-        self._overdue = f"killed for running past its limit of {limits.seconds:g} s"
+        self._overdue = f"killed for running past its limit of {round(limits.seconds, 1):g} s"
 
     def has_ended(self) -> bool:
         self._reap(os.WNOHANG)
