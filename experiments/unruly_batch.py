@@ -15,7 +15,7 @@ import planner
 from planner.worlds.catalog.lookup import BUNDLED, bundled_games
 
 FAULTS = {
-    "hangs": "sum(range(10**18))",
+    "hangs": "__import__('time').sleep(10**6)",  # Compiled, an endless loop is just a dead end.
     "eats": "[b'x' * 2**24 for _ in range(400)]",
     "crashes": "__import__('os').abort()",
 }
