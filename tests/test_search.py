@@ -87,8 +87,10 @@ def test_an_action_that_shows_no_effect_may_have_one(toy, key):
     assert len(route) == 22
 
 
-def test_a_level_with_a_choice_that_the_frame_hides_is_cleared(toy):
-    assert search(toy(drawing.TOWER), 300_000, "shortening")[1].stop is Stop.WON
+@pytest.mark.parametrize("seed", range(3))
+def test_a_level_with_a_choice_that_the_frame_hides_is_cleared_by_a_short_route(toy, seed):
+    (route,), _ = search(toy(drawing.TOWER), 40_000, seed=seed)
+    assert len(route) == 27
 
 
 def test_the_last_route_is_tried_on_the_next_level(toy):

@@ -37,7 +37,7 @@ class Lens(NamedTuple):
     remembered: frozenset[int] = frozenset()
     """Action ids whose effect on hidden state depends on where they were taken."""
     most_idling: int = 0
-    """So many actions in a row that show no effect still lead to new states."""
+    """So many actions in a row that show no effect still lead to new states, by the last key."""
     is_timed: bool = False
     """Whether the time since the last remembered action counts too."""
     identify: Callable[[], int] | None = None

@@ -60,9 +60,16 @@ static void describe(Graph *g, NodeId id, const int8_t *frame) {
     if (rating.trial_clears) keep_route(g, g->submit);
 }
 
+// A key that shows no effect may have selected something, so it matters which one came last. Where
+// the lens remembers actions, idling is only a way to wait.
+static int idling_of(const Graph *g, const Node *node) {
+    bool may_select = node->idled && !g->lens.remembered;
+    return node->idled | (may_select ? (node->action & 7) << 8 : 0);
+}
+
 static uint64_t key_of(Graph *g, const Node *node) {
     uint64_t hidden = g->lens.identify ? think(g, IDENTIFY_WORK), g->lens.identify() : 0;
-    return mix(node->look, mix(node->memory + hidden, node->idled << 16 | node->since));
+    return mix(node->look, mix(node->memory + hidden, idling_of(g, node) << 16 | node->since));
 }
 
 void add_root(Graph *g, const Outcome *start) {
