@@ -194,3 +194,13 @@ def test_a_model_that_has_won_a_level_starts_early_on_the_next(toy):
     first, second = (level.cost for level in heard.levels)
     assert first.won_by == second.won_by == "toggles"
     assert second.steps < 0.7 * first.steps
+
+
+def test_api_access_goes_back_by_the_opposite_arrow_key(toy):
+    graph = first_level(toy(drawing.PIECES), access=Access.API).graph
+    node = graph.walk(ROOT, (Action(2), Action(4)) * 5)[-1]
+    before = graph.meter.reading()
+    graph.expand(node)
+    cost = graph.meter.reading(before)
+    assert cost.backtracks == {"walk": 4}
+    assert cost.steps == 5 + 4

@@ -26,6 +26,8 @@ SECOND_LOOK = 100_000
 """The work after which a level that still stands is surveyed again."""
 FIRST_DOUBT, DOUBT_GROWTH = 500_000, 4
 """The work after which a graph that has not run dry is probed for hidden state, and again."""
+REPLAYED_DOUBT = 10
+"""Without snapshots each probe takes a replay, so the first comes this many times later."""
 WORKERS_AFTER = 50_000
 """The work that a graph gets from one core before others join in."""
 WORKER_TURN = 5000
@@ -151,7 +153,8 @@ class LevelSearch:
             graph, self._context, self.spent, self._ran_dry and not graph.lens.remembered
         )
         self.lineup.revisit(ways)
-        self._workers_at, self._doubt_at = self._meter.work + WORKERS_AFTER, float(FIRST_DOUBT)
+        self._workers_at = self._meter.work + WORKERS_AFTER
+        self._doubt_at = float(FIRST_DOUBT * (REPLAYED_DOUBT if self._stage.save() is None else 1))
 
     def _look_again(self) -> None:
         """A wrong mask may be what makes the level hard."""

@@ -35,7 +35,7 @@ WEIGHTS = {
     "breadth": 0.15,
     "doubts": 0.25,
     "climbing": 1.0,
-    "roam": 6.0,
+    "roam": 3.0,
     "blind": 0.1,
     "encore": 4.0,
     "revisit": 4.0,

@@ -155,11 +155,10 @@ bool try_untried(Graph *g, NodeId id) {
     return true;
 }
 
-// Tries `size` of the new moves, or all if that is 0 or going back is dear. True if more are left.
+// Tries `size` of the new moves, or all if that is 0. True if more are left.
 bool try_sample(Graph *g, NodeId id, int size) {
     Moves m;
-    if (!size || !g->game.save || node_at(g, id)->breadth || g->breadth > 1)
-        return graph_expand(g, id), false;
+    if (!size || node_at(g, id)->breadth || g->breadth > 1) return graph_expand(g, id), false;
     bool is_all = list_moves(g, id, &m) <= size;
     mark_children(g, id);
     for (int i = 0; i < m.untried_count && size && !is_stopped(g); i++) {

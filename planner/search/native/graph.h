@@ -143,8 +143,9 @@ typedef struct {
     Ints bar, behind, children;
     int8_t start[FRAME_CELLS], shown[FRAME_CELLS]; // `shown` is all ones where the mask is not.
     int32_t levels, undone, misled;
-    int32_t visit, pending; // The game stands one action past this visit, unless that is -1.
-    int32_t frames;         // Of the last step.
+    int32_t reversed, strayed; // Opposite arrow keys that were tried, and that did not lead back.
+    int32_t visit, pending;    // The game stands one action past this visit, unless that is -1.
+    int32_t frames;            // Of the last step.
     bool refills, has_improved;
     bool rates_all; // Whether a state that looks known is rated, to see if it is nearer.
 } Graph;

@@ -1,8 +1,8 @@
 // Brings the game back to a state where there are no snapshots: by the cheapest of undo, a walk
-// along known edges, and a reset with a replay.
+// along known edges and opposite arrow keys, and a reset with a replay.
 #include "graph.h"
 
-enum { HORIZON = 200, UNDO_TRIAL = 20 };
+enum { HORIZON = 200, TRIAL = 20 };
 
 typedef struct {
     NodeId node;
@@ -11,7 +11,15 @@ typedef struct {
 
 static bool trusts_undo(Graph *g) {
     return g->may_undo && offers(node_at(g, g->at)->available, UNDO) &&
-           3 * g->misled <= g->undone + UNDO_TRIAL;
+           3 * g->misled <= g->undone + TRIAL;
+}
+
+// The arrow key that presumably leads back to the parent, or RESET. It has not been tried there.
+static int way_back(Graph *g, NodeId id) {
+    static const int OPPOSITES[UNDO + 1] = {[1] = 2, [2] = 1, [3] = 4, [4] = 3};
+    int key = OPPOSITES[node_at(g, id)->action & 7];
+    if (2 * g->strayed > g->reversed + TRIAL) return RESET;
+    return offers(node_at(g, id)->available, key) && !find_edge(g, id, key) ? key : RESET;
 }
 
 static int add_stop(Stop *stops, int count, Stop stop) {
@@ -21,7 +29,7 @@ static int add_stop(Stop *stops, int count, Stop stop) {
     return count;
 }
 
-// Undos come first, and then known edges. Returns the index of the target, or -1.
+// Undos come first, and then known and presumed edges. Returns the index of the target, or -1.
 static int find_way(Graph *g, NodeId target, Stop *stops) {
     int count = 1, longest = node_at(g, target)->depth, undos = 0, last_undo = 0;
     stops[0] = (Stop){g->at, -1, 0, 0};
@@ -36,6 +44,9 @@ static int find_way(Graph *g, NodeId target, Stop *stops) {
                 count = add_stop(stops, count,
                                  (Stop){edge->target, i, edge->action, stops[i].length + 1});
         }
+        int key = way_back(g, stops[i].node);
+        NodeId parent = node_at(g, stops[i].node)->parent;
+        if (key) count = add_stop(stops, count, (Stop){parent, i, key, stops[i].length + 1});
     }
     return -1;
 }
@@ -54,7 +65,13 @@ static NodeId take(Graph *g, int action) {
 static bool go_by(Graph *g, const Stop *stops, int i) {
     if (!i) return true;
     if (stops[i].length == 1) g->budget->backtracks[stops[i].action == UNDO ? BY_UNDO : BY_WALK]++;
-    return go_by(g, stops, stops[i].before) && take(g, stops[i].action) == stops[i].node;
+    if (!go_by(g, stops, stops[i].before)) return false;
+    NodeId from = g->at, to = take(g, stops[i].action);
+    if (stops[i].action != UNDO && !find_edge(g, from, stops[i].action) && !is_stopped(g)) {
+        set_edge(g, from, stops[i].action, to);
+        g->reversed++, g->strayed += to != stops[i].node;
+    }
+    return to == stops[i].node;
 }
 
 static bool replay(Graph *g, const uint16_t *actions, int count, NodeId target) {
