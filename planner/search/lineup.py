@@ -13,7 +13,7 @@ from planner.search.alternation import Alternation, Entry
 from planner.search.context import GameContext
 from planner.search.graph import Graph
 from planner.search.modelled import model_search
-from planner.search.plans import BLIND, GUESSED, INFORMED, UNINFORMED, Plan
+from planner.search.plans import BLIND, GUESSED, INFORMED, UNINFORMED, Plan, without_snapshots
 from planner.search.queues import Queue, Script
 from planner.search.signals import Signal, Signals
 from planner.search.structures import ROOT, Family
@@ -181,7 +181,7 @@ class Lineup:
     def _searches(
         self, plans: Sequence[Plan], signal: int, belief: float, name: str = ""
     ) -> Iterator[Entry]:
-        for plan in plans:
+        for plan in plans if self._has_snapshots else without_snapshots(plans):
             facts = FRAME_FACTS if plan.by_frame else self._facts
             queue = Queue(self._graph, plan.kind, signal, facts, **plan.options)
             yield Entry(plan.method, queue, belief * plan.weight, name, repr(plan))

@@ -1,5 +1,6 @@
 """The kinds of search that go by each kind of signal, and their weights."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 
@@ -47,3 +48,13 @@ UNINFORMED = (
     Plan("sweeps", "sweeps", 0.4, QUICK),
 )
 """Those that go by no signal, where there is no win check."""
+FEW_MOVES = {"sample": 2}
+
+
+def without_snapshots(plans: Iterable[Plan]) -> Iterator[Plan]:
+    """Each move tried from one state then takes a way back, and a beam tries all of them."""
+    for plan in plans:
+        if plan.kind == "novelty":
+            yield plan._replace(options=plan.options | FEW_MOVES)
+        elif plan.kind != "beam":
+            yield plan
