@@ -11,9 +11,9 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 import planner
+from planner.explore.states import Graph
 from planner.findings import Clear
 from planner.runs.attempt import attempt
-from planner.search.graph import Graph
 from planner.worlds.catalog.lookup import open_catalog
 
 DEAF = SimpleNamespace(cleared=lambda levels: None, progress=lambda level, cost: None)

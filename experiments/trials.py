@@ -95,7 +95,7 @@ def solve(game, before, level, settings) -> tuple[Solution, Cost]:
 
 def diagnosis(game, before, route, settings) -> dict:
     """How many actions from the end of `route` the search finishes, and the clicks that it had."""
-    from planner.search.diagnosis import offered_clicks
+    from planner.explore.diagnosis import offered_clicks
 
     def finishes(tail: int) -> bool:
         helped = replace(settings, prefix=route[:-tail])

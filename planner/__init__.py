@@ -1,8 +1,8 @@
 """A search and planning agent for ARC-AGI-3."""
 
 from planner.actions import Action, Observation, Status
-from planner.analysis.advice import Certainty
 from planner.checking.games import GameCheck, check
+from planner.engine.analysis.advice import Certainty
 from planner.errors import PlannerError
 from planner.findings import Access, Cost, Settings, Stop
 from planner.learning.dataset import dataset

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 runtime=planner/compiler/runtime
-search=planner/search/native
+search=planner/explore/native
 lanes=planner/learning/native
 
 .venv/bin/clang-format --dry-run --Werror {$runtime,$search,$lanes}/*.[ch] experiments/stepping/*.c

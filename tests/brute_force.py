@@ -7,8 +7,8 @@ import networkx
 from pars import PAR_ROUTES
 
 from planner.actions import CLICK, UNDO, Action
-from planner.analysis.adviser import Adviser
 from planner.checking.entry import EnteredLevel, FreshPlay
+from planner.engine.analysis.adviser import Adviser
 from planner.worlds.catalog.lookup import find_game
 
 GOAL = "goal"

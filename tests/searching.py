@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from planner.explore.context import GameContext
+from planner.explore.level import LevelSearch
+from planner.explore.meter import Meter
 from planner.findings import Settings
-from planner.parts import MECHANISMS
+from planner.guess.parts import MECHANISMS
 from planner.runs.attempt import attempt, open_world
-from planner.search.context import GameContext
-from planner.search.level import LevelSearch
-from planner.search.meter import Meter
 from planner.worlds.simulator.reference import Reference
 
 

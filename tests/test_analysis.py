@@ -10,7 +10,7 @@ from pars import PAR_ROUTES, keys
 
 import planner
 from planner.actions import Action
-from planner.analysis.adviser import Adviser
+from planner.engine.analysis.adviser import Adviser
 
 SHOVE = keys("URDR")
 

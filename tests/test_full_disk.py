@@ -12,9 +12,9 @@ from pars import keys
 
 import planner
 from planner import Access, PlannerError, Settings
+from planner.live.wheels import pack_self
 from planner.results.exports import ExportFormat
 from planner.runs.attempt import open_world
-from planner.runs.wheels import pack_self
 from planner.worlds.catalog.lookup import find_game
 
 CAUSE = "File too large"

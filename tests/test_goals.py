@@ -5,11 +5,11 @@ import re
 import numpy as np
 from drawing import NO_MASK, frame
 
-from planner.goals.colours import named
-from planner.goals.copies import copy_goals
-from planner.goals.learner import GoalLearner
-from planner.goals.slots import slot_goals
-from planner.parts import GOALS
+from planner.guess.goals.colours import named
+from planner.guess.goals.copies import copy_goals
+from planner.guess.goals.learner import GoalLearner
+from planner.guess.goals.slots import slot_goals
+from planner.guess.parts import GOALS
 from planner.vision.scene import read_scene
 
 

@@ -5,7 +5,7 @@ import pytest
 from drawing import NO_MASK, frame
 
 from planner.actions import Action
-from planner.graph.states import Lens, StateGraph, Vertex
+from planner.live.states import Lens, StateGraph, Vertex
 
 START = frame((9, 10, 10, 2, 2), (7, 63, 0, 1, 64))
 LEFT, RIGHT = frame((9, 10, 8, 2, 2)), frame((9, 10, 12, 2, 2))

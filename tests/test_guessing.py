@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from planner.actions import CLICK, Action
-from planner.models.drawing import DrawingModel
-from planner.models.model import Transition
-from planner.models.tours import TourModel
-from planner.search.modelled import NO_GUESS
+from planner.explore.searches.modelled import NO_GUESS
+from planner.guess.models.drawing import DrawingModel
+from planner.guess.models.model import Transition
+from planner.guess.models.tours import TourModel
 
 GROUND, WALL, INK, AVATAR = 5, 3, 10, 9
 WAYS = {1: (-1, 0), 2: (1, 0), 3: (0, -1), 4: (0, 1)}

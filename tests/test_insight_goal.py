@@ -5,9 +5,9 @@ import textwrap
 import pytest
 
 from planner.actions import Action
-from planner.insight.branch_distance import CONDITION
-from planner.insight.probe import Probe
-from planner.insight.world import EngineWorld
+from planner.engine.insight.branch_distance import CONDITION
+from planner.engine.insight.probe import Probe
+from planner.engine.insight.world import EngineWorld
 
 LEFT, RIGHT, SUBMIT = Action(3), Action(4), Action(5)
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from planner.actions import CLICK, Action, Status
+from planner.engine.insight.world import EngineWorld
 from planner.findings import Access, Settings, Stop
-from planner.insight.world import EngineWorld
 from planner.runs.attempt import attempt
 from planner.variables import NAMES, variable_of
 from planner.worlds.simulator.selfcheck import take_walk

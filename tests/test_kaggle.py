@@ -17,7 +17,7 @@ import pytest
 from framework import checkout
 
 from planner.errors import PlannerError
-from planner.runs.kaggle import AGENT, BUILDER, KERNEL, NO_USER, AgentOptions, write_submission
+from planner.live.kaggle import AGENT, BUILDER, KERNEL, NO_USER, AgentOptions, write_submission
 from planner.version import VERSION
 
 ENTRY = AgentOptions(max_actions=100, seconds=3600, seed=0)

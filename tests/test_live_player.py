@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from planner.actions import CLICK, RESET, SIZE, Action, Observation, Status
-from planner.goals.learner import GoalLearner
-from planner.graph.states import Lens
+from planner.guess.goals.learner import GoalLearner
+from planner.guess.models.model import Transition
+from planner.guess.parts import MODELS
 from planner.live.bars import Bars
 from planner.live.ensemble import Ensemble
 from planner.live.graph import Inverses
@@ -11,9 +12,8 @@ from planner.live.level import Knowledge, LevelPlay
 from planner.live.options import ActionPrior
 from planner.live.player import Player
 from planner.live.policy import RandomPolicy
+from planner.live.states import Lens
 from planner.live.trials import FIRST_ACTIONS, Trials
-from planner.models.model import Transition
-from planner.parts import MODELS
 from planner.results.verify import verify
 from planner.runs.play import Rules, play_local
 from planner.vision.inks import Inks

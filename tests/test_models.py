@@ -7,15 +7,15 @@ import pytest
 from drawing import NO_MASK, frame
 
 from planner.actions import CLICK, Action
-from planner.goals.counts import count_goal
-from planner.goals.goal import ANY, picture_goal
-from planner.goals.slots import slot_goals
-from planner.models.model import Transition
-from planner.models.permutation import PermutationModel
-from planner.models.stamps import StampModel
-from planner.models.toggles import ToggleModel
-from planner.parts import MODELS
-from planner.planning.linear import solve_modulo
+from planner.guess.goals.counts import count_goal
+from planner.guess.goals.goal import ANY, picture_goal
+from planner.guess.goals.slots import slot_goals
+from planner.guess.models.model import Transition
+from planner.guess.models.permutation import PermutationModel
+from planner.guess.models.stamps import StampModel
+from planner.guess.models.toggles import ToggleModel
+from planner.guess.parts import MODELS
+from planner.guess.planning.linear import solve_modulo
 from planner.vision.board import board_of_changes
 from planner.vision.scene import read_scene
 

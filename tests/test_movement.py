@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from planner.actions import RESET, SIZE, Action, Observation, Status
-from planner.goals.counts import count_goal
-from planner.goals.fits import fit_goals
+from planner.guess.goals.counts import count_goal
+from planner.guess.goals.fits import fit_goals
+from planner.guess.models.model import Transition
+from planner.guess.models.movement.model import MovementModel
+from planner.guess.models.patches import PatchModel
 from planner.live.player import Player
-from planner.models.model import Transition
-from planner.models.movement.model import MovementModel
-from planner.models.patches import PatchModel
 from planner.vision.scene import read_scene
 
 UP, DOWN, LEFT, RIGHT = map(Action, KEYS := (1, 2, 3, 4))

@@ -7,8 +7,8 @@ import numpy as np
 from searching import first_level
 
 from planner.actions import CLICK, Action
-from planner.search.neighbourhood import Neighbourhood
-from planner.search.structures import ROOT
+from planner.explore.neighbourhood import Neighbourhood
+from planner.explore.structures import ROOT
 from planner.vision.likeness import aim, displacement
 from planner.vision.objects import find_objects
 from planner.worlds.simulator.world import SnapshotWorld

@@ -5,8 +5,8 @@ import pytest
 from searching import first_level
 
 from planner.actions import Action
-from planner.goals.goal import Goal
-from planner.parts import GOALS, MODELS
+from planner.guess.goals.goal import Goal
+from planner.guess.parts import GOALS, MODELS
 from planner.runs.play import Rules, play_local
 
 CODE = (5, 3, 3, 5, 4, 3, 5, 5, 4, 3, 4, 4, 5, 3, 5, 4)

@@ -6,9 +6,9 @@ from itertools import islice
 import pytest
 
 from planner.actions import Action
-from planner.planning.best_first_width import best_first_width
-from planner.planning.breadth_first import breadth_first
-from planner.planning.task import nearest
+from planner.guess.planning.best_first_width import best_first_width
+from planner.guess.planning.breadth_first import breadth_first
+from planner.guess.planning.task import nearest
 from planner.variables import variable
 
 MOVES = {Action(1): (0, -1), Action(2): (0, 1), Action(3): (-1, 0), Action(4): (1, 0)}

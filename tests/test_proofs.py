@@ -5,9 +5,9 @@ import pytest
 
 from planner.actions import CLICK, RESET, Action
 from planner.checking.examiner import Examiner
-from planner.proofs.game import Refined
-from planner.proofs.prover import Prover
-from planner.proofs.space import Question, StateSpace
+from planner.engine.proofs.game import Refined
+from planner.engine.proofs.prover import Prover
+from planner.engine.proofs.space import Question, StateSpace
 from planner.runs.attempt import warm_up
 from planner.worlds.simulator.world import SnapshotWorld
 

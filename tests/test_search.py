@@ -10,15 +10,15 @@ from pars import PAR_ROUTES
 from searching import Heard, first_level, search
 
 from planner.actions import Action
+from planner.explore import level, memory
+from planner.explore.account import describe_clear
+from planner.explore.meter import Meter
+from planner.explore.parallel import Forks
+from planner.explore.searches.lineup import FRAME_FACTS
+from planner.explore.searches.queues import Queue
 from planner.findings import Access, Clear, Cost, Settings, Stop
-from planner.parts import MODELS, RETIRED
+from planner.guess.parts import MODELS, RETIRED
 from planner.runs.attempt import attempt, open_world
-from planner.search import level, memory
-from planner.search.account import describe_clear
-from planner.search.lineup import FRAME_FACTS
-from planner.search.meter import Meter
-from planner.search.parallel import Forks
-from planner.search.queues import Queue
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
 
@@ -150,7 +150,7 @@ def test_api_access_counts_every_action_that_it_sends(monkeypatch):
 
 def test_dropped_snapshots_are_rebuilt(monkeypatch):
     routes, roomy = search(find_game("push"), 50_000)
-    monkeypatch.setattr("planner.search.solver.TURN", 100)
+    monkeypatch.setattr("planner.explore.solver.TURN", 100)
     monkeypatch.setattr(
         memory.Memory, "is_full", lambda _, graphs: any(g.drop_snapshots() for g in graphs)
     )

@@ -8,16 +8,16 @@ import pytest
 from searching import Heard, first_level, search
 
 from planner.actions import CLICK, Action
+from planner.explore.context import GameContext
+from planner.explore.diagnosis import offered_clicks
+from planner.explore.meter import Meter
+from planner.explore.searches.alternation import Alternation, Entry
+from planner.explore.searches.queues import Queue, Script
+from planner.explore.states import Lens
+from planner.explore.structures import ROOT
 from planner.findings import Access, Clear, Settings, Stop
-from planner.models.toggles import ToggleModel
+from planner.guess.models.toggles import ToggleModel
 from planner.runs.attempt import attempt, open_world
-from planner.search.alternation import Alternation, Entry
-from planner.search.context import GameContext
-from planner.search.diagnosis import offered_clicks
-from planner.search.graph import Lens
-from planner.search.meter import Meter
-from planner.search.queues import Queue, Script
-from planner.search.structures import ROOT
 from planner.worlds.catalog.lookup import find_game
 
 REFILL = (

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from planner.live.wheels import pack_self
 from planner.results.solution import Solution
-from planner.runs.wheels import pack_self
 from planner.version import PACKAGE, VERSION, source_files
 from planner.worlds.catalog import source
 from planner.worlds.toolkit import LocalSession

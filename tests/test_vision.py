@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from drawing import NO_MASK, frame
 
-from planner.goals.copies import copy_goals
-from planner.goals.counts import count_goals
-from planner.goals.holes import hole_goals
-from planner.goals.places import place_goals
-from planner.search.survey import survey
-from planner.vision.clicks import ClickRanker
+from planner.explore.clicks import ClickRanker
+from planner.explore.survey import survey
+from planner.guess.goals.copies import copy_goals
+from planner.guess.goals.counts import count_goals
+from planner.guess.goals.holes import hole_goals
+from planner.guess.goals.places import place_goals
 from planner.vision.counters import CounterMask, MaskPoll
 from planner.vision.objects import find_objects
 from planner.vision.scene import read_scene

@@ -5,15 +5,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from planner.actions import CLICK, SIZE, Action, Status
-from planner.analysis.distances import distances_to, frame_edges
 from planner.checking.clock import Clock
+from planner.engine.analysis.distances import distances_to, frame_edges
+from planner.explore.context import GameContext
+from planner.explore.meter import Meter, OutOfBudget
+from planner.explore.searches.queues import Queue
+from planner.explore.states import Lens
+from planner.explore.structures import CLEARED
+from planner.explore.survey import survey
 from planner.findings import Settings
-from planner.search.context import GameContext
-from planner.search.graph import Lens
-from planner.search.meter import Meter, OutOfBudget
-from planner.search.queues import Queue
-from planner.search.structures import CLEARED
-from planner.search.survey import survey
 from planner.worlds.protocol import Stage
 
 MOST_STATES, TURN = 50_000, 1000

@@ -24,9 +24,9 @@ from planner.checking.runner import JobRunner
 from planner.checking.verdicts import ALL_MOVES, SHORTCUT, GameCheck, LevelCheck, Verdict
 from planner.checking.watch import HANG, Crash
 from planner.compiler.errors import Refusal
+from planner.engine.proofs.loading import count_held_elsewhere
 from planner.errors import PlannerError
 from planner.findings import Access, Settings
-from planner.proofs.loading import count_held_elsewhere
 from planner.worlds.catalog.loose import toolkit_warning
 from planner.worlds.catalog.source import Game
 from planner.worlds.simulator.compiled import build_game

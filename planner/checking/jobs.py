@@ -12,11 +12,11 @@ from planner.checking.difficulty import Difficulty, measure
 from planner.checking.entry import EnteredLevel, FreshPlay
 from planner.checking.watch import Crash, Watch
 from planner.compiler.errors import Refusal
+from planner.engine.proofs.game import Refined
+from planner.engine.proofs.prover import Prover
+from planner.engine.proofs.space import Question, StateSpace
 from planner.errors import PlannerError
 from planner.findings import Access, Clear, Cost, Settings, Stop
-from planner.proofs.game import Refined
-from planner.proofs.prover import Prover
-from planner.proofs.space import Question, StateSpace
 from planner.runs.attempt import open_world, search
 from planner.worlds.native import unpack_action
 from planner.worlds.simulator.world import SnapshotWorld

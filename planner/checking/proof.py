@@ -10,10 +10,10 @@ from planner.actions import Route
 from planner.checking.entry import EnteredLevel, FreshPlay
 from planner.checking.watch import Watch
 from planner.compiler.errors import Refusal
-from planner.proofs.bounds import LowerBound
-from planner.proofs.fingerprint import fingerprint
-from planner.proofs.prover import Prover
-from planner.proofs.space import Question
+from planner.engine.proofs.bounds import LowerBound
+from planner.engine.proofs.fingerprint import fingerprint
+from planner.engine.proofs.prover import Prover
+from planner.engine.proofs.space import Question
 from planner.worlds.processes import MB
 from planner.worlds.simulator.world import SnapshotWorld
 

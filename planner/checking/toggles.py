@@ -26,9 +26,9 @@ from planner.checking.boards import (
 from planner.checking.clock import Clock
 from planner.checking.entry import EnteredLevel, FreshPlay
 from planner.checking.watch import Watch, WatchedStage
-from planner.insight.guards import find_checks
-from planner.insight.slices import SyntaxTree
-from planner.planning.linear import solve_modulo
+from planner.engine.insight.guards import find_checks
+from planner.engine.insight.slices import SyntaxTree
+from planner.guess.planning.linear import solve_modulo
 from planner.worlds.simulator.stage import Tier
 from planner.worlds.simulator.traits import module_of
 

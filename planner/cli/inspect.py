@@ -10,6 +10,8 @@ from planner.actions import CLICK, Grid, Route
 from planner.cli.common import GamesDir, say
 from planner.compiler.errors import Refusal
 from planner.errors import PlannerError
+from planner.explore.account import first_look
+from planner.explore.survey import Survey, look_at, survey
 from planner.files import refuse_to_replace, replacing
 from planner.findings import Access, Settings, Unsolved
 from planner.results.exports.footage import confirmed
@@ -17,8 +19,6 @@ from planner.results.exports.sheet import draw_sheet
 from planner.results.solution import Solution, load_clears, load_run, load_unsolved
 from planner.runs.attempt import open_world
 from planner.runs.simulator import entered_at
-from planner.search.account import first_look
-from planner.search.survey import Survey, look_at, survey
 from planner.vision.counters import Mask
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from planner.cli.common import say
 from planner.errors import PlannerError
-from planner.runs.kaggle import AgentOptions, write_submission
+from planner.live.kaggle import AgentOptions, write_submission
 from planner.runs.play import Rules
 
 PYTHONS = ("3.12", "3.13")

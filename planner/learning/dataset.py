@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from planner.actions import RESET, SIZE, UNDO, Action, Grid, Route, Status
-from planner.analysis.advice import Advice
-from planner.analysis.adviser import Adviser
+from planner.engine.analysis.advice import Advice
+from planner.engine.analysis.adviser import Adviser
 from planner.errors import PlannerError
 from planner.files import Paths, as_paths, refuse_to_replace, replacing
 from planner.results.best_routes import RouteSource, choose_routes

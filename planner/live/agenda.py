@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from planner.actions import Grid
-from planner.goals.goal import Goal
-from planner.goals.learner import GoalLearner
+from planner.explore.clicks import Floats
+from planner.guess.goals.goal import Goal
+from planner.guess.goals.learner import GoalLearner
 from planner.live.graph import PlayGraph
-from planner.vision.clicks import Floats
 from planner.vision.scene import Scene, read_scene
 
 SAMPLE = 32

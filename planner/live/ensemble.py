@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from planner.actions import Action, Grid, Route
-from planner.models.experiment import Experimenter
-from planner.models.model import Model, Transition
+from planner.guess.models.experiment import Experimenter
+from planner.guess.models.model import Model, Transition
 
 FIRST_ACCURACY, MEMORY = 0.65, 0.88
 MOSTLY = 0.75

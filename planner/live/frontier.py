@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.actions import CLICK, RESET, Action, Grid, Route
+from planner.explore.clicks import PLACE, SLOTS, Floats
+from planner.guess.planning.breadth_first import reachable
 from planner.live.graph import PlayGraph, PlayNode, predict
 from planner.live.options import ActionPrior
-from planner.planning.breadth_first import reachable
-from planner.vision.clicks import PLACE, SLOTS, Floats
 
 LAG_COST = 3.0
 """Actions worth spending to be one step nearer to the goal in hand."""

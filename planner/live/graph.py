@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from planner.actions import SIZE, UNDO, Action, Grid
-from planner.graph.states import Lens, StateGraph, Vertex
+from planner.guess.models.movement.bodies import OPPOSITE
 from planner.live.options import ActionPrior, Options
-from planner.models.movement.bodies import OPPOSITE
+from planner.live.states import Lens, StateGraph, Vertex
 from planner.variables import Values
 from planner.vision.objects import find_objects
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner.actions import RESET, Action, Grid, Observation
-from planner.goals.learner import GoalLearner
-from planner.graph.states import Lens
+from planner.guess.goals.learner import GoalLearner
+from planner.guess.models.model import Transition
 from planner.live.agenda import Agenda
 from planner.live.aliases import Aliases
 from planner.live.ensemble import Ensemble
@@ -17,8 +17,8 @@ from planner.live.frontier import Frontier
 from planner.live.graph import Inverses, PlayGraph, PlayNode
 from planner.live.options import ActionPrior
 from planner.live.plans import Plans, PricedPlan
+from planner.live.states import Lens
 from planner.live.trials import Trials
-from planner.models.model import Transition
 from planner.vision.scene import census
 
 NOTHING, KNOWN, NEW_STATE, NEW_FACT = 0.0, 0.15, 0.6, 1.0

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import binary_dilation
 
 from planner.actions import CLICK, RESET, SIZE, UNDO, Action, Grid
-from planner.vision.clicks import (
+from planner.explore.clicks import (
     AROUND,
     CLICKS,
     GROUND_AREA,

@@ -7,11 +7,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from planner.actions import RESET, Grid, Route
+from planner.guess.models.experiment import SETTING_OUT, Experimenter
+from planner.guess.models.model import Model
 from planner.live.agenda import Guess
 from planner.live.ensemble import Ensemble, end_of
 from planner.live.graph import PlayGraph, PlayNode
-from planner.models.experiment import SETTING_OUT, Experimenter
-from planner.models.model import Model
 
 LEVEL_THOUGHT, ACTION_THOUGHT, LONGEST_THOUGHT = 2000.0, 3, 400
 """The pauses, of a few milliseconds, that the models may think for: a level, action and plan."""

@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from planner.actions import RESET, Action, Grid, Observation, Status
-from planner.goals.learner import GoalLearner
-from planner.graph.states import Lens
+from planner.guess.goals.learner import GoalLearner
+from planner.guess.models.guessing import GuessingModel
+from planner.guess.parts import GOALS, make_models
 from planner.live.bars import Bars
 from planner.live.ensemble import Ensemble
 from planner.live.graph import Inverses
 from planner.live.level import Knowledge, LevelPlay
 from planner.live.options import ActionPrior
 from planner.live.policy import RandomPolicy
+from planner.live.states import Lens
 from planner.live.trials import Trials
-from planner.models.guessing import GuessingModel
-from planner.parts import GOALS, make_models
 from planner.vision.inks import Inks
 
 SHORTEST_LIFE = 8

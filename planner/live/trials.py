@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from planner.actions import RESET, Action, Grid, Route
-from planner.goals.goal import Goal
-from planner.models.model import Model, Transition
+from planner.guess.goals.goal import Goal
+from planner.guess.models.model import Model, Transition
 
 FIRST_ACTIONS = 120
 """A level that has taken longer scores next to nothing, but the next may."""

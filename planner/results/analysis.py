@@ -8,8 +8,8 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from planner.actions import Route
-from planner.analysis.advice import Advice, Certainty
-from planner.analysis.adviser import Adviser
+from planner.engine.analysis.advice import Advice, Certainty
+from planner.engine.analysis.adviser import Adviser
 from planner.errors import PlannerError
 from planner.files import Paths, as_paths, read_json, validate, write_atomically
 from planner.results.best_routes import RouteSource

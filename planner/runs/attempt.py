@@ -4,10 +4,10 @@ import functools
 import gc
 from collections.abc import Sequence
 
+from planner.engine.insight.world import EngineWorld
+from planner.explore.precompile import precompile
+from planner.explore.solver import Solver
 from planner.findings import Access, Clear, Listener, Outcome, Settings, Unsolved
-from planner.insight.world import EngineWorld
-from planner.search.precompile import precompile
-from planner.search.solver import Solver
 from planner.worlds.api import ApiWorld
 from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import World

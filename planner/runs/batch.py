@@ -11,7 +11,7 @@ from typing import Protocol
 
 from planner.errors import PlannerError
 from planner.findings import Access, Cost, Settings
-from planner.parts import MECHANISMS, RETIRED
+from planner.guess.parts import MECHANISMS, RETIRED
 from planner.results.best_routes import RouteSource, widest
 from planner.results.solution import Solution, load_run
 from planner.runs.folder import claim

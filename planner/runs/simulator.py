@@ -11,14 +11,14 @@ import xxhash
 from planner.actions import CLICK, RESET, Action, Observation, Route, Status
 from planner.compiler.errors import Overrun, Refusal
 from planner.errors import PlannerError
+from planner.explore.clicks import ClickRanker
+from planner.explore.survey import survey
 from planner.findings import Access, Settings
 from planner.results.exports.footage import confirmed
 from planner.results.sent_action import SentAction
 from planner.results.solution import Level, Solution
 from planner.results.verify import entered_directly
 from planner.runs.attempt import open_world
-from planner.search.survey import survey
-from planner.vision.clicks import ClickRanker
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import Stage

@@ -1,0 +1,1 @@
+"""What the game's own code and memory allow: distances to a win, proofs and exact advice."""

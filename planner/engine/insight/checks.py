@@ -1,0 +1,103 @@
+"""What transformed win checks run on. It is compiled with the game, or run beside it in CPython."""
+
+from collections.abc import Callable, Hashable
+from types import MethodType
+from typing import Any
+
+from planner.engine.insight import branch_distance
+
+type Transformed = Callable[..., int]
+
+RESULT = "return"
+"""The flag that stands for a function's own answer."""
+MOST_LAPS = 5000
+"""A `while` loop may rely on the very return that its transformation steps over."""
+
+
+class Tally:
+    """What one call of a transformed function has found wanting, by flag."""
+
+    __slots__ = ("laps", "missed", "owed", "skipped")
+
+    def __init__(self) -> None:
+        self.owed: dict[Hashable, int] = {}
+        """The sum over the conditions that spoiled the flag."""
+        self.missed: dict[Hashable, int] = {}
+        """The nearest of the conditions that would have set it."""
+        self.skipped = 0
+        """The gaps by which items missed being counted at all."""
+        self.laps = 0
+
+    def set(self, key: Hashable, cost: int) -> None:
+        self.owed[key] = cost
+        self.missed.pop(key, None)
+
+    def fail(self, key: Hashable, cost: int) -> int:
+        if cost:
+            self.owed[key] = self.owed.get(key, 0) + cost + branch_distance.PART
+        return cost
+
+    def miss(self, key: Hashable, cost: int) -> int:
+        if cost and cost <= self.missed.get(key, cost):
+            self.missed[key] = cost
+        return cost
+
+    def flag(self, key: Hashable, value: Any, want: bool) -> int:
+        plain = branch_distance.truth(value, want)
+        return plain and (self.owed.get(key) or self.missed.get(key) or plain)
+
+    def skip(self, cost: int) -> None:
+        self.skipped += cost % branch_distance.CONDITION
+
+    def lap(self) -> None:
+        self.laps += 1
+        if self.laps > MOST_LAPS:
+            raise TimeoutError
+
+    def result(self, cost: int) -> int:
+        total = self.owed.get(RESULT, 0) + min(cost, self.missed.get(RESULT, cost))
+        return total and total + self.skipped
+
+    def give_up(self, rest: int) -> int:
+        unfinished = (
+            branch_distance.unpack(rest)[2] * 4 * (branch_distance.PART + branch_distance.UNMET)
+        )
+        return (
+            self.owed.get(RESULT, 0) + self.missed.get(RESULT, branch_distance.UNMET) + unfinished
+        )
+
+    def fall_through(self, want: bool) -> int:
+        return self.give_up(0) if want else self.result(0)
+
+
+class Transformer:
+    """Stands a transformed function in for each of the game's own that a win check calls."""
+
+    tally = Tally
+
+    def __init__(self) -> None:
+        self.functions: dict[bool, dict[Any, Transformed]] = {False: {}, True: {}}
+        """By the answer that is wanted, and then by the original."""
+        self.properties: dict[tuple[type, str], Any] = {}
+        """The getters of the game's classes."""
+        self.notes: list[tuple[int, int]] | None = None
+        """The number and the cost of each elementary condition, in the order of their testing."""
+
+    def note(self, number: int, cost: int) -> int:
+        if self.notes is not None:
+            self.notes.append((number, cost))
+        return cost
+
+    def call(self, target: Any, want: bool, /, *args: Any, **named: Any) -> int:
+        is_bound = type(target) is MethodType
+        transformed = self.functions[want].get(target.__func__ if is_bound else target)
+        if transformed is None:
+            return branch_distance.truth(target(*args, **named), want)
+        if is_bound:
+            return transformed(target.__self__, *args, **named)
+        return transformed(*args, **named)
+
+    def attribute(self, owner: Any, name: str, want: bool) -> int:
+        if getter := self.properties.get((type(owner), name)):
+            return self.call(getter, want, owner)
+        return branch_distance.truth(getattr(owner, name), want)

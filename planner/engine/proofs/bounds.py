@@ -1,0 +1,94 @@
+"""Breadth-first search over exact states. Each layer that has no clear raises a lower bound."""
+
+import math
+from contextlib import suppress
+
+from planner.actions import Route
+from planner.compiler.errors import Refusal
+from planner.engine.proofs.game import ExactGame, Refined
+from planner.engine.proofs.space import CLEARED, Question, StateSpace
+from planner.worlds.native import unpack_action
+
+EFFORT_IN_WORK, STATE_WORK = 700, 1.0
+"""Work is as in search/meter.py."""
+
+
+class LowerBound:
+    """A `Proof`. `known` is any route that clears the level, or is empty."""
+
+    def __init__(self, game: ExactGame, question: Question, known: Route = ()) -> None:
+        self.least = 1
+        self.route: Route | None = None
+        self.is_exhausted = False
+        self.space = StateSpace(game, question)
+        self._known, self._rehearsed = known, 0
+        self._next = self._layer_end = self._expansions = 0
+        self._layers: list[int] = []
+        """The count of states at each depth, up to the one that is being expanded."""
+
+    @property
+    def steps(self) -> int:
+        return int(self.space.rules.steps)
+
+    @property
+    def work(self) -> float:
+        return float(self.space.rules.effort / EFFORT_IN_WORK + self._expansions * STATE_WORK)
+
+    @property
+    def size(self) -> int:
+        return self.space.size
+
+    @property
+    def layer_work(self) -> float:
+        return (self._layer_end - self._next) * self.work / max(self._expansions, 1)
+
+    def work_needed(self, shorter_than: int) -> float:
+        """If the layers go on growing by the same power of their depth."""
+        layers, depth = self._layers, len(self._layers)
+        if depth < 3:
+            return math.inf
+        power = math.log(layers[-1] / layers[-3]) / math.log(depth / (depth - 2))
+        ahead = (layers[-1] * (later / depth) ** power for later in range(depth + 1, shorter_than))
+        return self.layer_work + sum(ahead) * self.work / self._expansions
+
+    @property
+    def open_share(self) -> float:
+        """Of the states, those still to be expanded. It stays high while their number explodes."""
+        return 1 - self._next / max(len(self.space), 1)
+
+    def is_done(self, shorter_than: float) -> bool:
+        is_settled = self.least >= shorter_than and self._rehearsed >= len(self._known)
+        return is_settled or self.is_exhausted or self.route is not None
+
+    def advance(self) -> None:
+        self._expansions += 1
+        with suppress(Refined):
+            if self._rehearsed < len(self._known):
+                self._rehearse()
+            else:
+                self._expand()
+
+    def _rehearse(self) -> None:
+        """Along the known route the rules learn what the game reads, while that costs little."""
+        space, done = self.space, self._rehearsed
+        ends = [target for _, target in space.expand(space.state_after(self._known[:done]))]
+        space.clear()
+        if done + 1 == len(self._known) and CLEARED not in ends:
+            raise Refusal("a route that the compiled game does not follow")
+        self._rehearsed += 1
+
+    def _expand(self) -> None:
+        space = self.space
+        if not len(space):
+            self._next, self._layer_end, self._layers = space.state_after(()), 1, [1]
+        is_last = len(self._layers) + 1 == len(self._known)
+        for action, target in space.expand(self._next, only_clears=is_last):
+            if target == CLEARED:
+                self.route = *space.route_to(self._next), unpack_action(action)
+                return
+        self._next += 1
+        if self._next == self._layer_end:
+            self.least = max(self.least, len(self._layers) + 1)
+            self.is_exhausted = self._next == len(space) and not is_last
+            self._layer_end = len(space)
+            self._layers.append(len(space) - self._next)

@@ -1,0 +1,51 @@
+"""Opens proofs about one game, once it is known that any can hold."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from planner.actions import Route
+from planner.compiler.errors import Refusal
+from planner.compiler.toolchain import cached, digest_of
+from planner.engine.proofs.bounds import LowerBound
+from planner.engine.proofs.game import ExactGame
+from planner.engine.proofs.loading import doubt_about_loading
+from planner.engine.proofs.space import Question
+from planner.version import VERSION
+from planner.worlds.catalog.siblings import sibling_files
+from planner.worlds.catalog.source import Game
+from planner.worlds.simulator.world import SnapshotWorld
+
+
+class Prover:
+    """Making one loads the game several times, which may take seconds."""
+
+    def __init__(self, world: SnapshotWorld) -> None:
+        self._world = world
+        self._doubt = _doubt(world.game, world.seed) if world.program else ""
+
+    def prove(self, routes: Sequence[Route], known: Route) -> LowerBound:
+        bound = LowerBound(self.game, Question(routes), known)
+        self.vouch(routes)
+        return bound
+
+    @cached_property
+    def game(self) -> ExactGame:
+        if self._doubt or not self._world.program:
+            raise Refusal(self._doubt or self._interpreted())
+        return ExactGame(self._world.game, self._world.seed, self._world.program)
+
+    def vouch(self, routes: Sequence[Route]) -> None:
+        """Raises `Refusal` unless compiled code has matched the unmodified game in a self-check."""
+        if not self._world.matches_compiled(routes):
+            raise Refusal(self._interpreted())
+
+    def _interpreted(self) -> str:
+        causes = [f" ({note})" for note in self._world.notes[-1:]]
+        return "".join(["a game that compiled code does not play exactly", *causes])
+
+
+def _doubt(game: Game, seed: int) -> str:
+    texts = [path.read_bytes() for path in [game.source, *sibling_files(game.source)]]
+    name = f"{digest_of(VERSION, str(game.source), game.class_name, str(seed), *texts)}.loading"
+    found = cached(name, lambda path: path.write_text(doubt_about_loading(game, seed) or ""))
+    return found.read_text()

@@ -1,0 +1,96 @@
+"""One loop over all searches of a graph. Each gets its turn, and progress earns more turns."""
+
+import bisect
+from collections import Counter
+from dataclasses import dataclass
+
+from planner.explore.searches.queues import Search
+from planner.explore.states import Graph
+from planner.explore.structures import NodeId
+
+TURN = 500
+"""The work that a search does before one is chosen again."""
+BOOST = 3 * TURN
+"""The work that a search gets for free when it comes nearer to a goal than any has before."""
+FIRST_BOOSTS, BOOSTED_SHARE = 20, 0.4
+"""After so many, boosts come to at most this share of the work, so that none starves the rest."""
+LEAST_SHARE = 0.01
+OTHERS_SHARE = 0.1
+"""What is left of the weight of a search that another core takes care of."""
+
+
+@dataclass(eq=False)
+class Entry:
+    method: str
+    """Its `--without` name."""
+    search: Search
+    weight: float = 1.0
+    signal: str = ""
+    style: str = ""
+    """What sets it apart from others of its method. Its favour goes by both."""
+    is_awaited: bool = False
+    """Whether it goes to its end though the graph is exhausted, since it trusts no edge."""
+    clock: float = 0.0
+    """Its work over its weight, on a scale that all entries share. The earliest goes next."""
+
+    def __str__(self) -> str:
+        return f"{self.method} by {self.signal}" if self.signal else self.method
+
+
+class Alternation:
+    """The end of the `complete` search means that the graph has been exhausted."""
+
+    def __init__(self, graph: Graph, complete: Entry, spent: Counter[str]) -> None:
+        self._graph, self._complete, self._spent = graph, complete, spent
+        self.entries = [complete]
+        self.current = complete
+        self._finders: list[tuple[int, Entry]] = []
+        """For each turn, where the states that it found end."""
+        self._boosts = float(FIRST_BOOSTS)
+        self.core = 0, 1
+        """Which of how many processes this is. Each prefers other entries."""
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self._complete not in self.entries
+
+    def add(self, entries: list[Entry]) -> None:
+        """They begin level with the others, so that none has to wait for them to catch up."""
+        now = min(entry.clock for entry in self.entries)
+        for entry in entries:
+            entry.clock = now
+        self.entries += entries
+
+    def take_turn(self) -> bool:
+        """False once the graph is exhausted."""
+        if not self.entries:
+            return False
+        entry = self.current = min(self.entries, key=lambda each: each.clock)
+        meter, head = self._graph.meter, self._graph.head
+        work, steps, records = meter.work, meter.budget.steps, head.records
+        turn = TURN * min(1.0, max(entry.weight, 0.1))
+        try:
+            goes_on = entry.search.run(turn)
+        finally:
+            self._spent[entry.method] += meter.budget.steps - steps
+            self._finders.append((head.nodes.count, entry))
+        if not goes_on:
+            self.entries.remove(entry)
+            if entry is self._complete:
+                self.entries = [each for each in self.entries if each.is_awaited]
+            return bool(self.entries)
+        self._boosts += (meter.work - work) * BOOSTED_SHARE / BOOST
+        is_boosted = head.records > records and self._boosts >= 1
+        self._boosts -= is_boosted
+        spent = max(meter.work - work, turn / 2)  # One that has nothing to do gives way.
+        entry.clock += (spent - BOOST * is_boosted) / self._weight(entry)
+        return True
+
+    def finder_of(self, node: NodeId) -> Entry:
+        index = bisect.bisect_right(self._finders, node, key=lambda turn: turn[0])
+        return self._finders[index][1] if index < len(self._finders) else self.current
+
+    def _weight(self, entry: Entry) -> float:
+        index, count = self.core
+        is_ours = self.entries.index(entry) % count == index
+        return max(entry.weight, LEAST_SHARE) * (1 if is_ours else OTHERS_SHARE)

@@ -1,0 +1,200 @@
+"""Which searches work on a graph, and with what weight. It is revised as the graph grows."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from planner.actions import Grid, Route
+from planner.explore.context import GameContext
+from planner.explore.searches.alternation import Alternation, Entry
+from planner.explore.searches.modelled import model_search
+from planner.explore.searches.plans import (
+    BLIND,
+    GUESSED,
+    INFORMED,
+    UNINFORMED,
+    Plan,
+    without_snapshots,
+)
+from planner.explore.searches.queues import Queue, Script
+from planner.explore.searches.signals import Signal, Signals
+from planner.explore.states import Graph
+from planner.explore.structures import ROOT, Family
+from planner.guess.goals.goal import Goal
+from planner.guess.models.guessing import GuessingModel
+from planner.guess.models.model import Model
+from planner.vision.scene import Scene, read_scene
+
+FIRST_REVIEW = 20_000
+"""The work after which goals are first guessed. They are guessed anew as the graph grows."""
+FIRST_STATES = 1000
+INFORMED_REVIEW = 80_000
+"""The same, where the game's own win check tells states apart."""
+EARLY_REVIEW = 5000
+"""The same, after a level that a model won. Models plan toward the guesses."""
+REVIEW_GROWTH = 4
+SAMPLE = 150
+"""The frames that goals are guessed from."""
+MOST_GUESSES = 3
+FRAME_FACTS = Family.PLACE | Family.AMOUNT | Family.TILE
+WEIGHTS = {
+    "breadth": 0.15,
+    "doubts": 0.25,
+    "climbing": 1.0,
+    "roam": 3.0,
+    "blind": 0.1,
+    "encore": 4.0,
+    "revisit": 4.0,
+}
+"""Beside 1 for a search by a signal that is fully believed."""
+GUESS_WEIGHT = 2.0
+"""Of a guessed goal that is fully believed."""
+MODEL_WEIGHT = 3.0
+"""A model that does not fit the level ends at once."""
+PUZZLED_WEIGHT = 2.5
+"""Of blind play, if it won the last level, or a graph has run dry or hardly grows."""
+STEPS_A_STATE, FEW_STATES = 25, 40
+
+
+class Lineup:
+    """A search is `puzzled` if an earlier graph of the level has run dry."""
+
+    def __init__(
+        self, graph: Graph, context: GameContext, spent: Counter[str], puzzled: bool
+    ) -> None:
+        self._graph, self._context = graph, context
+        self.signals = Signals(graph, context.settings.heuristic, context.chance)
+        self._trusts_models = context.last_winner in self._planning_models()
+        self._began = graph.meter.work
+        self._review_at = float(EARLY_REVIEW if self._trusts_models else FIRST_REVIEW)
+        has_sprites = graph.stage.insight and graph.stage.insight.places
+        self._facts = Family.OWN | Family.AMOUNT if has_sprites else FRAME_FACTS
+        self._has_snapshots = graph.stage.save() is not None
+        self.alternation = Alternation(graph, self._queue("breadth"), spent)
+        self._blind = Entry("blind", Queue(graph, "blind"), WEIGHTS["blind"])
+        self._is_puzzled = puzzled or context.last_winner == "blind"
+        self._first_step = graph.meter.budget.steps
+        self._add(self._unguided())
+        for signal in filter(None, (self.signals.own, self.signals.win_check)):
+            self._add(self._toward(signal))
+        self._add(self._guessing_models())
+        self._revised: list[Entry] = []
+
+    @property
+    def work(self) -> float:
+        return self._graph.meter.work - self._began
+
+    def take_turn(self) -> bool:
+        """False once the graph is exhausted."""
+        if self.work >= self._review_at and not self.alternation.is_exhausted:
+            self._review_at *= REVIEW_GROWTH
+            is_due = self._trusts_models or self.work >= INFORMED_REVIEW
+            if is_due or not self.signals.is_informed():
+                self.review()
+        self._blind.weight = PUZZLED_WEIGHT if self._is_stuck() else WEIGHTS["blind"]
+        return self.alternation.take_turn()
+
+    def run(self, work: float) -> None:
+        until = self._graph.meter.work + work
+        while self._graph.meter.work < until and self.alternation.take_turn():
+            pass
+
+    def revisit(self, ways: Iterable[Route]) -> None:
+        """Go again where a graph that is gone had its best states."""
+        graph = self._graph
+        ends = (node for way in ways for node in graph.walk(ROOT, way)[-1:] if node >= ROOT)
+        self._add([Entry("revisit", Script(graph, map(graph.share, ends)), WEIGHTS["revisit"])])
+
+    def reward(self, route: Route) -> None:
+        """The first states of a graph are found by all, so only the later ones earn favour."""
+        graph, turns = self._graph, self.alternation
+        nodes, node = [], ROOT
+        for action in route:
+            nodes.append(node := dict(graph.edges(node)).get(action, node))
+        finders = [turns.finder_of(node) for node in nodes if node > ROOT + len(graph) / 20]
+        self._context.reward([*finders, turns.current], turns.entries, self.work)
+        winner = turns.current.method
+        is_earned = self.work > EARLY_REVIEW or winner == self._context.last_winner
+        self._context.last_winner = winner if is_earned else ""
+
+    def scene(self, also: Sequence[Grid] = ()) -> Scene:
+        graph, chance = self._graph, self._context.chance
+        # The first states were found without a guess, so no guess can have skewed them.
+        parts = graph.nodes[:FIRST_STATES], graph.nodes
+        sample = [node for part in parts for node in chance.choices(part, k=SAMPLE // 2)]
+        sample += [graph.nearest(signal.number) for signal in self.signals.guessed]
+        return read_scene(
+            graph.grid(ROOT), graph.lens.mask, np.array([*also, *map(graph.grid, sample)])
+        )
+
+    def goals(self) -> list[Goal]:
+        return self._context.beliefs.goals(self.scene())
+
+    def review(self) -> None:
+        """Guess the goal from the states seen so far, and search toward the best guesses."""
+        graph, context = self._graph, self._context
+        self.alternation.entries = [e for e in self.alternation.entries if e not in self._revised]
+        goals = self.goals()
+        signals = self.signals.guess(goals)[:MOST_GUESSES]
+        signals = [s._replace(belief=s.belief * GUESS_WEIGHT) for s in signals]
+        signals += self.signals.animations() if context.uses("animation") else ()
+        self._revised = [entry for signal in signals for entry in self._toward(signal)]
+        self._revised += [
+            Entry(
+                name, Script(graph, model_search(graph, model, goals, context.chance)), MODEL_WEIGHT
+            )
+            for name, model in self._planning_models().items()
+        ]
+        self._add(self._revised)
+
+    def _planning_models(self) -> dict[str, Model]:
+        models = self._context.models.items()
+        return {name: model for name, model in models if not isinstance(model, GuessingModel)}
+
+    def _is_stuck(self) -> bool:
+        """Whether the frames seem to hide something, since so few steps show anything new."""
+        steps = self._graph.meter.budget.steps - self._first_step
+        is_barren = self._has_snapshots and steps > STEPS_A_STATE * (len(self._graph) + FEW_STATES)
+        return self._is_puzzled or is_barren
+
+    def _add(self, entries: Iterable[Entry]) -> None:
+        chosen = [entry for entry in entries if self._context.uses(entry.method)]
+        for entry in chosen:
+            entry.weight *= self._context.favour(entry)
+        self.alternation.add(chosen)
+
+    def _queue(self, kind: str, signal: int = 0) -> Entry:
+        return Entry(
+            kind, Queue(self._graph, kind, signal, self._facts, listens=False), WEIGHTS[kind]
+        )
+
+    def _unguided(self) -> Iterator[Entry]:
+        graph, check, last = self._graph, self.signals.win_check, self._context.last_route
+        if last:
+            yield Entry("encore", Script(graph, map(graph.play, [last])), WEIGHTS["encore"])
+        yield from self._searches(BLIND if check else UNINFORMED, 0, 1.0)
+        if not self._has_snapshots:
+            yield self._queue("roam")
+        yield self._queue("doubts", check.number if check else 0)
+        if check:
+            yield self._queue("climbing", check.number)
+        yield self._blind
+
+    def _toward(self, signal: Signal) -> Iterator[Entry]:
+        plans = GUESSED if signal.goal and signal is not self.signals.own else INFORMED
+        return self._searches(plans, signal.number, signal.belief, signal.name)
+
+    def _searches(
+        self, plans: Sequence[Plan], signal: int, belief: float, name: str = ""
+    ) -> Iterator[Entry]:
+        for plan in plans if self._has_snapshots else without_snapshots(plans):
+            facts = FRAME_FACTS if plan.by_frame else self._facts
+            queue = Queue(self._graph, plan.kind, signal, facts, **plan.options)
+            yield Entry(plan.method, queue, belief * plan.weight, name, repr(plan))
+
+    def _guessing_models(self) -> Iterator[Entry]:
+        for name, model in self._context.models.items():
+            if isinstance(model, GuessingModel):
+                search = model_search(self._graph, model, (), self._context.chance)
+                yield Entry(name, Script(self._graph, search), MODEL_WEIGHT, is_awaited=True)

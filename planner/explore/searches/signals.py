@@ -1,0 +1,96 @@
+"""The distances that a level is searched by, and how far each is believed."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.actions import Grid
+from planner.explore.states import ACTIONS, Graph
+from planner.explore.structures import ROOT, SignalKind
+from planner.guess.goals.goal import Goal
+
+WIN_CHECK = "win check"
+DOUBT = 4.0
+"""The promise of there being a goal that was not guessed."""
+INFORMED_DOUBT = 2.0
+"""Guesses matter so much less where the game's own win check tells states apart."""
+MOST_REDUNDANT = 0.8
+"""The belief that a guess loses by saying just what the win check says."""
+SAMPLE = 100
+ANIMATION_BELIEF = 0.7
+LONG_ANIMATION = 12
+"""An animation this long that changes nothing may be a verdict on the state."""
+
+
+class Signal(NamedTuple):
+    name: str
+    number: int
+    """In its graph."""
+    belief: float
+    """About the chance that it leads to the goal."""
+    goal: Goal | None = None
+    """The guess at the picture, if it is one."""
+
+
+class Signals:
+    """Those of one graph."""
+
+    def __init__(
+        self, graph: Graph, heuristic: Callable[[Grid], float] | None, chance: random.Random
+    ) -> None:
+        self._graph, self._chance = graph, chance
+        insight = graph.stage.insight
+        self.own = (
+            self._pictured(Goal("your heuristic", heuristic, 1.0), 2.0) if heuristic else None
+        )
+        self.win_check: Signal | None = None
+        if insight and insight.has_goal:
+            self.win_check = Signal(WIN_CHECK, graph.add_signal(SignalKind.WIN_GAP), 1.0)
+        self.guessed: list[Signal] = []
+
+    def is_informed(self) -> bool:
+        """Whether the game's own win check tells any states apart."""
+        if not self.win_check:
+            return False
+        graph, number = self._graph, self.win_check.number
+        nodes = [ROOT, graph.nearest(number), *self._chance.choices(graph.nodes, k=SAMPLE)]
+        return len({graph.measure(node, number) for node in nodes}) > 1
+
+    def leading(self) -> Signal | None:
+        """The most believed, of those that tell states apart."""
+        informed = self.win_check if self.is_informed() else None
+        return self.own or informed or next(iter(self.guessed), self.win_check)
+
+    def guess(self, goals: Sequence[Goal]) -> list[Signal]:
+        total = DOUBT + sum(goal.promise for goal in goals)
+        signals = [self._pictured(goal, goal.promise / total) for goal in goals]
+        if self.is_informed():
+            signals = [each._replace(belief=each.belief * self._news_in(each)) for each in signals]
+        self.guessed = sorted(signals, key=lambda each: -each.belief)
+        return self.guessed
+
+    def animations(self) -> Iterator[Signal]:
+        """Where an action plays for long and changes nothing, longer is taken as nearer."""
+        graph, verdicts = self._graph, self._graph.head.verdicts
+        if graph.head.submit:
+            yield Signal("animation", graph.add_signal(SignalKind.ANIMATION), ANIMATION_BELIEF / 2)
+            return
+        for verdict in verdicts.items[: verdicts.count] if verdicts.count else ():
+            if verdict.fewest_frames < verdict.most_frames >= LONG_ANIMATION:
+                number = graph.add_signal(SignalKind.ANIMATION, ACTIONS[verdict.action])
+                yield Signal("animation", number, ANIMATION_BELIEF)
+                return
+
+    def _pictured(self, goal: Goal, belief: float) -> Signal:
+        return Signal(goal.name, self._graph.add_picture(goal.distance), belief, goal)
+
+    def _news_in(self, signal: Signal) -> float:
+        """Less for a guess that explains much of the variance of the win check."""
+        assert self.win_check
+        nodes = self._chance.choices(self._graph.nodes, k=SAMPLE)
+        numbers = signal.number, self.win_check.number
+        values = np.array([[self._graph.measure(node, n) for node in nodes] for n in numbers])
+        agreement = max(0.0, np.corrcoef(values)[0, 1]) ** 2 if values.std(axis=1).all() else 0.0
+        return float(1 - MOST_REDUNDANT * agreement) / INFORMED_DOUBT

@@ -1,1 +1,0 @@
-"""The graph of a level's states, which both drivers grow."""

@@ -1,1 +1,0 @@
-"""State graph, explorer, frontiers, backtracking and path shortening."""
