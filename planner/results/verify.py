@@ -103,7 +103,10 @@ def scorecard_of(session: LocalSession) -> Scorecard:
     """The toolkit's figures for the session's latest play."""
     if session.is_entered_directly:
         return Scorecard(message="a level was entered directly")
-    run = session.scorecard().environments[0].runs[-1]
+    runs = [run for game in session.scorecard().environments for run in game.runs]
+    if not runs:
+        return Scorecard(message="the game's own handle_reset keeps the toolkit from scoring it")
+    run = runs[-1]
     return Scorecard(
         score=run.score,
         actions=run.actions,
