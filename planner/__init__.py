@@ -1,71 +1,19 @@
-"""A search and planning agent for ARC-AGI-3."""
+"""A search and planning agent for ARC-AGI-3. public.py lists what it offers."""
 
-from planner.actions import Action, Observation, Status
-from planner.checking.games import GameCheck, check
-from planner.engine.analysis.advice import Certainty
-from planner.errors import PlannerError
-from planner.findings import Access, Cost, Settings, Stop
-from planner.learning.dataset import dataset
-from planner.results.analysis import Analysis, analyse
-from planner.results.compare import Comparison, compare
-from planner.results.difference import Difference, compare_runs
-from planner.results.efficiency import Efficiency, waste
-from planner.results.exports import Written, export
-from planner.results.replay import Replay, replay
-from planner.results.report import report
-from planner.results.solution import Solution, load_solution
-from planner.results.summary import Summary, summary
-from planner.results.summary_layout import lay_out_summary, write_figure
-from planner.runs.batch import Run, Watcher, shorten, solve
-from planner.runs.importing import import_recordings
-from planner.runs.merging import merge
-from planner.runs.play_batch import play
-from planner.runs.simulator import Simulator
-from planner.runs.state_graph import state_graph
-from planner.worlds.catalog.lookup import list_games
-from planner.worlds.catalog.source import Game
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Access",
-    "Action",
-    "Analysis",
-    "Certainty",
-    "Comparison",
-    "Cost",
-    "Difference",
-    "Efficiency",
-    "Game",
-    "GameCheck",
-    "Observation",
-    "PlannerError",
-    "Replay",
-    "Run",
-    "Settings",
-    "Simulator",
-    "Solution",
-    "Status",
-    "Stop",
-    "Summary",
-    "Watcher",
-    "Written",
-    "analyse",
-    "check",
-    "compare",
-    "compare_runs",
-    "dataset",
-    "export",
-    "import_recordings",
-    "lay_out_summary",
-    "list_games",
-    "load_solution",
-    "merge",
-    "play",
-    "replay",
-    "report",
-    "shorten",
-    "solve",
-    "state_graph",
-    "summary",
-    "waste",
-    "write_figure",
-]
+if TYPE_CHECKING:
+    from planner.public import *  # noqa: F403
+else:
+    # Importing all of it takes over a second, which `planner --help` should not have to wait for.
+    def __getattr__(name):
+        if name == "__all__" or not name.startswith("_"):
+            public = import_module("planner.public")
+            globals().update({each: getattr(public, each) for each in ["__all__", *public.__all__]})
+        if name not in globals():
+            raise AttributeError(f"module 'planner' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__():
+        return __getattr__("__all__")

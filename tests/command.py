@@ -12,7 +12,7 @@ from planner.cli import main
 TIMEOUT = 300
 STREAMS = ("stdout", "stderr")
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["planner.cli"])
+FORKS.set_forkserver_preload(["planner.cli", "planner.public"])
 
 
 def run_forked(arguments, cwd):

@@ -1,48 +1,44 @@
 """The `planner` command. Each subcommand is one function in a module of its own."""
 
+import ast
 import os
 import sys
+from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from planner.cli.analyse import analyse
-from planner.cli.check import check
-from planner.cli.common import complain
-from planner.cli.compare import compare
-from planner.cli.dataset import dataset
-from planner.cli.export import export
-from planner.cli.games import games
-from planner.cli.importing import import_recordings
-from planner.cli.inspect import inspect
-from planner.cli.kaggle import kaggle
-from planner.cli.merge import merge
-from planner.cli.play import INTERRUPTED, play
-from planner.cli.replay import replay
-from planner.cli.report import report
-from planner.cli.shorten import shorten
-from planner.cli.solve import solve
-from planner.cli.waste import waste
+from planner.cli.common import INTERRUPTED, complain
 from planner.errors import PlannerError
 from planner.version import VERSION
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-app.command()(solve)
-app.command()(play)
-app.command()(replay)
-app.command()(compare)
-app.command("import")(import_recordings)
-app.command()(waste)
-app.command()(analyse)
-app.command()(shorten)
-app.command()(merge)
-app.command()(report)
-app.command()(export)
-app.command()(dataset)
-app.command()(inspect)
-app.command()(check)
-app.command()(games)
-app.command()(kaggle)
+COMMANDS = (
+    *("solve", "play", "replay", "compare", "import", "waste", "analyse", "shorten", "merge"),
+    *("report", "export", "dataset", "inspect", "check", "games", "kaggle"),
+)
+HOMES = {"import": ("importing", "import_recordings")}
+"""The module and the function of a command, unless both have its name."""
+
+
+def _build(arguments: list[str]) -> typer.Typer:
+    """Only the command that is asked for is imported, since most take over a second."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    asked = next((word for word in arguments if not word.startswith("-")), None)
+    for name in COMMANDS:
+        module, function = HOMES.get(name, (name, name))
+        if name == asked:
+            app.command(name)(getattr(import_module(f"planner.cli.{module}"), function))
+        else:
+            app.command(name, help=None if asked else _docstring(module, function))(lambda: None)
+    return app
+
+
+def _docstring(module: str, function: str) -> str | None:
+    source = ast.parse(Path(__file__).with_name(f"{module}.py").read_bytes())
+    functions = {each.name: each for each in source.body if isinstance(each, ast.FunctionDef)}
+    return ast.get_docstring(functions[function])
 
 
 def _show_version(asked: bool) -> None:
@@ -51,7 +47,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -63,7 +58,7 @@ def _options(
 def main() -> None:
     try:
         try:
-            app(prog_name="planner")
+            _build(sys.argv[1:])(prog_name="planner")
         finally:
             sys.stdout.flush()
     except PlannerError as error:

@@ -9,6 +9,9 @@ import typer
 
 from planner.results.tables import plain
 
+INTERRUPTED = 130
+"""The exit code after Ctrl-C."""
+
 GameNames = Annotated[
     list[str] | None,
     typer.Argument(

@@ -4,7 +4,7 @@ import os
 import signal
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection, Pipe, wait
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from planner.actions import Route
 from planner.explore.meter import Meter
@@ -31,10 +31,17 @@ class Forks:
         self._pipes: list[Connection] = []
         for index, seed in enumerate(seeds):
             ours, theirs = Pipe(duplex=False)
-            if not (pid := os.fork()):
-                ours.close()
-                begin(index, seed)
-                self._work(turn, theirs)
+            try:
+                pid = os.fork()
+            except OSError:  # There is no room for another process, so fewer do the work.
+                break
+            if not pid:
+                try:  # Whatever goes wrong ends only this worker, and so does the leader's death.
+                    ours.close()
+                    begin(index, seed)
+                    self._work(turn, theirs)
+                finally:
+                    os._exit(0)
             theirs.close()
             self._pids.append(pid)
             self._pipes.append(ours)
@@ -57,14 +64,10 @@ class Forks:
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
 
-    def _work(self, turn: Callable[[], tuple[Route, str] | None], pipe: Connection) -> NoReturn:
-        """Whatever goes wrong here ends only the worker, and so does the leader's death."""
-        try:
-            self._meter.report = lambda: None
-            route = None
-            while route is None:
-                before: Cost = self._meter.reading()
-                route = turn()
-                pipe.send((self._meter.reading(before), route))
-        finally:
-            os._exit(0)
+    def _work(self, turn: Callable[[], tuple[Route, str] | None], pipe: Connection) -> None:
+        self._meter.report = lambda: None
+        route = None
+        while route is None:
+            before: Cost = self._meter.reading()
+            route = turn()
+            pipe.send((self._meter.reading(before), route))
