@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import secrets
 import shutil
 import tempfile
+import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,7 +18,10 @@ from planner.errors import PlannerError, one_line
 
 type Paths = Path | str | Iterable[Path | str]
 
-HEAD_BYTES = 4096
+SIGNATURE = "Written by arc-planner"
+"""Goes into the metadata of each output, so that a later one may replace it."""
+END_BYTES = 2**16
+"""Formats keep their metadata at the start of a file or at its end."""
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -65,7 +70,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """A draft to write. Readers see the old file or the whole new one, however the writer ends."""
     with trying_to(f"write {path}"):
         path = Path(os.path.realpath(path))  # So that a link stays one.
-        draft = path.with_name(f".{path.name}.tmp")
+        draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")  # Writers may overlap.
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
@@ -78,17 +83,27 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
-def refuse_to_replace(path: Path, kind: str, mark: bytes) -> None:
-    """Unless it is missing or empty, or the pattern `mark` is found in its first bytes."""
+def refuse_to_replace(path: Path, kind: str, mark: bytes = SIGNATURE.encode()) -> None:
+    """Unless it is missing, empty or ours, which the pattern `mark` near either end shows."""
     with trying_to(f"write {path}"):
         if not path.exists():
             return
-        head = b"?"
+        ends = b"?"
         if path.is_file():
             with path.open("rb") as file:
-                head = file.read(HEAD_BYTES)
-    if head and not re.search(mark, head):
-        raise PlannerError(f"{path} exists and is not {kind}, so it is left as it is")
+                ends = file.read(END_BYTES)
+                file.seek(max(file.tell(), path.stat().st_size - END_BYTES))
+                ends += file.read()
+    if ends and not re.search(mark, ends):
+        raise PlannerError(
+            f"{path} exists and is not {kind} that this planner wrote, so it is left as it is"
+        )
+
+
+def sign_archive(path: Path) -> None:
+    """In the comment of a zip or .npz file, which NumPy drops if a user saves the arrays anew."""
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.comment = SIGNATURE.encode()
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -11,8 +11,9 @@ from PIL import Image, ImageSequence
 
 from planner import PlannerError, export, load_solution
 from planner.actions import Action
+from planner.files import replacing
 from planner.findings import Clear, Cost, Unsolved
-from planner.results.exports import gif
+from planner.results.exports import ExportFormat, gif
 from planner.results.solution import save_unsolved
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
@@ -150,3 +151,31 @@ def test_the_uncleared_level_has_a_graph_with_its_best_state(run, tmp_path):
     graph = nx.read_graphml(export(run, "graphml", tmp_path / "out").files[-1])
     about = [graph.graph[key] for key in ("level", "cleared", "best_node", "states_explored")]
     assert about == [2, False, 2, len(graph)]
+
+
+@pytest.mark.parametrize("format", list(ExportFormat))
+def test_an_export_replaces_its_own_file_and_never_the_users(run, tmp_path, format):
+    save_par(run, "lamp-v1", levels=1)
+    [file] = export(run, format, tmp_path / "out").files
+    assert export(run, format, tmp_path / "out").files == [file]
+    writers = {
+        ".npz": lambda: np.savez(file, **dict(np.load(file)), labels=[1]),
+        ".gif": lambda: Image.new("P", (4, 4)).save(file),
+        ".graphml": lambda: nx.write_graphml(nx.path_graph(2), file),
+        ".jsonl": lambda: file.write_text('{"timestamp": null, "data": {}}\n'),
+        ".csv": lambda: file.write_text("run,game,verdict\n"),
+        ".json": lambda: file.write_text('{"paths": ["/my/own"]}'),
+    }
+    writers[file.suffix]()
+    own = file.read_bytes()
+    [problem] = export(run, format, tmp_path / "out").problems
+    assert "left as it is" in problem and file.read_bytes() == own
+
+
+def test_two_writers_of_one_file_never_share_a_draft(tmp_path):
+    with replacing(tmp_path / "file") as first:
+        first.write_text("whole")
+        with pytest.raises(ZeroDivisionError), replacing(tmp_path / "file") as second:
+            second.write_text("half")
+            raise ZeroDivisionError
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["whole"]

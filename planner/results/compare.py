@@ -1,5 +1,6 @@
 """Our actions against the baselines, and one run against another, from run folders alone."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -59,6 +60,8 @@ class GameResult:
     play: int = 1
     """Tells apart several imported plays of one game."""
     agent: str = ""
+    sitting: str | None = None
+    """Shared by the plays that restarts made of one recorded game."""
 
     @property
     def proven(self) -> int:
@@ -136,6 +139,14 @@ def best_plays(plays: Iterable[GameResult]) -> list[GameResult]:
     ]
 
 
+def samples(plays: Iterable[GameResult]) -> list[GameResult]:
+    """The independent tries in one run. A restart is none: a sitting counts by its best play."""
+    sittings = defaultdict(list)
+    for play in plays:
+        sittings[label_of(play), play.sitting or play.name].append(play)
+    return [best for each in sittings.values() for best in best_plays(each)]
+
+
 def _with_further_levels(best: GameResult, other: GameResult) -> GameResult:
     if other.cleared <= best.cleared:
         return best
@@ -174,6 +185,7 @@ def game_result(solution: Solution) -> GameResult:
         card=card.card if card else None,
         play=solution.play,
         agent=solution.agent,
+        sitting=solution.sitting,
     )
 
 

@@ -95,6 +95,11 @@ def mean_score(total: Total) -> str:
     return f"score {total.score:.2f} (mean of {counted(total.games, 'game')}{best}{zeros})"
 
 
+def headline(total: Total) -> str:
+    """A run's levels and score, as a scorecard with all of its plays would give them."""
+    return f"{out_of(total.cleared, total.level_count)}, {mean_score(total)}"
+
+
 def card_figure(card: CardTotal) -> str:
     zeros = ", counting any not played as 0" if card.competition else ""
     mean = f"mean of {counted(card.games, 'game')}{zeros}"
@@ -119,7 +124,7 @@ def _table(total: Total, games: Sequence[GameResult], levels: bool) -> Table:
     if not any(level.lower_bound for game in games for level in game.levels):
         rows = [{name: cell for name, cell in row.items() if name != "shortest"} for row in rows]
     spent = counted(total.steps, "step" if total.kind is Kind.REPLAYED else "action")
-    summary = f"{out_of(total.cleared, total.level_count)}, {mean_score(total)}, {spent}"
+    summary = f"{headline(total)}, {spent}"
     remarks = [*map(card_figure, total.cards)]
     remarks += [f"{counted(total.proven, 'route')} proven shortest"] * bool(total.proven)
     remarks += [f"{game.name}: {line}" for game in games for line in _remarks(game)]

@@ -157,6 +157,8 @@ class Solution(Record):
     """Outside help that the routes owe something to. Unlike `notes`, it outlives a resume."""
     recording: str | None = None
     """Imported only: a hash of the recorded actions and their times."""
+    sitting: str | None = None
+    """Imported only: shared by the plays that restarts made of one recorded game."""
     budget: Budget | None = None
     """That of the latest run."""
     cost: Cost = Field(default_factory=Cost)

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import networkx as nx
 
 from planner.errors import PlannerError
-from planner.files import Paths, refuse_to_replace, trying_to, write_atomically
+from planner.files import SIGNATURE, Paths, refuse_to_replace, trying_to, write_atomically
 from planner.results.exports import paths
 from planner.results.exports.footage import confirmed, film
 from planner.results.exports.gif import write_gif
@@ -33,15 +33,8 @@ class ExportFormat(StrEnum):
     JSON = "json"
 
 
-MARKS = {
-    ".jsonl": ("a recording", rb'^\s*\{"timestamp"'),
-    ".gif": ("a GIF", rb"^GIF8"),
-    ".graphml": ("GraphML", rb"<graphml"),
-    ".npz": ("a NumPy archive", rb"^PK"),
-    ".csv": ("a list of paths", rb"^\W*run\W+game\W"),
-    ".json": ("a list of paths", rb'^\W*\{\s*"paths"'),
-}
-"""By suffix, what a file must be for an export to replace it."""
+PATHS_MARKS = {".csv": rb"^\W*run\W+game\W+game_seed\W", ".json": rb"^\W*paths\W+run\W"}
+"""These files have no metadata to sign, so their first fields tell that they are ours."""
 
 
 @dataclass
@@ -84,7 +77,7 @@ def export(
 def _export_paths(rows: list[tuple[paths.Row, Level]], file: Path, written: Written) -> Written:
     try:
         if rows:
-            refuse_to_replace(file, *MARKS[file.suffix])
+            refuse_to_replace(file, "a list of paths", PATHS_MARKS[file.suffix])
             write_atomically(file, paths.as_text(rows, file.suffix[1:]))
             written.files.append(file)
     except PlannerError as error:
@@ -103,7 +96,7 @@ def _export_play(
             drafts = _draft_play(catalog, solution, format, Path(folder))
             drafts = iter(supervised(partial(list, drafts)))
         for draft in drafts:
-            refuse_to_replace(out / draft.name, *MARKS[draft.suffix])
+            refuse_to_replace(out / draft.name, "an export")
             yield draft.replace(out / draft.name)
 
 
@@ -133,6 +126,7 @@ def _draft_graphs(path: Path, solution: Solution, folder: Path) -> Iterator[Path
     for level, graph in graphs.items():
         draft = folder / f"{solution.name}-level-{level}.graphml"
         with trying_to(f"write {folder.with_name(draft.name)}"):
+            graph.graph["creator"] = SIGNATURE
             nx.write_graphml_xml(graph, draft)
         yield draft
     if missing := [str(n) for n in range(1, len(solution.levels) + 1) if n not in graphs]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from planner.actions import CLICK, SIZE, Action, Grid
+from planner.files import SIGNATURE
 from planner.results.exports.footage import Take, thin
 from planner.results.exports.palette import BLACK, GREY, WHITE, picture
 
@@ -27,7 +28,9 @@ def write_gif(takes: Iterable[Take], path: Path) -> None:
     stills = thin([still for take in takes for still in _stills(take)], FRAME_LIMIT)
     images = map(_draw, stills)
     durations = [still.milliseconds for still in stills]
-    next(images).save(path, save_all=True, append_images=images, duration=durations, loop=0)
+    next(images).save(
+        path, save_all=True, append_images=images, duration=durations, loop=0, comment=SIGNATURE
+    )
 
 
 def _stills(take: Take) -> Iterator[Still]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from planner.actions import RESET, UNDO
+from planner.files import sign_archive
 from planner.results.exports.footage import Take
 from planner.results.solution import Solution
 
@@ -34,3 +35,4 @@ def write_npz(takes: Iterable[Take], solution: Solution, path: Path) -> None:
         access=solution.access.value,
         kind=solution.kind.value,
     )
+    sign_archive(path)

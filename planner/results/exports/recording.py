@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from arcengine import FrameDataRaw
 
+from planner.files import SIGNATURE
 from planner.results.solution import Solution
 from planner.results.verify import open_session
 from planner.worlds.catalog.source import Game
@@ -16,7 +17,7 @@ from planner.worlds.catalog.source import Game
 def write_recording(game: Game, solution: Solution, path: Path, playback: bool = False) -> None:
     """With `playback`, for the Agents framework's Playback, which needs action ids as integers."""
     session = open_session(game, solution)
-    opening = _event(session.reply, playback)
+    opening: dict[str, Any] = {"creator": SIGNATURE} | _event(session.reply, playback)
     if playback:  # It sends every action in the file, and a competition would count this RESET.
         del opening["data"]["action_input"]
     with path.open("w", encoding="utf-8") as file:
