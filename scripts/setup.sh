@@ -22,6 +22,6 @@ if ! cmp -s pyproject.toml "$stamp"; then
   echo "Installing arc-planner into .venv" >&2
   .venv/bin/pip install --quiet --disable-pip-version-check --no-compile --editable ".${1:+[$1]}"
   # Byte code for what is used. Where Python is told to write none, each start would take 3 times as long.
-  PYTHONDONTWRITEBYTECODE='' .venv/bin/python -c 'import planner.cli'
+  PYTHONDONTWRITEBYTECODE='' .venv/bin/python -c 'import planner.runs.batch'
   cp pyproject.toml "$stamp"
 fi

@@ -1,4 +1,4 @@
-"""A game's source and its siblings', indexed by name."""
+"""The source of a game's own modules, indexed by name."""
 
 import ast
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from planner.worlds.catalog.siblings import sibling_files
+from planner.worlds.catalog.files import own_files
 from planner.worlds.catalog.source import Game
 
 type Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -16,8 +16,8 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 class Code:
     def __init__(self, game: Game) -> None:
-        self.files = [game.source, *sibling_files(game.source)]
-        self.trees = {ast.parse(file.read_bytes()): file for file in self.files}
+        self.files = own_files(game)
+        self.trees = {_parse(file): file for file in self.files}
         self.parents: dict[ast.AST, ast.AST] = {}
         self._by_kind: dict[type, list[Any]] = {}
         for tree in self.trees:
@@ -67,6 +67,14 @@ class Code:
             children = list(ast.iter_child_nodes(node))
             self.parents.update(dict.fromkeys(children, node))
             pending += reversed(children)
+
+
+def _parse(file: Path) -> ast.Module:
+    """A module that is never imported may be broken."""
+    try:
+        return ast.parse(file.read_bytes())
+    except (SyntaxError, ValueError):
+        return ast.Module([], [])
 
 
 def name_of(node: ast.AST) -> str:

@@ -17,7 +17,14 @@ import numpy as np
 
 from planner.compiler import purity
 from planner.compiler.builder import NO_CLASS
-from planner.compiler.classes import ABSENT, WRITTEN_IN_C, find_member, is_overridden
+from planner.compiler.classes import (
+    ABSENT,
+    WRITTEN_IN_C,
+    Shape,
+    find_member,
+    is_overridden,
+    is_stand_in,
+)
 from planner.compiler.copier import Copier
 from planner.compiler.errors import Refusal
 from planner.compiler.layout import Kind, Lookup, Role, Trait, Value
@@ -69,6 +76,8 @@ class Attributes:
         cls, lookup = shape.cls, self._member(shape.cls, name, after)
         if cls is FunctionType and lookup.role == Role.MISSING:
             raise Refusal("an attribute of a function")
+        if _is_lacking(shape, name, lookup):
+            raise Refusal(f"the attribute {name} of a {cls.__name__}")
         if after:
             return lookup
         lookup.special = is_overridden(cls, name)
@@ -96,7 +105,7 @@ class Attributes:
 
     def _of_foreign(self, target: Any, name: str) -> Lookup:
         linker = self._copier.linker
-        if isinstance(target, ModuleType) and linker.is_own_module(target.__name__):
+        if isinstance(target, ModuleType) and linker.has_variable(target, name):
             return Lookup(
                 role=Role.VALUE, member=linker.global_cell(vars(target), name), special=True
             )
@@ -104,7 +113,7 @@ class Attributes:
             return self._constant(target, name)
         if id(find_member(type(target), name)[1]) in registry.replacements:
             return self._member(type(target), name, None)
-        raise Refusal(f"the attribute {name} of {purity.describe(target)}")
+        raise purity.refusal(target, f"the attribute {name} of {purity.describe(target)}")
 
     def _constant(self, target: Any, name: str) -> Lookup:
         found = getattr(target, name, ABSENT)
@@ -123,13 +132,19 @@ class Attributes:
         if type(cls).__call__ is dict:  # A TypedDict.
             return self._lookup(Role.VALUE, dict)
         if kind is Kind.FOREIGN or is_overridden(type(cls), "__call__") or inspect.isabstract(cls):
-            raise Refusal(purity.describe(cls))
+            raise purity.refusal(cls)
         maker, new = find_member(cls, "__new__")
         if kind is Kind.TUPLE or (
             not maker.__flags__ & WRITTEN_IN_C and isinstance(new, staticmethod)
         ):
             return self._lookup(Role.VALUE, objects.constructor_with_new(cls))
         return self._lookup(Role.METHOD, _binding(*_found(cls, "__init__"))[1])
+
+
+def _is_lacking(shape: Shape, name: str, lookup: Lookup) -> bool:
+    """A stand-in has only part of what it replaces, so its AttributeError may be ours."""
+    is_missing = lookup.role == Role.MISSING and name not in shape.slots
+    return is_missing and is_stand_in(shape.cls) and not name.startswith("__")
 
 
 def _found(cls: type, name: str) -> tuple[type, str, Any]:

@@ -6,12 +6,12 @@ import inspect
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from types import FunctionType, MemberDescriptorType
+from types import FunctionType, GeneratorType, MemberDescriptorType
 from typing import Any
 
 from arcengine import BlockingMode, Camera, InteractionMode, Sprite
 
-from planner.compiler import layout
+from planner.compiler import layout, library
 from planner.compiler.layout import Kind, Trait
 from planner.compiler.library import engine, registry
 from planner.compiler.linker import Linker
@@ -55,6 +55,11 @@ def is_overridden(cls: type, name: str) -> bool:
     if member is ABSENT or base is object or base.__module__ == enum.__name__:
         return False
     return not base.__flags__ & WRITTEN_IN_C or id(member) in registry.replacements
+
+
+def is_stand_in(cls: type) -> bool:
+    """Whether its instances take the place of others, as a generator does that of any iterator."""
+    return cls is GeneratorType or cls.__module__.startswith(library.__name__)
 
 
 def shape_of(cls: type, linker: Linker) -> Shape:

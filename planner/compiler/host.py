@@ -67,7 +67,7 @@ class Host:
             return OPERATIONS.get(name) or getattr(operator, name)
         function: Callable[..., Any] = self._copier.objects[callee]
         if not purity.is_pure(function):
-            raise Refusal(purity.describe(function))
+            raise purity.refusal(function)
         return function
 
     def _argument(self, reader: Reader, value: Value) -> Any:

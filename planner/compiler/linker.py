@@ -5,10 +5,10 @@ import ctypes
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from planner.compiler import layout
+from planner.compiler import layout, purity
 from planner.compiler.build import Program
 from planner.compiler.builder import NO_CLASS, Builder
 from planner.compiler.errors import Refusal
@@ -38,7 +38,13 @@ class Linker:
 
     def has_class(self, cls: type) -> bool:
         filename = getattr(sys.modules.get(cls.__module__), "__file__", None)
-        return self.is_own_class(cls) or filename in self._program.sources
+        files = [filename] if filename else purity.files_of(cls)
+        return self.is_own_class(cls) or any(file in self._program.sources for file in files)
+
+    def has_variable(self, module: ModuleType, name: str) -> bool:
+        """Whether compiled code may change it."""
+        is_compiled = vars(module).get("__file__") in self._program.sources
+        return self.is_own_module(module.__name__) or (is_compiled and name in vars(module))
 
     def entry_of(self, function: FunctionType) -> Entry | None:
         found = self._find(function.__code__)
@@ -135,10 +141,10 @@ def _evaluate(text: str) -> Any:
 def _run_import(statement: str, namespace: Namespace) -> Namespace:
     """An import inside a function runs ahead of time only if it loads nothing foreign."""
     scope, module = dict(namespace), statement.split()[1]
-    folder = Path(namespace.get("__file__", "")).parent
-    is_sibling = module.startswith(".") or any(folder.glob(f"{module.partition('.')[0]}*"))
+    importer = scope.get("__builtins__", {}).get("__import__")
+    is_own = module.startswith(".") or (hasattr(importer, "owns") and importer.owns(module))
     try:
-        if module in sys.modules or is_sibling:
+        if is_own or module in sys.modules or purity.is_harmless(module):
             exec(statement, scope)
             return {statement: scope["_"]}
     except Exception:  # The step that reaches the line is refused, and CPython raises it there.

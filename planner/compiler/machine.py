@@ -36,6 +36,10 @@ class Snapshot:
         self._memory.native.snapshot_release(self.address)
 
 
+def _our_fault(error: BaseException) -> str:
+    return f"something that it failed on with {one_line(error)}"
+
+
 class Machine:
     """`modules` are the names of the user's own modules, whose variables are part of the state."""
 
@@ -54,7 +58,12 @@ class Machine:
 
     def put(self, item: Any) -> Value:
         """Copies `item`, once: later calls give the same value, whatever has changed in CPython."""
-        return self._copier.builder.copy(item)
+        try:
+            return self._copier.builder.copy(item)
+        except Refusal:
+            raise
+        except Exception as error:  # Reading a stranger's objects can run any of their code.
+            raise Refusal(_our_fault(error)) from error
 
     def get(self, value: Value) -> Any:
         """An array in the result is valid only until the machine next runs or rewinds."""
@@ -83,11 +92,11 @@ class Machine:
             return stopped_by
         construct = failure.refusal.decode() or str(stopped_by)
         if stopped_by and not isinstance(stopped_by, Refusal):
-            construct = one_line(stopped_by)
+            construct = _our_fault(stopped_by)
         place = self._copier.linker.place(failure.line)
         kind = Overrun if construct.startswith("a step that") else Refusal
         refusal = kind(f"{construct} ({place})" if place else construct)
-        refusal.__cause__ = stopped_by
+        refusal.__cause__, refusal.wanted = stopped_by, getattr(stopped_by, "wanted", ())
         return refusal
 
     def save(self) -> Snapshot:

@@ -2,15 +2,18 @@
 
 import enum
 import re
+import sys
 import types
 import typing
 from collections.abc import Hashable
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from planner.compiler.errors import Refusal
 from planner.compiler.library import registry
 
 NUMBERS_AND_TEXT = str, bytes, int, float, complex, Fraction, Decimal, np.generic
@@ -26,19 +29,21 @@ DATA_TYPES = *CONSTANT_TYPES, tuple, range, slice, np.ndarray, np.ufunc, enum.En
 MODULES = frozenset(
     {
         *("math", "cmath", "numpy", "_operator", "fractions", "statistics", "colorsys", "enum"),
-        *(
-            "json",
-            "_struct",
-            "re",
-            "string",
-            "textwrap",
-            "unicodedata",
-            "zlib",
-            "binascii",
-            "base64",
-        ),
+        *("json", "_struct", "re", "string", "textwrap", "unicodedata", "zlib", "binascii"),
+        *("base64", "difflib", "keyword", "shlex"),
     }
 )
+PACKAGES = "scipy.ndimage", "scipy.signal", "scipy.special", "scipy.spatial.distance"
+"""They are as pure, and the rest of their library is not."""
+COMPILABLE = frozenset(
+    {"_collections_abc", "contextlib", "dataclasses", "functools", "graphlib", "heapq", "numbers"}
+    | {"operator", "reprlib", "types", "typing"}
+)
+"""The standard modules that are worth compiling when a step reaches them."""
+STOOD_IN_FOR = frozenset(
+    {"bisect", "collections", "copy", "hashlib", "itertools", "struct", "uuid"}
+)
+MOSTLY_C = frozenset({"numpy", "scipy", "pydantic", "PIL", "pygame", "cv2", "planner"})
 BUILT_INS = frozenset(
     {"ascii", "bin", "chr", "divmod", "format", "hex", "issubclass", "oct", "ord", "pow", "repr"}
     | {"round", "sum"}
@@ -61,7 +66,13 @@ def is_pure(function: Any) -> bool:
         return issubclass(owner, DATA_TYPES)
     if module == "builtins":
         return name in BUILT_INS
-    return callable(function) and module.partition(".")[0] in MODULES and "random" not in module
+    is_listed = module.partition(".")[0] in MODULES or module.startswith(PACKAGES)
+    return callable(function) and is_listed and "random" not in module
+
+
+def is_harmless(module: str) -> bool:
+    """Whether it may be imported before any step has asked for it."""
+    return module.partition(".")[0] in MODULES | COMPILABLE | STOOD_IN_FOR
 
 
 def is_constant(item: Any) -> bool:
@@ -77,6 +88,34 @@ def constant_key(item: Any) -> Hashable | None:
     if isinstance(item, (*NUMBERS_AND_TEXT, np.dtype, np.iinfo, types.UnionType, re.Pattern)):
         return id(type(item)), repr(item)
     return None
+
+
+def refusal(item: Any, construct: str = "") -> Refusal:
+    """For a use of `item`, which stayed in CPython. Compiling more files may cure it."""
+    made = Refusal(construct or describe(item))
+    owners = [item] if isinstance(item, types.FunctionType) else _classes_of(item)
+    made.wanted = tuple(file for each in owners if _may_compile(each) for file in files_of(each))
+    return made
+
+
+def _classes_of(item: Any) -> tuple[type, ...]:
+    return (item if isinstance(item, type) else type(item)).__mro__
+
+
+def _may_compile(owner: Any) -> bool:
+    """A decorator gives its function the module of another, so the globals are asked."""
+    module = getattr(owner, "__globals__", {}).get("__name__", owner.__module__)
+    top = str(module).replace("collections.abc", "_collections_abc").partition(".")[0]
+    return top in COMPILABLE if top in sys.stdlib_module_names else top not in MOSTLY_C
+
+
+def files_of(owner: Any) -> list[str]:
+    """The Python files that a function or a class was written in."""
+    members = vars(owner).values() if isinstance(owner, type) else [owner]
+    found = [each.__code__.co_filename for each in members if isinstance(each, types.FunctionType)]
+    if isinstance(owner, type) and not any(name.endswith(".py") for name in found):
+        found.append(getattr(sys.modules.get(owner.__module__), "__file__", None) or "")
+    return [name for name in dict.fromkeys(found) if name.endswith(".py") and Path(name).is_file()]
 
 
 def describe(item: Any) -> str:

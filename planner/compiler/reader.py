@@ -92,7 +92,7 @@ class Reader:
         what = purity.describe(known) if known is not None else f"an object of type {cls.__name__}"
         is_container = kind in (Kind.LIST, Kind.DICT, Kind.FOREIGN)
         if is_container or is_overridden(cls, "__getitem__") or is_overridden(cls, "__array__"):
-            raise Refusal(what)
+            raise purity.refusal(known, what)
         return Handle(value, what)
 
     def _array(self, value: Value) -> np.ndarray:

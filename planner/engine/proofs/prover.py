@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
 from planner.actions import Route
 from planner.compiler.errors import Refusal
@@ -11,7 +12,7 @@ from planner.engine.proofs.game import ExactGame
 from planner.engine.proofs.loading import doubt_about_loading
 from planner.engine.proofs.space import Question
 from planner.version import VERSION
-from planner.worlds.catalog.siblings import sibling_files
+from planner.worlds.catalog.files import files_of
 from planner.worlds.catalog.source import Game
 from planner.worlds.simulator.world import SnapshotWorld
 
@@ -45,7 +46,7 @@ class Prover:
 
 
 def _doubt(game: Game, seed: int) -> str:
-    texts = [path.read_bytes() for path in [game.source, *sibling_files(game.source)]]
+    texts = [path.read_bytes() for path in chain(*files_of(game))]
     name = f"{digest_of(VERSION, str(game.source), game.class_name, str(seed), *texts)}.loading"
     found = cached(name, lambda path: path.write_text(doubt_about_loading(game, seed) or ""))
     return found.read_text()

@@ -1,5 +1,6 @@
 """Finding games on disk by the names that people type. Nothing here goes online."""
 
+import codecs
 import difflib
 import hashlib
 import importlib.util
@@ -15,6 +16,7 @@ from pydantic import BaseModel, NonNegativeInt, StringConstraints
 
 from planner.errors import PlannerError, one_line
 from planner.files import read_json, validate
+from planner.worlds.catalog.files import files_of
 from planner.worlds.catalog.loose import looks_like_a_game, loose_game
 from planner.worlds.catalog.source import Game, kind_of_baselines
 
@@ -145,13 +147,24 @@ def short_id(game_id: str) -> str:
 
 
 def source_hash(game: Game) -> str:
-    """SHA-256 of the source, less what editors change: BOM, line ends and trailing blanks."""
+    """SHA-256 of its modules and data, less what editors change, such as a BOM or line ends."""
+    files = files_of(game)
     try:
         text = importlib.util.decode_source(game.read())
     except (SyntaxError, ValueError) as error:
         raise PlannerError(f"{game.source} does not load: {one_line(error)}") from error
     lines = filter(None, map(str.rstrip, text.splitlines()))
-    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+    others = sorted(map(_file_hash, [*files.modules[1:], *files.data]))
+    return hashlib.sha256("\n".join([*lines, *others]).encode()).hexdigest()
+
+
+def _file_hash(path: Path) -> str:
+    data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    if path.suffix == ".py":
+        data = b"\n".join(filter(None, map(bytes.rstrip, data.splitlines())))
+    elif b"\0" not in data:  # Text, in which a blank may be a cell of a map.
+        data = b"\n".join(data.splitlines())
+    return f"{path.name} {hashlib.sha256(data).hexdigest()}"
 
 
 def _add_loose_games(catalog: Catalog, folder: Path) -> None:

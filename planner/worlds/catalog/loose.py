@@ -3,12 +3,13 @@
 import ast
 import codecs
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
 from planner.errors import PlannerError, one_line
 from planner.files import read_bytes, read_json
-from planner.worlds.catalog.siblings import sibling_files
+from planner.worlds.catalog.imports import import_folders, imported_files
 from planner.worlds.catalog.source import Game
 
 SOURCE_LIMIT_MB = 20
@@ -52,7 +53,7 @@ def toolkit_warning(game: Game) -> str | None:
 
 def _objections(game: Game) -> list[str]:
     source, metadata = game.read(), game.source.with_name("metadata.json")
-    causes = [f"it imports {file.name} from its folder" for file in sibling_files(game.source)[:1]]
+    causes = [f"it imports {file.name} from its folder" for file in _out_of_reach(game)[:1]]
     if re.search(rb"^[^#\n]*\b__file__\b", source, re.MULTILINE):
         causes.append("it reads __file__")
     if not _is_plain_utf8(source):
@@ -68,6 +69,15 @@ def _objections(game: Game) -> list[str]:
     if game.source.stem not in (game.class_name, game.class_name.lower()):
         causes.append(f"its file is not named {game.class_name.lower()}.py")
     return causes
+
+
+def _out_of_reach(game: Game) -> list[Path]:
+    """The toolkit imports from `sys.path` alone."""
+    if b"sys.path" in game.read():
+        return []
+    on_path = {Path(entry).absolute() for entry in sys.path}
+    near = [folder for folder in import_folders(game.source) if folder not in on_path]
+    return [file for file in imported_files(game.source) if any(map(file.is_relative_to, near))]
 
 
 def _is_plain_utf8(data: bytes) -> bool:

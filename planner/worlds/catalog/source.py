@@ -1,22 +1,16 @@
 """A game on disk, and running its source file."""
 
 import builtins
-import dataclasses
-import functools
 import inspect
-import sys
-import typing
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import CodeType, ModuleType
 from typing import Any
 
 from arcengine import ARCBaseGame
 
 from planner.errors import PlannerError, one_line
-from planner.worlds.catalog.siblings import Importer, sibling_files
+from planner.worlds.catalog.imports import Importer, compiled, findable
 
 MODULE_PREFIX = "arc_agi_3."
 """The toolkit names a game's module so, with the id after it."""
@@ -55,13 +49,13 @@ def instantiate(game: Game, seed: int, names: Mapping[str, Any] | None = None) -
     module["__file__"] = str(game.source)
     source = game.read()
     try:
-        if siblings := sibling_files(game.source):
-            Importer(module, siblings).install()
-        with _findable(module["__name__"]):
-            exec(_compile(source, str(game.source)), module)
+        Importer(module).install()
+        with findable(module["__name__"]):
+            exec(compiled(source, str(game.source)), module)
         cls = module.get(game.class_name)
         if not (isinstance(cls, type) and issubclass(cls, ARCBaseGame)):
             raise PlannerError(f"{game.source} defines no game class {game.class_name}")
+        cls.__home__ = module  # type: ignore[attr-defined]
         arguments: dict[str, Any] = {"seed": seed} if _takes_seed(cls) else {}
         return _skip_to(cls(**arguments), game.start_level)
     except PlannerError:
@@ -70,16 +64,10 @@ def instantiate(game: Game, seed: int, names: Mapping[str, Any] | None = None) -
         raise PlannerError(f"{game.source} does not load: {one_line(error)}") from error
 
 
-@contextmanager
-def _findable(name: str) -> Iterator[None]:
-    """A dataclass with postponed annotations looks its module up, to see which are `ClassVar`."""
-    sys.modules[name] = module = ModuleType(name)
-    vars(module).update(typing=typing, ClassVar=typing.ClassVar, dataclasses=dataclasses)
-    vars(module).update(InitVar=dataclasses.InitVar, KW_ONLY=dataclasses.KW_ONLY)
-    try:
-        yield
-    finally:
-        sys.modules.pop(name, None)
+def modules_of(instance: ARCBaseGame) -> list[dict[str, Any]]:
+    """The globals of the game's file, and of its other modules. None is in `sys.modules`."""
+    home = vars(type(instance))["__home__"]
+    return [home, *home["__siblings__"]]
 
 
 def kind_of_baselines(baselines: Sequence[int], stated: str) -> str:
@@ -102,8 +90,3 @@ def _skip_to(instance: ARCBaseGame, index: int) -> ARCBaseGame:
 
 def _takes_seed(cls: type) -> bool:
     return "seed" in inspect.signature(cls).parameters
-
-
-@functools.lru_cache(maxsize=4)
-def _compile(source: bytes, filename: str) -> CodeType:
-    return compile(source, filename, "exec", dont_inherit=True)

@@ -13,7 +13,7 @@ from planner.compiler.errors import Overrun
 from planner.compiler.library import probes
 from planner.compiler.machine import Machine, Snapshot
 from planner.compiler.stepping import draw, perform, report
-from planner.worlds.catalog.siblings import sibling_files
+from planner.worlds.catalog.files import own_files
 from planner.worlds.catalog.source import Game
 from planner.worlds.native import (
     REFUSED,
@@ -36,8 +36,7 @@ STEPS_BETWEEN_SNAPSHOTS = 32
 
 def build_game(game: Game, more: Sequence[Source] = ()) -> Program:
     """Raises `Refusal` if it cannot be built."""
-    siblings = [Source(str(path), path.read_bytes()) for path in sibling_files(game.source)]
-    return build([Source(str(game.source), game.read()), *siblings, *more])
+    return build([*(Source(str(path), path.read_bytes()) for path in own_files(game)), *more])
 
 
 class CompiledStage:

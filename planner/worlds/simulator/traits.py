@@ -9,27 +9,24 @@ from typing import Any
 
 from arcengine import ARCBaseGame
 
+from planner.worlds.catalog.files import own_files
 from planner.worlds.catalog.source import Game
+from planner.worlds.catalog.source import modules_of as modules_of
 
 GLOBAL_RANDOM = re.compile(
-    rb"\brandom\.(?!default_rng)[a-z]\w*\(|\bfrom (numpy\.)?random import|\bimport random as"
+    rb"random(\.(?!default_rng)[a-z]\w*| as\b| import\b[^#\n]*(\b(?!default_rng|as\b)[a-z]|[*(]))"
 )
 STORES = {"STORE_ATTR", "STORE_GLOBAL"}
 MUTATORS = {"append", "extend", "insert", "pop", "popleft", "remove", "clear", "add", "discard"}
 
 
 def uses_global_random(game: Game) -> bool:
-    return GLOBAL_RANDOM.search(game.read()) is not None
+    return any(GLOBAL_RANDOM.search(path.read_bytes()) for path in own_files(game))
 
 
 def module_of(game: ARCBaseGame) -> dict[str, Any]:
-    """The globals of the game's source, which is in no `sys.modules`."""
-    methods = (item for cls in type(game).__mro__ for item in vars(cls).values())
-    return next(
-        method.__globals__
-        for method in methods
-        if isinstance(method, FunctionType) and method.__module__ == type(game).__module__
-    )
+    """The globals of the game's file."""
+    return modules_of(game)[0]
 
 
 def drawing_has_effects(game: ARCBaseGame) -> bool:
@@ -37,7 +34,7 @@ def drawing_has_effects(game: ARCBaseGame) -> bool:
 
     Such a game may count frames as it draws them, on a path too rare for the self-check to meet.
     """
-    functions = _functions(module_of(game))
+    functions = _functions(modules_of(game))
     pending = functions.pop("render_interface", [])
     while pending:
         code = pending.pop()
@@ -53,12 +50,12 @@ def _writes(first: dis.Instruction, second: dis.Instruction) -> bool:
     return second.opname in STORES or (is_method and second.argval in MUTATORS)
 
 
-def _functions(module: dict[str, Any]) -> dict[str, list[CodeType]]:
+def _functions(modules: list[dict[str, Any]]) -> dict[str, list[CodeType]]:
     """The game's functions and methods, by name."""
-    classes = [vars(item) for item in module.values() if isinstance(item, type)]
+    classes = [vars(item) for each in modules for item in each.values() if isinstance(item, type)]
     found = defaultdict(list)
-    for scope in [module, *classes]:
+    for scope in [*modules, *classes]:
         for name, item in scope.items():
-            if isinstance(item, FunctionType) and item.__globals__ is module:
+            if isinstance(item, FunctionType) and item.__module__ == modules[0]["__name__"]:
                 found[name].append(item.__code__)
     return found

@@ -2,6 +2,8 @@
 
 import random
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from planner.actions import Route
 from planner.compiler.build import Program, Source
@@ -16,6 +18,8 @@ from planner.worlds.simulator.traits import uses_global_random
 
 CHECK_FRAMES = 160
 """The length of the self-check: frames and actions of the unmodified game."""
+MOST_MORE = 16
+"""Of the files that are compiled beside the game's own."""
 
 TIERS = list(Tier)
 COMPILED_TIERS = Tier.FAST, Tier.EVERY_FRAME
@@ -38,7 +42,9 @@ class SnapshotWorld:
         self._entered: set[tuple[Route, ...]] = set()
         self._refused: set[int] = set()
         self._checked: set[type] = set()
-        self._is_erratic = False
+        self._more = list(more)
+        self.is_erratic = False
+        """Whether the same actions have been seen to give different results in each play."""
         try:
             self.program = build_game(game, more) if compiled else None
         except Refusal as refusal:
@@ -52,6 +58,7 @@ class SnapshotWorld:
                     return stage
             except Refusal as refusal:
                 self.fall_back(len(routes), refusal)
+                return self.enter(routes)
         return self._checked_stage(SimulatorStage, TIERS, routes, self._interpreter(routes)) or (
             self._interpreter(routes)(self.tier)
         )
@@ -60,12 +67,31 @@ class SnapshotWorld:
         """Whether compiled code has passed the self-check, which runs after `routes` if need be."""
         if self.program and CompiledStage not in self._checked:
             self.enter(routes)
-        is_checked = CompiledStage in self._checked and not self._is_erratic
+        is_checked = CompiledStage in self._checked and not self.is_erratic
         return bool(self.program) and is_checked and len(routes) not in self._refused
 
     def fall_back(self, index: int, refusal: Refusal) -> None:
-        self._refused.add(index)
-        self._note(f"the compiler does not cover {refusal}, so the interpreter takes over there")
+        """Enter that level again afterwards. It is interpreted, unless more files cure it."""
+        if not self.compile_more(refusal):
+            self._refused.add(index)
+            self._note(
+                f"the compiler does not cover {refusal}, so the interpreter takes over there"
+            )
+
+    def compile_more(self, refusal: Refusal) -> bool:
+        """Whether a step has reached a library in Python, which is now part of the program."""
+        if not self.program or len(self._more) >= MOST_MORE:
+            return False
+        wanted = [
+            name for name in dict.fromkeys(refusal.wanted) if name not in self.program.sources
+        ]
+        more = [Source(name, Path(name).read_bytes(), is_own=False) for name in wanted]
+        with suppress(Refusal):
+            if more:
+                self.program = build_game(self.game, [*self._more, *more])
+                self._more += more
+                return True
+        return False
 
     def confirm(self, routes: Sequence[Route]) -> bool:
         held = self._reference.count_held(routes)
@@ -123,7 +149,7 @@ class SnapshotWorld:
                 return stage
         if kind is SimulatorStage:  # Not even a replay matches, so no tier is better than another.
             self._checked |= {SimulatorStage, CompiledStage}
-            self._is_erratic = True
+            self.is_erratic = True
             cause = " (it draws from an unseeded generator)" * uses_global_random(self.game)
             self._note(f"the same actions give different frames in each play{cause}")
         return None
