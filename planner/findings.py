@@ -37,7 +37,8 @@ class Stop(StrEnum):
 class Settings:
     """How to search one game. Whichever of `seconds` and `steps` ends first ends the search."""
 
-    access: Access = Access.FRAMES
+    access: Access | None = None
+    """None is the access of the folder that is resumed, and `engine` for a new one."""
     seconds: float | None = 60.0
     steps: int | None = None
     seed: int = 0
@@ -179,6 +180,8 @@ class Outcome:
     notes: tuple[str, ...] = ()
     """Things the user should know, such as a fallback to replay."""
     unsolved: Unsolved | None = None
+    uncounted: Clear | None = None
+    """The route through a last level that ends by win(), which the toolkit does not count."""
 
 
 class Listener(Protocol):

@@ -89,7 +89,7 @@ def test_merge_refuses_other_game_seeds_and_never_mixes_access(save, games_dir, 
 def test_solve_starts_from_another_runs_levels(save, solve):
     source = save("a", "RR", "RRR", kind=Kind.IMPORTED, access=Access.API)
     [found] = solve(source).solutions
-    assert (lengths(found), found.access) == ([2, 3, 4], "frames")
+    assert (lengths(found), found.access) == ([2, 3, 4], "engine")
     assert [level.cleared_at is not None for level in found.levels] == [False, False, True]
     [resumed] = solve().solutions
     assert resumed.provenance == found.provenance != ()
@@ -97,7 +97,7 @@ def test_solve_starts_from_another_runs_levels(save, solve):
 
 
 def test_solve_never_hides_a_wider_access(save, solve):
-    [problem] = solve(save("a", "RR", access=Access.ENGINE)).problems
+    [problem] = solve(save("a", "RR", access=Access.ENGINE), access=Access.FRAMES).problems
     assert problem.endswith("give --access engine")
 
 

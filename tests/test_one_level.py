@@ -75,7 +75,8 @@ def test_an_uncleared_level_reaches_inspect_the_graph_and_the_report(
     cli, safe, games_dir, tmp_path
 ):
     run, games = tmp_path / "run", ("--games-dir", games_dir)
-    cli("solve", "--level", 1, "--steps", STEPS, "--prefix", "4", "--out", run, *games)
+    limits = "--access", "frames", "--level", 1, "--steps", STEPS
+    cli("solve", *limits, "--prefix", "4", "--out", run, *games)
     path = run / "safe-v1/solution.json"
     solution = load_solution(path)
     best = load_unsolved(path, solution).best

@@ -11,7 +11,7 @@ from planner.results.exports import ExportFormat
 RUNS = Path(__file__).with_name("released_runs")
 
 
-@pytest.fixture(params=["5b45cb6", "78449e6"])
+@pytest.fixture(params=["5b45cb6", "78449e6", "c971d23"])
 def run(tmp_path, request):
     return shutil.copytree(RUNS / request.param, tmp_path / "run")
 
@@ -41,5 +41,12 @@ def test_it_resumes(run, tmp_path):
     settings = planner.Settings(seconds=None, steps=1000)
     assert planner.solve(out=run, settings=settings, jobs=1).problems == []
     changes = {level.change for level in planner.compare_runs(before, run).changes}
+    assert planner.compare(run).totals[0].access == planner.compare(before).totals[0].access
     assert "gained" in changes and not changes & {"lost", "longer"}
     assert not list(run.glob("*/rejected*"))
+
+
+def test_a_first_contact_play_replays_with_its_stored_score():
+    [replay] = planner.replay(RUNS / "c971d23-play")
+    assert replay.fault is None
+    assert replay.solution.scorecard == planner.load_solution(replay.file).scorecard

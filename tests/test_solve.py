@@ -38,7 +38,7 @@ def test_solves_offline_and_quietly_whatever_the_environment_says(
 
     path = tmp_path / "my run/walk-v1/solution.json"
     saved = json.loads(path.read_text())
-    assert (saved["format"], saved["access"], saved["stop"]) == (1, "frames", "won")
+    assert (saved["format"], saved["access"], saved["stop"]) == (1, "engine", "won")
     assert [level["actions"] for level in saved["levels"]] == [[{"id": 4}] * n for n in (2, 3, 4)]
     assert saved["scorecard"]["score"] == pytest.approx((115 + 2 * 100 + 3 * 25) / 6)
     assert load_clears(path, planner.load_solution(path))[2].graph.route
@@ -91,7 +91,7 @@ def test_resume_keeps_what_replays_and_sets_aside_what_does_not(write_game, game
 
 def test_a_worse_solution_never_replaces_a_better_one(write_game, tmp_path):
     game = write_game()
-    ledger = Ledger(tmp_path, game, QUICK)
+    ledger = Ledger(tmp_path, game, Settings(Access.FRAMES))
     short, long = [RIGHT] * 2, [RIGHT, LEFT, RIGHT, RIGHT]
     for routes, kept in [([long], [4]), ([short], [2]), ([long], [2]), ([], [2])]:
         ledger.hear(Verified(verify(game, solution_for(game, *routes)).solution, ()))
@@ -131,7 +131,29 @@ def test_access_is_never_mixed(write_game, games_dir, tmp_path):
     save_solution(tmp_path, solution_for(write_game("else-v1"), access=Access.ENGINE))
     write_game()
     with pytest.raises(PlannerError, match="results of engine access"):
-        planner.solve(["walk"], out=tmp_path, games_dir=games_dir)
+        planner.solve(["walk"], out=tmp_path, games_dir=games_dir, settings=Settings("frames"))
+
+
+def test_engine_is_the_default_and_a_resumed_folder_keeps_its_access(cli, write_game, games_dir):
+    write_game()
+    quick = "--games-dir", games_dir, "--steps", 500
+    first = cli("solve", *quick).stdout
+    assert "Access: engine" in first and "runs/engine" in first and "Resuming" not in first
+    cli("solve", *quick, "--access", "frames", "--out", "old")
+    again = cli("solve", *quick, "--out", "old", "--seed", 1).stdout
+    assert "Resuming old, which has frames access and holds 3 levels." in again
+    assert "Access: frames" in again and "--seeds N keeps seeds apart" in again
+
+
+def test_each_seed_is_a_sample_in_a_folder_of_its_own(cli, write_game, games_dir, tmp_path):
+    write_game()
+    quick = "--games-dir", games_dir, "--steps", 500
+    assert "3.0 ± 0.0" in cli("solve", *quick, "--seed", 4, "--seeds", 2).stdout
+    files = sorted((out := tmp_path / "runs/engine-seeds").glob("seed-*/walk-v1/solution.json"))
+    assert [planner.load_solution(file).budget.seed for file in files] == [4, 5]
+    assert "holds several seeds" in cli("solve", *quick, "--out", out, code=1).stderr
+    refusal = cli("solve", *quick, "--out", out / "seed-4", "--seeds", 2, code=1).stderr
+    assert "holds a single run" in refusal
 
 
 def test_a_second_run_into_one_folder_is_refused(tmp_path):
@@ -154,6 +176,7 @@ def test_an_unwritable_folder_is_refused_before_any_work(tmp_path):
         ({"steps": -1}, "--steps"),
         ({"memory_mb": 0}, "--memory"),
         ({"record": "here"}, "--access api"),
+        ({"without": {"sharing of work"}}, "--without takes"),
     ],
 )
 def test_senseless_settings_are_refused(tmp_path, settings, cause):

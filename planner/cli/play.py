@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from planner.cli.common import GameNames, GamesDir, complain, finish, say
+from planner.cli.common import INTERRUPTED, GameNames, GamesDir, complain, finish, say
 from planner.cli.server import Rate, Url, card_line, open_server
 from planner.errors import PlannerError
 from planner.findings import Stop
@@ -21,7 +21,6 @@ from planner.runs.tickets import load_ticket, takeover
 from planner.worlds.remote.card import Card, find_remote_games
 
 DEFAULT_OUT = Path("runs", "play")
-INTERRUPTED = 130
 
 Jobs = Annotated[
     int | None,

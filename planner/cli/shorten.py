@@ -9,7 +9,7 @@ from typer import Option
 
 from planner.cli.common import GamesDir
 from planner.cli.progress import ProgressRows
-from planner.cli.solve import SECONDS, Jobs, OnlyLevel, Steps, conclude
+from planner.cli.solve import SECONDS, Jobs, OnlyLevel, Steps, announce_resume, conclude
 from planner.findings import Access, Settings
 from planner.runs import batch
 
@@ -19,8 +19,13 @@ def shorten(
     out: Annotated[Path, Option(metavar="DIR", help="The run folder; a second run resumes.")],
     games_dir: GamesDir = None,
     access: Annotated[
-        Access, Option(case_sensitive=False, help="What it may touch; never less than RUN did.")
-    ] = Access.FRAMES,
+        Access | None,
+        Option(
+            case_sensitive=False,
+            help="What it may touch; never less than RUN did.",
+            show_default="engine; a resumed folder keeps its own",
+        ),
+    ] = None,
     seconds: Annotated[
         float | None,
         Option(metavar="N", help="Wall time per game.", show_default="60; none with --steps"),
@@ -36,6 +41,7 @@ def shorten(
         seconds = SECONDS
     settings = Settings(access, seconds, steps, seed, memory_mb=memory, level=level)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    announce_resume(out, settings)
     display = ProgressRows()
     with display.bars:
         run = batch.shorten(

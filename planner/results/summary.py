@@ -10,6 +10,7 @@ from typing import NamedTuple
 from planner.files import Paths, as_paths
 from planner.findings import Access
 from planner.results.compare import GameResult, compare, label_of
+from planner.results.seeds import samples_in
 from planner.results.solution import Kind
 from planner.worlds.catalog.source import PLACEHOLDER
 
@@ -62,7 +63,8 @@ class Summary:
 
 def summary(runs: Paths, games_dir: Path | str | None = None) -> Summary:
     """Every play of a game, in whichever of the runs, is one more sample of it."""
-    found = [compare(run, games_dir) for run in {r.resolve(): r for r in as_paths(runs)}.values()]
+    folders = {each.resolve(): each for run in as_paths(runs) for each in samples_in(run)}
+    found = [compare(run, games_dir) for run in folders.values()]
     groups = _grouped((game for each in found for game in each.games), label_of)
     problems = tuple(line for each in found for line in each.problems)
     return Summary(tuple(map(_group, groups)), problems)

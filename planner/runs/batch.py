@@ -5,16 +5,17 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Protocol
 
 from planner.errors import PlannerError
 from planner.findings import Access, Cost, Settings
-from planner.guess.parts import MECHANISMS, RETIRED
+from planner.guess.parts import MECHANISMS
 from planner.results.best_routes import RouteSource, widest
 from planner.results.solution import Solution, load_run
-from planner.runs.folder import claim
+from planner.runs.folder import access_for, claim_each, folders_by_seed
 from planner.runs.hints import Portable, checked_prefix
 from planner.runs.ledger import Ledger
 from planner.runs.messages import Assignment, Building, Message
@@ -71,15 +72,19 @@ def solve(
     scheduler: str | None = None,
     watcher: Watcher | None = None,
     start_from: Path | str | None = None,
+    seeds: int | None = None,
 ) -> Run:
     """Search each game in a worker of its own, and save what replays under `out`.
 
     Resumes from what `out` holds, and takes the routes of the run `start_from` where they are
-    better. With no `games`, those are the games of that run.
+    better. With no `games`, those are the games of that run. With `seeds`, so many seeds from
+    that of `settings` are searched apart, each into a folder below `out`.
     Ctrl-C ends the run early, with `Run.interrupted` set.
     """
     settings, jobs = settings or Settings(), usable_cores() if jobs is None else jobs
-    settings = _checked(settings, jobs, scheduler)
+    access = access_for(Path(out), settings.access)
+    settings = _checked(replace(settings, access=access), jobs, scheduler)
+    folders = folders_by_seed(Path(out), settings.seed, seeds)
     others, unreadable = RouteSource.all_in(Path(start_from)) if start_from else ([], [])
     if start_from and not others:
         raise PlannerError(unreadable[0])
@@ -87,14 +92,18 @@ def solve(
     chosen, problems = select_games(names, games_dir)
     if settings.prefix and len(chosen) > 1:
         raise PlannerError(f"--prefix is a hint for one game, and {len(chosen)} are chosen")
-    batch = _Batch(Path(out), watcher or Watcher(), others)
+    batch = _Batch(watcher or Watcher(), others)
     for line in unreadable + problems:
         batch.refuse(line)
-    if chosen:
-        with claim(Path(out), settings.access), _open(jobs, scheduler, len(chosen)) as workers:
-            spare = 1 if scheduler or settings.steps else jobs // len(chosen)
-            cores = max(settings.cores, spare)
-            batch.work(chosen, replace(settings, cores=cores), workers)
+    if not chosen:
+        return batch.run
+    cores = max(settings.cores, 1 if scheduler or settings.steps else jobs // len(chosen))
+    with claim_each(folders.values(), access), _open(jobs, scheduler, len(chosen)) as workers:
+        batch.watcher.begin(len(chosen) * len(folders))
+        for seed, folder in folders.items():
+            record = settings.record and settings.record / folder.relative_to(out)
+            each = replace(settings, seed=seed, cores=cores, record=record)
+            batch.work(chosen, folder, each, workers)
     return batch.run
 
 
@@ -116,7 +125,8 @@ def shorten(
         raise PlannerError(problems[0])
     settings = settings or Settings()
     accesses = [solution.access for solution in solutions.values()]
-    settings = replace(settings, access=widest([_access(settings), *accesses]), shorten_only=True)
+    access = widest([access_for(Path(out), settings.access), *accesses])
+    settings = replace(settings, access=access, shorten_only=True)
     return solve(
         out=out,
         games_dir=games_dir,
@@ -134,20 +144,22 @@ def usable_cores() -> int:
 class _Batch:
     """Files are written by threads that Ctrl-C never reaches. The main one only waits."""
 
-    def __init__(self, out: Path, watcher: Watcher, others: Sequence[RouteSource]) -> None:
-        self.out, self.watcher, self.run = out, watcher, Run()
+    def __init__(self, watcher: Watcher, others: Sequence[RouteSource]) -> None:
+        self.watcher, self.run = watcher, Run()
         self._others, self._stop = others, Event()
 
-    def work(self, games: Sequence[Game], settings: Settings, workers: Workers) -> None:
-        self.watcher.begin(len(games))
+    def work(self, games: Sequence[Game], out: Path, settings: Settings, workers: Workers) -> None:
+        solve_one = partial(self._solve, out=out, settings=settings, workers=workers)
         with ThreadPoolExecutor(workers.capacity) as threads:
             try:
-                for future in [threads.submit(self._solve, g, settings, workers) for g in games]:
+                for future in [threads.submit(solve_one, game) for game in games]:
                     future.result()
             except KeyboardInterrupt:
                 self.run.interrupted = True
-            finally:
                 self._stop.set()
+            except BaseException:
+                self._stop.set()
+                raise
         self.run.solutions.sort(key=lambda solution: solution.game_id)
 
     def refuse(self, line: str) -> None:
@@ -162,7 +174,7 @@ class _Batch:
             raise PlannerError(f"version mismatch: --from holds {versions[0]}, not {game.id}")
         return others
 
-    def _solve(self, game: Game, settings: Settings, workers: Workers) -> None:
+    def _solve(self, game: Game, out: Path, settings: Settings, workers: Workers) -> None:
         if self._stop.is_set():
             return
         if settings.record:
@@ -171,7 +183,7 @@ class _Batch:
             others = self._others_for(game)
             if settings.shorten_only and others:
                 settings = replace(settings, game_seed=others[0].solution.seed)
-            ledger = Ledger(self.out, game, settings, others)
+            ledger = Ledger(out, game, settings, others)
             with closing(workers.run(ledger.task, self._stop.is_set)) as messages:
                 for message in messages:
                     if isinstance(message, Building):
@@ -204,7 +216,7 @@ def _checked(settings: Settings, jobs: int, scheduler: str | None) -> Settings:
     for name, amount in {**amounts, "jobs": jobs, "level": settings.level}.items():
         if amount is not None and not 0 < amount < float("inf"):
             raise PlannerError(f"--{name} must be a number above 0, not {amount}")
-    if unknown := sorted(set(settings.without) - {*MECHANISMS, *RETIRED}):
+    if unknown := sorted(set(settings.without) - set(MECHANISMS)):
         raise PlannerError(f"--without takes {', '.join(MECHANISMS)}; not {unknown[0]!r}")
     if settings.record and settings.access != Access.API:
         raise PlannerError("--record needs --access api: a recording cannot hold snapshots")
@@ -215,19 +227,11 @@ def _checked(settings: Settings, jobs: int, scheduler: str | None) -> Settings:
     if settings.past_walls and settings.level:
         raise PlannerError("--past-walls takes all levels, so it cannot go with --level")
     if (settings.direct or settings.past_walls) and settings.access == Access.API:
-        raise PlannerError("api access cannot enter a level directly: give --access frames")
+        raise PlannerError("api access cannot enter a level directly: give --access engine")
     if settings.prefix and settings.shorten_only:
         raise PlannerError("a prefix is a hint for a new level, and shortening searches none")
     return replace(
         settings,
-        access=_access(settings),
         prefix=checked_prefix(settings.prefix),
         heuristic=settings.heuristic and Portable(settings.heuristic),
     )
-
-
-def _access(settings: Settings) -> Access:
-    """A caller may give a string."""
-    if settings.access not in Access:
-        raise PlannerError(f"--access must be one of {', '.join(Access)}")
-    return Access(settings.access)

@@ -1,15 +1,17 @@
 """The run folder: one writer at a time, and one kind of result."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from planner.errors import PlannerError
 from planner.files import trying_to
 from planner.findings import Access
+from planner.results.seeds import SEED_PREFIX, samples_in, seed_folders
 from planner.results.solution import SOLUTION_FILE, Kind, Solution, load_solution
 
 LOCK_FILE = ".lock"
+MOST_SEEDS = 100
 
 
 @contextmanager
@@ -17,6 +19,16 @@ def claim(run_dir: Path, access: Access, kind: Kind = Kind.REPLAYED) -> Iterator
     """Hold the folder for results of this access and kind."""
     with hold(run_dir):
         refuse_mixing(run_dir, access, kind)
+        yield
+
+
+@contextmanager
+def claim_each(
+    run_dirs: Iterable[Path], access: Access, kind: Kind = Kind.REPLAYED
+) -> Iterator[None]:
+    with ExitStack() as held:
+        for run_dir in run_dirs:
+            held.enter_context(claim(run_dir, access, kind))
         yield
 
 
@@ -46,6 +58,29 @@ def refuse_mixing(run_dir: Path, access: Access, kind: Kind = Kind.REPLAYED) -> 
                 f"{run_dir} holds {other.kind} results of {other.access} access, which never mix "
                 f"with {kind} results of {access} access: choose another --out"
             )
+
+
+def access_for(run_dir: Path, asked: Access | str | None) -> Access:
+    """Unless another is asked for, a folder keeps its access, and a new one has `engine`."""
+    if asked is None:
+        stored = (each for folder in samples_in(run_dir) for each in solutions_in(folder))
+        return next((each.access for each in stored), Access.ENGINE)
+    if asked not in Access:
+        raise PlannerError(f"--access must be one of {', '.join(Access)}")
+    return Access(asked)
+
+
+def folders_by_seed(run_dir: Path, first: int, count: int | None) -> dict[int, Path]:
+    """Where each seed's results go. With a `count`, each has a run folder of its own."""
+    if count is None:
+        if seed_folders(run_dir):
+            raise PlannerError(f"{run_dir} holds several seeds: give --seeds, or another --out")
+        return {first: run_dir}
+    if not 0 < count <= MOST_SEEDS:
+        raise PlannerError(f"--seeds must be from 1 to {MOST_SEEDS}, not {count}")
+    if solutions_in(run_dir):
+        raise PlannerError(f"{run_dir} holds a single run, so --seeds needs another --out")
+    return {seed: run_dir / f"{SEED_PREFIX}{seed}" for seed in range(first, first + count)}
 
 
 def solutions_in(run_dir: Path) -> list[Solution]:
