@@ -55,6 +55,7 @@ class ProgressRows(Watcher):
             self.bars.remove_task(self._rows.pop(game_id))
         if solution:
             levels = f"{len(solution.levels)} of {solution.level_count or '?'} levels"
+            levels += " and one that is not counted" * bool(solution.uncounted_route)
             self._line(f"{game_id}: {levels}, {STOPS[solution.stop or Stop.RUNNING]}")
 
     def problem(self, line: str) -> None:

@@ -9,7 +9,7 @@ from planner.cli.common import GamesDir, finish, say
 from planner.cli.server import Rate, Url, card_line, open_server
 from planner.results import replay as offline
 from planner.results.compare import game_result
-from planner.results.layout import out_of
+from planner.results.layout import out_of, standing
 from planner.results.solution import Solution
 from planner.results.tables import counted
 from planner.runs.submit import replay_remote
@@ -42,7 +42,8 @@ def replay(
 def _confirmation(solution: Solution) -> str:
     game = game_result(solution)
     score = "no score" if game.score is None else f"score {game.score:.2f}"
+    ending = f"; {standing(game)}" if solution.uncounted_route else ""
     return (
         f"{game.name}: holds. {out_of(game.cleared, game.level_count)} in "
-        f"{counted(game.actions, 'action')}, {score} ({game.kind}, {game.access} access)"
+        f"{counted(game.actions, 'action')}, {score} ({game.kind}, {game.access} access){ending}"
     )

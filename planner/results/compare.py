@@ -10,7 +10,7 @@ from statistics import fmean
 
 from planner.findings import Access, Stop
 from planner.results.replay import replay
-from planner.results.solution import Kind, Solution, load_run, play_name
+from planner.results.solution import Budget, Kind, Solution, load_run, play_name
 from planner.results.tables import counted
 from planner.worlds.catalog.source import kind_of_baselines
 from planner.worlds.remote.card import CardTotal
@@ -32,6 +32,8 @@ class LevelResult:
     """It is proved that no route has fewer actions."""
     direct_actions: int | None = None
     """Of a route that clears it when it is entered directly. That counts in no figure."""
+    uncounted_actions: int | None = None
+    """Of a route that ends the game by `win()`. The toolkit counts no level for that."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,9 @@ class GameResult:
     agent: str = ""
     sitting: str | None = None
     """Shared by the plays that restarts made of one recorded game."""
+    budget: Budget | None = None
+    sent: int = 0
+    """All actions, with those after the last clear."""
 
     @property
     def proven(self) -> int:
@@ -159,7 +164,7 @@ def _with_further_levels(best: GameResult, other: GameResult) -> GameResult:
 def game_result(solution: Solution) -> GameResult:
     cleared, card = len(solution.levels), solution.scorecard
     stated = solution.level_count or len(solution.baselines)
-    count = max(cleared, stated)
+    count = max(cleared + bool(solution.uncounted_route), stated)
     levels = tuple(_level_result(solution, index) for index in range(count))
     actions = sum(level.actions or 0 for level in levels)
     baselines = [level.baseline for level in levels[:cleared] if level.baseline]
@@ -186,13 +191,15 @@ def game_result(solution: Solution) -> GameResult:
         play=solution.play,
         agent=solution.agent,
         sitting=solution.sitting,
+        budget=solution.budget,
+        sent=actions + len(solution.ending),
     )
 
 
 def _level_result(solution: Solution, index: int) -> LevelResult:
     level, card = _at(solution.levels, index), solution.scorecard
     baseline = _at(solution.baselines, index) or None
-    actions = len(level.actions) if level else None
+    actions, ending = len(level.actions) if level else None, solution.uncounted_route
     if level and card:  # A server also counts resets that no replay can hold.
         actions = _at(card.level_actions, index) or actions
     return LevelResult(
@@ -207,6 +214,7 @@ def _level_result(solution: Solution, index: int) -> LevelResult:
         direct_actions=next(
             (len(v.actions) for v in solution.direct_levels if v.level == index + 1), None
         ),
+        uncounted_actions=len(ending) if ending and index == len(solution.levels) else None,
     )
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
 from enum import StrEnum
 
+from pydantic_core import to_jsonable_python
+
 from planner.findings import Stop
 from planner.results.compare import Comparison, GameResult, LevelResult, Total
 from planner.results.difference import Change, Difference, LevelChange
@@ -26,7 +28,7 @@ class Format(StrEnum):
 
 
 FIRST_COLUMNS = "game_id", "title", "kind", "access", "baseline_kind"
-LAST_COLUMNS = "lower_bound", "direct_actions"
+LAST_COLUMNS = "lower_bound", "direct_actions", "uncounted_actions"
 SCORED = {
     Kind.REPLAYED: "Replayed: the shortest route found, after exploring for free",
     Kind.FIRST_CONTACT: "First contact: every action sent counts",
@@ -48,7 +50,7 @@ STOPS = {
 def lay_out(comparison: Comparison, form: Format = Format.TABLE, levels: bool = True) -> str:
     """JSON and CSV always hold the levels. In a table they can be left out."""
     if form is Format.JSON:
-        return json.dumps(asdict(comparison), indent=2)
+        return json.dumps(asdict(comparison), indent=2, default=to_jsonable_python)
     if form is Format.CSV:
         return as_csv([row for game in comparison.games for row in _csv_rows(game)])
     parts = [(total, comparison.games_in(total)) for total in comparison.totals]
@@ -68,6 +70,11 @@ def lay_out_difference(difference: Difference, form: Format = Format.TABLE) -> s
 
 def standing(game: GameResult) -> str:
     """Why the work on a game ended, in a line."""
+    if last := next((level for level in game.levels if level.uncounted_actions), None):
+        return (
+            f"level {last.level}: won in {counted(last.uncounted_actions or 0, 'action')} but not "
+            "counted, since the game ends by win(), which the toolkit takes for no level"
+        )
     if game.stop is None:
         return "no reason recorded"
     if game.stop is Stop.WON or game.cleared == game.level_count:
@@ -155,7 +162,7 @@ def _proof(result: GameResult | LevelResult) -> str:
 
 
 def _remarks(game: GameResult) -> Iterator[str]:
-    if game.stop not in (None, Stop.WON):
+    if game.stop not in (None, Stop.WON) or any(v.uncounted_actions for v in game.levels):
         yield standing(game)
     if direct := [
         f"level {v.level} in {v.direct_actions}" for v in game.levels if v.direct_actions

@@ -1,4 +1,4 @@
-"""The `reasoning` of each action of an imported play. It lies beside the solution, being large."""
+"""The `reasoning` of each action of a counted play. It lies beside the solution, being large."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -98,6 +98,12 @@ class DirectLevel(Level):
     level: int = Field(ge=2)
 
 
+class UncountedLevel(Level):
+    """A route through a level that the game ends by `win()`, which the toolkit does not count."""
+
+    level: int = Field(ge=1)
+
+
 class Scorecard(Record):
     """The toolkit's figures for one play."""
 
@@ -125,6 +131,8 @@ class Budget(Record):
     direct: bool = False
     past_walls: bool = False
     prefix: tuple[StoredAction, ...] = ()
+    level_cap: float | None = None
+    """First contact: the most actions on a level, as a multiple of its baseline."""
 
 
 class Solution(Record):
@@ -135,7 +143,7 @@ class Solution(Record):
     play: int = Field(default=1, ge=1)
     """Tells apart several imported plays of one game."""
     agent: str = ""
-    """Whose imported play it is, if the user has said."""
+    """Whose play it is, if not the planner's and if the user has said."""
     seed: int = 0
     """The game's seed."""
     access: Access = Access.FRAMES
@@ -145,7 +153,7 @@ class Solution(Record):
     source_hash: str | None = None
     """None for a game played on a server."""
     planner_version: str = ""
-    level_count: int | None = Field(None, ge=0, le=10_000)
+    level_count: int | None = Field(default=None, ge=0, le=10_000)
     baselines: tuple[int, ...] = ()
     baseline_kind: str = "human"
     scorecard: Scorecard | None = None
@@ -168,6 +176,8 @@ class Solution(Record):
     levels: tuple[Level, ...]
     direct_levels: tuple[DirectLevel, ...] = ()
     """Behind the last of `levels`, in order."""
+    uncounted: UncountedLevel | None = None
+    """It follows the last of `levels`. A counted play has these actions in `unfinished`."""
     unfinished: tuple[StoredAction, ...] = ()
     """The actions sent after the last clear, in a first-contact or imported play."""
     intents: tuple[str, ...] = ()
@@ -223,6 +233,21 @@ class Solution(Record):
     def routes(self) -> list[Route]:
         return [level.actions for level in self.levels]
 
+    @property
+    def is_ours(self) -> bool:
+        """Whether the planner chose these actions."""
+        return self.kind is not Kind.IMPORTED and not self.agent
+
+    @property
+    def ending(self) -> Route:
+        """The actions that follow the last clear."""
+        return self.uncounted.actions if self.uncounted else self.unfinished
+
+    @property
+    def uncounted_route(self) -> Route:
+        """The `ending`, if it wins the game."""
+        return self.ending if self.uncounted or self.stop is Stop.WON else ()
+
 
 class _Sidecar(BaseModel):
     levels: list[Clear]
@@ -276,7 +301,12 @@ def load_solution(path: Path | str) -> Solution:
             f"{path} has format {written}, and this planner reads format {FORMAT}: "
             "upgrade arc-planner"
         )
-    solution = validate(Solution, data, path)
+    try:
+        solution = validate(Solution, data, path)
+    except PlannerError as error:
+        if written is None and path.name != SOLUTION_FILE and isinstance(data, dict):
+            raise PlannerError(f"{error}; if it is a route, use `planner import`") from error
+        raise
     is_foreign = solution.levels and not (solution.planner_version or solution.provenance)
     return solution.but(provenance=[BY_HAND]) if is_foreign else solution
 

@@ -1,11 +1,11 @@
 """Replaying routes on a fresh, unmodified game. Only what holds here is ever reported."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from planner.actions import RESET, Action, Route, Status, frame_hash
 from planner.errors import PlannerError
-from planner.results.solution import DirectLevel, Kind, Level, Scorecard, Solution
+from planner.results.solution import DirectLevel, Kind, Level, Scorecard, Solution, UncountedLevel
 from planner.worlds.catalog.lookup import source_hash
 from planner.worlds.catalog.source import Game
 from planner.worlds.toolkit import LocalSession
@@ -35,11 +35,15 @@ def verify(game: Game, solution: Solution) -> Verification:
 
 
 class Verifier:
-    """One replay, which can go on when levels are added to the solution."""
+    """One replay, which can go on when levels are added. `watch` sees it after each action."""
 
-    def __init__(self, game: Game, solution: Solution) -> None:
-        self._session = open_session(game, solution)
-        self._first_frame = frame_hash(self._session.last.grid)
+    def __init__(
+        self, game: Game, solution: Solution, watch: Callable[[Action], None] | None = None
+    ) -> None:
+        self.session, self._watch = open_session(game, solution), watch
+        self._is_strict = solution.kind is Kind.REPLAYED
+        """The toolkit counts actions that are not on offer too, so a counted play may have them."""
+        self._first_frame = frame_hash(self.session.last.grid)
         self._frames: list[Sequence[str]] = []
         self._played: list[Route] | None = []
         """None once the session stands anywhere but at a level's start."""
@@ -48,31 +52,64 @@ class Verifier:
         return self._played is not None and self._played == solution.routes[: len(self._played)]
 
     def go_on(self, solution: Solution) -> Verification:
-        session, frames, fault = self._session, self._frames, None
-        strict = solution.kind is not Kind.IMPORTED  # The toolkit counts actions not on offer too.
-        scorecard = scorecard_of(session)
+        session, frames, fault = self.session, self._frames, None
+        scorecard, uncounted = scorecard_of(session), None
         try:
             if solution.first_frame not in (None, self._first_frame):
                 raise _Diverged("the first frame differs from the stored one")
             for level in solution.levels[len(frames) :]:
-                frames.append(_clear_level(session, level, strict))
+                frames.append(self.clear(level))
                 scorecard = scorecard_of(session)
+            if solution.uncounted and solution.uncounted.level == len(frames) + 1:
+                uncounted = solution.uncounted.but(frames=self.clear(solution.uncounted))
             for number, action in enumerate(solution.unfinished, 1):
-                _send(session, action, f"unfinished action {number} ({action})", strict)
-            scorecard = scorecard_of(session)
+                self._send(action, f"unfinished action {number}")
+            scorecard = scorecard_of(session) if solution.unfinished else scorecard
         except _Diverged as error:
             fault = str(error)
-        self._played = None if fault or solution.unfinished else solution.routes
+        self._played = None if fault or uncounted or solution.unfinished else solution.routes
         replayed = solution.but(
             levels=[
                 level.but(frames=held) for level, held in zip(solution.levels, frames, strict=False)
             ],
+            uncounted=uncounted,
             unfinished=() if fault else solution.unfinished,
             first_frame=self._first_frame,
             level_count=session.level_count,
             scorecard=scorecard,
         )
         return Verification(replayed, fault, won=not fault and session.last.status is Status.WON)
+
+    def clear(self, level: Level) -> Sequence[str]:
+        """Play one level, and return its frames' hashes."""
+        session, done, frames = self.session, self.session.last.levels, []
+        for number, action in enumerate(level.actions, 1):
+            where = f"level {done + 1}, action {number}"
+            self._send(action, where)
+            frames.append(frame_hash(session.last.grid))
+            if number <= len(level.frames) and frames[-1] != level.frames[number - 1]:
+                raise _Diverged(f"{where} ({action}): the frame differs from the stored one")
+            if session.last.levels > done and number < len(level.actions):
+                raise _Diverged(f"{where} ({action}): clears the level before its last action")
+        is_scored = not isinstance(level, DirectLevel | UncountedLevel)
+        if session.last.levels <= done and (is_scored or session.last.status is not Status.WON):
+            raise _Diverged(f"{where} ({action}): the last action does not clear the level")
+        if session.last.levels > done and isinstance(level, UncountedLevel):
+            raise _Diverged(f"{where} ({action}): the toolkit counts this level after all")
+        return frames
+
+    def _send(self, action: Action, where: str) -> None:
+        session = self.session
+        if self._is_strict and action != RESET and action.id not in session.last.available:
+            raise _Diverged(f"{where} ({action}): the game does not offer this action")
+        seen = session.step(action)
+        if seen.status is not Status.RAISED:  # Then the toolkit plays on, and counts no action.
+            if not seen.frames:
+                raise _Diverged(f"{where} ({action}): the game is already over")
+            if session.reply.full_reset:
+                raise _Diverged(f"{where} ({action}): restarts the whole game")
+        if self._watch:
+            self._watch(action)
 
 
 def entered_directly(game: Game, level: int) -> Game:
@@ -82,7 +119,8 @@ def entered_directly(game: Game, level: int) -> Game:
 def direct_fault(game: Game, seed: int, found: DirectLevel) -> str | None:
     """The first thing that does not hold when the level is entered directly on a fresh game."""
     try:
-        _clear_level(LocalSession(entered_directly(game, found.level), seed), found, strict=True)
+        blank = Solution(game_id=game.id, seed=seed, levels=())
+        Verifier(entered_directly(game, found.level), blank).clear(found)
     except (_Diverged, PlannerError) as error:
         return f"entered directly, {error}"
     return None
@@ -115,31 +153,3 @@ def scorecard_of(session: LocalSession) -> Scorecard:
         level_scores=tuple(run.level_scores or ()),
         message=run.message or "",
     )
-
-
-def _clear_level(session: LocalSession, level: Level, strict: bool) -> Sequence[str]:
-    done = session.last.levels
-    frames = []
-    for number, action in enumerate(level.actions, 1):
-        where = f"level {done + 1}, action {number} ({action})"
-        _send(session, action, where, strict)
-        frames.append(frame_hash(session.last.grid))
-        if number <= len(level.frames) and frames[-1] != level.frames[number - 1]:
-            raise _Diverged(f"{where}: the frame differs from the stored one")
-        if session.last.levels > done and number < len(level.actions):
-            raise _Diverged(f"{where}: clears the level before its last action")
-    if session.last.levels <= done:
-        raise _Diverged(f"{where}: the last action does not clear the level")
-    return frames
-
-
-def _send(session: LocalSession, action: Action, where: str, strict: bool) -> None:
-    if strict and action != RESET and action.id not in session.last.available:
-        raise _Diverged(f"{where}: the game does not offer this action")
-    seen = session.step(action)
-    if seen.status is Status.RAISED:  # The toolkit plays on, and does not count the action.
-        return
-    if not seen.frames:
-        raise _Diverged(f"{where}: the game is already over")
-    if session.reply.full_reset:
-        raise _Diverged(f"{where}: restarts the whole game")

@@ -33,7 +33,7 @@ def waste_in(take: Take) -> list[Waste]:
     marks, start = [], take.start
     for shots in attempts:
         grids = [start, *(shot.frames[-1] for shot in shots)]
-        clears = take.cleared and shots is attempts[-1]
+        clears = take.is_beaten and shots is attempts[-1]
         marks += _judge(shots, [grid[shown].tobytes() for grid in grids], clears)
         start = grids[-1]
     return marks

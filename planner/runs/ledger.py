@@ -21,7 +21,7 @@ from planner.runs.messages import Assignment, End, Message, Refusal, Spending, V
 from planner.runs.stored import keep_what_is_lost, load_stored, merit
 from planner.worlds.catalog.source import Game
 
-PROVEN_FIELDS = ("levels", "scorecard", "first_frame", "level_count", "direct_levels")
+PROVEN_FIELDS = ("levels", "scorecard", "first_frame", "level_count", "direct_levels", "uncounted")
 
 
 class Ledger:

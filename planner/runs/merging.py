@@ -72,8 +72,9 @@ def merge_games(runs: Sequence[Path], out: Path, catalog: Catalog) -> Run:
 
 
 def _accesses_used(merged: _Merged) -> list[Access]:
-    direct = merged.choice.solution.direct_levels
+    direct, ending = merged.choice.solution.direct_levels, merged.choice.solution.ending
     helpers = [s for s in merged.sources if any(d in direct for d in s.solution.direct_levels)]
+    helpers += [s for s in merged.sources if ending and s.solution.uncounted_route == ending][:1]
     return [s.solution.access for s in [*helpers, *(o.source for o in merged.choice.offers)]]
 
 
@@ -123,7 +124,9 @@ def _on_this_source(game: Game, source: RouteSource) -> RouteSource:
     if not source_mismatch(game, source.solution):
         return source
     levels = [level.but(frames=()) for level in source.solution.levels]
-    held = verify(game, source.solution.but(levels=levels, first_frame=None, unfinished=()))
+    ending = source.solution.uncounted and source.solution.uncounted.but(frames=())
+    bare = source.solution.but(levels=levels, uncounted=ending, first_frame=None, unfinished=())
+    held = verify(game, bare)
     return replace(
         source, solution=held.solution, clears=source.clears[: len(held.solution.levels)]
     )
@@ -145,7 +148,7 @@ def _continuing(solution: Solution, earlier: Solution) -> Solution:
     """`solution` with all that is still true of what the folder held."""
     if len(solution.levels) == len(earlier.levels):
         solution = solution.but(stop=earlier.stop, detail=earlier.detail)
-    if len(solution.levels) == solution.level_count:
+    if len(solution.levels) == solution.level_count or solution.uncounted:
         solution = solution.but(stop=Stop.WON, detail="")
     elif solution.stop is Stop.WON:  # The game has gained levels since.
         solution = solution.but(stop=None)

@@ -101,17 +101,18 @@ def _export_play(
 
 
 def _draft_play(catalog: Catalog, solution: Solution, format: str, folder: Path) -> Iterator[Path]:
-    if not (solution.levels or solution.unfinished):
+    if not (solution.levels or solution.ending):
         return
     game = catalog.find(solution.game_id)
-    solution, draft = confirmed(game, solution), folder / _file_name(solution, format)
+    draft = folder / _file_name(solution, format)
     with trying_to(f"write {folder.with_name(draft.name)}"):
         if format == ExportFormat.GIF:
             write_gif(film(game, solution), draft)
         elif format == ExportFormat.NPZ:
             write_npz(film(game, solution), solution, draft)
         else:
-            write_recording(game, solution, draft, playback=format == ExportFormat.PLAYBACK)
+            playback = format == ExportFormat.PLAYBACK
+            write_recording(game, confirmed(game, solution), draft, playback)
     yield draft
 
 

@@ -35,7 +35,8 @@ def write_gif(takes: Iterable[Take], path: Path) -> None:
 
 def _stills(take: Take) -> Iterator[Still]:
     if take.shots:
-        yield Still(take.start, PAUSE_MS, f"Level {take.level}")
+        remark = ", not counted" * (take.is_beaten and not take.cleared)
+        yield Still(take.start, PAUSE_MS, f"Level {take.level}{remark}")
     for number, shot in enumerate(take.shots, 1):
         caption = f"Level {take.level}   {number} / {len(take.shots)}"
         for grid in shot.frames[:-1]:

@@ -12,7 +12,7 @@ from planner.results.solution import Solution
 
 
 def write_npz(takes: Iterable[Take], solution: Solution, path: Path) -> None:
-    frames, actions, levels, steps_to_go, available = [], [], [], [], []
+    frames, actions, levels, steps_to_go, available, counted = [], [], [], [], [], []
     for take in takes:
         before = take.start
         for done, shot in enumerate(take.shots):
@@ -20,13 +20,15 @@ def write_npz(takes: Iterable[Take], solution: Solution, path: Path) -> None:
             actions.append(shot.action)
             available.append([kind in (RESET.id, *shot.offered) for kind in range(UNDO.id + 1)])
             levels.append(take.level)
-            steps_to_go.append(len(take.shots) - done if take.cleared else -1)
+            steps_to_go.append(len(take.shots) - done if take.is_beaten else -1)
+            counted.append(take.cleared)
             before = shot.frames[-1]
     np.savez_compressed(
         path,
         frames=np.array(frames, dtype=np.int8),
         actions=np.array(actions, dtype=np.int8),
         available=np.array(available, dtype=np.bool_),
+        counted=np.array(counted, dtype=np.bool_),
         level=np.array(levels, dtype=np.int16),
         steps_to_go=np.array(steps_to_go, dtype=np.int32),
         lower_bound=np.array([each.lower_bound or 0 for each in solution.levels], np.int32),

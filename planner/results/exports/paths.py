@@ -16,8 +16,9 @@ def path_rows(run: str, solution: Solution) -> Iterator[tuple[Row, Level]]:
     about = {"run": run, "game": solution.game_id, "game_seed": solution.seed}
     about |= {"play": solution.play, "agent": solution.agent}
     about |= {"kind": solution.kind.value, "access": solution.access.value}
+    ending = [Level(actions=route) for route in [solution.uncounted_route] if route]
     direct = ((each.level, each) for each in solution.direct_levels)
-    for number, level in (*enumerate(solution.levels, 1), *direct):
+    for number, level in (*enumerate([*solution.levels, *ending], 1), *direct):
         baseline = dict(enumerate(solution.baselines, 1)).get(number) or None
         figures = {
             "level": number,
@@ -29,6 +30,7 @@ def path_rows(run: str, solution: Solution) -> Iterator[tuple[Row, Level]]:
             "baseline_kind": result.baseline_kind if baseline else None,
             "ratio": len(level.actions) / baseline if baseline else None,
             "provenance": "; ".join(solution.provenance),
+            "counted": number <= len(solution.levels),
         }
         yield about | figures, level
 
@@ -39,7 +41,8 @@ def as_text(rows: Sequence[tuple[Row, Level]], format: str) -> str:
         return json.dumps({"paths": data}, indent=1) + "\n"
     spelled: list[Row] = [
         row
-        | {"proven_shortest": int(level.is_shortest), "actions": " ".join(map(str, level.actions))}
+        | {name: int(row[name]) for name in ("proven_shortest", "counted")}
+        | {"actions": " ".join(map(str, level.actions))}
         for row, level in rows
     ]
     return as_csv(spelled) + "\n"

@@ -22,7 +22,7 @@ def write_recording(game: Game, solution: Solution, path: Path, playback: bool =
         del opening["data"]["action_input"]
     with path.open("w", encoding="utf-8") as file:
         print(json.dumps(opening), file=file)
-        for route in (*solution.routes, solution.unfinished):
+        for route in (*solution.routes, solution.ending):
             for action in route:
                 if session.step(action).frames:
                     print(json.dumps(_event(session.reply, playback)), file=file)

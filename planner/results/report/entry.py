@@ -18,7 +18,7 @@ from planner.findings import Clear, Unsolved
 from planner.results.analysis import STEPS, LevelAnalysis, analyse_play, load_analysis
 from planner.results.best_routes import RouteSource
 from planner.results.efficiency import shortest_known
-from planner.results.exports.footage import Take, confirmed, film
+from planner.results.exports.footage import Take, film
 from planner.results.exports.palette import picture
 from planner.results.reasoning import load_reasoning
 from planner.results.report.reel import Reel
@@ -71,7 +71,7 @@ class ReportedGame:
         self._film(game, self._up_to_best_state(game, verdict.solution))
         self._film_direct(game)
         self.analysis = load_analysis(self.path, game, verdict.solution)
-        self.reasoning = load_reasoning(self.path) if stored.kind is Kind.IMPORTED else []
+        self.reasoning = load_reasoning(self.path)
         if stored.kind is Kind.FIRST_CONTACT and stored.scorecard and not verdict.fault:
             return self  # A server may have counted more actions than a replay holds.
         self.solution = verdict.solution.but(
@@ -100,7 +100,7 @@ class ReportedGame:
                 entered_directly(game, level.level),
                 self.solution.but(first_frame=None, unfinished=()),
             )
-            take = next(film(entered, confirmed(entered, alone.but(levels=[level]))))
+            take = film(entered, alone.but(levels=[level], uncounted=None))[0]
             self.direct_reels[level.level] = Reel.of(take)
 
     def _film(self, game: Game, solution: Solution) -> None:
