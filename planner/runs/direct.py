@@ -60,6 +60,8 @@ class DirectSearch:
         clears = [Clear(known.actions, known.cost or Cost())] if known else []
         found = attempt(entered_directly(self.game, self._level), settings, clears, self)
         self.outcome = replace(self.outcome, cost=total_cost([self.outcome.cost, found.cost]))
+        if found.uncounted:
+            self.cleared([found.uncounted])
         if found.unsolved:
             self._note(found.detail.removeprefix("level 1: "))
 
