@@ -15,7 +15,7 @@ import numpy as np
 from planner.errors import PlannerError, one_line
 from planner.findings import Clear, Cost, Outcome, Settings, Stop
 from planner.results.best_routes import RouteSource, choose_routes
-from planner.results.solution import DirectLevel, Level, Solution
+from planner.results.solution import DirectLevel, Level, Solution, UncountedLevel
 from planner.results.verify import Verification, Verifier, holding_directly, source_mismatch, verify
 from planner.runs.attempt import open_world, search
 from planner.runs.direct import DirectSearch, part_of
@@ -57,6 +57,8 @@ class Worker:
         except BaseException as error:
             outcome = Outcome(Stop.FAILED, f"{one_line(error)} ({_raised_at(error)})")
         self._prove()
+        if outcome.uncounted:
+            self._prove_ending(outcome.uncounted)
         if self._fault and outcome.stop is not Stop.FAILED:
             detail = f"a route did not hold on a fresh game: {self._fault}"
             outcome = replace(outcome, stop=Stop.NOT_REPEATABLE, detail=detail)
@@ -93,6 +95,8 @@ class Worker:
         if settings.direct and settings.level and settings.level > len(known) + 1:
             return self._search_directly([settings.level], settings, Outcome(Stop.DONE))
         tries = {each.level: each.actions for each in self._proven.direct_levels}
+        if ending := self._proven.uncounted:
+            tries[ending.level] = ending.actions
         first = replace(settings, first_tries={**tries, **settings.first_tries})
         first = part_of(first, SHARE_BEFORE_WALLS) if settings.past_walls else first
         unsolved = task.unsolved if len(known) == len(task.known) else None
@@ -166,6 +170,17 @@ class Worker:
         self._proven = _with_findings(verdict.solution, clears).with_direct([])
         self.send(Verified(self._proven, clears[: len(self._proven.levels)], self._spent))
         self._next_proof = started + (time.monotonic() - started) / PROVING_SHARE
+
+    def _prove_ending(self, found: Clear) -> None:
+        known, number = self._proven.uncounted, len(self._proven.levels) + 1
+        if known and len(known.actions) <= len(found.route):
+            return
+        ending = UncountedLevel(level=number, actions=found.route, cost=found.cost)
+        verdict = self._verify(self._proven.but(uncounted=ending))
+        self._fault = verdict.fault
+        if not verdict.fault:
+            self._proven = verdict.solution
+            self.send(Verified(self._proven, (), self._spent))
 
 
 def _check_level(settings: Settings, known: Solution) -> None:
