@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 import typer
+from PIL.PngImagePlugin import PngInfo
 
 from planner.actions import CLICK, Grid, Route
 from planner.cli.common import GamesDir, say
@@ -12,7 +13,7 @@ from planner.compiler.errors import Refusal
 from planner.errors import PlannerError
 from planner.explore.account import first_look
 from planner.explore.survey import Survey, look_at, survey
-from planner.files import refuse_to_replace, replacing
+from planner.files import SIGNATURE, refuse_to_replace, replacing
 from planner.findings import Access, Settings, Unsolved
 from planner.results.exports.footage import confirmed
 from planner.results.exports.sheet import draw_sheet
@@ -107,9 +108,12 @@ def _look(
 
 
 def _write(out: Path, title: str, seen: Survey) -> str:
-    refuse_to_replace(out, "a PNG picture", rb"^\x89PNG")
+    refuse_to_replace(out, "a picture")
+    signed = PngInfo()
+    signed.add_text("Creator", SIGNATURE)
     with replacing(out) as draft:
-        draw_sheet(title, seen.grid, seen.mask, seen.objects, seen.clicks).save(draft, "PNG")
+        sheet = draw_sheet(title, seen.grid, seen.mask, seen.objects, seen.clicks)
+        sheet.save(draft, "PNG", pnginfo=signed)
     return f"Wrote {out}"
 
 
