@@ -4,12 +4,14 @@ The action prior is an online logistic regression over hashed features. Each wei
 which counts in a click's favour: every kind of thing is tried, and soon passed over if it is inert.
 """
 
+from ctypes import c_void_p
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from planner.actions import CLICK, SIZE, Action, Grid
+from planner.explore.structures import bound
 from planner.jit import kernel
 from planner.vision.counters import Mask
 from planner.vision.objects import Column, find_objects
@@ -39,6 +41,21 @@ MOST_PATCHES = 4
 """So many changed patches get clicks on the cells beside them."""
 BLOCK = 4
 """The colours near a click are read in blocks of this size."""
+
+
+class Ranker:
+    """What has been learned about a game's clicks."""
+
+    def __init__(self) -> None:
+        self._close = bound("ranker_close", None, c_void_p)
+        self.address: int = bound("ranker_open", c_void_p)()
+
+    def doubt(self) -> None:
+        bound("ranker_doubt", None, c_void_p)(self.address)
+
+    def __del__(self) -> None:
+        if hasattr(self, "address"):
+            self._close(self.address)
 
 
 class Spot(NamedTuple):

@@ -7,10 +7,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from planner.actions import Route
+from planner.explore.clicks import Ranker
 from planner.explore.memory import Memory
 from planner.explore.meter import Meter
 from planner.explore.searches.alternation import Entry
-from planner.explore.states import Graph, Lens, Ranker
+from planner.explore.states import Graph, Lens
 from planner.findings import Settings
 from planner.guess.goals.learner import GoalLearner
 from planner.guess.parts import GOALS, PLAY_ONLY, make_models
@@ -55,9 +56,8 @@ class GameContext:
         return other
 
     def new_graph(self, stage: Stage, lens: Lens) -> Graph:
-        graph = Graph(stage, lens, self.meter, self.ranker, self.chance.getrandbits(64))
-        graph.head.may_undo = self.uses("undo")
-        return graph
+        seed = self.chance.getrandbits(64)
+        return Graph(stage, lens, self.meter, self.ranker, seed, self.uses("undo"))
 
     def favour(self, entry: Entry) -> float:
         return self._favour[entry.method, entry.style]

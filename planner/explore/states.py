@@ -8,7 +8,8 @@ import numpy as np
 
 from planner.actions import SIZE, Action, Grid, Route
 from planner.compiler.errors import Overrun
-from planner.explore import structures
+from planner.explore import backtracking, structures
+from planner.explore.clicks import Ranker
 from planner.explore.driver import Driver, as_outcome, guarded
 from planner.explore.meter import Meter
 from planner.explore.structures import (
@@ -44,25 +45,18 @@ class Lens(NamedTuple):
     """With engine access, hashes the hidden state itself."""
 
 
-class Ranker:
-    """What has been learned about a game's clicks."""
-
-    def __init__(self) -> None:
-        self._library = library()
-        self.address: int = self._library.ranker_open()
-
-    def doubt(self) -> None:
-        self._library.ranker_doubt(self.address)
-
-    def __del__(self) -> None:
-        if hasattr(self, "address"):
-            self._library.ranker_close(self.address)
-
-
 class Graph:
     """Close it when done. Any call that steps the game may raise `OutOfBudget` or `Refusal`."""
 
-    def __init__(self, stage: Stage, lens: Lens, meter: Meter, ranker: Ranker, seed: int) -> None:
+    def __init__(
+        self,
+        stage: Stage,
+        lens: Lens,
+        meter: Meter,
+        ranker: Ranker,
+        seed: int,
+        may_undo: bool = True,
+    ) -> None:
         self.stage, self.lens, self.meter, self._ranker = stage, lens, meter, ranker
         self.dead_ends: set[str] = set()
         """What made a step overrun its limits, where that happened."""
@@ -76,6 +70,7 @@ class Graph:
         given = map(ctypes.byref, (self._driver.entries, *self._settings, meter.budget))
         self.address: int = self._library.graph_open(*given, ranker.address)
         self.head = structures.GraphHead.from_address(self.address)
+        self.head.may_undo = may_undo
         self._begin(seed)
 
     def close(self) -> None:
@@ -159,11 +154,11 @@ class Graph:
         return self.play(route) == CLEARED
 
     def reach(self, node: NodeId) -> bool:
-        return bool(self._call("graph_reach", node))
+        return backtracking.reach(self.address, node, self.meter)
 
     def restart(self) -> None:
         """Also call it after playing the stage directly."""
-        self._library.graph_restart(self.address)
+        backtracking.restart(self.address)
 
     def step(self, action: Action) -> NodeId:
         """From where the game stands. It makes no edge."""
@@ -174,7 +169,7 @@ class Graph:
         self._library.graph_share(self.address, node)
 
     def drop_snapshots(self) -> None:
-        self._library.graph_drop_snapshots(self.address)
+        backtracking.drop_snapshots(self.address)
 
     def add_signal(self, kind: SignalKind, action: Action | None = None) -> int:
         return int(

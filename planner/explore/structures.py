@@ -145,7 +145,6 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "graph_ignore": (None, c_void_p, c_int64),
     "graph_frame": (None, c_void_p, c_int, c_void_p),
     "graph_step": (c_int, c_void_p, c_int),
-    "graph_reach": (c_bool, c_void_p, c_int),
     "graph_follow": (c_int, c_void_p, c_int, c_int),
     "graph_add_signal": (c_int, c_void_p, c_int, c_int),
     "graph_add_lateness": (c_int, c_void_p, c_void_p, c_int),
@@ -155,11 +154,9 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "graph_shortest": (c_int, c_void_p, c_int, c_void_p),
     "graph_walk": (c_int, c_void_p, c_int, c_void_p, c_int, c_void_p),
     "graph_play": (c_int, c_void_p, c_void_p, c_int),
-    "ranker_open": (c_void_p,),
     "queue_run": (c_bool, c_void_p, c_double),
     **dict.fromkeys(("graph_share", "graph_expand", "queue_offer"), (None, c_void_p, c_int)),
-    **dict.fromkeys(("graph_close", "graph_restart", "graph_drop_snapshots"), (None, c_void_p)),
-    **dict.fromkeys(("ranker_close", "ranker_doubt", "queue_close"), (None, c_void_p)),
+    **dict.fromkeys(("graph_close", "queue_close"), (None, c_void_p)),
     **{f"open_{name}": (c_void_p, c_void_p, c_void_p) for name in QUEUES},
 }
 """The type of the result, and then those of the arguments."""
@@ -175,3 +172,9 @@ def library() -> ctypes.CDLL:
         function = getattr(loaded, name)
         function.restype, function.argtypes = result, arguments
     return loaded
+
+
+@functools.cache
+def bound(name: str, result: Any, *arguments: Any) -> Any:
+    """A function of the library, for a front that declares its own."""
+    return ctypes.PYFUNCTYPE(result, *arguments)((name, library()))

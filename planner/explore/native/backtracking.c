@@ -1,5 +1,5 @@
 // Brings the game back to a state by snapshots. Only states that were stepped from have one.
-#include "graph.h"
+#include "backtracking.h"
 
 // A visit is replaced when the way by the parents is shorter by this share.
 enum { WORTH_A_REPLAY = 8 };
@@ -13,7 +13,8 @@ static void keep_snapshot(Graph *g) {
 
 // So that the search can come back here.
 NodeId step_from_here(Graph *g, int action) {
-    if (g->game.save && g->at >= ROOT) keep_snapshot(g);
+    if (!g->game.save) return step_and_remember(g, action);
+    if (g->at >= ROOT) keep_snapshot(g);
     return graph_step(g, action);
 }
 
@@ -79,7 +80,8 @@ bool graph_reach(Graph *g, NodeId id) {
 
 void graph_restart(Graph *g) {
     g->game.load(visit_at(g, 0)->snapshot);
-    g->at = ROOT, g->visit = 0, g->pending = -1, g->gauge = FULL_GAUGE, g->behind.count = 0;
+    g->at = ROOT, g->visit = 0, g->pending = -1, g->gauge = FULL_GAUGE;
+    walker_restart(g->walker);
 }
 
 // They are made again by replay, as they are needed.

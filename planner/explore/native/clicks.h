@@ -42,3 +42,4 @@ EXPORT void ranker_doubt(Ranker *ranker);
 bool was_ever_useful(const Ranker *ranker, const Spot *spot);
 float chance_of(const Ranker *ranker, const Spot *spot);
 void learn(Ranker *ranker, const Spot *spot, bool is_useful);
+int draw_spots(Graph *g, NodeId id, Spot *spots);

@@ -1,12 +1,10 @@
 // Grows the graph on demand. Queues ask for a state's children, and this finds them.
+#include "backtracking.h"
 #include "clicks.h"
 
 #include <math.h>
 
 static const double LOOKUP_WORK = 0.01;
-// A click with this chance is always tried. Below it, the odds of a try fall with the cube.
-static const float SURE = 0.1;
-static const float WIDENING = 5; // Each widening of the search multiplies every chance by this.
 // By breadth, the spacing of the clicks that are tried whatever they did before.
 static const int LATTICES[WIDEST + 1] = {0, 0, 0, 8, 4, 2, 1};
 enum { VERDICT_FRAMES = 6, MOST_JUDGES = 10, PRUNED_A_TURN = 5, PROVEN_A_TURN = 60 };
@@ -15,7 +13,6 @@ enum { VERDICT_FRAMES = 6, MOST_JUDGES = 10, PRUNED_A_TURN = 5, PROVEN_A_TURN = 
 static NodeId step_from(Graph *g, NodeId id, int action) {
     if (!graph_reach(g, id)) return NO_NODE;
     NodeId target = step_from_here(g, action);
-    if (!g->game.save && target != id && action != UNDO) PUSH(g->behind, id);
     return is_stopped(g) ? NO_NODE : target;
 }
 
@@ -48,29 +45,6 @@ static bool try_click(Graph *g, NodeId id, int cell) {
 static void try_spot(Graph *g, NodeId id, const Spot *spot) {
     if (!find_edge(g, id, click_at(spot->cell)))
         learn(g->ranker, spot, try_click(g, id, spot->cell));
-}
-
-// The likeliest first, and objects before the ground among those that are about as likely.
-static int by_chance(const void *a, const void *b) {
-    const Spot *x = a, *y = b;
-    return x->chance < y->chance ? 1 : -(x->chance > y->chance);
-}
-
-// Keeps the spots that are worth a try.
-static int draw_spots(Graph *g, NodeId id, Spot *spots) {
-    if (!offers(node_at(g, id)->available, CLICK)) return 0;
-    int count = find_spots(g, id, spots), kept = 0;
-    float sure = SURE / powf(WIDENING, g->breadth - 1);
-    for (int i = 0; i < count; i++) {
-        Spot spot = spots[i];
-        float chance = chance_of(g->ranker, &spot), share = chance / sure, luck = uniform(&g->seed);
-        if (g->breadth > 1 && spot.context) luck = 0;
-        if (share * share * share <= luck) continue;
-        spot.bar = sure * cbrtf(luck), spot.chance = roundf(chance * 5) - i * 1e-4f;
-        spots[kept++] = spot;
-    }
-    qsort(spots, kept, sizeof *spots, by_chance);
-    return kept;
 }
 
 static int list_keys(Graph *g, NodeId id, int *keys) {

@@ -1,12 +1,12 @@
 // A graph's life, and its edges.
-#include "graph.h"
+#include "backtracking.h"
 
 Graph *graph_open(const Game *game, const Hooks *hooks, const Lens *lens, Budget *budget,
                   Ranker *ranker) {
     Graph *g = calloc(1, sizeof *g);
     if (!g) abort();
     g->game = *game, g->hooks = *hooks, g->lens = *lens, g->budget = budget, g->ranker = ranker;
-    g->breadth = 1;
+    g->breadth = 1, g->walker = walker_open();
     for (int cell = 0; cell < FRAME_CELLS; cell++) {
         g->shown[cell] = lens->mask[cell] ? 0 : -1;
         if (lens->mask[cell]) PUSH(g->bar, cell);
@@ -35,12 +35,24 @@ void graph_close(Graph *g) {
         if (visit_at(g, i)->snapshot) g->game.release(visit_at(g, i)->snapshot);
     for (Signal *s = g->signals.items; s < g->signals.items + g->signals.count; s++)
         free(s->known.items), free(s->weights.items), free(s->starts.items);
-    void *blocks[] = {g->nodes.items,      g->edges.items,        g->route.items,
-                      g->verdicts.items,   g->facts.items,        g->variables.items,
-                      g->fact_lists.items, g->news.items,         g->visits.items,
-                      g->tiles.items,      g->signals.items,      g->by_key.items,
-                      g->fact_ids.items,   g->variable_ids.items, g->bar.items,
-                      g->behind.items,     g->children.items,     g};
+    walker_close(g->walker);
+    void *blocks[] = {g->nodes.items,
+                      g->edges.items,
+                      g->route.items,
+                      g->verdicts.items,
+                      g->facts.items,
+                      g->variables.items,
+                      g->fact_lists.items,
+                      g->news.items,
+                      g->visits.items,
+                      g->tiles.items,
+                      g->signals.items,
+                      g->by_key.items,
+                      g->fact_ids.items,
+                      g->variable_ids.items,
+                      g->bar.items,
+                      g->children.items,
+                      g};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
 }
 

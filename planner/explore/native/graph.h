@@ -112,6 +112,7 @@ typedef struct {
 } Verdict;
 
 typedef struct Ranker Ranker;
+typedef struct Walker Walker;
 
 typedef struct {
     VECTOR(Node) nodes;
@@ -133,6 +134,7 @@ typedef struct {
     Lens lens;
     Budget *budget;
     Ranker *ranker;
+    Walker *walker;
     VECTOR(Fact) facts;
     Ints fact_lists;
     Ints news; // States that the queues would not find by themselves.
@@ -140,12 +142,11 @@ typedef struct {
     VECTOR(Tile) tiles;
     VECTOR(Signal) signals;
     Index by_key, fact_ids, variable_ids;
-    Ints bar, behind, children;
+    Ints bar, children;
     int8_t start[FRAME_CELLS], shown[FRAME_CELLS]; // `shown` is all ones where the mask is not.
-    int32_t levels, undone, misled;
-    int32_t reversed, strayed; // Opposite arrow keys that were tried, and that did not lead back.
-    int32_t visit, pending;    // The game stands one action past this visit, unless that is -1.
-    int32_t frames;            // Of the last step.
+    int32_t levels;
+    int32_t visit, pending; // The game stands one action past this visit, unless that is -1.
+    int32_t frames;         // Of the last step.
     bool refills, has_improved;
     bool rates_all; // Whether a state that looks known is rated, to see if it is nearer.
 } Graph;
@@ -201,15 +202,6 @@ uint64_t look_of(const Graph *g, const int8_t *frame);
 void store_facts(Graph *g, NodeId id, const int8_t *frame, const Rating *rating);
 EXPORT void graph_ignore(Graph *g, int64_t variable);
 EXPORT void graph_frame(Graph *g, NodeId id, int8_t *frame);
-
-// backtracking.c
-EXPORT bool graph_reach(Graph *g, NodeId id);
-EXPORT void graph_restart(Graph *g);
-EXPORT void graph_drop_snapshots(Graph *g);
-NodeId step_from_here(Graph *g, int action);
-
-// walking.c
-bool reach_by_actions(Graph *g, NodeId id);
 
 // expansion.c
 enum { WIDEST = 6 };

@@ -1,5 +1,5 @@
 // Routes through the graph.
-#include "graph.h"
+#include "backtracking.h"
 
 static const double LOOKUP_WORK = 0.002;
 

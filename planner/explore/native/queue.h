@@ -2,7 +2,7 @@
 // has expanded costs the others next to nothing.
 #pragma once
 
-#include "graph.h"
+#include "backtracking.h"
 
 typedef struct Queue Queue;
 

@@ -19,6 +19,9 @@ static const float CAUTION = 0.3; // Low, so that a few clicks that did nothing 
 static const float RARE_HIT =
     0.1; // A click that is useful this often in one place is always tried.
 static const float KEPT_WEIGHT = 0.6, KEPT_TRIES = 4;
+// A click with this chance is always tried. Below it, the odds of a try fall with the cube.
+static const float SURE = 0.1;
+static const float WIDENING = 5; // Each widening of the search multiplies every chance by this.
 
 Ranker *ranker_open(void) { return calloc(1, sizeof(Ranker)); }
 void ranker_close(Ranker *ranker) { free(ranker); }
@@ -67,4 +70,27 @@ void learn(Ranker *ranker, const Spot *spot, bool is_useful) {
         *r = (Record){r->weight + variances[feature] * error / damping,
                       MIN(r->evidence + slope / 4, 4), r->tries + 1, r->hits + is_useful};
     }
+}
+
+// The likeliest first, and objects before the ground among those that are about as likely.
+static int by_chance(const void *a, const void *b) {
+    const Spot *x = a, *y = b;
+    return x->chance < y->chance ? 1 : -(x->chance > y->chance);
+}
+
+// Keeps the spots that are worth a try.
+int draw_spots(Graph *g, NodeId id, Spot *spots) {
+    if (!offers(node_at(g, id)->available, CLICK)) return 0;
+    int count = find_spots(g, id, spots), kept = 0;
+    float sure = SURE / powf(WIDENING, g->breadth - 1);
+    for (int i = 0; i < count; i++) {
+        Spot spot = spots[i];
+        float chance = chance_of(g->ranker, &spot), share = chance / sure, luck = uniform(&g->seed);
+        if (g->breadth > 1 && spot.context) luck = 0;
+        if (share * share * share <= luck) continue;
+        spot.bar = sure * cbrtf(luck), spot.chance = roundf(chance * 5) - i * 1e-4f;
+        spots[kept++] = spot;
+    }
+    qsort(spots, kept, sizeof *spots, by_chance);
+    return kept;
 }

@@ -1,5 +1,5 @@
 // Takes a step from where the game stands, and decides which state it leads to.
-#include "graph.h"
+#include "backtracking.h"
 
 #include <time.h>
 
@@ -73,8 +73,9 @@ static uint64_t key_of(Graph *g, const Node *node) {
 }
 
 void add_root(Graph *g, const Outcome *start) {
-    Node root = {
-        .look = look_of(g, start->frame), .available = start->available, .gauge = FULL_GAUGE};
+    Node root = {.look = look_of(g, start->frame),
+                 .available = allowed_actions(g, start->available),
+                 .gauge = FULL_GAUGE};
     *index_place(&g->by_key, key_of(g, &root)) = PUSH(g->nodes, root);
     describe(g, ROOT, start->frame);
 }
@@ -119,7 +120,7 @@ static int64_t hidden_gain(Graph *g, NodeId known) {
 static NodeId recognise(Graph *g, NodeId from, int action, const Outcome *outcome) {
     Node node = {.look = look_of(g, outcome->frame),
                  .parent = from,
-                 .available = outcome->available,
+                 .available = allowed_actions(g, outcome->available),
                  .action = action,
                  .depth = node_at(g, from)->depth + 1,
                  .gauge = g->gauge};
