@@ -1,11 +1,11 @@
 """What a search is given and what it reports, as plain values that pickle."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import takewhile
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from planner.actions import Action, Grid, Route
 
@@ -58,6 +58,10 @@ class Settings:
     """A hint: opening actions for the first level that is searched."""
     heuristic: Callable[[Grid], float] | None = None
     """The user's own distance from a frame to the goal. Lower is nearer."""
+    searches: Mapping[str, Callable[[Any], Iterator[object]]] = field(
+        default_factory=dict, hash=False
+    )
+    """The user's own, by name: generator functions of a level's `Graph`, which pause often."""
     shorten_only: bool = False
     """Spend the budget on the known routes, and search no new level."""
     direct: bool = False

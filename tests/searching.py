@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from planner.explore.context import GameContext
 from planner.explore.level import LevelSearch
+from planner.explore.mechanisms import MECHANISMS
 from planner.explore.meter import Meter
 from planner.findings import Settings
-from planner.guess.parts import MECHANISMS
 from planner.runs.attempt import attempt, open_world
 from planner.worlds.simulator.reference import Reference
 

@@ -16,8 +16,9 @@ from planner.explore.meter import Meter
 from planner.explore.parallel import Forks
 from planner.explore.searches.lineup import FRAME_FACTS
 from planner.explore.searches.queues import Queue
+from planner.explore.structures import ROOT
 from planner.findings import Access, Clear, Cost, Settings, Stop
-from planner.guess.parts import MODELS, RETIRED
+from planner.guess.parts import MODELS
 from planner.runs.attempt import attempt, open_world
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.toolkit import LocalSession
@@ -221,11 +222,22 @@ def test_a_mechanism_that_is_switched_off_never_runs(write_game, monkeypatch):
     assert not {"blind", "beam"} & set(outcome.unsolved.best.cost.steps_by_search)
 
 
-@pytest.mark.parametrize("name", RETIRED)
-def test_a_retired_name_is_accepted_with_a_note(write_game, name):
-    settings = Settings(seconds=None, steps=3000, without=frozenset({name}))
-    outcome = attempt(write_game(), settings, [], Heard())
-    assert outcome.stop is Stop.WON and outcome.notes == (f"--without {name}: it is retired",)
+def test_a_search_of_the_users_own_takes_turns_with_the_others(write_game):
+    def rightward(graph):
+        node = ROOT
+        while node >= ROOT:
+            assert node in list(graph)
+            yield (node := graph.follow(node, Action(4)))
+
+    level = first_level(
+        write_game(on_step="        move = max(move, 0)"), searches={"r": rightward}
+    )
+    level.lineup.alternation.entries[:] = [
+        entry for entry in level.lineup.alternation.entries if entry.method == "r"
+    ]
+    assert level.work(1000) == (Action(4),) * 2 and level.winner == "r"
+    with pytest.raises(IndexError):
+        level.graph[len(level.graph) + ROOT]
 
 
 def test_resumed_searches_go_on_to_new_states(toy):

@@ -61,7 +61,8 @@ class Routes:
     def set_bound(self, index: int, least: int) -> None:
         """It only rises, unless 0 withdraws it."""
         clear = self._clears[index]
-        least = least and min(max(least, clear.lower_bound), len(clear.route))
+        least = least and max(least, clear.lower_bound)
+        least = 0 if least > len(clear.route) else least  # A route that replays overrules a proof.
         if least != clear.lower_bound:
             self._clears[index] = replace(clear, lower_bound=least)
             self._listener.cleared(self._clears)

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 
 from planner.actions import Route, Status
 from planner.compiler.errors import Refusal
@@ -15,7 +16,6 @@ from planner.explore.routes import Routes
 from planner.explore.shortening import Shortener
 from planner.explore.structures import WON_WITHOUT_A_CLEAR
 from planner.findings import Clear, Cost, Listener, Outcome, Settings, Stop, Unsolved
-from planner.guess.parts import RETIRED
 from planner.worlds.protocol import World
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,6 @@ REASONS = {
     Stop.EXHAUSTED: "every move was tried in every state that looks different",
     Stop.NOT_REPEATABLE: "paths that cleared it did not replay on a fresh game",
     Stop.DONE: "the work that was asked for is done",
-    Stop.FAILED: "the game ends by win(), which the toolkit does not count as a level",
 }
 
 
@@ -71,10 +70,11 @@ class Solver:
             )
         self._search: LevelSearch | None = None
         self._stop: Stop | None = None
+        self._uncounted: Clear | None = None
         self._level_began = Cost()
 
     def run(self) -> Outcome:
-        settings, routes = self._settings, self._routes
+        routes = self._routes
         try:
             self._stop = self._clear_levels()
             self._spend_the_rest()
@@ -85,11 +85,8 @@ class Solver:
         unsolved = describe_unsolved(search, self._level_cost()) if search else None
         self._leave_level()
         routes.close()
-        retired = [
-            f"--without {name}: it is retired" for name in RETIRED if name in settings.without
-        ]
-        notes = *self._world.notes, *self._context.notes, *retired
-        return Outcome(self._stop, detail, self._meter.reading(), notes, unsolved)
+        notes = *self._world.notes, *self._context.notes
+        return Outcome(self._stop, detail, self._meter.reading(), notes, unsolved, self._uncounted)
 
     def _spend_the_rest(self) -> None:
         """A shorter route voids the proofs of later levels, so the likely gains come first."""
@@ -147,7 +144,7 @@ class Solver:
             self._stop = Stop.EXHAUSTED
             return True
         if search.graph.head.is_won == WON_WITHOUT_A_CLEAR:
-            self._stop = Stop.FAILED
+            self._end_by_win(search, route)
             return True
         cost, shortener, spent = self._level_cost(), None, None
         try:
@@ -162,6 +159,17 @@ class Solver:
         if spent and not isinstance(spent, Refusal):
             raise spent
         return holds
+
+    def _end_by_win(self, search: LevelSearch, route: Route) -> None:
+        """The toolkit counts no level for that, so the route is kept apart from the others."""
+        self._stop, cost = Stop.WON, self._level_cost()
+        with suppress(OutOfBudget, Refusal):
+            if self._context.uses("shortening"):
+                shortener = Shortener(search.graph, None, search.lineup.signals.win_check)
+                while not shortener.settled and shortener.futility < PATIENCE_BEFORE_PROOFS:
+                    shortener.work(TURN)
+        self._uncounted = Clear(search.graph.route or route, cost)
+        self._leave_level()
 
     def _find(self, search: LevelSearch) -> Route | None:
         try:

@@ -81,8 +81,13 @@ class Graph:
     def __len__(self) -> int:
         return int(self.head.nodes.count - ROOT)
 
+    def __iter__(self) -> Iterator[NodeId]:
+        return iter(self.nodes)
+
     def __getitem__(self, node: NodeId) -> Node:
         """Valid until the graph next grows."""
+        if not 0 <= node < self.head.nodes.count:
+            raise IndexError(f"the graph has no state {node}")
         found: Node = self.head.nodes.items[node]
         return found
 

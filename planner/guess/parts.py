@@ -1,4 +1,4 @@
-"""Every mechanism, under its `--without` name. Both drivers read this table."""
+"""Every kind of goal and every model, under its `--without` name, for `solve` and `play` alike."""
 
 from collections.abc import Callable, Set
 
@@ -38,40 +38,6 @@ MODELS: dict[str, Callable[[], Model]] = {
 }
 PLAY_ONLY = frozenset({"movement", "patches"})
 """They think in order to save actions. Where exploring is free, a step is cheaper than thought."""
-
-MECHANISMS = (
-    *GOALS,
-    *(name for name in MODELS if name not in PLAY_ONLY),
-    *(
-        "beam",
-        "events",
-        "regions",
-        "sweeps",
-        "doubts",
-        "climbing",
-        "roam",
-        "blind",
-        "encore",
-        "learned-goals",
-        "animation",
-    ),
-    *("aliases", "undo", "shortening", "goal-distance", "true-state", "compiler", "skipping"),
-    "proofs",
-)
-"""What `Settings.without` may name."""
-RETIRED = (
-    "novelty",
-    "coverage",
-    "facts",
-    "exact-clicks",
-    "detours",
-    "width",
-    "reach",
-    "restarts",
-    "leaps",
-    "marks",
-)
-"""Names that are still accepted, though there is nothing left to switch off."""
 
 
 def make_models(without: Set[str]) -> dict[str, Model]:

@@ -11,8 +11,8 @@ from threading import Event
 from typing import Protocol
 
 from planner.errors import PlannerError
+from planner.explore.mechanisms import MECHANISMS
 from planner.findings import Access, Cost, Settings
-from planner.guess.parts import MECHANISMS
 from planner.results.best_routes import RouteSource, widest
 from planner.results.solution import Solution, load_run
 from planner.runs.folder import access_for, claim_each, folders_by_seed

@@ -7,18 +7,12 @@ import numpy as np
 
 from planner.actions import Grid, Route
 from planner.explore.context import GameContext
+from planner.explore.searches import frugal, table
 from planner.explore.searches.alternation import Alternation, Entry
 from planner.explore.searches.modelled import model_search
-from planner.explore.searches.plans import (
-    BLIND,
-    GUESSED,
-    INFORMED,
-    UNINFORMED,
-    Plan,
-    without_snapshots,
-)
 from planner.explore.searches.queues import Queue, Script
-from planner.explore.searches.signals import Signal, Signals
+from planner.explore.searches.signals import NO_SIGNAL, Signal, Signals
+from planner.explore.searches.table import Role
 from planner.explore.states import Graph
 from planner.explore.structures import ROOT, Family
 from planner.guess.goals.goal import Goal
@@ -38,20 +32,6 @@ SAMPLE = 150
 """The frames that goals are guessed from."""
 MOST_GUESSES = 3
 FRAME_FACTS = Family.PLACE | Family.AMOUNT | Family.TILE
-WEIGHTS = {
-    "breadth": 0.15,
-    "doubts": 0.25,
-    "climbing": 1.0,
-    "roam": 3.0,
-    "blind": 0.1,
-    "encore": 4.0,
-    "revisit": 4.0,
-}
-"""Beside 1 for a search by a signal that is fully believed."""
-GUESS_WEIGHT = 2.0
-"""Of a guessed goal that is fully believed."""
-MODEL_WEIGHT = 3.0
-"""A model that does not fit the level ends at once."""
 PUZZLED_WEIGHT = 2.5
 """Of blind play, if it won the last level, or a graph has run dry or hardly grows."""
 STEPS_A_STATE, FEW_STATES = 25, 40
@@ -71,8 +51,11 @@ class Lineup:
         has_sprites = graph.stage.insight and graph.stage.insight.places
         self._facts = Family.OWN | Family.AMOUNT if has_sprites else FRAME_FACTS
         self._has_snapshots = graph.stage.save() is not None
-        self.alternation = Alternation(graph, self._queue("breadth"), spent)
-        self._blind = Entry("blind", Queue(graph, "blind"), WEIGHTS["blind"])
+        chosen = table if self._has_snapshots else frugal
+        self._rows, self._weights = chosen.SEARCHES, chosen.OTHERS
+        breadth = Entry("breadth", Queue(graph, "breadth", listens=False), self._weights["breadth"])
+        self.alternation = Alternation(graph, breadth, spent)
+        self._blind = Entry("blind", Queue(graph, "blind"), self._weights["blind"])
         self._is_puzzled = puzzled or context.last_winner == "blind"
         self._first_step = graph.meter.budget.steps
         self._add(self._unguided())
@@ -92,7 +75,7 @@ class Lineup:
             is_due = self._trusts_models or self.work >= INFORMED_REVIEW
             if is_due or not self.signals.is_informed():
                 self.review()
-        self._blind.weight = PUZZLED_WEIGHT if self._is_stuck() else WEIGHTS["blind"]
+        self._blind.weight = PUZZLED_WEIGHT if self._is_stuck() else self._weights["blind"]
         return self.alternation.take_turn()
 
     def run(self, work: float) -> None:
@@ -104,7 +87,9 @@ class Lineup:
         """Go again where a graph that is gone had its best states."""
         graph = self._graph
         ends = (node for way in ways for node in graph.walk(ROOT, way)[-1:] if node >= ROOT)
-        self._add([Entry("revisit", Script(graph, map(graph.share, ends)), WEIGHTS["revisit"])])
+        self._add(
+            [Entry("revisit", Script(graph, map(graph.share, ends)), self._weights["revisit"])]
+        )
 
     def reward(self, route: Route) -> None:
         """The first states of a graph are found by all, so only the later ones earn favour."""
@@ -137,12 +122,13 @@ class Lineup:
         self.alternation.entries = [e for e in self.alternation.entries if e not in self._revised]
         goals = self.goals()
         signals = self.signals.guess(goals)[:MOST_GUESSES]
-        signals = [s._replace(belief=s.belief * GUESS_WEIGHT) for s in signals]
         signals += self.signals.animations() if context.uses("animation") else ()
         self._revised = [entry for signal in signals for entry in self._toward(signal)]
         self._revised += [
             Entry(
-                name, Script(graph, model_search(graph, model, goals, context.chance)), MODEL_WEIGHT
+                name,
+                Script(graph, model_search(graph, model, goals, context.chance)),
+                self._weights["models"],
             )
             for name, model in self._planning_models().items()
         ]
@@ -164,37 +150,32 @@ class Lineup:
             entry.weight *= self._context.favour(entry)
         self.alternation.add(chosen)
 
-    def _queue(self, kind: str, signal: int = 0) -> Entry:
-        return Entry(
-            kind, Queue(self._graph, kind, signal, self._facts, listens=False), WEIGHTS[kind]
-        )
-
     def _unguided(self) -> Iterator[Entry]:
-        graph, check, last = self._graph, self.signals.win_check, self._context.last_route
+        graph, last = self._graph, self._context.last_route
         if last:
-            yield Entry("encore", Script(graph, map(graph.play, [last])), WEIGHTS["encore"])
-        yield from self._searches(BLIND if check else UNINFORMED, 0, 1.0)
-        if not self._has_snapshots:
-            yield self._queue("roam")
-        yield self._queue("doubts", check.number if check else 0)
-        if check:
-            yield self._queue("climbing", check.number)
+            yield Entry("encore", Script(graph, map(graph.play, [last])), self._weights["encore"])
+        for name, search in self._context.settings.searches.items():
+            yield Entry(name, Script(graph, search(graph)), self._weights["own"])
+        yield from self._searches(Role.BESIDE if self.signals.win_check else Role.ALONE)
         yield self._blind
 
     def _toward(self, signal: Signal) -> Iterator[Entry]:
-        plans = GUESSED if signal.goal and signal is not self.signals.own else INFORMED
-        return self._searches(plans, signal.number, signal.belief, signal.name)
+        is_guess = signal.goal and signal is not self.signals.own
+        for entry in self._searches(Role.GUESS if is_guess else Role.CHECK, signal):
+            if entry.method != "climbing" or signal is self.signals.win_check:
+                yield entry
 
-    def _searches(
-        self, plans: Sequence[Plan], signal: int, belief: float, name: str = ""
-    ) -> Iterator[Entry]:
-        for plan in plans if self._has_snapshots else without_snapshots(plans):
-            facts = FRAME_FACTS if plan.by_frame else self._facts
-            queue = Queue(self._graph, plan.kind, signal, facts, **plan.options)
-            yield Entry(plan.method, queue, belief * plan.weight, name, repr(plan))
+    def _searches(self, role: Role, signal: Signal = NO_SIGNAL) -> Iterator[Entry]:
+        for row in self._rows:
+            if weight := row.weights[role] * signal.belief:
+                facts = FRAME_FACTS if row.by_frame else self._facts
+                queue = Queue(self._graph, row.kind, signal.number, facts, **row.options)
+                yield Entry(row.name, queue, weight, signal.name, f"{role.name} {row.style}")
 
     def _guessing_models(self) -> Iterator[Entry]:
         for name, model in self._context.models.items():
             if isinstance(model, GuessingModel):
                 search = model_search(self._graph, model, (), self._context.chance)
-                yield Entry(name, Script(self._graph, search), MODEL_WEIGHT, is_awaited=True)
+                yield Entry(
+                    name, Script(self._graph, search), self._weights["models"], is_awaited=True
+                )

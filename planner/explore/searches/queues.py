@@ -11,6 +11,8 @@ from planner.explore.structures import Family, NodeId, Options, library
 from planner.worlds.native import pack_action
 
 NO_FACTS = Family(0)
+PAUSE_WORK = 0.1
+"""So that a search which only looks at known states also ends its turn."""
 
 
 class Search(Protocol):
@@ -77,7 +79,7 @@ class Script:
         meter: Meter = self._graph.meter
         until, length = meter.work + work, self._graph.head.route.count
         for _ in self._pauses:
-            meter.think(0)
+            meter.think(PAUSE_WORK)
             if meter.work >= until or self._graph.head.route.count != length:
                 return True
         return False

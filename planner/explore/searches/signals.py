@@ -34,6 +34,9 @@ class Signal(NamedTuple):
     """The guess at the picture, if it is one."""
 
 
+NO_SIGNAL = Signal("", 0, 1.0)
+
+
 class Signals:
     """Those of one graph."""
 
