@@ -26,7 +26,7 @@ def test_a_budget_in_steps_repeats(write_game):
 
 def test_a_level_gets_measures_of_difficulty(write_game):
     [level] = check(write_game(on_step=TRAP), steps=200_000, level=1).levels
-    states, is_whole, dead_ends, random_wins, _ = level.difficulty
+    states, is_whole, dead_ends, random_wins, *_ = level.difficulty
     assert (states, is_whole, dead_ends) == (3, True, pytest.approx(1 / 3))
     assert random_wins == pytest.approx(0.5, abs=0.15)
 

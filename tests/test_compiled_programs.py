@@ -138,7 +138,7 @@ def refusing():
         ("recurses", Refusal, "deep recursion (my game.py, line 9)"),
         ("message", Refusal, "the message of such an error (my game.py, line 12)"),
         ("spins", Overrun, "a step that does not end (my game.py, line 14)"),
-        ("hoards", Overrun, "a step that fills the heap (my game.py, line 17)"),
+        ("hoards", Refusal, "a step that fills the heap (my game.py, line 17)"),
     ],
 )
 def test_what_is_not_exact_is_refused_by_name_and_line(refusing, name, kind, words):

@@ -77,3 +77,10 @@ def test_the_hash_covers_helpers_and_data_but_not_line_ends(write_game):
         assert source_hash(game) != first
         file.write_bytes(b"\xef\xbb\xbf" + saved.replace(b"\n", b"\r\n"))
         assert source_hash(game) == first
+
+
+def test_a_fault_of_the_translator_is_named_as_ours(write_game, monkeypatch, tmp_path):
+    monkeypatch.setattr("planner.compiler.build.translate", lambda *_: [][0])
+    world = SnapshotWorld(write_game(on_step=f"unseen = {str(tmp_path)!r}"))
+    assert not world.enter([]).native
+    assert "a fault in arc-planner's translator (IndexError" in world.notes[0]

@@ -18,6 +18,7 @@ from planner.checking.clock import STEPS_A_SECOND, Clock
 from planner.checking.code import Code
 from planner.checking.coverage import Coverage
 from planner.checking.denial import deny
+from planner.checking.difficulty import Measured
 from planner.checking.entry import EnteredLevel
 from planner.checking.proof import Attempt, Proof, prove_run
 from planner.checking.runner import JobRunner
@@ -58,8 +59,8 @@ class Examiner:
     ) -> None:
         self._game, self._seed, self._steps, self._memory_mb = game, seed, steps, memory_mb
         self._seconds = steps / STEPS_A_SECOND if steps else seconds
-        count, self._can_skip = supervised(
-            partial(jobs.count_levels, EnteredLevel(game, seed)), Limits(memory_mb=memory_mb)
+        count, self._can_skip, self._is_scored = supervised(
+            partial(jobs.outline, EnteredLevel(game, seed)), Limits(memory_mb=memory_mb)
         )
         with suppress(Refusal, PlannerError):  # Whichever job needs the build says what is wrong.
             build_game(game)
@@ -73,6 +74,8 @@ class Examiner:
         self._boards: dict[int, tuple[str, ...]] = {}
         """For each level that has no win in a model, the names by which its board may change."""
         self._searches = Counter[int]()
+        self._differs = False
+        """Whether compiled code was seen not to play the game as CPython does."""
         self._notes = [*filter(None, [toolkit_warning(game)])]
         self._chosen: Sequence[int] = range(count)
 
@@ -106,7 +109,9 @@ class Examiner:
             proof, lines = self._proofs.get(index, Proof()), self._jobs.seen[index].lines
             level.entered_at = self._entry(index).game.start_level + 1
             level.depends_on = () if level.verdict is Verdict.NO_WIN else proof.carried
-            level.lower_bound = min(proof.least, len(level.path or ())) or None
+            level.lower_bound = proof.least if 0 < proof.least <= len(level.path or ()) else None
+            if level.path and not proof.doubt and proof.is_refuted_by(level.path):
+                level.detail, level.lower_bound = "a play contradicts its proof", None
             is_modelled = level.verdict is Verdict.NO_WIN_IN_MODEL and index in self._boards
             coverage = Coverage(self._code, lines)
             if is_modelled and (place := coverage.deciding_line(self._boards[index])):
@@ -216,11 +221,12 @@ class Examiner:
         for at, proof in enumerate(proofs or (), index):
             level, seen = self._levels[at], self._jobs.seen[at]
             self._proofs[at], seen.ways = proof, [*seen.ways, *proof.sample]
+            self._differs |= proof.differs
             for number, route in enumerate(proof.raising):
                 seen.suspect(Crash(route, f"suspect {number}"))
             if proof.route and proof.route != level.path and not self._accept(at, proof.route):
                 break
-            if level.path and proof.finished and not proof.doubt:
+            if level.path and proof.least == len(level.path) and proof.finished:
                 level.verdict, level.moves = Verdict.SHORTEST, ALL_MOVES
 
     def _try_every_entry(self, index: int, seconds: float) -> None:
@@ -260,7 +266,8 @@ class Examiner:
 
     def _try_other_hash_seeds(self) -> None:
         """Where a proof has met chance or the hash seed, a path may hold in this process alone."""
-        if not any("seed" in (proof.doubt or "") for proof in self._proofs.values()):
+        doubts = " ".join(proof.doubt or "" for proof in self._proofs.values())
+        if "seed" not in doubts and "each time" not in doubts:
             return
         starts = {self._entry(i).game.start_level for i in self._chosen if self._levels[i].path}
         for start in starts:
@@ -290,7 +297,7 @@ class Examiner:
 
     def _settings(self, seconds: float, *without: str, **more: Any) -> Settings:
         more |= {"game_seed": self._seed, "memory_mb": self._memory_mb}
-        limits = self._clock.limits(seconds)
+        limits, without = self._clock.limits(seconds), (*without, *["compiler"] * self._differs)
         return Settings(Access.ENGINE, *limits, without=frozenset({"proofs", *without}), **more)
 
     def _accept(self, index: int, path: Route) -> bool:
@@ -359,19 +366,32 @@ class Examiner:
             for i, e in entries.items()
             if not any(c.error.startswith(HANG) for c in self._levels[i].crashes)
         }
-        work = partial(jobs.measure_each, list(sound.values()), seconds)
-        for index, found in zip(
-            sound, self._jobs.run(0, seconds, work, is_aside=True) or (), strict=False
-        ):
-            if found and found.dead_ends == 1 and not self._levels[index].unwinnable:
-                found = found._replace(dead_ends=None)  # The frames hide what it takes to win.
-            self._levels[index].difficulty = found
+        work = partial(jobs.measure_each, list(sound.values()), seconds, not self._differs)
+        results = self._jobs.run(0, seconds, work, is_aside=True) or ()
+        for index, measured in zip(sound, results, strict=False):
+            if measured and self._entry(index) == sound[index]:
+                self._learn_from(index, measured)
+
+    def _learn_from(self, index: int, measured: Measured) -> None:
+        """What a random play has shown overrules any proof."""
+        level, (found, win, crash) = self._levels[index], measured
+        if win and (not level.path or len(win) < self._proofs.get(index, Proof()).least):
+            level.verdict = Verdict.WINNABLE if level.path else level.verdict
+            self._accept(index, win)
+        if crash and not level.crashes:
+            self._jobs.seen[index].suspect(Crash(crash, "a random play"))
+            self._hunt(index, LEAST_SECONDS)
+        if found.dead_ends == 1 and not level.unwinnable:
+            found = found._replace(dead_ends=None)  # The frames hide what it takes to win.
+        level.difficulty = found
 
     def _report(self) -> GameCheck:
         for index in self._chosen:
             level, factor = self._levels[index], SHORTCUT.get(self._game.baseline_kind, math.inf)
             if level.path:
                 level.shortcut = len(level.path) * factor <= (level.baseline or 0)
+                is_above = len(level.path) < (level.baseline or 0)
+                level.par_too_high = is_above and self._game.baseline_kind == "par"
             else:
                 level.detail = level.detail or f"out of {'steps' if self._steps else 'time'}"
                 level.unmet = Coverage(self._code, self._jobs.seen[index].lines).unmet()
@@ -384,5 +404,6 @@ class Examiner:
             list(dict.fromkeys(self._notes)),
             steps=self._steps,
             level_count=len(self._levels),
+            is_scored=self._is_scored,
             unreached=Coverage(self._code, lines).unreached(),
         )

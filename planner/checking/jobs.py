@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
-from planner.actions import RESET, UNDO, Route, Status
+from planner.actions import RESET, Route, Status
 from planner.checking import crashes, toggles
-from planner.checking.difficulty import Difficulty, measure
+from planner.checking.difficulty import Measured, measure
 from planner.checking.entry import EnteredLevel, FreshPlay
 from planner.checking.watch import Crash, Watch
 from planner.compiler.errors import Refusal
+from planner.engine.analysis.undo import undo_of
 from planner.engine.proofs.game import Refined
 from planner.engine.proofs.prover import Prover
 from planner.engine.proofs.space import Question, StateSpace
@@ -22,11 +24,23 @@ from planner.worlds.native import unpack_action
 from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
 
+FOR_RANDOM_PLAYS = 8.0
+"""The most seconds that a game gets beyond its own, so that its random plays are enough."""
 
-def count_levels(entry: EnteredLevel) -> tuple[int, bool]:
-    """And whether each is a `Level` of the engine's, which can be entered directly."""
-    count = LocalSession(entry.game, entry.seed).level_count
-    return count, count == len(FreshPlay(entry).game._levels)
+
+class Outline(NamedTuple):
+    levels: int
+    can_skip: bool
+    """Whether each is a `Level` of the engine's, which can be entered directly."""
+    is_scored: bool
+    """The toolkit opens a play on its scorecard only if the first RESET restarts the game."""
+
+
+def outline(entry: EnteredLevel) -> Outline:
+    session = LocalSession(entry.game, entry.seed)
+    is_scored = any(game.runs for game in session.scorecard().environments)
+    count = session.level_count
+    return Outline(count, count == len(FreshPlay(entry).game._levels), is_scored)
 
 
 def prepare(entry: EnteredLevel) -> None:
@@ -38,8 +52,9 @@ def prepare(entry: EnteredLevel) -> None:
 def fit_model(entry: EnteredLevel, seconds: float, watch: Watch) -> toggles.Prediction | None:
     """Its moves are all that differ at the level's start."""
     with suppress(Refusal):
-        game = Prover(SnapshotWorld(entry.game, entry.seed)).game
-        space = StateSpace(game, Question(entry.routes, leaves_out=(RESET, UNDO)))
+        game = Prover(world := SnapshotWorld(entry.game, entry.seed)).game
+        undo = undo_of(world.enter(entry.routes))
+        space = StateSpace(game, Question(entry.routes, leaves_out=(RESET, *undo)))
         while True:
             with suppress(Refined):
                 moves = [unpack_action(code) for code, _ in space.expand(space.state_after(()))]
@@ -69,14 +84,16 @@ def shorten(entry: EnteredLevel, settings: Settings, watch: Watch) -> list[Route
 
 
 def measure_each(
-    entries: Sequence[EnteredLevel], seconds: float, watch: Watch
-) -> list[Difficulty | None]:
-    worlds = {entry.game: SnapshotWorld(entry.game, entry.seed) for entry in entries}
-    found: list[Difficulty | None] = [None] * len(entries)
+    entries: Sequence[EnteredLevel], seconds: float, compiled: bool, watch: Watch
+) -> list[Measured | None]:
+    games = {entry.game: entry.seed for entry in entries}
+    worlds = {game: SnapshotWorld(game, seed, compiled) for game, seed in games.items()}
+    found: list[Measured | None] = [None] * len(entries)
     for index, entry in enumerate(entries):
         with suppress(Refusal, PlannerError):
             stage = worlds[entry.game].enter(entry.routes)
-            found[index] = measure(stage, seconds / len(entries), watch.clock)
+            patience = min(FOR_RANDOM_PLAYS / len(entries), 1.0)
+            found[index] = measure(stage, seconds / len(entries), patience, watch.clock)
     return found
 
 

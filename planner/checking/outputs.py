@@ -17,6 +17,10 @@ UNLOADED, FAULTY, UNDECIDED = 1, 3, 4
 FAULTS = "raises", "not counted"
 """The flags that are faults even without `--strict`."""
 ENTRY_REMARK = "shortest: from the way in that is shown, and without a restart of the whole game"
+UNSCORED = (
+    "not scored: the toolkit opens a play only if the first RESET restarts the game, and the "
+    "game's own handle_reset does not call full_reset() there"
+)
 LONG_RUN = 5
 """So many of one action in a row are written as a count."""
 
@@ -64,6 +68,8 @@ class Results:
                 outcome = "failure" if faults else None if level.decided else "skipped"
                 headline = "; ".join(faults) or f"{level.verdict}: {level.detail}"
                 _case(suite, name, outcome, [headline, *_level_lines(level)])
+            if not game.is_scored:
+                _case(suite, "scoring", "failure", [UNSCORED])
             if self.strict and game.too_few_baselines:
                 _case(suite, "baselines", "failure", [_too_few(game)])
         for element in [root, *root]:
@@ -78,7 +84,8 @@ class Results:
         return [str(level.verdict)] * level.unwinnable + flags
 
     def _code(self, game: GameCheck) -> int:
-        if any(map(self._faults, game.levels)) or (self.strict and game.too_few_baselines):
+        is_faulty = any(map(self._faults, game.levels)) or not game.is_scored
+        if is_faulty or (self.strict and game.too_few_baselines):
             return FAULTY
         return 0 if all(level.decided for level in game.levels) else UNDECIDED
 
@@ -104,6 +111,7 @@ def game_as_text(found: GameCheck) -> str:
     budget = f"{found.steps:,} steps" if found.steps else f"{found.seconds:g} s"
     title = f"{found.game.id}: access {found.access}, {budget}, game seed {found.seed}"
     lines = [line for level in found.levels for line in _level_lines(level)]
+    lines += [UNSCORED] * (not found.is_scored)
     lines += [_too_few(found)] * found.too_few_baselines
     lines += [ENTRY_REMARK] * any(
         v.verdict is Verdict.SHORTEST and v.level > 1 for v in found.levels
@@ -133,15 +141,20 @@ def _difficulty(found: Difficulty | None) -> dict[str, Cell]:
     return {
         "states": found and f"{found.states:,}{'' if found.is_whole else '+'}",
         "dead ends": f"{found.dead_ends:.0%}" if found and found.dead_ends is not None else None,
-        "random wins": found
-        and f"{round(found.random_wins * found.random_plays)}/{found.random_plays}",
+        "random wins": found and _random_wins(found),
     }
+
+
+def _random_wins(found: Difficulty) -> str:
+    crashes = f" ({found.random_crashes} more raised)" if found.random_crashes else ""
+    return f"{round(found.random_wins * found.random_plays)}/{found.random_plays}{crashes}"
 
 
 def _flags(level: LevelCheck) -> list[str]:
     flags = {
         "possible shortcut": level.shortcut,
         "baseline below the minimum": level.baseline_too_low,
+        "par above a path": level.par_too_high,
         "raises": level.crashes,
         "not counted": level.is_uncounted,
     }
@@ -203,6 +216,7 @@ def _game_data(found: GameCheck) -> dict[str, Any]:
         "seed": found.seed,
         "baseline_kind": found.game.baseline_kind,
         "too_few_baselines": found.too_few_baselines,
+        "is_scored": found.is_scored,
         "levels": levels,
         "unreached": found.unreached,
         "notes": found.notes,

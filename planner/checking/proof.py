@@ -4,14 +4,16 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from planner.actions import Route
 from planner.checking.entry import EnteredLevel, FreshPlay
 from planner.checking.watch import Watch
-from planner.compiler.errors import Refusal
+from planner.compiler.errors import Difference, Refusal
 from planner.engine.proofs.bounds import LowerBound
 from planner.engine.proofs.fingerprint import fingerprint
+from planner.engine.proofs.game import ExactGame
 from planner.engine.proofs.prover import Prover
 from planner.engine.proofs.space import Question
 from planner.worlds.processes import MB
@@ -40,6 +42,13 @@ class Proof:
     """Some paths whose last action raises."""
     sample: Sequence[Route] = ()
     """If no path wins, the ways to some of the states, which show how far play came."""
+    is_exhaustive: bool = False
+    """No path wins, in any state."""
+    differs: bool = False
+    """Compiled code was seen not to play this level as CPython does."""
+
+    def is_refuted_by(self, path: Route) -> bool:
+        return len(path) < self.least or self.is_exhaustive
 
 
 class Attempt(NamedTuple):
@@ -68,13 +77,15 @@ def _prove(prover: Prover, attempt: Attempt, watch: Watch) -> Proof:
     entry = attempt.entry
     question = Question(entry.routes, attempt.levels)
     try:
-        bound = LowerBound(prover.game, question, attempt.known)
-        finished = _search(bound, attempt, watch)
+        bound, finished = prover.attempt(partial(_search, question, attempt, watch))
         if finished or attempt.known:
+            bound.confirm()
             prover.vouch(entry.routes)
     except Refusal as refusal:
-        return Proof(finished=True, doubt=f"no proof is possible with {refusal}")
+        doubt = f"no proof is possible with {refusal}"
+        return Proof(finished=True, doubt=doubt, differs=isinstance(refusal, Difference))
     proof = Proof(bound.route, finished, None, bound.least, len(bound.space), bound.open_share)
+    proof.is_exhaustive = bound.is_exhausted
     if attempt.levels == 1:
         proof.raising = bound.space.raising
         states = range(len(bound.space))[:: -(len(bound.space) // SHOWN_STATES + 1)]
@@ -83,15 +94,18 @@ def _prove(prover: Prover, attempt: Attempt, watch: Watch) -> Proof:
     return proof
 
 
-def _search(bound: LowerBound, attempt: Attempt, watch: Watch) -> bool:
+def _search(
+    question: Question, attempt: Attempt, watch: Watch, game: ExactGame
+) -> tuple[LowerBound, bool]:
+    bound = LowerBound(game, question, attempt.known)
     clock, before = watch.clock, watch.clock.steps
     deadline, room = clock.now() + attempt.seconds, MEMORY_SHARE * attempt.memory_mb * MB
-    while not (is_done := bound.is_done(len(attempt.known) or math.inf)):
+    while not (is_done := bound.is_searched(len(attempt.known) or math.inf)):
         if clock.now() > deadline or bound.size > room:
             break
-        bound.advance()
+        bound.search()
         clock.steps = before + bound.steps
-    return is_done
+    return bound, is_done
 
 
 def _carried(entry: EnteredLevel, read: set[str]) -> tuple[str, ...]:

@@ -33,6 +33,8 @@ class LevelCheck:
     """The moves that the proof covers, if there is one."""
     detail: str = ""
     shortcut: bool = False
+    par_too_high: bool = False
+    """Par stands for the fewest actions, and the path has fewer."""
     crashes: list[Crash] = field(default_factory=list)
     entered_at: int = 1
     """The level that play began with. Past 1, it was entered directly."""
@@ -74,6 +76,8 @@ class GameCheck:
     """The ranges of lines that nothing ran."""
     steps: int | None = None
     """If the budget was counted in these."""
+    is_scored: bool = True
+    """False if the game's own `handle_reset` keeps the toolkit from opening a play."""
 
     @property
     def too_few_baselines(self) -> bool:

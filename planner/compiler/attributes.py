@@ -13,8 +13,6 @@ from types import (
 )
 from typing import Any
 
-import numpy as np
-
 from planner.compiler import purity
 from planner.compiler.builder import NO_CLASS
 from planner.compiler.classes import (
@@ -109,7 +107,7 @@ class Attributes:
             return Lookup(
                 role=Role.VALUE, member=linker.global_cell(vars(target), name), special=True
             )
-        if isinstance(target, ModuleType | np.ndarray) or purity.is_constant(target):
+        if isinstance(target, ModuleType) or purity.is_constant(target):
             return self._constant(target, name)
         if id(find_member(type(target), name)[1]) in registry.replacements:
             return self._member(type(target), name, None)
@@ -144,7 +142,8 @@ class Attributes:
 def _is_lacking(shape: Shape, name: str, lookup: Lookup) -> bool:
     """A stand-in has only part of what it replaces, so its AttributeError may be ours."""
     is_missing = lookup.role == Role.MISSING and name not in shape.slots
-    return is_missing and is_stand_in(shape.cls) and not name.startswith("__")
+    is_open = is_overridden(shape.cls, "__getattr__") or name.startswith("__")
+    return is_missing and is_stand_in(shape.cls) and not is_open
 
 
 def _found(cls: type, name: str) -> tuple[type, str, Any]:
@@ -156,7 +155,7 @@ def _binding(base: type, name: str, member: Any) -> tuple[Role, Any]:
     """How a member of a class behaves when it is read from an instance, and with what."""
     member = registry.generated(base, name, member)
     if isinstance(member, property):
-        return Role.PROPERTY, (member.fget, member.fset)
+        return Role.PROPERTY, (member.fget or objects.refuser(f"reading {name}"), member.fset)
     if isinstance(member, staticmethod | classmethod):
         return Role.VALUE if isinstance(
             member, staticmethod

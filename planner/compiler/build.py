@@ -6,7 +6,8 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import repeat
@@ -14,10 +15,11 @@ from pathlib import Path
 
 from planner.compiler import library
 from planner.compiler.errors import Refusal
+from planner.compiler.purity import path_of
 from planner.compiler.toolchain import cached, digest_of, toolchain
 from planner.compiler.translation.primitives import RUNTIME
 from planner.compiler.translation.unit import Entry, Manifest, translate
-from planner.errors import one_line
+from planner.errors import PlannerError, one_line
 
 ARRAY_FLAGS, SCALAR_FLAGS = ("-O3",), ("-O2", "-fno-tree-vectorize", "-fno-unroll-loops")
 ARRAY_FILES = "array", "grid", "camera"
@@ -33,11 +35,14 @@ class Source:
     is_own: bool = True
     """Whether it is the user's, so that a refusal should name its lines."""
     is_library: bool = False
+    twin: int = 0
+    """Tells apart the files of one program that have the same name and text."""
 
     @functools.cached_property
     def digest(self) -> str:
-        tail = "/".join(Path(self.filename).parts[-2:])
-        return digest_of(_compiler_digest(), tail, self.text, f"{self.is_own}{self.is_library}")
+        """The folder is left out, so that a copy of a game need not be built again."""
+        about = f"{Path(self.filename).name} {self.is_own} {self.is_library} {self.twin}"
+        return digest_of(_compiler_digest(), about, self.text)
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ class Program:
     """By filename."""
 
     def manifest(self, filename: str) -> Manifest:
-        return _read_manifest(_translation(self.sources[filename]))
+        return _read_manifest(self.sources[filename])
 
 
 def module_source(name: str) -> Source:
@@ -56,13 +61,23 @@ def module_source(name: str) -> Source:
     return Source(path, Path(path).read_bytes(), False, name.startswith(library.__name__))
 
 
+def library_source(filename: str) -> Source:
+    """Of one of the files that a `Refusal` wants."""
+    path = path_of(filename)
+    return Source(filename, path.read_bytes() if path else b"", is_own=False)
+
+
 def build(sources: Sequence[Source]) -> Program:
     """Raises `Refusal` if it cannot be built."""
-    sources = [*sources, *_common_sources()]
+    sources = [*_told_apart(sources), *_common_sources()]
     try:
         path = cached(_program_name(sources), functools.partial(_link, sources))
+    except (Refusal, PlannerError):
+        raise
     except (SyntaxError, RecursionError, OSError) as error:
         raise Refusal(one_line(error)) from error
+    except Exception as error:
+        raise Refusal(f"a fault in arc-planner's translator ({one_line(error)})") from error
     return Program(path, {source.filename: source for source in sources})
 
 
@@ -80,6 +95,13 @@ def build_folder(folder: Path) -> Path:
             toolchain().link(objects, target)
 
     return cached(f"{digest_of(toolchain().identity, *texts)}.so", make)
+
+
+def _told_apart(sources: Sequence[Source]) -> Iterator[Source]:
+    counts = Counter[str]()
+    for source in sources:
+        yield dataclasses.replace(source, twin=counts[source.digest])
+        counts[source.digest] += 1
 
 
 def _pool() -> ThreadPoolExecutor:
@@ -134,23 +156,27 @@ def _runtime_object(part: tuple[Path, str]) -> Path:
 
 def _python_object(source: Source) -> Path:
     def make(target: Path) -> None:
-        toolchain().compile(_translation(source).with_suffix(".c"), target, PYTHON_FLAGS)
+        with tempfile.TemporaryDirectory() as scratch:
+            (text := Path(scratch, "unit.c")).write_text(_translated(source)[0], encoding="ascii")
+            toolchain().compile(text, target, PYTHON_FLAGS)
+        _manifest_file(source)
 
     return cached(_object_name(source.digest), make)
 
 
-def _translation(source: Source) -> Path:
-    """The manifest, which has the C beside it."""
+@functools.lru_cache(maxsize=32)
+def _translated(source: Source) -> tuple[str, Manifest]:
+    return translate(source.text, source.digest, source.is_library, source.is_own)
 
+
+def _manifest_file(source: Source) -> Path:
     def make(target: Path) -> None:
-        text, manifest = translate(source.text, source.digest, source.is_library, source.is_own)
-        cached(f"{source.digest}.c", lambda path: path.write_text(text, encoding="ascii"))
-        target.write_text(json.dumps(dataclasses.asdict(manifest)), encoding="ascii")
+        target.write_text(json.dumps(dataclasses.asdict(_translated(source)[1])), encoding="ascii")
 
     return cached(f"{source.digest}.json", make)
 
 
 @functools.lru_cache(maxsize=64)
-def _read_manifest(path: Path) -> Manifest:
-    fields = json.loads(path.read_bytes())
+def _read_manifest(source: Source) -> Manifest:
+    fields = json.loads(_manifest_file(source).read_bytes())
     return Manifest(**{**fields, "entries": [Entry(**entry) for entry in fields["entries"]]})

@@ -1,6 +1,7 @@
 """Writes plain data into the heap: numbers, strings, containers and arrays."""
 
 import ctypes
+import functools
 import struct
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
@@ -42,6 +43,16 @@ class SetObject(ctypes.Structure):
         ("table", ctypes.POINTER(ctypes.c_ssize_t)),
         *[(name, ctypes.c_ssize_t) for name in ("hash", "finger")],
     )
+
+
+@functools.cache
+def _knows_set_layout() -> bool:
+    """The counts are looked at first, since a wrong address must not be followed."""
+    sample = {1, 2, 3}
+    sample.remove(2)
+    inside = SetObject.from_address(id(sample))
+    has_counts = (inside.fill, inside.used, inside.mask, inside.hash) == (3, 2, 7, -1)
+    return has_counts and inside.table[2:8:4] == [id(1), id(3)]
 
 
 def fits_runtime(cells: np.ndarray) -> bool:
@@ -156,6 +167,8 @@ class Builder:
         return [count, count, self.new(Kind.STORE, NO_CLASS, words), index, factory]
 
     def _set(self, keys: set[Any]) -> list[Value]:
+        if not _knows_set_layout():
+            raise Refusal("sets as this version of Python lays them out")
         inside, values = (
             SetObject.from_address(id(keys)),
             {id(key): self.refer(key) for key in keys},

@@ -3,10 +3,11 @@
 import enum
 import functools
 import inspect
+import random
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from types import FunctionType, GeneratorType, MemberDescriptorType
+from types import FunctionType, MemberDescriptorType
 from typing import Any
 
 from arcengine import BlockingMode, Camera, InteractionMode, Sprite
@@ -25,6 +26,7 @@ CONTAINERS = {
 }
 CONTAINER_HOOKS = "__len__", "__getitem__", "__setitem__", "__contains__", "__iter__"
 """The runtime does not look for these on a container."""
+PICKLING = "__getstate__", "__setstate__", "__reduce__"
 
 SPRITE_NAMES = (
     *("render", "name", "x", "y", "width", "height", "layer", "tags", "blocking"),
@@ -54,12 +56,13 @@ def is_overridden(cls: type, name: str) -> bool:
     base, member = find_member(cls, name)
     if member is ABSENT or base is object or base.__module__ == enum.__name__:
         return False
+    if base is random.Random and name in PICKLING:  # They do what a plain copy does here.
+        return False
     return not base.__flags__ & WRITTEN_IN_C or id(member) in registry.replacements
 
 
 def is_stand_in(cls: type) -> bool:
-    """Whether its instances take the place of others, as a generator does that of any iterator."""
-    return cls is GeneratorType or cls.__module__.startswith(library.__name__)
+    return cls.__module__.startswith(library.__name__)
 
 
 def shape_of(cls: type, linker: Linker) -> Shape:

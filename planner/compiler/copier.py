@@ -136,7 +136,7 @@ class Copier:
         refer = self.builder.refer
 
         def fill() -> list[Value]:
-            found = _attributes(item)
+            found = attributes_of(item)
             slots = [refer(found.pop(name)) if name in found else 0 for name in shape.slots]
             if any(isinstance(find_member(shape.cls, name)[1], FunctionType) for name in found):
                 raise Refusal("replacing a method of one object")
@@ -188,7 +188,7 @@ class Copier:
         return self.builder.new(Kind.METHOD, CLASS_IDS[MethodType], words)
 
 
-def _attributes(item: Any) -> dict[str, Any]:
+def attributes_of(item: Any) -> dict[str, Any]:
     found, cls = dict(getattr(item, "__dict__", {})), item.__class__
     if read_state := registry.state_reader(cls):
         return found | read_state(item)

@@ -11,6 +11,7 @@ from planner.compiler.builder import Builder, root_of
 from planner.compiler.copier import Copier
 from planner.compiler.errors import Refusal
 from planner.compiler.layout import Kind, Value
+from planner.compiler.library import registry
 from planner.compiler.reader import Handle, Reader
 
 
@@ -22,7 +23,7 @@ def _scalar_type(dtype: Any) -> Any:
 
 def _is_subclass(cls: type, wanted: Any) -> bool:
     try:
-        return issubclass(cls, wanted)
+        return issubclass(cls, wanted) or issubclass(registry.originals.get(cls, cls), wanted)
     except TypeError as error:  # `isinstance` may have an answer where this has none.
         raise Refusal(f"isinstance with {wanted}") from error
 
@@ -30,7 +31,7 @@ def _is_subclass(cls: type, wanted: Any) -> bool:
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **{"issubclass": _is_subclass, "scalar type": _scalar_type, "constant": lambda item: item},
     **{"hash": hash, "str": str, "int": int, "float": float, "len": len, "tuple": tuple},
-    **{"next": next, "int64": np.int64, "astype": np.ndarray.astype},
+    **{"text": str.__str__, "next": next, "int64": np.int64, "astype": np.ndarray.astype},
 }
 """Any other that the runtime names is in the `operator` module."""
 
@@ -85,17 +86,22 @@ class Host:
             return item.value
         if isinstance(item, tuple):
             return builder.container(item, Kind.TUPLE, self._class_id(type(item)))
-        if isinstance(item, np.ndarray) and type(item) is np.ndarray:
+        if type(item) is np.ndarray and (table := registry.stand_in(item)) is not item:
+            return self._instance(type(table), vars(table), builder)
+        if type(item) is np.ndarray:
             item.flags.writeable = False
         elif not purity.is_constant(item):
             raise Refusal(purity.describe(item))
         return self._copier.builder.copy(item)
 
     def _exception(self, error: Exception, builder: Builder) -> Value:
-        class_id = self._class_id(type(error))
-        slots = self._copier.shapes[class_id].slots
         is_plain = all(isinstance(argument, str | int) for argument in error.args)
-        words = [builder.copy(error.args) if name == "_args" and is_plain else 0 for name in slots]
+        return self._instance(type(error), {"_args": error.args} if is_plain else {}, builder)
+
+    def _instance(self, cls: type, fields: dict[str, Any], builder: Builder) -> Value:
+        class_id = self._class_id(cls)
+        slots = self._copier.shapes[class_id].slots
+        words = [builder.copy(fields[name]) if name in fields else 0 for name in slots]
         return builder.new(Kind.INSTANCE, class_id, [0, 0, *words])
 
     def _class_id(self, cls: type) -> int:

@@ -87,11 +87,12 @@ class Unit(ctypes.Structure):
     _fields_ = (
         ("constants", ctypes.POINTER(ctypes.c_int64)),
         ("globals", ctypes.POINTER(ctypes.c_int64)),
-        ("codes", ctypes.c_int64),
+        *[(name, ctypes.c_int64) for name in ("codes", "branches", "branch_count")],
     )
 
 
 CODE_SIZE = 32
+FUEL = 50_000_000
 
 
 class Failure(ctypes.Structure):

@@ -26,7 +26,8 @@ class Linker:
         self._program, self._builder, self._own_modules = program, builder, modules
         own = [source for source in program.sources.values() if source.is_own]
         self.reads_dicts = any(b"__dict__" in s.text or b"vars(" in s.text for s in own)
-        self._cells: dict[tuple[int, str], Value] = {}
+        self._cells: dict[int, dict[str, Value]] = {}
+        self._namespaces: dict[str, Namespace] = {}
         self._units: dict[str, tuple[int, Namespace]] = {}
         self._entries: dict[str, dict[tuple[str, int], list[tuple[int, Entry]]]] = {}
 
@@ -62,15 +63,24 @@ class Linker:
 
     def codes_of(self, filename: str) -> tuple[int, int]:
         """The address and the length of a file's table of `Code`."""
-        symbol = f"unit_{self._program.sources[filename].digest}"
-        unit = layout.Unit.in_dll(self._builder.memory.native, symbol)
-        return unit.codes, len(self._program.manifest(filename).entries)
+        return self._unit(filename).codes, len(self._program.manifest(filename).entries)
+
+    def forget_branches(self) -> None:
+        for unit in map(self._unit, self._program.sources):
+            ctypes.memset(unit.branches, 0, unit.branch_count)
+
+    def variables_of(self, owner: object) -> dict[str, Value]:
+        """The cells of those variables of a class, or of a module's globals, that were copied."""
+        return self._cells.get(id(owner), {})
+
+    def globals_of(self, filename: str) -> dict[str, Value]:
+        return self.variables_of(self._namespaces.get(filename))
 
     def cell(self, owner: object, name: str, read: Callable[[], Value]) -> Value:
         """The one cell of a variable of a module or a class."""
-        if (key := (id(owner), name)) not in self._cells:
-            self._cells[key] = self._builder.later(Kind.CELL, NO_CLASS, 1, lambda: [read()])
-        return self._cells[key]
+        if name not in (cells := self._cells.setdefault(id(owner), {})):
+            cells[name] = self._builder.later(Kind.CELL, NO_CLASS, 1, lambda: [read()])
+        return cells[name]
 
     def global_cell(self, namespace: Namespace, name: str) -> Value:
         def read() -> Value:
@@ -78,6 +88,7 @@ class Linker:
             found = scope if name in scope else vars(builtins)
             return self._builder.refer(found[name]) if name in found else 0
 
+        self._namespaces[namespace.get("__file__", "")] = namespace
         return self.cell(namespace, name, read)
 
     def place(self, line: int) -> str:
@@ -87,6 +98,10 @@ class Linker:
             if source.is_own and file_mark(source.digest) == mark << layout.LINE_BITS:
                 return f"{Path(source.filename).name}, line {number}"
         return ""
+
+    def _unit(self, filename: str) -> layout.Unit:
+        symbol = f"unit_{self._program.sources[filename].digest}"
+        return layout.Unit.in_dll(self._builder.memory.native, symbol)
 
     def _find(self, code: CodeType) -> tuple[int, Entry] | None:
         filename = code.co_filename
@@ -100,11 +115,10 @@ class Linker:
         return found[0] if found else None
 
     def _link(self, filename: str, namespace: Namespace) -> None:
-        manifest, symbol = self._program.manifest(filename), self._program.sources[filename].digest
+        manifest, unit = self._program.manifest(filename), self._unit(filename)
         for name in manifest.assumed:
             if namespace.get(name, getattr(builtins, name)) is not getattr(builtins, name):
                 raise Refusal(f"a global that hides the built-in {name}")
-        unit = layout.Unit.in_dll(self._builder.memory.native, f"unit_{symbol}")
         self._units[filename] = unit.codes, namespace
         _fill(unit.constants, [self._builder.refer(_evaluate(text)) for text in manifest.constants])
         _fill(unit.globals, [self.global_cell(namespace, name) for name in manifest.globals])

@@ -10,14 +10,19 @@ from planner.compiler.attributes import Attributes
 from planner.compiler.build import Program
 from planner.compiler.builder import NO_CLASS, Builder
 from planner.compiler.classes import Shape
+from planner.compiler.comparison import Comparison
 from planner.compiler.copier import Copier
+from planner.compiler.coverage import Coverage
 from planner.compiler.errors import Overrun, Raised, Refusal
 from planner.compiler.host import Host
-from planner.compiler.layout import Kind, Value, tagged
+from planner.compiler.layout import FUEL, Kind, Value, tagged
 from planner.compiler.library import chance
 from planner.compiler.memory import CALL, DESCRIBE, Callbacks, Memory
 from planner.compiler.reader import Reader
 from planner.errors import one_line
+
+LONG_STEP = 2_000_000
+"""In calls and turns of loops. A shorter step that fills the heap has only made much garbage."""
 
 
 class Snapshot:
@@ -50,7 +55,8 @@ class Machine:
         self._memory = Memory(program.path, callbacks)
         self.native = self._memory.native
         self._copier = Copier(program, self._memory, modules)
-        self.codes_of = self._copier.linker.codes_of
+        self.codes_of, self.place = self._copier.linker.codes_of, self._copier.linker.place
+        self.coverage: Coverage = self.native.coverage_place().contents
         self._host, self._attributes = Host(self._copier), Attributes(self._copier)
         self._stopped_by: BaseException | None = None
         self.native.machine_count_from(self._copier.builder.new(Kind.CELL, NO_CLASS, [tagged(0)]))
@@ -68,6 +74,16 @@ class Machine:
     def get(self, value: Value) -> Any:
         """An array in the result is valid only until the machine next runs or rewinds."""
         return Reader(self._copier, Builder(self._memory, self.put, permanent=False)).read(value)
+
+    def comparison(self) -> Comparison:
+        """Of the heap as it stands with objects in CPython."""
+        return Comparison(self._copier, Builder(self._memory, self.put, permanent=False))
+
+    def watch_coverage(self) -> None:
+        """From now on all code counts as new again, and cases are noted too."""
+        self._copier.linker.forget_branches()
+        self.native.coverage_forget_cases()
+        self.coverage.is_watched, self.coverage.is_due, self.coverage.line = True, False, 0
 
     def own_shapes(self) -> dict[int, Shape]:
         """Those of the user's classes that have been copied so far, by the id of the class."""
@@ -93,9 +109,11 @@ class Machine:
         construct = failure.refusal.decode() or str(stopped_by)
         if stopped_by and not isinstance(stopped_by, Refusal):
             construct = _our_fault(stopped_by)
-        place = self._copier.linker.place(failure.line)
-        kind = Overrun if construct.startswith("a step that") else Refusal
-        refusal = kind(f"{construct} ({place})" if place else construct)
+        place = self.place(failure.line)
+        is_long = construct.startswith("a step that") and FUEL - failure.fuel > LONG_STEP
+        refusal = (Overrun if is_long else Refusal)(
+            f"{construct} ({place})" if place else construct
+        )
         refusal.__cause__, refusal.wanted = stopped_by, getattr(stopped_by, "wanted", ())
         return refusal
 

@@ -11,6 +11,7 @@ from ctypes import c_bool, c_char_p, c_int, c_int64, c_void_p
 from pathlib import Path
 from typing import Any
 
+from planner.compiler.coverage import Coverage
 from planner.compiler.errors import Refusal
 from planner.compiler.layout import TEXT_START, Failure, Kind, Lookup, Value
 
@@ -49,6 +50,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "branch_abandon": (None,),
     "skipping_measure": (c_int64, c_int64, c_int),
     "skipping_apply": (None,),
+    "coverage_place": (ctypes.POINTER(Coverage),),
+    "coverage_forget_cases": (None,),
     "game_open": (None, c_int64, c_int64, c_int64, c_int64, c_bool),
     "game_step": (None, c_int, c_bool, c_void_p),
     "game_watch": (None, c_int64, c_int64, c_int64),
@@ -94,6 +97,7 @@ class Memory:
         self.bytes = memoryview(block).cast("B")
         self._words = self.bytes.cast("q")
         self._strings: dict[str, Value] = {}
+        self.known_string = self._strings.get
         self._texts: dict[Value, str] = {}
 
     def allocate(self, kind: Kind, class_id: int, words: int, permanent: bool = True) -> Value:

@@ -36,12 +36,21 @@ MODULES = frozenset(
 PACKAGES = "scipy.ndimage", "scipy.signal", "scipy.special", "scipy.spatial.distance"
 """They are as pure, and the rest of their library is not."""
 COMPILABLE = frozenset(
-    {"_collections_abc", "contextlib", "dataclasses", "functools", "graphlib", "heapq", "numbers"}
-    | {"operator", "reprlib", "types", "typing"}
+    {"_collections_abc", "dataclasses", "graphlib", "heapq", "numbers", "operator", "typing"}
 )
 """The standard modules that are worth compiling when a step reaches them."""
 STOOD_IN_FOR = frozenset(
-    {"bisect", "collections", "copy", "hashlib", "itertools", "struct", "uuid"}
+    {
+        "bisect",
+        "collections",
+        "copy",
+        "functools",
+        "queue",
+        "hashlib",
+        "itertools",
+        "struct",
+        "uuid",
+    }
 )
 MOSTLY_C = frozenset({"numpy", "scipy", "pydantic", "PIL", "pygame", "cv2", "planner"})
 BUILT_INS = frozenset(
@@ -64,6 +73,8 @@ def is_pure(function: Any) -> bool:
     owner = getattr(function, "__objclass__", None) or getattr(function, "__self__", None)
     if isinstance(owner, type):
         return issubclass(owner, DATA_TYPES)
+    if name == "maketrans":
+        return True
     if module == "builtins":
         return name in BUILT_INS
     is_listed = module.partition(".")[0] in MODULES or module.startswith(PACKAGES)
@@ -94,7 +105,8 @@ def refusal(item: Any, construct: str = "") -> Refusal:
     """For a use of `item`, which stayed in CPython. Compiling more files may cure it."""
     made = Refusal(construct or describe(item))
     owners = [item] if isinstance(item, types.FunctionType) else _classes_of(item)
-    made.wanted = tuple(file for each in owners if _may_compile(each) for file in files_of(each))
+    files = (file for each in owners if _may_compile(each) for file in files_of(each))
+    made.wanted = tuple(dict.fromkeys(files))
     return made
 
 
@@ -113,9 +125,16 @@ def files_of(owner: Any) -> list[str]:
     """The Python files that a function or a class was written in."""
     members = vars(owner).values() if isinstance(owner, type) else [owner]
     found = [each.__code__.co_filename for each in members if isinstance(each, types.FunctionType)]
-    if isinstance(owner, type) and not any(name.endswith(".py") for name in found):
+    if isinstance(owner, type) and not any(map(path_of, found)):
         found.append(getattr(sys.modules.get(owner.__module__), "__file__", None) or "")
-    return [name for name in dict.fromkeys(found) if name.endswith(".py") and Path(name).is_file()]
+    return list(filter(path_of, dict.fromkeys(found)))
+
+
+def path_of(filename: str) -> Path | None:
+    """Of a code object's source. CPython has some standard modules built in."""
+    if frozen := re.fullmatch(r"<frozen (.+)>", filename):
+        filename = getattr(sys.modules.get(frozen[1]), "__file__", None) or ""
+    return Path(filename) if filename.endswith(".py") and Path(filename).is_file() else None
 
 
 def describe(item: Any) -> str:

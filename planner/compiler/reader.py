@@ -12,8 +12,11 @@ from planner.compiler.classes import is_overridden
 from planner.compiler.copier import Copier
 from planner.compiler.errors import Refusal
 from planner.compiler.layout import MOST_DIMENSIONS, Kind, Value, from_word
+from planner.compiler.library import registry
 
 VIEWS = {type({}.keys()): dict.keys, type({}.values()): dict.values, type({}.items()): dict.items}
+LOOKED_FOR = "__getitem__", "__iter__", "__len__", "__array__", "__index__", "__float__"
+"""A library asks whether an object has these, and a handle would give the wrong answer."""
 
 
 class Handle:
@@ -71,7 +74,8 @@ class Reader:
             case Kind.TUPLE:
                 return tuple.__new__(cls, self._all(words))
             case Kind.LIST if cls in (list, deque):
-                return cls(self._all(self._memory.read(words[1])[: words[0] >> 1]))
+                items = self._all(self._memory.read(words[1])[: words[0] >> 1])
+                return items if cls is list else deque(items, self.read(words[2] or layout.NONE))
             case Kind.DICT if cls is dict:
                 rows = self._memory.read(words[2])[: 3 * (words[1] >> 1)]
                 pairs = zip(rows[1::3], rows[2::3], strict=True)
@@ -80,7 +84,13 @@ class Reader:
                 return VIEWS[cls](self.read(words[0]))
             case Kind.RANGE | Kind.SLICE:
                 return cls(*self._all(words))
+            case Kind.INSTANCE if cls in registry.readers:
+                return registry.readers[cls](self._fields(value, words))
         return self._opaque(value, kind, cls)
+
+    def _fields(self, value: Value, words: list[Value]) -> dict[str, Any]:
+        slots = self._copier.shapes[self._memory.header(value)[1]].slots
+        return {name: self.read(words[slot - 1]) for name, slot in slots.items()}
 
     def _opaque(self, value: Value, kind: Kind, cls: type) -> Any:
         known = self._copier.objects.get(value)
@@ -90,25 +100,31 @@ class Reader:
         if isinstance(known, np.ndarray):
             return known
         what = purity.describe(known) if known is not None else f"an object of type {cls.__name__}"
-        is_container = kind in (Kind.LIST, Kind.DICT, Kind.FOREIGN)
-        if is_container or is_overridden(cls, "__getitem__") or is_overridden(cls, "__array__"):
+        is_container = kind in (Kind.LIST, Kind.DICT, Kind.SET, Kind.FOREIGN)
+        if is_container or any(is_overridden(cls, name) for name in LOOKED_FOR):
             raise purity.refusal(known, what)
         return Handle(value, what)
 
-    def _array(self, value: Value) -> np.ndarray:
+    def cells(self, value: Value) -> tuple[np.ndarray, Value, bool]:
+        """Of an array, only to look at. With its buffer, and whether the cells are values."""
         fields = layout.ARRAY.unpack(self._memory.view(value + 8, layout.ARRAY.size))
         buffer, offset, dtype, ndim, is_read_only = fields[:5]
         shape, strides = fields[6:][:ndim], fields[6 + MOST_DIMENSIONS :][:ndim]
-        size = 8 * (self._memory.header(buffer)[2] + 1)
-        cell_type = layout.CELL_TYPES[dtype]
-        stored = np.int64 if cell_type is object else cell_type
-        cells = np.ndarray(shape, stored, self._memory.view(buffer, size), offset, strides)
-        if cell_type is object:
+        memory = self._memory.view(buffer, 8 * (self._memory.header(buffer)[2] + 1))
+        has_values = (cell_type := layout.CELL_TYPES[dtype]) is object
+        cells = np.ndarray(shape, np.int64 if has_values else cell_type, memory, offset, strides)
+        if is_read_only:
+            cells.flags.writeable = False
+        return cells, buffer, has_values
+
+    def _array(self, value: Value) -> np.ndarray:
+        cells, buffer, has_values = self.cells(value)
+        if has_values:
             return self._objects(cells)
         if not self._memory.native.machine_touch(buffer):
             raise Refusal("a step that fills the heap")
-        self._builder.buffers.append((buffer, buffer + size, buffer))
-        cells.flags.writeable = not is_read_only
+        end = buffer + 8 * (self._memory.header(buffer)[2] + 1)
+        self._builder.buffers.append((buffer, end, buffer))
         return cells
 
     def _objects(self, words: np.ndarray) -> np.ndarray:

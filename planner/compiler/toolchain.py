@@ -1,7 +1,8 @@
 """The C compiler, and the cache of what it has built.
 
-Every file in the cache is named by a digest of all that went into it, and appears whole or not at
-all. So any number of processes may share the cache, and any of them may be killed.
+Every file in the cache is named by a digest of all that went into it, appears whole or not at all,
+and has a checksum beside it. So any number of processes may share the cache, any of them may be
+killed, and a file that has been damaged is made again.
 """
 
 import functools
@@ -40,43 +41,63 @@ def digest_of(*parts: str | bytes) -> str:
 
 
 def cached(name: str, make: Callable[[Path], object]) -> Path:
-    """The file of that name, which `make` writes if nobody has yet."""
+    """The file of that name, which `make` writes unless it is there and intact."""
     path = cache_folder("compiled") / name
-    if path.exists():
+    if _is_intact(path):
         return path
     import fcntl  # The live agent imports this module on Windows too.
 
     with open(path.with_name(f"{name}.lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not path.exists():
+        if not _is_intact(path):
             unfinished = path.with_name(f"unfinished-{os.getpid()}-{name}")
             make(unfinished)
+            path.with_name(f"{name}.sum").write_bytes(_checksum(name, unfinished))
             unfinished.replace(path)
         Path(lock.name).unlink(missing_ok=True)
     return path
+
+
+def _checksum(name: str, path: Path) -> bytes:
+    return digest_of(name, path.read_bytes()).encode()
+
+
+def _is_intact(path: Path) -> bool:
+    try:
+        return path.with_name(f"{path.name}.sum").read_bytes() == _checksum(path.name, path)
+    except OSError:
+        return False
+
+
+def _zig_target(has_vectors: bool) -> tuple[str, ...]:
+    """Given one, Zig brings its own C headers, and builds for a family of processors."""
+    machine = platform.machine().lower().replace("arm64", "aarch64").replace("amd64", "x86_64")
+    library = "gnu" if platform.libc_ver()[0] == "glibc" else "musl"
+    system = "macos" if sys.platform == "darwin" else f"linux-{library}"
+    return "-target", f"{machine}-{system}", f"-mcpu={'x86_64_v3' if has_vectors else 'baseline'}"
 
 
 class Toolchain:
     """Zig's C compiler, which comes as a wheel, or the command in `PLANNER_CC`."""
 
     def __init__(self, command: str) -> None:
-        self._link_flags, self._flags = LINK_FLAGS, FLAGS
+        has_vectors = all(__cpu_features__.get(name) for name in ("AVX2", "FMA3", "F16C"))
         if command:
             self._command, version = shlex.split(command), command
+            self._flags = (*FLAGS, *("-mavx2", "-mbmi2") * has_vectors)
+            self._link_flags = LINK_FLAGS
         elif package := importlib.util.find_spec("ziglang"):
             self._command = [str(Path(package.origin or "").with_name("zig")), "cc"]
-            version = importlib.metadata.version("ziglang")
-            self._flags += ("-g0",)
+            version, target = importlib.metadata.version("ziglang"), _zig_target(has_vectors)
+            self._flags = (*FLAGS, *target, "-g0")
             # The process has a C library already, and CPython's results come from that one.
-            self._link_flags += ("-nostdlib",)
+            self._link_flags = (*LINK_FLAGS, *target, "-nostdlib")
         else:
             raise Refusal("the ziglang package is not installed")
-        features = [name for name, present in __cpu_features__.items() if present]
-        self._target = ["-mavx2", "-mbmi2"] if "AVX2" in features else []
-        self.identity = digest_of(version, platform.machine(), *features, *FLAGS)
+        self.identity = digest_of(version, platform.machine(), *self._flags, *self._link_flags)
 
     def compile(self, source: Path, target: Path, flags: Sequence[str]) -> None:
-        self._run(*self._flags, *self._target, *flags, "-c", str(source), "-o", str(target))
+        self._run(*self._flags, *flags, "-c", str(source), "-o", str(target))
 
     def link(self, objects: Sequence[Path], target: Path) -> None:
         self._run(*self._link_flags, *map(str, objects), "-o", str(target))

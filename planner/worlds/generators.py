@@ -1,5 +1,6 @@
 """Keeps a game's use of `random` and `np.random` apart from its caller's."""
 
+import pickle
 import random
 
 import numpy as np
@@ -9,8 +10,14 @@ class OwnGenerators:
     """Inside, the global generators have a state of their own, which is unseeded at first."""
 
     def __init__(self) -> None:
-        self._python = random.Random().getstate()
-        self._numpy = np.random.RandomState().get_state()
+        self.state = [b""]
+        """The one that is not in use, as a pickle in a list, so that a snapshot can copy it."""
+        self.reseed()
+
+    def reseed(self) -> None:
+        self.state[0] = pickle.dumps(
+            (random.Random().getstate(), np.random.RandomState().get_state())
+        )
 
     def __enter__(self) -> None:
         self._swap()
@@ -19,7 +26,7 @@ class OwnGenerators:
         self._swap()
 
     def _swap(self) -> None:
-        python, numpy = random.getstate(), np.random.get_state()
-        random.setstate(self._python)
-        np.random.set_state(self._numpy)
-        self._python, self._numpy = python, numpy
+        python, numpy = pickle.loads(self.state[0])
+        self.state[0] = pickle.dumps((random.getstate(), np.random.get_state()))
+        random.setstate(python)
+        np.random.set_state(numpy)

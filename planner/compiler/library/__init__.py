@@ -8,7 +8,17 @@ import importlib
 
 PARTS = (
     *("functions", "iterators", "text", "containers", "sets", "objects", "records", "tools"),
-    *("numbers", "arrays", "chance", "engine", "probes", "proving"),
+    *(
+        "numbers",
+        "arrays",
+        "chance",
+        "engine",
+        "standins",
+        "tables",
+        "holders",
+        "probes",
+        "proving",
+    ),
 )
 COMPILED_AS_THEY_ARE = (
     *("collections", "random", "planner.compiler.stepping", "planner.compiler.hashing"),

@@ -157,12 +157,6 @@ def flatten(self: Any, /) -> Any:
     return c.array_reshape(self.copy(), -1)
 
 
-@replaces(ndarray.flat)
-def flat(self: Any, /) -> Any:
-    cells = c.array_reshape(self, -1)
-    return c.refuse_text("flat on such an array") if cells is NotImplemented else cells
-
-
 @shortcut(np.flipud)
 def flip_rows(m: Any) -> Any:
     return m[::-1] if _is_table(m) else NotImplemented

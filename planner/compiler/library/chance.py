@@ -141,6 +141,46 @@ def new_generator(seed: Any = None) -> Any:
     return _seeded(Generator, seed)
 
 
+class Bits:
+    """A generator's `bit_generator`, or a new `PCG64`."""
+
+    def __init__(self, generator: Any) -> None:
+        self._generator = generator
+
+    @property
+    def state(self) -> Any:
+        return _unpacked(self._generator._state)
+
+    @state.setter
+    def state(self, state: Any) -> None:
+        self._generator._state = _repacked(state)
+
+
+_unpacked = Pure(lambda packed: pickle.loads(packed.tobytes()))
+
+
+@Pure
+def _repacked(state: Any) -> np.ndarray:
+    generator = _spare(Generator, state["bit_generator"])
+    generator.bit_generator.state = state
+    return _packed(generator)
+
+
+@replaces(vars(Generator)["bit_generator"])
+def bits_of(generator: Any, /) -> Bits:
+    return Bits(generator)
+
+
+@replaces(np.random.PCG64)
+def new_bits(seed: Any = None) -> Bits:
+    return Bits(_seeded(Generator, seed))
+
+
+@replaces(Generator)
+def generator_of(bits: Any, /) -> Any:
+    return bits._generator if type(bits) is Bits else c.refuse_text("such a random generator")
+
+
 @replaces(RandomState)
 def new_random_state(seed: Any = None) -> Any:
     return _seeded(RandomState, seed)

@@ -89,6 +89,7 @@ def sort(self: Any, /, *, key: Any = None, reverse: Any = False) -> None:
 
 @replaces(deque.__init__)
 def start_deque(self: Any, iterable: Any = (), maxlen: Any = None) -> None:
+    c.list_clear(self)
     c.set_extra(self, maxlen)
     extend_right(self, iterable)
 
@@ -126,6 +127,13 @@ def extend_right(self: Any, items: Any, /) -> None:
 def extend_left(self: Any, items: Any, /) -> None:
     for item in list(items):
         append_left(self, item)
+
+
+@replaces(deque.insert)
+def insert_within(self: Any, index: Any, item: Any, /) -> None:
+    if len(self) == c.extra_of(self):
+        raise IndexError
+    c.list_insert(self, index, item)
 
 
 @replaces(deque.popleft)

@@ -1,21 +1,68 @@
 """The built-in iterators and those of `itertools`. Each takes hold of its input when it is made."""
 
+import copy
 import itertools
 import operator
+import re
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
+from types import GeneratorType
 from typing import Any
 
-from planner.compiler.library.registry import MISSING, c, converts, replaces
+from planner.compiler.library.registry import MISSING, Pure, c, converts, replaces
 
 type Items = Iterator[Any]
 
 
 @replaces(iter)
-def iterator(items: Any, /) -> Any:
-    return c.new_iterator(items)
+def iterator(items: Any, last: Any = MISSING, /) -> Any:
+    return c.new_iterator(items) if last is MISSING else _until(items, last)
 
 
-@replaces(next)
+def _until(function: Any, last: Any) -> Items:
+    while not c.same_or_equal(item := function(), last):
+        yield item
+
+
+class Resumed:
+    """An iterator that CPython has begun. `again` is what it goes through each time after that."""
+
+    def __init__(self, items: Any, index: int, again: Any = ()) -> None:
+        self.items, self.index, self.again = items, index, again
+
+    def __iter__(self) -> Items:
+        return self
+
+    def __next__(self) -> Any:
+        if self.index >= len(self.items):
+            self.items, self.index = self.again, 0
+        if not self.items:
+            raise StopIteration
+        self.index += 1
+        return self.items[self.index - 1]
+
+
+def _copy_iterator(items: Any) -> Any:
+    _, (source,), *index = items.__reduce__()
+    return Resumed(source, next(iter(index), None) or 0)
+
+
+for _sample in [0], (0,), range(1), "a":
+    converts(type(iter(_sample)))(_copy_iterator)
+
+
+@converts(itertools.cycle)
+def _copy_cycle(items: Any) -> Any:
+    """Python 3.14 no longer says where one stands."""
+    with warnings.catch_warnings(action="ignore"), suppress(TypeError):
+        _, (source,), (seen, is_second_round) = items.__reduce__()
+        rest = list(copy.copy(source))
+        return Resumed(rest, 0, list(seen) if is_second_round else seen + rest)
+    return items
+
+
+@replaces(next, GeneratorType.__next__)
 def next_item(items: Any, default: Any = MISSING, /) -> Any:
     item = c.next_or(items, default)
     if item is MISSING:
@@ -56,6 +103,44 @@ def mapped(function: Any, items: Any, /, *more: Any) -> Items:
 @replaces(filter)
 def filtered(test: Any, items: Any, /) -> Items:
     return (item for item in items if (item if test is None else test(item)))
+
+
+@replaces(itertools.filterfalse)
+def failing(test: Any, items: Any, /) -> Items:
+    return (item for item in items if not (item if test is None else test(item)))
+
+
+@replaces(itertools.batched)
+def batched(iterable: Any, n: Any) -> Items:
+    if n < 1:
+        raise ValueError
+    source = iter(iterable)
+    return _until(lambda: tuple(islice(source, n)), ())
+
+
+@replaces(itertools.tee)
+def tee(items: Any, count: Any = 2, /) -> Any:
+    source = iter(items)
+    seen: list[Any] = []
+
+    def follow(index: int) -> Items:
+        while True:
+            if index == len(seen):
+                seen.append(c.next_or(source, MISSING))
+            if seen[index] is MISSING:
+                return
+            index += 1
+            yield seen[index - 1]
+
+    return tuple([follow(0) for _ in range(count)])
+
+
+_matches = Pure(lambda pattern, text: list(re.finditer(pattern, text)))
+
+
+@replaces(re.finditer, re.Pattern.finditer)
+def matches(pattern: Any, string: Any) -> Any:
+    return iter(_matches(pattern, string))
 
 
 def _backwards(items: Any, count: int) -> Items:

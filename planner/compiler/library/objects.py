@@ -3,8 +3,11 @@
 import copy
 import enum
 from collections.abc import Callable
+from random import Random
 from types import MethodType, SimpleNamespace, WrapperDescriptorType
 from typing import Any
+
+from numpy.random import Generator, RandomState
 
 from planner.compiler.library.registry import c, generates, reads_state, replaces
 
@@ -52,12 +55,14 @@ def _attribute_dict(self: Any) -> Any:
 
 @replaces(copy.copy)
 def shallow_copy(x: Any) -> Any:
-    return c.shallow_copy(x)
+    if type(x) is Generator:
+        c.refuse_text("a copy of a random generator that shares its state")
+    return c.deep_copy(x, None) if type(x) in (Random, RandomState) else c.shallow_copy(x)
 
 
 @replaces(copy.deepcopy)
-def deep_copy(x: Any) -> Any:
-    return c.deep_copy(x)
+def deep_copy(x: Any, memo: Any = None) -> Any:
+    return c.deep_copy(x, memo)
 
 
 @replaces(vars(MethodType)["__func__"])

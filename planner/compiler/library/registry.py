@@ -16,6 +16,9 @@ shortcuts: dict[int, Function] = {}
 """Both are by the `id` of the original."""
 helpers: dict[str, Function] = {}
 """What lowered code calls, beside Python's built-in functions."""
+originals: dict[type, type] = {}
+readers: dict[type, Function] = {}
+"""Both are by the class of a stand-in."""
 _converters: dict[type, Function] = {}
 _states: dict[type, tuple[StateReader, tuple[str, ...]]] = {}
 _generators: list[Callable[[type, str, Any], Any]] = []
@@ -68,6 +71,17 @@ def converts[F: Function](cls: type) -> Callable[[F], F]:
     def register(function: F) -> F:
         _converters[cls] = function
         return function
+
+    return register
+
+
+def stands_for[C: type](cls: type, read: Function | None = None) -> Callable[[C], C]:
+    """For a class of the library. `read` makes CPython's object from an instance's attributes."""
+
+    def register(stand_in: C) -> C:
+        originals[stand_in] = cls
+        readers.update({stand_in: read} if read else {})
+        return stand_in
 
     return register
 

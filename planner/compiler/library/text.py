@@ -1,8 +1,10 @@
 """Strings, and turning values into them. Printing and logging show nothing."""
 
 import logging
+import traceback
 import warnings
 from enum import Enum
+from io import TextIOWrapper
 from typing import Any
 
 from planner.compiler.library.registry import Original, Pure, c, replaces, shortcut
@@ -12,8 +14,23 @@ _str, _repr, _format = Pure(str), Original(repr), Original(format)
 
 @replaces(print, logging.debug, logging.info, logging.warning, logging.error, warnings.warn)
 @replaces(logging.Logger.debug, logging.Logger.info, logging.Logger.warning, logging.Logger.error)
+@replaces(logging.Logger.critical, logging.Logger.exception, logging.Logger.log)
+@replaces(logging.critical, logging.exception, traceback.print_exc, TextIOWrapper.flush)
 def say_nothing(*_: Any, **__: Any) -> None:
     pass
+
+
+@replaces(TextIOWrapper.write)
+def write_nothing(_: Any, text: Any, /) -> int:
+    return len(text)
+
+
+_LOGGER = logging.getLogger(__name__)
+
+
+@replaces(logging.getLogger)
+def get_logger(name: Any = None) -> Any:
+    return _LOGGER
 
 
 @replaces(repr)

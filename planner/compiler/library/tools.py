@@ -5,6 +5,7 @@ import contextlib
 import functools
 import heapq
 import operator
+import types
 import typing
 from collections.abc import Callable
 from typing import Any
@@ -68,6 +69,11 @@ def attribute_getter(first: Any, /, *more: Any) -> Function:
     return lambda owner: _follow(owner, first)
 
 
+@replaces(operator.methodcaller)
+def method_caller(name: Any, /, *given: Any, **named: Any) -> Function:
+    return lambda owner: getattr(owner, name)(*given, **named)
+
+
 converts(operator.itemgetter)(lambda getter: item_getter(*getter.__reduce__()[1]))
 converts(operator.attrgetter)(lambda getter: attribute_getter(*getter.__reduce__()[1]))
 
@@ -80,18 +86,8 @@ def partial(function: Any, /, *first: Any, **fixed: Any) -> Function:
 converts(functools.partial)(lambda given: partial(given.func, *given.args, **given.keywords))
 
 
-@converts(type(functools.cache(len)))
-def _uncached(wrapper: Any) -> Function:
-    """A function is cached on the promise that it is pure, so the cache need not be copied."""
-    function, results = wrapper.__wrapped__, dict[Any, Any]()
-
-    def cached(*arguments: Any, **named: Any) -> Any:
-        key = arguments, tuple(named.items())
-        if key not in results:
-            results[key] = function(*arguments, **named)
-        return results[key]
-
-    return cached
+if hasattr(types, "LazyImportType"):  # Since Python 3.15.
+    converts(types.LazyImportType)(lambda name: name.resolve())
 
 
 @replaces(functools.reduce)

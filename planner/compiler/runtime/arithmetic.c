@@ -68,12 +68,15 @@ static Value view_binary(Operator op, Value a, Value b) {
     return made;
 }
 
-static bool is_sequence(Value v) { return kind_of(v) == KIND_LIST || kind_of(v) == KIND_TUPLE; }
+static bool is_sequence(Value v) {
+    return (kind_of(v) == KIND_LIST && !is_exactly(v, CLASS_DEQUE)) || kind_of(v) == KIND_TUPLE;
+}
 
 // 0 if it is not an operation on containers.
 static Value container_binary(Operator op, Value a, Value b) {
     Kind left = kind_of(a), right = kind_of(b);
-    if (op == OP_ADD && left == right && is_sequence(a)) return sequence_concatenate(a, b);
+    if (op == OP_ADD && left == right && is_sequence(a) && is_sequence(b))
+        return sequence_concatenate(a, b);
     if (op == OP_ADD && left == right && left == KIND_STRING)
         return string_concatenate(2, (Value[]){a, b});
     if (op == OP_MUL && is_sequence(a) && right == KIND_SCALAR)
@@ -90,6 +93,7 @@ static Value container_binary(Operator op, Value a, Value b) {
 static NOINLINE Value binary_in_general(Operator op, Value a, Value b) {
     Number x, y;
     Value result;
+    note_operands(op, a, b);
     if (as_number(a, &x) && as_number(b, &y)) {
         result = number_binary(op, x, y);
     } else if (is_kind(a, KIND_ARRAY) || is_kind(b, KIND_ARRAY)) {

@@ -62,6 +62,12 @@ Value scalar_from(Value cls, Value v) {
     return write_cell((char *)&cell, type, v) ? read_cell((char *)&cell, type) : NOT_IMPLEMENTED;
 }
 
+void array_freeze(Value v) {
+    Array frozen = *as_array(v);
+    frozen.is_read_only = true;
+    put(items_of(v) + 1, items_of((Value)&frozen)[1]);
+}
+
 // What a `dtype=` argument means, or -1 for a type that only NumPy has.
 static int dtype_from(Value v) {
     if (!is_kind(v, KIND_CLASS) && !is_kind(v = HOST("scalar type", v), KIND_CLASS)) return -1;

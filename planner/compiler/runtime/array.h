@@ -71,6 +71,7 @@ INLINE bool is_dense(Grid g) {
 // array.c
 Value new_array(ClassId dtype, int ndim, int64_t rows, int64_t columns);
 Value new_view_of(Value v);
+void array_freeze(Value v);
 Value array_transpose(Value v);
 Value array_shape(Value v);
 Value array_size(Value v);

@@ -38,8 +38,7 @@ void lookups_close(void) {
 static bool is_own_owner(Value v) { return kind_of(v) >= KIND_CLASS; }
 
 static const Lookup *lookup_for(Value v, Value name) {
-    name = unwrapped(name);
-    if (!is_kind(name, KIND_STRING)) raise_error(CLASS_TYPE_ERROR);
+    name = plain_string(name);
     return look_up(is_own_owner(v) ? v : INT(class_id_of(known(v))), name, 0);
 }
 

@@ -61,6 +61,7 @@ Value compare_slowly(Operator op, Value a, Value b) {
     Number x, y;
     Value result;
     if (op >= OP_EQ && compare_as_words(a, b)) return BOOL(ORDERED(op, a, b));
+    note_operands(op, a, b);
     if (as_number(a, &x) && as_number(b, &y)) {
         result = number_compare(op, x, y);
     } else if (is_kind(a, KIND_ARRAY) || is_kind(b, KIND_ARRAY)) {
@@ -117,8 +118,9 @@ bool truth_slowly(Value v) {
 // Whether equal numbers, strings or tuples are one object is an accident in CPython.
 bool is_identical(Value a, Value b) {
     if (known(a) != known(b)) return false;
+    bool is_numpy_int = is_numpy_scalar(a) && !is_object(a) && class_id_of(a) != CLASS_BOOL8;
     if (is_int(a) ? int_of(a) < -5 || int_of(a) > 256
-                  : is_pair(a) || is_short_float(a) || is_kind(a, KIND_STRING))
+                  : is_pair(a) || is_short_float(a) || is_kind(a, KIND_STRING) || is_numpy_int)
         refuse("`is` between equal numbers, strings or tuples");
     return true;
 }

@@ -81,9 +81,13 @@ static Value copy_deeply(Value v, Value *memo) {
     if (!*memo) *memo = new_dict();
     Value made = dict_find(*memo, INT(v));
     if (made) return made;
-    if (special_method(v, NAME("__deepcopy__"))) refuse("__deepcopy__");
+    Value identity = is_kind(v, KIND_INSTANCE) ? as_instance(v)->identity : 0;
+    if (identity && (made = dict_find(*memo, identity))) return made; // The game has put it there.
+    Value method = special_method(v, NAME("__deepcopy__"));
     descend();
-    if (kind_of(v) == KIND_TUPLE || kind_of(v) == KIND_METHOD) {
+    if (method) {
+        dict_set(*memo, INT(v), made = CALL(method, v, *memo));
+    } else if (kind_of(v) == KIND_TUPLE || kind_of(v) == KIND_METHOD) {
         made = allocate(kind_of(v), class_id_of(v), words_of(v));
         memcpy(items_of(made), items_of(v), words_of(v) * sizeof(Value));
         copy_values(items_of(made), words_of(made), memo);
@@ -95,7 +99,8 @@ static Value copy_deeply(Value v, Value *memo) {
     return made;
 }
 
-Value deep_copy(Value v) {
-    Value memo = 0;
+Value deep_copy(Value v, Value memo) {
+    if (memo == NONE) memo = 0;
+    if (memo && !is_exactly(memo, CLASS_DICT)) refuse("deepcopy with such a memo");
     return copy_deeply(v, &memo);
 }

@@ -24,6 +24,10 @@ typedef struct {
     int32_t skips_keys; // Whether only the way that each move ends is wanted.
     int32_t demanded;   // The variable for which the last step was refused, or 0.
     int64_t steps, effort;
+    int32_t due_count; // The moves of the last call that ran something new, even if refused.
+    struct {
+        int32_t action, line;
+    } due[FRAME_CELLS * 2 + 8];
 } Rules;
 
 typedef struct {

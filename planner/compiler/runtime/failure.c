@@ -21,6 +21,7 @@ Value refuse_text(Value construct) { refuse(as_string(construct)->text); }
 Value raise_exception(Value exception) {
     if (is_kind(exception, KIND_CLASS)) exception = call(exception, 0, NULL);
     if (!is_subclass(class_id_of(exception), CLASS_BASE_EXCEPTION)) raise_error(CLASS_TYPE_ERROR);
+    note_case(class_id_of(exception));
     failure.exception = exception;
     failure.refusal = NULL;
     jump_to(failure.handler);

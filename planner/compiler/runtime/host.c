@@ -29,6 +29,7 @@ static Memo *memo_for(Memo *key, int count, const Value *arguments) {
 }
 
 Value host_call(Value callee, int count, const Value *arguments, Value names) {
+    note_case(callee);
     Memo key = {.callee = callee, .names = names}, *memo = memo_for(&key, count, arguments);
     if (memo && !memcmp(memo, &key, offsetof(Memo, result))) return memo->result;
     bool raised = false;

@@ -1,8 +1,10 @@
 // Looping over each kind of value, and unpacking.
 //
-// A position is a Python int. For a dict, a set or a deque its upper half holds the length that the
-// loop began with, since Python raises if that changes.
+// A position is a Python int. For a dict, a set or a deque its upper half holds a stamp of how the
+// loop found it, since Python raises if that changes.
 #include "runtime.h"
+
+enum { LENGTH_BITS = 16, LENGTH_MASK = (1 << LENGTH_BITS) - 1 };
 
 // The members of an enum.
 static Value items_of_class(Value cls) { return look_up(cls, NAME("<members>"), 0)->member->value; }
@@ -36,8 +38,16 @@ Value first_position_slowly(Value source) {
     return first_position_unchecked(source);
 }
 
+// The lowest bits of the length, and above them a mark of the last key of a dict.
+static int64_t stamp_of(Value source) {
+    Value dict = is_kind(source, KIND_VIEW) ? ((Iterator *)source)->source : source;
+    int64_t used = is_kind(dict, KIND_DICT) ? int_of(as_dict(dict)->used) : 0;
+    uint64_t mark = used ? used + int_of(items_of(as_dict(dict)->entries)[3 * used - 3]) * 31 : 0;
+    return (length_of(source) & LENGTH_MASK) | mark % 8191 << LENGTH_BITS;
+}
+
 Value first_position_unchecked(Value source) {
-    return keeps_length(source) ? INT(length_of(source) << 32) : INT(0);
+    return keeps_length(source) ? INT(stamp_of(source) << 32) : INT(0);
 }
 
 static Value next_of_dict(Value dict, ClassId view, uint32_t *i) {
@@ -107,13 +117,15 @@ static Value item_at(Value source, uint32_t *i) {
 }
 
 Value next_slowly(Value source, Value *position) {
-    int64_t length = int_of(*position) >> 32;
+    int64_t stamp = int_of(*position) >> 32;
     uint32_t i = int_of(*position);
     if (is_kind(source, KIND_TUPLE))
         return *position += 2, i < words_of(source) ? items_of(source)[i] : 0;
-    if (keeps_length(source) && length != length_of(source)) raise_error(CLASS_RUNTIME_ERROR);
+    int64_t change = keeps_length(source) ? stamp ^ stamp_of(source) : 0;
+    if (change & LENGTH_MASK) raise_error(CLASS_RUNTIME_ERROR);
+    if (change) refuse("changing the keys of a dict during a loop over it");
     Value item = item_at(source, &i);
-    *position = INT(length << 32 | (uint32_t)(i + 1));
+    *position = INT(stamp << 32 | (uint32_t)(i + 1));
     return item;
 }
 

@@ -28,7 +28,14 @@ static bool is_new(Key key) {
 static void count_effort(void) { rules->effort += FUEL - failure.fuel; }
 
 // Each call from the host begins with this, and ends by setting `rules` to NULL.
-static void take_up(Rules *given) { rules = given, rules->demanded = 0; }
+static void take_up(Rules *given) { rules = given, rules->demanded = rules->due_count = 0; }
+
+static void note_move(int action) {
+    if (!coverage.is_due) return;
+    rules->due[rules->due_count].action = action;
+    rules->due[rules->due_count++].line = coverage.line;
+    coverage.is_due = 0;
+}
 
 static Value play(int action, Value x, Value y) {
     rules->steps++;
@@ -44,9 +51,10 @@ static Move judge(int action, Value played) {
 
 // A negative action is none, and only brings the state under the rules.
 static bool step(int action, Move *move) {
-    GUARD(handler, return false)
+    GUARD(handler, note_move(action); return false)
     Value played = action < 0 ? NONE : play(action, INT(action >> 3 & 63), INT(action >> 9));
     *move = judge(action, played);
+    note_move(action);
     count_effort();
     leave_handler(&handler);
     return true;
@@ -55,16 +63,18 @@ static bool step(int action, Move *move) {
 // Lists the move unless an earlier click has made the same changes. False after a refusal.
 static bool click(int x, int y, bool is_merged, Move **next) {
     Mark start = heap_mark();
-    GUARD(handler, heap_rewind(start); return false)
+    int action = CLICK | x << 3 | y << 9;
+    GUARD(handler, note_move(action); heap_rewind(start); return false)
     Value played = is_merged ? play(CLICK, new_coordinate(ALONG_X), new_coordinate(ALONG_Y))
                              : play(CLICK, INT(x), INT(y));
     if (is_merged && played == INT(RAISED)) refuse("an exception among merged clicks");
     Key changes = changes_key(start);
     changes.halves[0] += played;
     if (is_new(changes)) {
-        Move move = judge(CLICK | x << 3 | y << 9, played);
+        Move move = judge(action, played);
         *(*next)++ = move;
     }
+    note_move(action);
     count_effort();
     leave_handler(&handler);
     heap_rewind(start);

@@ -113,6 +113,8 @@ typedef struct {
     Value *constants;
     Cell **globals;
     const Code *codes;
+    bool *branches; // Whether each has run.
+    int64_t branch_count;
 } Unit;
 
 extern Value classes[MOST_CLASSES];

@@ -8,6 +8,7 @@
 // Each game links a copy of its own, so nothing need be reached through a table of symbols.
 #pragma GCC visibility push(hidden)
 
+#include "coverage.h"
 #include "exact.h"
 #include "hash.h"
 #include "lanes.h"

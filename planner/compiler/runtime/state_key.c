@@ -66,11 +66,11 @@ static void add_number(Value v) {
     add_word((uint64_t)meeting->number << 8 | 0xfe);
 }
 
-// The name that library/engine.py gives a sprite, where the engine gives a random one.
+// The name that library/standins.py gives a sprite, where the engine gives a random one.
 static bool is_serial_name(Value v) {
-    static const char start[] = "00000000-0000-4000-8000-";
+    static const char middle[] = "-0000-4000-8000-";
     return is_kind(v, KIND_STRING) && as_string(v)->size == UUID_SIZE &&
-           !memcmp(as_string(v)->text, start, sizeof start - 1);
+           !memcmp(as_string(v)->text + 8, middle, sizeof middle - 1);
 }
 
 static void add_place(Value *place);

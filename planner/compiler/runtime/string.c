@@ -82,15 +82,22 @@ Value string_of_int(Value v) {
     return new_string(start, end - start);
 }
 
+static NOINLINE Value text_of_subclass(Value v) {
+    if (is_kind(v = unwrapped(v), KIND_STRING)) return v;
+    if (!is_subclass(class_id_of(known(v)), CLASS_STR)) raise_error(CLASS_TYPE_ERROR);
+    return HOST("text", v);
+}
+
+// For what needs a string, and may be given a member of an enum or one of NumPy's.
+Value plain_string(Value v) { return is_kind(v, KIND_STRING) ? v : text_of_subclass(v); }
+
 static Value join(String *separator, int64_t count, const Value *parts) {
     int64_t size = 0;
-    for (int64_t i = 0; i < count; i++) {
-        if (!is_kind(unwrapped(parts[i]), KIND_STRING)) raise_error(CLASS_TYPE_ERROR);
-        size += as_string(unwrapped(parts[i]))->size + separator->size;
-    }
+    for (int64_t i = 0; i < count; i++)
+        size += as_string(plain_string(parts[i]))->size + separator->size;
     char *text = scratch(size), *end = text;
     for (int64_t i = 0; i < count; i++) {
-        String *part = as_string(unwrapped(parts[i]));
+        String *part = as_string(plain_string(parts[i]));
         if (i) end = (char *)memcpy(end, separator->text, separator->size) + separator->size;
         end = (char *)memcpy(end, part->text, part->size) + part->size;
     }
@@ -98,7 +105,7 @@ static Value join(String *separator, int64_t count, const Value *parts) {
 }
 
 Value string_join(Value separator, Value list) {
-    return join(as_string(unwrapped(separator)), list_length(list), list_items(list));
+    return join(as_string(plain_string(separator)), list_length(list), list_items(list));
 }
 
 Value string_concatenate(int count, const Value *parts) {
@@ -113,7 +120,7 @@ static int64_t find_text(const String *string, const String *part, int64_t from)
 }
 
 Value string_contains(Value v, Value part) {
-    if (!is_kind(part, KIND_STRING)) raise_error(CLASS_TYPE_ERROR);
+    part = plain_string(part);
     return BOOL(!as_string(part)->size || find_text(as_string(v), as_string(part), 0) >= 0);
 }
 

@@ -118,7 +118,7 @@ Value get_item_slowly(Value v, Value index) {
 }
 
 static Value method_for_writing(Value v, Value name) {
-    if (is_kind(v, KIND_FOREIGN)) HOST("constant", v);
+    if (is_kind(v, KIND_FOREIGN)) HOST("constant", v), refuse("writing to such an array or object");
     return bound(special_method(v, name), CLASS_TYPE_ERROR);
 }
 

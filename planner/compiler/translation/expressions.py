@@ -157,6 +157,7 @@ class Expressions(ABC):
         result = self.out.keep("0")
         for head, branch in (f"if ({self.test(node.test)})", node.body), ("else", node.orelse):
             with self.out.block(head):
+                self.out.note_branch()
                 self.out.line(f"{result} = {self.value(branch)};")
         return result
 
@@ -173,6 +174,7 @@ class Expressions(ABC):
         with self.out.block("do"):
             for operand in operands[1:]:
                 self.out.line(f"if ({decided}) break;")
+                self.out.note_branch()
                 self.out.line(f"{result} = {evaluate(operand)};")
         self.out.line("while (false);")
         return result

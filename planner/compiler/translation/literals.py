@@ -12,8 +12,8 @@ def is_constant(node: ast.expr | None) -> bool:
     match node:
         case ast.Constant():
             return True
-        case ast.UnaryOp(ast.USub() | ast.UAdd(), ast.Constant(int() | float())):
-            return True
+        case ast.UnaryOp(ast.USub() | ast.UAdd(), ast.Constant(number)):
+            return type(number) in (int, float)
         case ast.Tuple(items, ast.Load()):
             return all(map(is_constant, items))
     return False

@@ -45,10 +45,12 @@ class Statements(Expressions):
         self._around: list[Loop | Guard | Label] = []
         self._handling: list[str] = []
 
-    def run(self, body: list[ast.stmt]) -> None:
-        for node in body:
+    def run(self, body: list[ast.stmt], is_branch: bool = False) -> None:
+        for index, node in enumerate(body):
             if self._mark is not None and getattr(node, "lineno", None):
                 self.out.line(f"failure.line = {self._mark + node.lineno};")
+            if is_branch and not index:
+                self.out.note_branch()
             self._statement(node)
 
     def block_value(self, node: Block) -> str:
@@ -79,8 +81,7 @@ class Statements(Expressions):
                     self._delete(target)
             case ast.If(test, body, orelse):
                 self._branch(f"if ({self.test(test)})", body)
-                if orelse:
-                    self._branch("else", orelse)
+                self._branch("else", orelse or [ast.Pass()])
             case ast.While() | ast.For():
                 self._loop(node)
             case ast.Break() | ast.Continue() | Leave() | ast.Return():
@@ -96,7 +97,7 @@ class Statements(Expressions):
 
     def _branch(self, head: str, body: list[ast.stmt]) -> None:
         with self.out.block(head):
-            self.run(body)
+            self.run(body, is_branch=True)
 
     def _item(self, node: ast.expr) -> Item:
         if isinstance(node, ast.Tuple) and not has_star(node.elts):
@@ -174,7 +175,7 @@ class Statements(Expressions):
                 self.out.line(f"if (!({self.test(node.test)})) break;")
             elif advance:
                 self._assign(node.target, advance())
-            self.run(node.body)
+            self.run(node.body, is_branch=self._mark is not None)
         if node.orelse:
             self._branch("", node.orelse)
         self.out.line(f"{loop.end}:;")
@@ -270,7 +271,7 @@ class Statements(Expressions):
         with self.out.block(f"if ({test})"):
             if first.name:
                 self.out.store(first.name, error)
-            self.run(first.body)
+            self.run(first.body, is_branch=True)
         with self.out.block("else"):
             self._catch(handlers[1:])
 

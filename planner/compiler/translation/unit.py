@@ -21,12 +21,13 @@ static Value constants[{constants}];
 static Cell *globals[{globals}];
 static Lookup sites[MOST_CLASSES * NAMES];
 static Code codes[{count}];
+static bool branches[{branches}];
 
 {functions}
 static Code codes[{count}] = {{
 {codes}}};
 
-EXPORT const Unit unit_{digest} = {{constants, globals, codes}};
+EXPORT const Unit unit_{digest} = {{constants, globals, codes, branches, {branches}}};
 """
 
 
@@ -71,6 +72,7 @@ def translate(
         names=len(tables.attributes) or 1,
         constants=len(tables.constants) or 1,
         globals=len(tables.globals) or 1,
+        branches=tables.branches or 1,
         count=len(codes) or 1,
         functions="\n".join(functions),
         codes="".join(codes),
@@ -84,7 +86,10 @@ def translate(
 
 def _lower(source: bytes, is_library: bool) -> Lowering:
     """Statements that define no function are skipped: a game's sprites fill thousands of lines."""
-    lines, body = source.splitlines(), ast.parse(source).body
+    try:
+        lines, body = source.splitlines(), ast.parse(source).body
+    except (SyntaxError, ValueError):  # CPython cannot have run it either.
+        lines, body = [], []
     lowering = Lowering(set(bound_names(_global_targets(body))), is_library)
     for node in body:
         if any(map(DEFINES_A_FUNCTION.search, lines[node.lineno - 1 : node.end_lineno])):
@@ -118,7 +123,7 @@ def _c_name(scope: Scope) -> str:
 def _function(scope: Scope, scopes: list[Scope], tables: Tables, mark: int | None) -> str:
     out = Writer(scope, tables)
     body = Statements(out, scopes, mark)
-    body.run(scope.function.body)
+    body.run(scope.function.body, is_branch=mark is not None)
     name, count = _c_name(scope), len(parameter_names(scope.function))
     if count > MOST_PARAMETERS:
         raise SyntaxError(f"{scope.function.name} has over {MOST_PARAMETERS} parameters")

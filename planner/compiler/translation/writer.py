@@ -31,6 +31,7 @@ class Tables:
         self.globals: dict[str, int] = {}
         """Names, and the import statements inside functions."""
         self.attributes: dict[str, int] = {}
+        self.branches = 0
 
     def literal(self, source: str) -> str:
         return f"constants[{self.constants.setdefault(source, len(self.constants))}]"
@@ -70,6 +71,10 @@ class Writer:
 
     def line(self, text: str) -> None:
         self.lines.append("    " * self._depth + text)
+
+    def note_branch(self) -> None:
+        self.line(f"note_branch(branches + {self.tables.branches});")
+        self.tables.branches += 1
 
     def name(self, stem: str) -> str:
         self._count += 1

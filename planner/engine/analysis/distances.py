@@ -1,9 +1,9 @@
 """Distances in a graph that is given by its edges."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
-from planner.actions import UNDO, Action
+from planner.actions import Action
 from planner.explore.states import Graph
 
 type Edges = Mapping[int, list[tuple[Action, int]]]
@@ -38,7 +38,7 @@ def way_down(state: int, edges: Edges, distances: Mapping[int, int]) -> tuple[Ac
     return tuple(way)
 
 
-def frame_edges(graph: Graph) -> Edges:
+def frame_edges(graph: Graph, undo: Collection[Action]) -> Edges:
     """Those of a search's graph, but for undo."""
     known = (node for node in graph.nodes if graph[node].first_edge)
-    return {node: [edge for edge in graph.edges(node) if edge[0] != UNDO] for node in known}
+    return {node: [edge for edge in graph.edges(node) if edge[0] not in undo] for node in known}

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from planner.actions import RESET, UNDO, Action, Route
+from planner.actions import RESET, Action, Route
 from planner.engine.analysis.advice import Advice, Certainty
 from planner.engine.analysis.distances import best_moves, distances_to, way_down
+from planner.engine.proofs.checks import FOR_A_DISTANCE, FOR_A_STEP, FOR_NO_WAY
 from planner.engine.proofs.game import ExactGame, Refined
 from planner.engine.proofs.space import CLEARED, Question, State, StateSpace
 from planner.worlds.native import unpack_action
@@ -15,8 +16,8 @@ FIRST_ROUND = 50
 
 
 class ExactAdviser:
-    def __init__(self, game: ExactGame, routes: Sequence[Route]) -> None:
-        self._space = StateSpace(game, Question(routes, leaves_out=(RESET, UNDO)))
+    def __init__(self, game: ExactGame, routes: Sequence[Route], undo: Route) -> None:
+        self._space = StateSpace(game, Question(routes, leaves_out=(RESET, *undo)))
         self._edges: dict[State, list[tuple[Action, State]]] = {}
 
     def advise(self, positions: Sequence[Route], steps: int) -> list[Advice]:
@@ -24,7 +25,14 @@ class ExactAdviser:
         while True:
             self._edges.clear()
             with suppress(Refined):
-                return self._advise(self._space.states_after(positions), steps)
+                return self._confirmed(self._advise(self._space.states_after(positions), steps))
+
+    def _confirmed(self, found: list[Advice]) -> list[Advice]:
+        has_dead_end = any(each.certainty is Certainty.DEAD_END for each in found)
+        budget = FOR_NO_WAY if has_dead_end else FOR_A_DISTANCE
+        if any(each != Advice() for each in found):
+            self._space.checks.finish(budget + FOR_A_STEP * self._space.rules.steps)
+        return found
 
     def _advise(self, states: Sequence[State], steps: int) -> list[Advice]:
         rules, size = self._space.rules, FIRST_ROUND

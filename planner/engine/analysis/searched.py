@@ -23,9 +23,9 @@ WITHOUT = frozenset({"undo", "skipping", "doubts"})
 
 
 def search_ways(
-    stage: Stage, positions: Sequence[Route], known: Sequence[Route], steps: int
+    stage: Stage, positions: Sequence[Route], known: Sequence[Route], steps: int, undo: Route
 ) -> list[Advice]:
-    """`known` are routes that may clear the level."""
+    """`known` are routes that may clear the level. No way has an action of `undo`."""
     meter = Meter(steps=steps + sum(map(len, known)) + TURN)
     try:
         search = LevelSearch(stage, GameContext(Settings(without=WITHOUT), meter))
@@ -37,7 +37,7 @@ def search_ways(
         graph = search.graph
         meter.lift_limits()
         nodes = [_node_after(graph, position) for position in positions]
-        edges = frame_edges(graph)
+        edges = frame_edges(graph, undo)
     finally:
         search.graph.close()
     distances = distances_to([CLEARED], edges)

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 from planner.actions import Route
 from planner.compiler.errors import Refusal
+from planner.engine.proofs.checks import FOR_A_DISTANCE, FOR_A_STEP, FOR_NO_WAY
 from planner.engine.proofs.game import ExactGame, Refined
 from planner.engine.proofs.space import CLEARED, Question, StateSpace
 from planner.worlds.native import unpack_action
 
-EFFORT_IN_WORK, STATE_WORK = 700, 1.0
+EFFORT_IN_WORK, STATE_WORK, COST_IN_WORK = 700, 1.0, 10
 """Work is as in search/meter.py."""
 
 
@@ -17,11 +18,12 @@ class LowerBound:
     """A `Proof`. `known` is any route that clears the level, or is empty."""
 
     def __init__(self, game: ExactGame, question: Question, known: Route = ()) -> None:
-        self.least = 1
+        self.least = self._depth = 1
+        """The search has come to `_depth`, and its moves have been checked up to `least`."""
         self.route: Route | None = None
         self.is_exhausted = False
         self.space = StateSpace(game, question)
-        self._known, self._rehearsed = known, 0
+        self._known, self._rehearsed, self._is_checked = known, 0, True
         self._next = self._layer_end = self._expansions = 0
         self._layers: list[int] = []
         """The count of states at each depth, up to the one that is being expanded."""
@@ -32,6 +34,10 @@ class LowerBound:
 
     @property
     def work(self) -> float:
+        return self._search_work + self.space.checks.cost / COST_IN_WORK
+
+    @property
+    def _search_work(self) -> float:
         return float(self.space.rules.effort / EFFORT_IN_WORK + self._expansions * STATE_WORK)
 
     @property
@@ -40,7 +46,7 @@ class LowerBound:
 
     @property
     def layer_work(self) -> float:
-        return (self._layer_end - self._next) * self.work / max(self._expansions, 1)
+        return (self._layer_end - self._next) * self._search_work / max(self._expansions, 1)
 
     def work_needed(self, shorter_than: int) -> float:
         """If the layers go on growing by the same power of their depth."""
@@ -49,24 +55,47 @@ class LowerBound:
             return math.inf
         power = math.log(layers[-1] / layers[-3]) / math.log(depth / (depth - 2))
         ahead = (layers[-1] * (later / depth) ** power for later in range(depth + 1, shorter_than))
-        return self.layer_work + sum(ahead) * self.work / self._expansions
+        return self.layer_work + sum(ahead) * self._search_work / self._expansions
 
     @property
     def open_share(self) -> float:
         """Of the states, those still to be expanded. It stays high while their number explodes."""
         return 1 - self._next / max(len(self.space), 1)
 
-    def is_done(self, shorter_than: float) -> bool:
-        is_settled = self.least >= shorter_than and self._rehearsed >= len(self._known)
+    def is_searched(self, shorter_than: float) -> bool:
+        """Nothing may be claimed yet."""
+        is_settled = self._depth >= shorter_than and self._rehearsed >= len(self._known)
         return is_settled or self.is_exhausted or self.route is not None
 
+    def is_done(self, shorter_than: float) -> bool:
+        return self._is_checked and self.is_searched(shorter_than)
+
     def advance(self) -> None:
+        """By one state, or by one check of what the search has found so far."""
+        if self._is_checked:
+            self.search()
+        elif not self.space.checks.advance(self._budget()):
+            self.least, self._is_checked = self._depth, True
+
+    def search(self) -> None:
+        """By one state, with the checks put off until `confirm`."""
         self._expansions += 1
         with suppress(Refined):
             if self._rehearsed < len(self._known):
                 self._rehearse()
             else:
                 self._expand()
+        if self._depth > self.least or self.is_exhausted or self.route:
+            self._is_checked = False
+
+    def confirm(self) -> None:
+        while not self._is_checked:
+            self.advance()
+
+    def _budget(self) -> int:
+        is_last = self.is_searched(len(self._known) or math.inf)
+        for_the_claim = FOR_NO_WAY if self.is_exhausted else FOR_A_DISTANCE
+        return FOR_A_STEP * self.steps + is_last * for_the_claim
 
     def _rehearse(self) -> None:
         """Along the known route the rules learn what the game reads, while that costs little."""
@@ -85,10 +114,11 @@ class LowerBound:
         for action, target in space.expand(self._next, only_clears=is_last):
             if target == CLEARED:
                 self.route = *space.route_to(self._next), unpack_action(action)
+                space.checks.note(self.route, 0)
                 return
         self._next += 1
         if self._next == self._layer_end:
-            self.least = max(self.least, len(self._layers) + 1)
+            self._depth = max(self._depth, len(self._layers) + 1)
             self.is_exhausted = self._next == len(space) and not is_last
             self._layer_end = len(space)
             self._layers.append(len(space) - self._next)

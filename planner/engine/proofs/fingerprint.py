@@ -2,7 +2,6 @@
 
 import io
 import pickle
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from types import FunctionType, MethodType
@@ -12,12 +11,11 @@ import xxhash
 from arcengine import GameState
 
 from planner.actions import RESET, Route
+from planner.compiler.comparison import RANDOM_NAME
 from planner.compiler.stepping import perform_in_full
 from planner.worlds.catalog.source import MODULE_PREFIX, Game, instantiate
 from planner.worlds.simulator.traits import module_of
 
-RANDOM_NAME = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-"""The engine gives one to a sprite that has no name."""
 PLAIN = int, float, bool, bytes, bytearray, type(None), list, tuple, dict, range
 PICKLED = "arcengine", "collections", "numpy", "random", "fractions", MODULE_PREFIX.rstrip(".")
 """An object from any other package counts by its class alone."""

@@ -1,11 +1,12 @@
 """A compiled game as a proof plays it: from its constructor on, under the eye of the runtime."""
 
 import ctypes
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 
 from planner.actions import RESET, Route
 from planner.compiler.build import Program
-from planner.compiler.errors import Refusal
+from planner.compiler.errors import Difference, Refusal
 from planner.compiler.layout import Trait
 from planner.compiler.library import proving
 from planner.compiler.machine import Machine, Snapshot
@@ -18,9 +19,11 @@ from planner.engine.proofs.structures import (
     SUMMARISED,
     Rules,
 )
-from planner.worlds.catalog.source import Game, instantiate
+from planner.worlds.catalog.source import instantiate
 from planner.worlds.native import pack_action
 from planner.worlds.simulator.compiled import STEPS_BETWEEN_SNAPSHOTS
+from planner.worlds.simulator.validation import Validator
+from planner.worlds.simulator.world import SnapshotWorld
 
 type Move = tuple[bytes, int, int]
 """As `structures.MOVE`."""
@@ -37,14 +40,20 @@ class Refined(Exception):
 class ExactGame:
     """Any call may raise `Refusal`, whose message says why there can be no proof."""
 
-    def __init__(self, game: Game, seed: int, program: Program) -> None:
-        instance, self.start_level = instantiate(game, seed), game.start_level
+    def __init__(self, world: SnapshotWorld, program: Program) -> None:
+        self._world, self.program, self.start_level = world, program, world.game.start_level
+        with world.own_generators():
+            instance = instantiate(world.game, world.seed)
+        self.due: deque[Callable[[], None]] = deque()
+        """The checks of the moves that have run something new."""
+        self.difference: Difference | None = None
         self.machine = machine = Machine(program, {type(instance).__module__})
         self._library, self._moves = (
             machine.native,
             ctypes.create_string_buffer(MOVE.size * MOST_MOVES),
         )
-        given = machine.put(instance), machine.put(proving.FUNCTIONS)
+        self._value = machine.put(instance)
+        given = self._value, machine.put(proving.FUNCTIONS)
         self._names = {
             number * MOST_SLOTS + slot: name
             for number, shape in machine.own_shapes().items()
@@ -63,6 +72,14 @@ class ExactGame:
         for variable in structures.SET_ORDER, structures.EARLIER_LEVELS, structures.LATER_LEVELS:
             rules.details[variable] = SUMMARISED
         return rules
+
+    def validator(self, routes: Sequence[Route]) -> Validator:
+        return Validator(self.machine, self._value, self._world.game, self._world.seed, routes)
+
+    def distrust(self, index: int, difference: Difference) -> None:
+        """No proof about any level is possible from now on."""
+        self.difference = difference
+        self._world.fall_back(index, difference)
 
     def attributes_read(self, rules: Rules) -> set[str]:
         return {name for number, name in self._names.items() if rules.details[number] != FORGOTTEN}

@@ -1,18 +1,18 @@
 """Whether a game is the same each time that it is loaded.
 
-Loading runs in CPython, out of the runtime's sight. So it is repeated, and the results compared.
+Loading runs in CPython, out of the runtime's sight. So it is watched, repeated, and compared.
 """
 
 import dis
-import sys
 import time
 from collections.abc import Callable, Sequence
-from types import CodeType, FrameType
+from types import CodeType
 
 from planner.actions import Route
 from planner.engine.proofs.fingerprint import count_held, fingerprint_of_load
+from planner.worlds.catalog.chance import watch_loading
 from planner.worlds.catalog.elsewhere import call_elsewhere
-from planner.worlds.catalog.source import MODULE_PREFIX, Game
+from planner.worlds.catalog.source import Game
 
 LOADS, LOADING_SECONDS = 16, 0.5
 HASH_SEEDS = range(1, 7)
@@ -22,7 +22,10 @@ HASHING_NAMES = {"set", "frozenset", "hash", "keys", "items", "get_all_tags"}
 
 def doubt_about_loading(game: Game, seed: int) -> str | None:
     """The reason why no proof holds for the game, if there is one."""
-    first, code = _traced_load(game, seed)
+    chance, code = watch_loading(game, seed)
+    if chance:
+        return f"a game that may differ each time it is loaded, since it uses {chance}"
+    first = fingerprint_of_load(game, seed)
     until = time.monotonic() + LOADING_SECONDS
     for _ in range(LOADS):
         if fingerprint_of_load(game, seed) != first:
@@ -41,21 +44,6 @@ def count_held_elsewhere(game: Game, seed: int, routes: Sequence[Route]) -> int:
     return min(
         max(count or 0, 0) for count in _under_each_hash_seed(count_held, game, seed, routes)
     )
-
-
-def _traced_load(game: Game, seed: int) -> tuple[str, set[CodeType]]:
-    """With the game's own code that ran."""
-    ran, before = set[CodeType](), sys.getprofile()
-
-    def note(frame: FrameType, event: str, _: object) -> None:
-        if event == "call" and frame.f_globals.get("__name__") == MODULE_PREFIX + game.id:
-            ran.add(frame.f_code)
-
-    sys.setprofile(note)
-    try:
-        return fingerprint_of_load(game, seed), ran
-    finally:
-        sys.setprofile(before)
 
 
 def _may_hash(code: CodeType) -> bool:

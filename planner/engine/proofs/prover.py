@@ -1,7 +1,6 @@
 """Opens proofs about one game, once it is known that any can hold."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
 from itertools import chain
 
 from planner.actions import Route
@@ -22,18 +21,31 @@ class Prover:
 
     def __init__(self, world: SnapshotWorld) -> None:
         self._world = world
-        self._doubt = _doubt(world.game, world.seed) if world.program else ""
+        self._game: ExactGame | None = None
+        with world.own_generators():
+            self._doubt = _doubt(world.game, world.seed) if world.program else ""
 
     def prove(self, routes: Sequence[Route], known: Route) -> LowerBound:
-        bound = LowerBound(self.game, Question(routes), known)
         self.vouch(routes)
-        return bound
+        return self.attempt(lambda game: LowerBound(game, Question(routes), known))
 
-    @cached_property
+    @property
     def game(self) -> ExactGame:
-        if self._doubt or not self._world.program:
+        if self._doubt or not (program := self._world.program):
             raise Refusal(self._doubt or self._interpreted())
-        return ExactGame(self._world.game, self._world.seed, self._world.program)
+        if not self._game or self._game.program is not program:
+            self._game = ExactGame(self._world, program)
+        return self._game
+
+    def attempt[T](self, work: Callable[[ExactGame], T]) -> T:
+        """It begins again whenever a step reaches a library that was not compiled yet."""
+        while True:
+            game = self.game
+            try:
+                return work(game)
+            except Refusal as refusal:
+                if not self._world.compile_more(refusal):
+                    raise
 
     def vouch(self, routes: Sequence[Route]) -> None:
         """Raises `Refusal` unless compiled code has matched the unmodified game in a self-check."""

@@ -1,7 +1,7 @@
 """The exact states of one level, numbered as they are found."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
 from operator import eq
@@ -11,6 +11,7 @@ from planner.actions import CLICK, Action, Route
 from planner.compiler.errors import Refusal
 from planner.compiler.library.proving import CLEARS, GOES_ON_AFTER_RAISING, LEAVES
 from planner.compiler.machine import Snapshot
+from planner.engine.proofs.checks import Checks
 from planner.engine.proofs.game import ExactGame, Move, Refined
 from planner.engine.proofs.structures import NO_ACTION
 from planner.worlds.native import pack_action, unpack_action
@@ -42,6 +43,7 @@ class StateSpace:
         cleared = game.start_level + len(question.routes)
         self.rules = game.new_rules(cleared, cleared + question.levels)
         self.rules.actions -= sum(1 << action.id for action in question.leaves_out)
+        self.checks = Checks(game, question.routes, self.rules.goal)
         self.raising: list[Route] = []
         """Some routes whose last action raises."""
         self._expanded, self._audit_at = 0, FIRST_AUDIT
@@ -63,6 +65,7 @@ class StateSpace:
         self._given: dict[State, Route] = {}
         """The routes of those that have no parent."""
         self._snapshot_bytes = 0
+        self.checks.clear()
 
     def state_after(self, route: Route) -> State:
         if (state := self.states_after([route])[0]) < 0:
@@ -77,8 +80,8 @@ class StateSpace:
             found, last = [], tuple[Action, ...]()
             for route in routes:
                 del way[sum(takewhile(bool, map(eq, last, route))) + 1 :]
-                for action in route[len(way) - 1 :]:
-                    way.append(self._follow(*way[-1], action))
+                for done in range(len(way) - 1, len(route)):
+                    way.append(self._follow(*way[-1], route, done))
                 found.append(self._add_given(last := route, *way[-1]))
         return found
 
@@ -91,10 +94,11 @@ class StateSpace:
             self._reach(state)
             self.rules.skips_keys = only_clears
             try:
-                moves = self._game.moves(self.rules)
-                self._audit(moves)
+                moves = self._moves(state)
+                self._audit(state, moves)
             finally:
                 self.rules.skips_keys = False
+        self.checks.offer(lambda: self.route_to(state), (move[1] for move in moves))
         if only_clears and state not in self._given:
             self._snapshot_bytes -= sys.getsizeof(self._snapshots.pop(state))
         moves = [move for move in moves if move[2] == CLEARS] if only_clears else moves
@@ -115,11 +119,31 @@ class StateSpace:
             self.clear()
             raise
 
-    def _follow(self, last: Move, snapshot: Snapshot, action: Action) -> tuple[Move, Snapshot]:
+    def _moves(self, state: State) -> list[Move]:
+        try:
+            return self._game.moves(self.rules)
+        finally:
+            if self.rules.due_count:
+                self._note_due(self.route_to(state))
+
+    def _step(self, action: int, way: Callable[[], Route]) -> Move:
+        try:
+            return self._game.step(self.rules, action)
+        finally:
+            if self.rules.due_count:
+                self._note_due(way())
+
+    def _note_due(self, way: Route) -> None:
+        for action, line in self.rules.due[: self.rules.due_count]:
+            self.checks.note((*way, unpack_action(action)), line)
+
+    def _follow(
+        self, last: Move, snapshot: Snapshot, route: Route, done: int
+    ) -> tuple[Move, Snapshot]:
         if last[2] >= CLEARS:
             return last, snapshot
         self._game.machine.load(snapshot)
-        return self._game.step(self.rules, pack_action(action)), self._game.machine.save()
+        return self._step(pack_action(route[done]), lambda: route[:done]), self._game.machine.save()
 
     def _add_given(self, route: Route, move: Move, snapshot: Snapshot) -> State:
         key, _, end = move
@@ -149,12 +173,12 @@ class StateSpace:
             return self._game.machine.load(self._snapshots[state])
         parent, action, key = self._ways[state]
         self._game.machine.load(self._snapshots[parent])
-        if self._game.step(self.rules, action)[0] != key:
+        if self._step(action, lambda: self.route_to(parent))[0] != key:
             self._stop_merging()
         self._snapshots[state] = snapshot = self._game.machine.save()
         self._snapshot_bytes += sys.getsizeof(snapshot)
 
-    def _audit(self, merged: list[Move]) -> None:
+    def _audit(self, state: State, merged: list[Move]) -> None:
         self._expanded += 1
         if self._expanded < self._audit_at or not self.rules.merges_clicks:
             return
@@ -162,7 +186,7 @@ class StateSpace:
         if any(action & 7 == CLICK for _, action, _ in merged):
             self.rules.merges_clicks = False
             try:
-                alone = self._game.moves(self.rules)
+                alone = self._moves(state)
             finally:
                 self.rules.merges_clicks = True
             if {(key, end) for key, _, end in alone} != {(key, end) for key, _, end in merged}:

@@ -22,4 +22,6 @@ class Rules(ctypes.Structure):
         *[(name, c_int32) for name in ("goal", "floor", "actions")],
         *[(name, c_int32) for name in ("merges_clicks", "skips_keys", "demanded")],
         *[(name, c_int64) for name in ("steps", "effort")],
+        ("due_count", c_int32),
+        ("due", c_int32 * 2 * (2 * SIZE * SIZE + 8)),
     )

@@ -1,6 +1,7 @@
 """One level of a local game, copied into a compiled machine and played there."""
 
 import ctypes
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
@@ -32,6 +33,9 @@ from planner.worlds.toolkit import LocalSession
 
 STEPS_BETWEEN_SNAPSHOTS = 32
 """Only a snapshot collects the garbage."""
+FRAME = ctypes.c_char * SIZE**2
+
+_offer = functools.cache(unpack_offer)
 
 
 def build_game(game: Game, more: Sequence[Source] = ()) -> Program:
@@ -57,6 +61,7 @@ class CompiledStage:
         every_frame = every_frame or drawing_has_effects(self.game)
         library.game_open(*map(machine.put, (self.game, perform, draw, report)), every_frame)
         self._outcome = NativeOutcome()
+        self._into_outcome = ctypes.byref(self._outcome)
         self._first = machine.save()
         self.native = Native(NativeGame.in_dll(library, "compiled_game"), machine.failure)
 
@@ -66,7 +71,7 @@ class CompiledStage:
             self.save()
         self.steps += 1
         self._unsaved += 1
-        self._library.game_step(pack_action(action), draw, ctypes.byref(self._outcome))
+        self._library.game_step(pack_action(action), draw, self._into_outcome)
         self.effort += self._outcome.effort
         return self._observation()
 
@@ -74,7 +79,7 @@ class CompiledStage:
         """`seen` with its grid. The game must stand where the step that gave `seen` left it."""
         if seen.grid is not UNDRAWN:
             return seen
-        self._library.game_draw(ctypes.byref(self._outcome))
+        self._library.game_draw(self._into_outcome)
         return self._observation()
 
     def run[T](self, function: Callable[..., T], *arguments: Any) -> T:
@@ -111,15 +116,14 @@ class CompiledStage:
         outcome = self._outcome
         if outcome.status == REFUSED and not isinstance(error := self.machine.failure(), Overrun):
             raise error
-        # The interpreter would hang where compiled code overruns, so that is a dead end.
+        # Where compiled code overruns, the interpreter would take too long or hang.
         status = Status.RAISED if outcome.status == REFUSED else STATUSES[outcome.status]
         if status is Status.RAISED:
             return self.start._replace(status=status, frames=0)
         levels = self.start.levels if status is Status.DEAD else outcome.levels
         grid = _copy_frame(outcome.frame) if outcome.frame else UNDRAWN
-        return Observation(grid, status, levels, unpack_offer(outcome.available), outcome.frames)
+        return Observation(grid, status, levels, _offer(outcome.available), outcome.frames)
 
 
 def _copy_frame(address: int) -> Grid:
-    cells = bytearray(ctypes.string_at(address, SIZE * SIZE))
-    return np.ndarray((SIZE, SIZE), np.int8, cells)
+    return np.ndarray((SIZE, SIZE), np.int8, bytearray(FRAME.from_address(address)))

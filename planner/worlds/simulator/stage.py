@@ -1,8 +1,8 @@
 """One level of a local game, run by CPython without the toolkit and rewound in place."""
 
 import functools
-import random
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from enum import Enum
 from itertools import chain
 from typing import Any
@@ -14,6 +14,7 @@ from planner.actions import RESET, Action, Grid, Observation, Route, Status
 from planner.compiler import stepping
 from planner.errors import PlannerError, one_line
 from planner.worlds.catalog.source import Game, instantiate
+from planner.worlds.generators import OwnGenerators
 from planner.worlds.native import STATUSES
 from planner.worlds.protocol import Insight
 from planner.worlds.simulator.snapshots import Heap, Snapshot
@@ -51,7 +52,8 @@ class SimulatorStage:
     ) -> None:
         self.tier, self.steps = tier, 0
         self.insight: Insight | None = None
-        self._shares_random = uses_global_random(game)
+        self._generators = OwnGenerators() if uses_global_random(game) else None
+        self._playing = self._generators or nullcontext()
         self._build = functools.partial(instantiate, game, seed, names=names)
         self._source, self._routes = game, tuple(routes)
         self._enter()
@@ -63,8 +65,9 @@ class SimulatorStage:
         self.steps += 1
         self._at = None
         try:
-            frame, frames = self._perform(action)
-            grid = UNDRAWN if frame is None and not draw else self._grid(frame)
+            with self._playing:
+                frame, frames = self._perform(action)
+                grid = UNDRAWN if frame is None and not draw else self._grid(frame)
         except (Exception, SystemExit):
             return self._raised()
         seen = self._observe(grid, frames)
@@ -77,15 +80,27 @@ class SimulatorStage:
             return seen
         self._at = None
         try:
-            return seen._replace(grid=self._grid(None))
+            with self._playing:
+                return seen._replace(grid=self._grid(None))
         except (Exception, SystemExit):
             return self._raised()
+
+    def finish(self) -> bool:
+        """Plays the rest of an action that has stopped at a clear. False if the game raises."""
+        self._at = None
+        try:
+            with self._playing:
+                stepping.finish(self.game)
+        except (Exception, SystemExit):
+            return False
+        return True
 
     def run[T](self, function: Callable[..., T], *arguments: Any) -> T:
         """Calls a function that looks into the game, and takes back whatever it changed."""
         here, self._at = self.save(), None
         try:
-            return function(*arguments)
+            with self._playing:
+                return function(*arguments)
         finally:
             self.load(here)
 
@@ -95,9 +110,10 @@ class SimulatorStage:
         self.steps -= 1
         self.load(here)
         self._at = None
-        stepping.begin(game, *action)
-        for _ in range(seen.frames - 1):
-            stepping.advance(game, self._every_frame)
+        with self._playing:
+            stepping.begin(game, *action)
+            for _ in range(seen.frames - 1):
+                stepping.advance(game, self._every_frame)
         return seen.frames, seen.levels > self.start.levels
 
     def restart(self) -> None:
@@ -114,13 +130,19 @@ class SimulatorStage:
 
     def load(self, snapshot: object) -> None:
         assert self._heap is not None and isinstance(snapshot, Snapshot)
-        if self._at is not snapshot or self._shares_random:  # Others draw from it between steps.
+        if self._at is not snapshot:
             self._heap.load(snapshot)
         self._at = snapshot
 
     def _enter(self) -> None:
         """Build the game and play the routes."""
-        self.game = self._build()
+        if self._generators:
+            self._generators.reseed()
+        with self._playing:
+            self.game = self._build()
+            self._play_routes()
+
+    def _play_routes(self) -> None:
         self._every_frame = self.tier is not Tier.FAST or drawing_has_effects(self.game)
         try:
             for action in chain([RESET], *self._routes):
@@ -155,9 +177,7 @@ class SimulatorStage:
     def _track(self) -> Heap:
         game = self.game
         module = module_of(game)
-        roots: list[object] = [game, module]
-        if self._shares_random:
-            roots += [random.random, np.random.get_bit_generator()]
+        roots: list[object] = [game, module, self._generators and self._generators.state]
         skipped: list[object] = [module["__builtins__"]]
         if self.tier is not Tier.PLAIN:
             listed = [item for item in module.values() if isinstance(item, list)]

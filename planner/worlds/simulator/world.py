@@ -1,20 +1,23 @@
 """A local game that is rewound by snapshots, with as many shortcuts as prove exact for it."""
 
+import importlib.metadata
 import random
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from pathlib import Path
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from planner.actions import Route
-from planner.compiler.build import Program, Source
-from planner.compiler.errors import Refusal
+from planner.compiler.build import Program, Source, library_source
+from planner.compiler.errors import Difference, Erratic, Refusal
+from planner.compiler.library.engine import KNOWN_VERSIONS
 from planner.errors import PlannerError
 from planner.worlds.catalog.source import Game
+from planner.worlds.generators import OwnGenerators
 from planner.worlds.simulator.compiled import CompiledStage, build_game
 from planner.worlds.simulator.reference import Reference
 from planner.worlds.simulator.selfcheck import LocalStage, Walk, first_difference, take_walk
 from planner.worlds.simulator.stage import SimulatorStage, Tier
 from planner.worlds.simulator.traits import uses_global_random
+from planner.worlds.simulator.validation import Validator
 
 CHECK_FRAMES = 160
 """The length of the self-check: frames and actions of the unmodified game."""
@@ -45,12 +48,27 @@ class SnapshotWorld:
         self._more = list(more)
         self.is_erratic = False
         """Whether the same actions have been seen to give different results in each play."""
+        if (version := importlib.metadata.version("arcengine")) not in KNOWN_VERSIONS:
+            self._note(f"arcengine {version} is not known to this release, so steps are slower")
         try:
             self.program = build_game(game, more) if compiled else None
         except Refusal as refusal:
             self._note(f"the game does not compile, so it runs in the interpreter: {refusal}")
 
     def enter(self, routes: Sequence[Route]) -> LocalStage:
+        with self.own_generators():
+            return self._enter(routes)
+
+    def own_generators(self) -> AbstractContextManager[None]:
+        """What the game draws or seeds inside makes no difference to the caller."""
+        return OwnGenerators() if uses_global_random(self.game) else nullcontext()
+
+    def validator(self, stage: CompiledStage, routes: Sequence[Route] = ()) -> Validator:
+        """For a stage that was entered by `routes`. What it has run so far counts for nothing."""
+        value = stage.machine.put(stage.game)
+        return Validator(stage.machine, value, self.game, self.seed, routes, self.tier)
+
+    def _enter(self, routes: Sequence[Route]) -> LocalStage:
         self._entered.add(tuple(routes))
         if self.program and len(routes) not in self._refused:
             try:
@@ -58,7 +76,7 @@ class SnapshotWorld:
                     return stage
             except Refusal as refusal:
                 self.fall_back(len(routes), refusal)
-                return self.enter(routes)
+                return self._enter(routes)
         return self._checked_stage(SimulatorStage, TIERS, routes, self._interpreter(routes)) or (
             self._interpreter(routes)(self.tier)
         )
@@ -72,7 +90,11 @@ class SnapshotWorld:
 
     def fall_back(self, index: int, refusal: Refusal) -> None:
         """Enter that level again afterwards. It is interpreted, unless more files cure it."""
-        if not self.compile_more(refusal):
+        if isinstance(refusal, Difference):
+            self._refused.add(index)
+            self.is_erratic |= isinstance(refusal, Erratic)
+            self._note(f"the interpreter takes over from {refusal}")
+        elif not self.compile_more(refusal):
             self._refused.add(index)
             self._note(
                 f"the compiler does not cover {refusal}, so the interpreter takes over there"
@@ -82,10 +104,7 @@ class SnapshotWorld:
         """Whether a step has reached a library in Python, which is now part of the program."""
         if not self.program or len(self._more) >= MOST_MORE:
             return False
-        wanted = [
-            name for name in dict.fromkeys(refusal.wanted) if name not in self.program.sources
-        ]
-        more = [Source(name, Path(name).read_bytes(), is_own=False) for name in wanted]
+        more = [library_source(name) for name in refusal.wanted if name not in self.program.sources]
         with suppress(Refusal):
             if more:
                 self.program = build_game(self.game, [*self._more, *more])
