@@ -150,7 +150,7 @@ def test_the_uncleared_level_has_a_graph_with_its_best_state(run, tmp_path):
     save_unsolved(run, solution, Unsolved(best))
     graph = nx.read_graphml(export(run, "graphml", tmp_path / "out").files[-1])
     about = [graph.graph[key] for key in ("level", "cleared", "best_node", "states_explored")]
-    assert about == [2, False, 2, len(graph)]
+    assert about == [2, False, 2, 3]
 
 
 @pytest.mark.parametrize("format", list(ExportFormat))

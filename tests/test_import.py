@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
+from accounts import assert_losses_add_up
 from arc_agi import Arcade, OperationMode
 from arcengine import GameAction
 from pars import PAR_ROUTES, keys
@@ -13,6 +14,7 @@ import planner
 from planner import Action, PlannerError
 from planner.actions import RESET
 from planner.results import json_entries, recording
+from planner.results.compare import samples
 from planner.worlds.catalog.lookup import BUNDLED
 
 FLOE = PAR_ROUTES["floe-v1"]
@@ -47,6 +49,7 @@ def imported(*files):
     run = planner.import_recordings(files, out=out)
     assert run.problems == []
     assert [replay.fault for replay in planner.replay(out)] == [None] * len(run.solutions)
+    assert_losses_add_up(planner.waste(out).levels)
     return run.solutions
 
 
@@ -86,6 +89,27 @@ def test_random_plays_get_the_toolkits_scores(record, seed, over_http):
         ]
     else:
         assert [figures(play.scorecard) for play in plays] == list(map(figures, cards))
+
+
+def test_stray_actions_after_a_win_are_no_second_sample(record):
+    file, _ = record("floe", (*sum(FLOE, ()), RESET, *keys("RL")))
+    assert len(imported(file)) == 2
+    [sample] = samples(planner.compare(file.with_suffix(".run")).games)
+    assert (sample.cleared, sample.score) == (4, 100)
+
+
+def test_a_play_that_goes_on_where_the_replay_is_lost_is_not_stored(record, tmp_path):
+    file, _ = record("floe", keys("RLRL"), include_frame_data=False)
+    file.write_text(file.read_text().replace("ACTION4", "ACTION2", 1).replace("floe-v1", "floe-0"))
+    run = planner.import_recordings(file, out=tmp_path / "run")
+    assert not run.solutions and "not imported on floe-v1: line 2 (ACTION2)" in run.problems[0]
+
+
+def test_stray_actions_do_not_stand_for_a_win_that_diverges(record, tmp_path):
+    file, _ = record("floe", (*sum(FLOE, ()), RESET, *keys("RL")))
+    rewrite(file, lambda d: d["levels_completed"] == 2 and d.update(frame=[[[3] * 64] * 64]))
+    run = planner.import_recordings(file, out=tmp_path / "run")
+    assert not run.solutions and "the replay holds for 1 level, up to line" in run.problems[0]
 
 
 def test_idle_resets_of_a_competition_count_and_restart_nothing(record, monkeypatch):
@@ -171,10 +195,14 @@ def test_an_export_has_the_lines_that_the_toolkit_writes(record, tmp_path):
     ("change", "reason"),
     [
         (lambda data: data["action_input"].update(id=0), "logged as id 0"),
-        (lambda data: data.update(game_id="floe-v9"), "version mismatch"),
+        (lambda data: data.update(game_id="flow-v1"), "no game 'flow'"),
+        (lambda data: data.update(state="GAME_OVER"), "the game is still going, unlike"),
         (lambda data: data.update(frame=[[[3] * 64] * 64]), "line 1 (RESET): the game shows"),
         (lambda data: data.update(frame=[["x"]]), "line 1: the frame is no grid"),
-        (lambda data: data.update(levels_completed=1), "0 levels are cleared, not 1"),
+        (
+            lambda data: data.update(levels_completed=1),
+            "line 1: it begins with 1 level already cleared",
+        ),
         (lambda data: data["action_input"].update(id="JUMP"), "line 1: data.action_input.id"),
         (lambda data: data["action_input"].update(id=6, data={"x": 64}), "action_input.x: Input"),
         (lambda data: data["action_input"].update(id=6, data=None), "lacks the x and y"),

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from accounts import assert_losses_add_up
 from arcengine import GameAction
 from loopback import real_server
 from par_runs import save_par
@@ -50,6 +51,7 @@ def imported(tmp_path, games_dir=BUNDLED):
     )
     assert run.problems == []
     assert [replay.fault for replay in planner.replay(tmp_path / "run", games_dir)] == [None]
+    assert_losses_add_up(planner.waste(tmp_path / "run", games_dir).levels)
     return run.solutions[0]
 
 

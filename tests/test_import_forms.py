@@ -11,8 +11,12 @@ from planner import PlannerError
 from planner.actions import RESET
 from planner.results import json_entries
 from planner.results.exports.recording import write_recording
+from planner.results.jobs import Jobs
+from planner.results.reasoning import load_reasoning
 from planner.results.solution import Level, Solution
+from planner.runs.importing import WARY
 from planner.worlds.catalog.lookup import find_game
+from planner.worlds.supervision import Limits
 
 LAMP = PAR_ROUTES["lamp-v1"][:2]
 WIN = keys("R" * 9)
@@ -35,6 +39,7 @@ def take(tmp_path):
         (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
         return planner.import_recordings(tmp_path / name, out=tmp_path / "run", **options)
 
+    take.run = tmp_path / "run"
     return take
 
 
@@ -107,12 +112,71 @@ def test_a_click_that_lost_its_cell_is_not_blamed_on_the_seed(events, take):
     assert problem.endswith("line 2: action_input.data lacks the x and y of this click")
 
 
-def test_another_version_is_replayed_once_the_game_is_named(events, cli, tmp_path):
+def test_a_missing_version_is_tried_on_the_one_that_is_there(events, cli, tmp_path):
     (tmp_path / "old.jsonl").write_text(lines(events).replace("lamp-v1", "lamp-0ld"))
-    assert "--game names" in cli("import", "old.jsonl", "--out", "run", code=1).stderr
-    shown = cli("import", "old.jsonl", "--out", "run", "--game", "lamp").stdout
-    assert "recorded on lamp-0ld, and replayed on lamp-v1" in shown
+    shown = cli("import", "old.jsonl", "--out", "run").stdout
+    assert "recorded on lamp-0ld, and replayed on lamp-v1, with the same frames" in shown
     assert planner.load_solution(tmp_path / "run/lamp-v1/solution.json").routes == LAMP
+
+
+def test_a_route_for_a_missing_version_must_end_on_a_clear(take):
+    route = {"game_id": "floe-0ld", "actions": [4, 2, 3]}
+    assert routes(take(json.dumps(route), "a.json")) == [[keys("RDL")]]
+    wandering = json.dumps(route | {"actions": [4, 3]})
+    assert "no frames or levels to compare" in take(wandering, "a.json").problems[0]
+    assert routes(take(wandering, "a.json", game="floe")) == [[]]
+
+
+def test_an_excerpt_is_told_that_it_lacks_its_start(events, take):
+    [problem] = take(lines(events[3:])).problems
+    assert "line 1: it begins with 1 level already cleared" in problem
+
+
+def test_an_event_log_names_its_game_in_its_name_and_clicks_by_row_and_column(events, take):
+    log = []
+    for turn, data in enumerate(event["data"] for event in events):
+        cell, board = data["action_input"]["data"], data["frame"][-1]
+        shown = f"MOUSE(row={cell['y']}, col={cell['x']})" if turn else "RESET"
+        about = {"board": board, "score": data["levels_completed"], "analysis_step": turn or None}
+        kind = {"type": "action", "action_name": "ACTION6"} if turn else {"type": "initial"}
+        log.append(about | kind | {"action_display": shown})
+        said = f"[SYSTEM PROMPT]\nPlay.\n[THINKING]\nidea {turn}\n[TOOL CALL: python]\nact()"
+        log += [about | {"type": "analysis", "transcript": said}] * bool(turn)
+    assert routes(take(lines(log), "lamp-v1_p3_events.jsonl")) == [LAMP]
+    assert "give --game" in take(lines(log), "log.jsonl").problems[0]
+    assert load_reasoning(take.run / "lamp-v1/solution.json") == [f"idea {n}" for n in (1, 2, 3, 4)]
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        [[4, 4], [4, 4, 4]],
+        [[{"action": 4}] * 2, [{"action": "ACTION4"}] * 3, []],
+        {"levels": [{"level": 2, "path": [[4]] * 3}, {"level": 1, "path": [[4]] * 2}]},
+        {"levels": [{"level": 0, "actions": [4, 4]}, {"level": 1, "actions": [4, 4, 4]}]},
+    ],
+)
+def test_a_route_may_come_level_by_level(take, write_game, games_dir, route):
+    write_game()
+    run = take(json.dumps(route), "a.json", game="walk", games_dir=games_dir)
+    assert routes(run) == [[keys("RR"), keys("RRR")]]
+
+
+def test_a_game_that_hangs_is_waited_for_once(take, write_game, games_dir, monkeypatch):
+    write_game(on_step="while move < 0: pass")
+    each = Jobs.each
+
+    def impatient(self, stage, work, items, limits=None, heard=None):
+        stages.append((len(items), limits))
+        return each(self, stage, work, items, Limits(patience=0.5), heard)
+
+    stages = []
+    monkeypatch.setattr(Jobs, "each", impatient)
+    sent = [{"guid": str(n), "action_input": {"id": n % 2 + 3}} for n in range(3)]
+    run = take(lines(sent), game="walk", games_dir=games_dir, jobs=1)
+    assert ["the game hangs" in problem for problem in run.problems] == [True, True]
+    assert [play.unfinished for play in run.solutions] == [keys("R")]
+    assert stages == [(3, None), (2, WARY)]
 
 
 def test_a_reset_after_a_win_begins_another_play(write_game, games_dir, take):
@@ -164,7 +228,10 @@ def test_a_route_may_name_its_game(take):
         ("a.json", "[4, true]", "item 2: id: should be an action's id or name"),
         ("a.json", "[4, 8]", "item 2: id: Input should be less than or equal to 7"),
         ("a.json", "\n[4,\n2 3]", "not valid JSON: Expecting ',' delimiter: line 3"),
-        ("a.json", '{"game_id": "floe-v1", "levels": []}', "is a solution"),
+        ("a.json", '{"planner_version": "1", "levels": []}', "is a solution"),
+        ("a.json", '{"levels": [{"level": 2, "path": [4]}]}', "no route for level 1"),
+        ("a.json", "[[4, 2], [3, 4]]", "action 2 (ACTION2): 0 levels are cleared, not 1"),
+        ("a.json", "[[6, 1, 2], [6, 70, 1]]", "item 2: x: Input should be less than 64"),
         ("a.json", "[]", "is no recording"),
         ("a.jsonl", "4\n2\nup\n3\n", "line 3: not valid JSON"),
         ("a.jsonl", "up", "line 1: not valid JSON"),
@@ -214,7 +281,8 @@ def test_every_file_left_out_of_a_folder_is_named(events, cli, tmp_path):
     assert "nothing to import" in cli("import", "plays", "--out", "plays/run", code=1).stderr
 
 
-def test_replay_sends_a_route_to_import(tmp_path):
-    (tmp_path / "route.json").write_text("[4, 2, 3]")
+@pytest.mark.parametrize("text", ["[4, 2, 3]", '{"game_id": "a", "levels": [{"path": [4]}]}'])
+def test_replay_sends_a_route_to_import(tmp_path, text):
+    (tmp_path / "route.json").write_text(text)
     with pytest.raises(PlannerError, match="planner import"):
         planner.load_solution(tmp_path / "route.json")

@@ -130,7 +130,8 @@ def test_waste_stands_beside_the_shortest_route_known(save, cli, games_dir, tmp_
     play = save("a", "LRLRR", kind=Kind.FIRST_CONTACT, access=Access.API, unfinished=keys("R."))
     arguments = ("--against", save("b", "RR", "RRR"), "--games-dir", games_dir, "--format", "csv")
     assert cli("waste", play, *arguments).stdout.splitlines() == [
-        "game_id,play,level,cleared,actions,no_effect,loop,failed_attempt,shortest",
-        "walk-v1,1,1,1,5,1,2,0,2",
-        "walk-v1,1,2,0,2,0,0,2,3",
+        "game_id,play,level,cleared,actions,no_effect,loop,failed_attempt,shortest,"
+        "detour,lost,to_go,is_floor,is_analysed",
+        "walk-v1,1,1,1,5,1,2,0,2,0,3,0,0,0",
+        "walk-v1,1,2,0,2,0,0,2,3,0,2,3,0,0",
     ]

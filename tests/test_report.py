@@ -20,7 +20,9 @@ from report_runs import save_lost_route, save_stuck_maze
 
 from planner import PlannerError, Settings, compare, export, report, solve
 from planner.actions import Action, Status
+from planner.explore.searches import frugal, table
 from planner.findings import EXCERPT_LIMIT, Access, Clear, Cost, GraphExcerpt
+from planner.guess.parts import MODELS, PLAY_ONLY
 from planner.results.exports.footage import Shot, Take
 from planner.results.report import REELS_LIMIT
 from planner.results.report.branches import BRANCH_LIMIT, lay_out
@@ -28,6 +30,7 @@ from planner.results.report.content import describe_game
 from planner.results.report.entry import ReportedGame
 from planner.results.report.names import NAME_LIMIT, list_names
 from planner.results.report.reel import Reel, fit
+from planner.results.report.searches import MEANINGS
 from planner.results.solution import Level, Moment, Solution, load_solution, save_solution
 
 
@@ -108,7 +111,6 @@ def test_every_route_in_a_public_game_is_drawn_to_its_clear(tmp_path, public_gam
     for level in levels:
         route = [kind for _, row, kind, _ in level["graph"]["spots"] if not row]
         assert route == ["playing"] * level["actions"] + ["cleared"]
-        assert level["graph"]["states"] <= level["states"]
 
 
 @pytest.mark.parametrize("kept", [0, 1, 7])
@@ -128,12 +130,12 @@ def test_a_route_that_an_edge_leads_to_the_wrong_end_is_completed(wrong):
     assert graph.completed(route, cleared=True) == graph
 
 
-def test_a_level_counts_the_states_that_shortening_added_to_its_graph(tmp_path):
+def test_a_levels_states_are_its_own_count_and_never_the_size_of_its_excerpt(tmp_path):
     solution = load_solution(save_par(tmp_path, "maze-v1", levels=1))
     [route] = solution.routes
     save_solution(tmp_path, solution, [Clear(route, Cost(states=5), graph=comb(route))])
     level = first_game(tmp_path)["levels"][0]
-    assert level["states"] == level["graph"]["states"] == 8
+    assert (level["states"], level["graph"]["states"]) == (5, 8)
 
 
 @pytest.mark.parametrize("solves", [1, 2])
@@ -166,8 +168,9 @@ def test_parts_of_one_condition_share_an_entry_and_the_rest_are_counted():
 def test_a_plays_waste_is_summed_over_its_levels(tmp_path):
     save_first_contact(tmp_path, idle=4)
     game = first_game(tmp_path)
-    assert game["waste"]["failed attempt"] == 2
-    assert sum(game["waste"].values()) == game["spent"] == 9
+    accounts = [level["account"] for level in game["levels"][:2]]
+    assert accounts[0]["by_cause"]["failed attempt"] == 2
+    assert sum(account["actions"] for account in accounts) == game["spent"] == 9
 
 
 def test_a_best_state_that_does_not_replay_is_named_and_costs_no_level(tmp_path):
@@ -194,7 +197,7 @@ def test_the_shortest_route_known_may_be_the_play_without_its_waste(tmp_path):
     save_first_contact(tmp_path)
     report(tmp_path, tmp_path / "report.html")
     first = data_of(tmp_path / "report.html")["games"][0]["levels"][0]
-    assert (first["waste"], first["shortest"]) == ({"failed attempt": 2, "none": 3}, 3)
+    assert (first["account"]["lost"], first["account"]["shortest"]) == (2, 3)
 
 
 def test_runs_of_one_name_are_told_apart_and_one_given_twice_counts_once(tmp_path, monkeypatch):
@@ -228,6 +231,19 @@ def test_the_largest_reel_loses_its_animations_then_its_first_actions():
     assert len(frames_of(small)) == 5
     fit([small, large], 0)
     assert np.array_equal(frames_of(large), ends[-1:])
+
+
+def test_a_reel_that_is_cut_keeps_its_worst_step():
+    take = noise(actions=30, frames_each=1)
+    reel = replace(Reel.of(take), must_show=12)
+    fit([reel], 25_000)
+    assert reel.skipped <= 12 < reel.skipped + reel.actions < reel.total
+    assert np.array_equal(frames_of(reel)[12 - reel.skipped], take.shots[11].frames[-1])
+
+
+def test_each_search_that_a_run_may_name_is_explained():
+    names = {row.name for row in (*table.SEARCHES, *frugal.SEARCHES)} | MODELS.keys() - PLAY_ONLY
+    assert names <= MEANINGS.keys(), "add a sentence to planner/results/report/searches.py"
 
 
 def test_183_levels_with_the_largest_graphs_fit_beside_the_frames_in_10_mb():

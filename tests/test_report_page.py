@@ -177,9 +177,7 @@ def test_overlays_and_clicks_are_drawn_where_they_belong(visit, mixed_report):
     expect(page.locator(".player .legend i:visible")).to_have_count(4)
 
 
-def test_first_contact_shows_deaths_resets_and_the_end_of_a_long_level(
-    visit, tmp_path, monkeypatch
-):
+def test_first_contact_shows_deaths_resets_and_a_part_of_a_long_level(visit, tmp_path, monkeypatch):
     monkeypatch.setattr(reel, "ACTION_LIMIT", 10)
     save_first_contact(tmp_path, idle=25)
     page = visit(*report(tmp_path, tmp_path / "report.html").files, "#floe-v1")
@@ -187,8 +185,10 @@ def test_first_contact_shows_deaths_resets_and_the_end_of_a_long_level(
     for key, caption in [
         ("ArrowRight", "ACTION2 · down · died"),
         ("ArrowRight", "RESET"),
-        ("]", "First 15 actions left out"),
+        ("]", "Start"),
     ]:
         page.keyboard.press(key)
         expect(page.locator(".action")).to_have_text(caption)
-    expect(page.locator(".position")).to_have_text("15 / 25")
+    page.keyboard.press("End")
+    expect(page.locator(".action")).to_contain_text("last 15 actions left out")
+    expect(page.locator(".position")).to_have_text("10 / 25")

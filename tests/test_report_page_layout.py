@@ -39,6 +39,29 @@ def test_the_board_and_play_fit_a_laptop_together(visit, mixed_report, address, 
     assert board["y"] + board["height"] <= play["y"] <= size[1] - play["height"]
 
 
+def test_no_control_covers_a_strip_on_a_laptop(visit, mixed_report):
+    page = visit(mixed_report, "#floe/1", viewport={"width": 1280, "height": 800})
+    expect(page.locator(".timeline")).to_have_count(2)
+    controls = page.locator(".controls").bounding_box()
+    for strip in page.locator(".timeline svg").all():
+        assert controls["y"] + controls["height"] <= strip.bounding_box()["y"] < 800
+
+
+@pytest.mark.parametrize("pressed", [".best", ".graph .ours >> nth=2"])
+def test_the_board_comes_into_view_on_a_phone(visit, mixed_report, pressed):
+    page = visit(mixed_report, "#maze/4", viewport={"width": 360, "height": 640})
+    page.locator(pressed).click()
+    expect(page.locator(".screen")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_large_count_stays_on_one_line_inside_its_tile(visit, tmp_path):
+    save_solution(tmp_path, load_solution(save_stuck_maze(tmp_path)).but(cost=Cost(steps=10**9)))
+    count = (
+        visit(reported(tmp_path), viewport={"width": 320, "height": 700}).locator(".tile b").last
+    )
+    assert count.evaluate("e => e.scrollWidth <= e.clientWidth && e.clientHeight < 30")
+
+
 @pytest.mark.skipif("firefox" in BROWSER, reason="it cannot be told to prefer a dark scheme")
 def test_it_follows_dark_mode(visit, mixed_report):
     page = visit(mixed_report, color_scheme="dark")

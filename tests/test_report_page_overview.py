@@ -49,6 +49,22 @@ def test_no_dot_covers_another_and_a_shared_one_lists_its_levels(visit, mixed_re
     expect(group.locator(".chosen a")).to_have_text(["Lamp, level 1", "Lamp, level 2"])
 
 
+def test_a_shared_dot_is_orange_only_for_its_share_of_longer_levels(visit, tmp_path, write_game):
+    routes = [keys("L" * (40 - steps) + "R" * steps) for steps in (2, 3, 4)]
+    save_run(tmp_path / "run", write_game(baseline_actions=[39, 40, 41]), routes)
+    dot = visit(*report(tmp_path / "run", tmp_path / "report.html").files).locator(".shared")
+    expect(dot).to_have_class("shared ours")
+    expect(dot.locator("text")).to_have_text("3")
+    expect(dot.locator(".slice")).to_have_count(1)
+
+
+def test_any_game_is_two_presses_of_tab_away(visit, mixed_report):
+    page = visit(mixed_report)
+    for key in ("Tab", "Tab", "m"):
+        page.keyboard.press(key)
+    expect(page.locator(".title h1")).to_contain_text("Maze")
+
+
 def test_several_runs_share_a_plot_and_plays_stay_apart(visit, two_runs):
     page = visit(two_runs)
     lines = ["old · frames · replayed: 2 levels", "people · imported: 2 levels in 2 plays"]
@@ -65,11 +81,11 @@ def test_several_runs_share_a_plot_and_plays_stay_apart(visit, two_runs):
 
 def test_the_overview_sums_waste_and_pairs_a_ratio_with_its_own_actions(visit, mixed_report):
     first_contact, replayed = visit(mixed_report).locator(".group").all()
-    expect(first_contact.locator(".losses")).to_contain_text("2 of 6 actions led nowhere (33%).")
+    expect(first_contact.locator(".losses")).to_contain_text("2 of 6 actions lost (33%).")
     expect(first_contact.locator(".scored")).to_have_text("5 actions to clear · ratio ▲ 1.67")
-    expect(first_contact.locator(".spent")).to_have_text("6 actions in all · 2 wasted")
+    expect(first_contact.locator(".spent")).to_have_text("6 actions in all · 2 lost")
     expect(replayed.locator(".scored").last).to_have_text("47 actions to clear · ratio 1.00")
-    expect(replayed).not_to_contain_text("Waste")
+    expect(replayed).not_to_contain_text("Lost")
 
 
 def test_the_headline_ratio_names_its_actions_when_some_have_no_baseline(
@@ -87,10 +103,10 @@ def test_imported_recordings_show_their_waste_and_their_own_frames(visit, tmp_pa
     export(tmp_path / "plays", "recording", tmp_path / "recordings")
     import_recordings(tmp_path / "recordings", out=tmp_path / "run")
     page = visit(reported(tmp_path / "run"))
-    kinds = ["no effect: 1", "loop: 2", "failed attempt: 2"]
+    kinds = ["no effect: 1", "loop: 2", "failed attempt: 2", "detour: 0"]
     expect(page.locator(".losses li")).to_have_text(kinds)
-    page.get_by_role("button", name="Waste").click()
-    spent = ["13 actions in all · 5 wasted", "8 actions in all · 0 wasted"]
+    page.get_by_role("button", name="Lost").click()
+    spent = ["13 actions in all · 5 lost", "8 actions in all · 0 lost"]
     expect(page.locator(".spent")).to_have_text(spent)
     page.locator(".card h3").first.click()
     expect(page.locator(".position")).to_have_text("0 / 13")

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from report_browser import colours_after, reported, screen
 from report_runs import BEST_ROUTE, save_lost_route, save_stuck_maze
 
+from planner.findings import Cost
+
 pytest_plugins = ["report_browser"]
 
 
@@ -59,6 +61,15 @@ def test_a_long_list_of_goal_parts_folds_and_hides_nothing_by_scrolling(visit, t
     assert parts.locator("ul").last.evaluate("e => e.scrollHeight - e.clientHeight") == 0
 
 
+def test_the_searches_and_the_items_are_explained(visit, tmp_path):
+    cost = Cost(steps=9, won_by="beam by win check", steps_by_search={"beam": 5, "blind": 4})
+    save_stuck_maze(tmp_path, cost=cost, goal_parts=("a == b (maze.py, line 9, item 3)",))
+    panel = visit(reported(tmp_path), "#maze/4").locator(".insight")
+    panel.get_by_text("What these searches do").click()
+    expect(panel.locator("dt:visible")).to_have_text(["beam", "blind", "by …"])
+    expect(panel).to_contain_text("“item 3” is then the third")
+
+
 def test_a_route_that_the_graph_lost_is_drawn_dashed_to_its_clear(visit, tmp_path):
     save_lost_route(tmp_path, kept=1)
     page = visit(reported(tmp_path), "#maze/1")
@@ -82,11 +93,11 @@ def test_an_uncleared_level_with_nothing_to_play_says_so_and_keeps_the_focus(vis
 
 def test_waste_is_marked_action_by_action_and_counted(visit, two_runs):
     page = visit(two_runs, "#maze.play-2")
-    expect(page.locator(".wasted td")).to_have_text(["1", "13", "1", "2", "2", "8"])
-    for mark in ("no effect", "loop", "loop", "failed attempt", "failed attempt", "none"):
+    expect(page.locator(".wasted td")).to_have_text(["1", "13", "8", "5", "1", "2", "2", "0"])
+    for mark in ("no effect", "loop", "loop", "failed attempt", "failed attempt", "nothing"):
         page.keyboard.press("ArrowRight")
         expect(page.locator(".waste b")).to_have_text(mark)
-    expect(page.locator(".waste .loop").first).to_have_attribute("d", "M1 0h1v1h-1zM2 0h1v1h-1z")
+    expect(page.locator(".waste path.loop")).to_have_attribute("d", "M1 100h2v-100h-2z")
     page.locator(".waste svg").click()
     expect(page.locator(".position")).to_have_text("7 / 13")
 

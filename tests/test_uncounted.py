@@ -63,3 +63,20 @@ def test_a_merge_takes_the_shortest_from_searches_and_plays(saved, games_dir, tm
     [best] = planner.merge(runs, out=tmp_path / "best", games_dir=games_dir).solutions
     assert (best.routes, best.uncounted.actions, best.stop) == (ROUTES, keys("LRRR"), "won")
     assert "imported plays" in best.provenance[0]
+
+
+def test_a_search_keeps_the_route_through_every_resume(write_game, games_dir, tmp_path):
+    write_game(on_step=ENDS_BY_WIN)
+    for steps in (5000, 1, 5000):
+        settings = planner.Settings(seconds=None, steps=steps)
+        run = planner.solve(out=tmp_path / "run", games_dir=games_dir, settings=settings, jobs=1)
+        [found] = run.solutions
+        assert (found.routes, found.uncounted.actions, found.stop) == (ROUTES, keys("RRR"), "won")
+
+
+def test_a_level_that_is_entered_directly_may_end_so(write_game, games_dir, tmp_path):
+    write_game(on_step=ENDS_BY_WIN)
+    settings = planner.Settings(seconds=None, steps=5000, level=3, direct=True)
+    for _ in range(2):
+        run = planner.solve(out=tmp_path / "run", games_dir=games_dir, settings=settings, jobs=1)
+        assert [level.actions for level in run.solutions[0].direct_levels] == [keys("RRR")]

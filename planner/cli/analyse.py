@@ -5,18 +5,19 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from typer import Option
 
 from planner.cli.common import GamesDir, complain, finish
+from planner.cli.progress import JobCount, counting
 from planner.errors import PlannerError
 from planner.results import analysis
+from planner.results.account_words import describe_fatal, describe_lost
 from planner.results.analysis import LevelAnalysis, Position
 from planner.results.layout import Format, join_tables
 from planner.results.solution import play_name
-from planner.results.tables import Cell, Table, as_csv, counted
+from planner.results.tables import Cell, Table, as_csv
 
-MOST_BEST = 4
+MOST_BEST, MOST_MISTAKES = 4, 10
 
 
 def analyse(
@@ -33,11 +34,12 @@ def analyse(
     ] = None,
     steps: Annotated[int, Option(metavar="N", help="The budget for each level.")] = analysis.STEPS,
     form: Annotated[Format, Option("--format", case_sensitive=False)] = Format.TABLE,
+    jobs: JobCount = None,
 ) -> None:
-    """Show for each action of a play the distance to the goal, the best move, and what was lost."""
+    """Name a play's costliest mistakes, and for each action the distance and the best move."""
     if step is not None and not level:
         raise PlannerError("--step counts the actions of one level: give --level too")
-    with Console(stderr=True).status("Analysing"):
+    with counting() as progress:
         found = analysis.analyse(
             run_dir,
             games_dir,
@@ -46,6 +48,8 @@ def analyse(
             level=level,
             against=against or (),
             steps=steps,
+            jobs=jobs,
+            progress=progress,
         )
     levels = found.levels if step is None else _only(found.levels, step)
     if form is Format.JSON:
@@ -53,8 +57,9 @@ def analyse(
         print(json.dumps(data | {"notes": found.notes, "problems": found.problems}, indent=2))
     elif form is Format.CSV:
         print(as_csv([_about(v) | _row(each, None) for v in levels for each in v.positions]))
-    else:
-        print(join_tables([_table(each) for each in levels], form))
+    elif levels:
+        opening = [_mistakes(levels)] if step is None and any(v.lost for v in levels) else []
+        print(join_tables([*opening, *map(_table, levels)], form))
     for note in found.notes:
         complain(note)
     finish(found.problems)
@@ -83,8 +88,27 @@ def _row(position: Position, most: int | None) -> dict[str, Cell]:
     }
 
 
+def _mistakes(levels: list[LevelAnalysis]) -> Table:
+    losses = [(level, loss) for level in levels for loss in level.losses]
+    rows: list[dict[str, Cell]] = [
+        {
+            "lost": loss.lost,
+            "game": play_name(level.game_id, level.play),
+            "level": level.level,
+            "actions": f"{loss.first}" + f" to {loss.last}" * (loss.last > loss.first),
+            "cause": loss.cause,
+            "played": str(level.positions[loss.first - 1].played),
+            "best": _row(level.positions[loss.first - 1], MOST_BEST)["best"],
+        }
+        for level, loss in sorted(losses, key=lambda pair: -pair[1].lost)[:MOST_MISTAKES]
+    ]
+    lost, actions = sum(v.lost for v in levels), sum(v.actions for v in levels)
+    total = describe_lost(lost, actions, any(level.is_floor for level in levels))
+    return Table("The costliest mistakes", rows, f"{total} in all.")
+
+
 def _table(level: LevelAnalysis) -> Table:
     title = f"{play_name(level.game_id, level.play)}, level {level.level}"
-    lost = sum(position.lost or 0 for position in level.positions)
     rows = [_row(position, MOST_BEST) for position in level.positions]
-    return Table(title, rows, f"{counted(lost, 'action')} lost. {analysis.describe_fatal(level)}")
+    fatal = describe_fatal(level.fatal_action, level.is_fatal_proved)
+    return Table(title, rows, f"{level.summary} {fatal}", level.mistakes)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from planner.cli.common import GamesDir, complain, finish
+from planner.cli.progress import JobCount, counting
 from planner.results.compare import summarise
 from planner.results.layout import lay_out
 from planner.runs import importing
@@ -28,11 +29,20 @@ def import_recordings(
     agent: Annotated[
         str, typer.Option(metavar="NAME", help="Whose plays these are. Totals keep agents apart.")
     ] = "",
+    jobs: JobCount = None,
 ) -> None:
     """Replay recordings of people or agents, and keep them as a run. Every action counts."""
-    run = importing.import_recordings(
-        paths, out=out, games_dir=games_dir, game_seed=game_seed, game=game, agent=agent
-    )
+    with counting() as progress:
+        run = importing.import_recordings(
+            paths,
+            out=out,
+            games_dir=games_dir,
+            game_seed=game_seed,
+            game=game,
+            agent=agent,
+            jobs=jobs,
+            progress=progress,
+        )
     for line in run.left_out:
         complain(f"left out: {line}")
     if run.solutions:

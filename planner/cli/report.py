@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
 from planner.cli.common import GamesDir, finish, say
+from planner.cli.progress import JobCount, counting
 from planner.results.report import report as write_report
 
 
@@ -17,10 +17,11 @@ def report(
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file to write.")],
     games_dir: GamesDir = None,
+    jobs: JobCount = None,
 ) -> None:
     """Write one HTML file with a run's figures and a player for each solution."""
-    with Console(stderr=True).status("Replaying the run"):
-        written = write_report(runs, out, games_dir)
+    with counting() as progress:
+        written = write_report(runs, out, games_dir, jobs=jobs, progress=progress)
     for file in written.files:
         say(f"Wrote {file} ({file.stat().st_size / 1e6:.2f} MB). Open it in a browser.")
     finish(written.problems)

@@ -9,11 +9,14 @@ from typing import Annotated
 import typer
 
 from planner.cli.common import GamesDir, finish, say
+from planner.cli.progress import JobCount, counting
 from planner.results import efficiency
+from planner.results.account_words import describe_lost
 from planner.results.layout import Format, join_tables
 from planner.results.tables import Cell, Table, as_csv
 
-TITLE = "Wasted actions, as the frames show them with counters left out"
+TITLE = "Actions lost, against the shortest route known"
+HINT = "`planner analyse` searches for shorter routes, and names the actions of a detour."
 
 
 def waste(
@@ -27,9 +30,11 @@ def waste(
     games_dir: GamesDir = None,
     form: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TABLE,
     listed: Annotated[bool, typer.Option("--list", help="Show each wasted action.")] = False,
+    jobs: JobCount = None,
 ) -> None:
-    """Count the actions that had no effect, went round a loop, or belonged to a failed attempt."""
-    found = efficiency.waste(run_dir, games_dir, against or ())
+    """Count the actions that each level lost: to no effect, loops, failed attempts and detours."""
+    with counting() as progress:
+        found = efficiency.waste(run_dir, games_dir, against or (), jobs=jobs, progress=progress)
     steps = [asdict(step) for step in found.steps]
     if form is Format.JSON:
         data = asdict(found)
@@ -41,7 +46,7 @@ def waste(
     elif listed and form is Format.CSV:
         print(as_csv(steps) or ",".join(field.name for field in fields(efficiency.WastedStep)))
     elif form is Format.CSV:
-        print(as_csv([asdict(level) | {"cleared": int(level.cleared)} for level in found.levels]))
+        print(as_csv(list(map(_flat, found.levels))))
     elif found.levels:
         each = [Table("Each wasted action", steps)] if listed and steps else []
         print(join_tables([*each, _table(found.levels)], form))
@@ -50,20 +55,37 @@ def waste(
     finish(found.problems)
 
 
+def _flat(level: efficiency.LevelWaste) -> dict[str, Cell]:
+    cells = {name: cell for name, cell in vars(level).items() if name != "losses"}
+    return {name: int(cell) if isinstance(cell, bool) else cell for name, cell in cells.items()}
+
+
 def _table(levels: Sequence[efficiency.LevelWaste]) -> Table:
     rows: list[dict[str, Cell]] = [
         {
             "game": level.game_id,
             "play": level.play,
             "level": level.level,
-            "cleared": "yes" if level.cleared else "no",
+            "cleared": "yes" if level.cleared else "not counted" if level.to_go == 0 else "no",
             "actions": level.actions,
+            "to go": _at_least(level.to_go, level),
+            "shortest known": level.shortest,
+            "lost": _at_least(level.lost, level),
             "no effect": level.no_effect,
             "loop": level.loop,
             "failed attempt": level.failed_attempt,
-            "shortest known": level.shortest,
+            "detour": level.detour,
         }
         for level in levels
     ]
-    wasted = sum(level.no_effect + level.loop + level.failed_attempt for level in levels)
-    return Table(TITLE, rows, f"{wasted:,} of {sum(v.actions for v in levels):,} actions wasted")
+    is_floor = any(level.is_floor for level in levels)
+    total = describe_lost(sum(v.lost for v in levels), sum(v.actions for v in levels), is_floor)
+    remarks = {
+        "+ means at least: the play ends where no way on is known.": is_floor,
+        HINT: not all(level.is_analysed for level in levels),
+    }
+    return Table(TITLE, rows, total, [line for line, holds in remarks.items() if holds])
+
+
+def _at_least(figure: int | None, level: efficiency.LevelWaste) -> Cell:
+    return f"{figure:,}+" if level.is_floor and figure is not None else figure

@@ -1,40 +1,33 @@
 """What went wrong in a play, and where: each action beside the best that is known."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from pydantic import BaseModel
-
-from planner.actions import Route
-from planner.engine.analysis.advice import Advice, Certainty
 from planner.engine.analysis.adviser import Adviser
 from planner.errors import PlannerError
-from planner.files import Paths, as_paths, read_json, validate, write_atomically
-from planner.results.best_routes import RouteSource
-from planner.results.exports.footage import confirmed
-from planner.results.solution import SIDECAR_LIMIT_MB, SOLUTION_FILE, Record, Solution, StoredAction
-from planner.worlds.catalog.lookup import open_catalog, short_id, source_hash
-from planner.worlds.catalog.source import Game
-from planner.worlds.supervision import supervised
+from planner.files import Paths
+from planner.results import account_words as words
+from planner.results.account import Account, Loss
+from planner.results.jobs import Jobs, Progress
+from planner.results.judgements import Judgement, Judgements, played, save_judgements
+from planner.results.review import Review, review, share_shortest, sources_in
+from planner.results.solution import Record, Solution, StoredAction
+from planner.worlds.catalog.lookup import open_catalog, short_id
+from planner.worlds.supervision import Ended
 
-ANALYSIS_FILE = "analysis.json"
 STEPS = 200_000
 """For each level."""
 
 
-class Position(Record):
-    """The game after `step` actions of a level. Distances leave out undo and RESET."""
+class Position(Judgement):
+    """The game after `step` actions of a level. `best` is RESET where starting over is best."""
 
     step: int
-    distance: int | None
-    certainty: Certainty
-    best: tuple[StoredAction, ...]
     played: StoredAction | None
     """The play's next action. None where it ends."""
     lost: int | None
-    """How many more actions the level takes because of that one. None if that is not known."""
+    """What that action lost. A stretch that is not judged has it all on its first action."""
 
 
 class LevelAnalysis(Record):
@@ -42,6 +35,18 @@ class LevelAnalysis(Record):
     play: int
     level: int
     cleared: bool
+    actions: int
+    shortest: int | None
+    """The fewest actions known to clear the level. None if no route is known."""
+    to_go: int | None
+    lost: int
+    """The sum of `losses`, and also `actions + to_go - shortest`."""
+    is_floor: bool
+    """Whether the play ends where no way on is known, so that it may have lost more."""
+    summary: str
+    mistakes: tuple[str, ...]
+    """The costliest of the losses, in words."""
+    losses: tuple[Loss, ...]
     positions: tuple[Position, ...]
     fatal_action: int | None
     """The first, from 1, after which it is proved that only undo or RESET can save the level."""
@@ -57,12 +62,6 @@ class Analysis:
     """A line for each play that had to be left out."""
 
 
-class _Stored(BaseModel):
-    source_hash: str
-    routes: list[list[StoredAction]]
-    levels: list[LevelAnalysis]
-
-
 def analyse(
     run_dir: Path | str,
     games_dir: Path | str | None = None,
@@ -72,123 +71,103 @@ def analyse(
     level: int | None = None,
     against: Paths = (),
     steps: int = STEPS,
+    jobs: int | None = None,
+    progress: Progress | None = None,
 ) -> Analysis:
-    """Judge each action of the chosen plays, and keep the result beside each for the report.
+    """Judge each action of the chosen plays, and keep the result for `waste` and the report.
 
     The runs in `against` lend their routes, which helps where the search finds none.
     """
     if steps < 1:
         raise PlannerError(f"--steps must be a number above 0, not {steps}")
-    sources, problems = RouteSource.all_in(Path(run_dir))
+    found, workers = Analysis(), Jobs(jobs, progress)
+    sources = sources_in(run_dir, found.problems)
     chosen = [s for s in sources if _is_chosen(s.solution, game, play, level)]
-    if not (chosen or problems):
+    if not (chosen or found.problems):
         raise PlannerError(f"{run_dir} holds no such play, or it never came to that level")
-    for other in as_paths(against):
-        more, lines = RouteSource.all_in(other)
-        sources, problems = sources + more, problems + lines
-    catalog, found = open_catalog(games_dir), Analysis(problems=problems)
-    for source in chosen:
-        solution, others = source.solution, [each.solution for each in sources]
-        try:
-            local = catalog.find(solution.game_id)
-            levels, notes = supervised(partial(analyse_play, local, solution, others, steps, level))
-            found.levels += levels
-            found.notes += [f"{solution.name}: {note}" for note in notes]
-            _store(source.path, local, solution, levels)
-        except PlannerError as error:
-            found.problems.append(f"{solution.name}: {error}")
+    sources += sources_in(against, found.problems)
+    plays, known = review(chosen, sources, open_catalog(games_dir), workers, found.problems)
+    ends = workers.each(
+        "Analysing plays", partial(_judge, steps, level), plays, heard=partial(_keep, found)
+    )
+    share_shortest(known)
+    for end in ends:
+        solution, (judged, notes) = end.item.source.solution, end.result or ({}, [])
+        accounts = end.item.accounts()
+        found.levels += [_describe(solution, number, accounts[number]) for number in judged]
+        found.notes += [f"{solution.name}: {note}" for note in notes]
     return found
 
 
-def analyse_play(
-    game: Game, play: Solution, others: Sequence[Solution], steps: int, level: int | None = None
-) -> tuple[list[LevelAnalysis], list[str]]:
+def _judge(steps: int, level: int | None, play: Review) -> tuple[Judgements, list[str]]:
     """With notes. It runs the game in this process."""
-    routes, adviser, levels = _played(confirmed(game, play)), Adviser(game, play.seed), []
-    alike = [other.routes for other in others if other.game_id == play.game_id]
-    for index, route in enumerate(routes):
-        if level in (None, index + 1):
-            cleared = index < len(play.levels)
-            positions = [route[:done] for done in range(len(route) + (not cleared))]
-            known = [each[index] for each in alike if index < len(each)]
-            advice = adviser.advise(routes[:index], positions, [route] * cleared, steps, known)
-            levels.append(_describe(play, index + 1, route, advice))
-    return levels, list(adviser.notes)
+    solution, judged = play.source.solution, {}
+    adviser = Adviser(play.game, solution.seed)
+    for index, conduct in enumerate(play.conduct):
+        if conduct.route and level in (None, index + 1):
+            route, is_beaten = conduct.route, conduct.is_beaten
+            positions = [route[:done] for done in range(len(route) + (not is_beaten))]
+            likely = play.best_routes[index : index + 1]
+            advice = adviser.advise(
+                solution.routes[:index], positions, [route] * is_beaten, steps, likely
+            )
+            judged[index + 1] = [
+                Judgement(distance=each.distance, certainty=each.certainty, best=each.best)
+                for each in advice
+            ]
+    return judged, list(adviser.notes)
 
 
-def load_analysis(path: Path, game: Game, solution: Solution) -> list[LevelAnalysis]:
-    """Of the solution at `path`. Empty if none is stored for these actions and this code."""
-    file = path.with_name(ANALYSIS_FILE)
-    try:
-        kept = validate(_Stored, read_json(file, SIDECAR_LIMIT_MB), file)
-    except PlannerError:
-        return []
-    is_current = kept.source_hash == source_hash(game)
-    return kept.levels if is_current and [*map(tuple, kept.routes)] == _played(solution) else []
-
-
-def _played(solution: Solution) -> list[Route]:
-    return [*solution.routes, *filter(None, [solution.unfinished])]
+def _keep(found: Analysis, end: Ended[Review, tuple[Judgements, list[str]]]) -> None:
+    """At once, so that an interrupt loses only the plays that are at work."""
+    play, problem = end.item, end.problem
+    if end.result:
+        play.judged = {**play.judged, **end.result[0]}
+        try:
+            save_judgements(play.source.path, play.game, play.source.solution, play.judged)
+        except PlannerError as error:
+            problem = str(error)
+    found.problems += [f"{play.source.solution.name}: {problem}"] if problem else []
 
 
 def _is_chosen(solution: Solution, game: str | None, play: int | None, level: int | None) -> bool:
     names = solution.game_id.casefold(), short_id(solution.game_id)
     is_game = game is None or game.strip().casefold() in names
-    return is_game and play in (None, solution.play) and (level or 1) <= len(_played(solution))
+    return is_game and play in (None, solution.play) and (level or 1) <= len(played(solution))
 
 
-def _store(path: Path, game: Game, solution: Solution, levels: list[LevelAnalysis]) -> None:
-    if path.name == SOLUTION_FILE:
-        kept = {each.level: each for each in (*load_analysis(path, game, solution), *levels)}
-        stored = _Stored(
-            source_hash=source_hash(game),
-            routes=[*map(list, _played(solution))],
-            levels=[kept[number] for number in sorted(kept)],
+def _describe(play: Solution, level: int, account: Account) -> LevelAnalysis:
+    actions, lost = [*account.conduct.route, None], [*account.each, None]
+    positions = (
+        Position(
+            step=step,
+            distance=here.distance,
+            certainty=here.certainty,
+            best=account.best_at(step),
+            played=actions[step],
+            lost=lost[step],
         )
-        write_atomically(path.with_name(ANALYSIS_FILE), stored.model_dump_json())
-
-
-def _describe(play: Solution, level: int, route: Route, advice: Sequence[Advice]) -> LevelAnalysis:
-    cleared = level <= len(play.levels)
-    to_go = [*(_to_go(each, advice[0]) for each in advice), 0 if cleared else None]
-    positions = []
-    for step, each in enumerate(advice):
-        before, after = to_go[step : step + 2]
-        positions.append(
-            Position(
-                step=step,
-                distance=each.distance,
-                certainty=each.certainty,
-                best=each.best,
-                played=route[step] if step < len(route) else None,
-                lost=None if before is None or after is None else 1 + after - before,
-            )
-        )
-    dead = (step for step, each in enumerate(advice) if each.certainty is Certainty.DEAD_END)
-    fatal = next(dead, None) or None
+        for step, here in enumerate(account.judged)
+    )
+    mistakes = (
+        f"{words.name_actions(account, loss)} {words.describe_loss(account, loss)}"
+        for loss in account.costliest()[: words.MOST_MISTAKES]
+    )
+    fatal, is_fatal_proved = words.fatal_action(account)
     return LevelAnalysis(
         game_id=play.game_id,
         play=play.play,
         level=level,
-        cleared=cleared,
+        cleared=level <= len(play.levels),
+        actions=len(account.conduct.route),
+        shortest=account.shortest,
+        to_go=account.to_go,
+        lost=account.lost,
+        is_floor=account.is_floor,
+        summary=words.describe_total(account),
+        mistakes=tuple(mistakes),
+        losses=tuple(account.losses),
         positions=tuple(positions),
         fatal_action=fatal,
-        is_fatal_proved=all(each.way for each in advice[:fatal]),
-    )
-
-
-def _to_go(here: Advice, start: Advice) -> int | None:
-    """The fewest actions known to clear the level, from here or after a RESET."""
-    if here.certainty is Certainty.UNKNOWN:
-        return None
-    options = here.distance, start.distance and 1 + start.distance
-    return min(filter(None, options), default=None)
-
-
-def describe_fatal(level: LevelAnalysis) -> str:
-    if level.fatal_action is None:
-        return "No action was fatal." if level.is_fatal_proved else "No action is proved fatal."
-    proved = f"After action {level.fatal_action} the level could not be won without undo or reset"
-    return (
-        f"{proved} (proved{'' if level.is_fatal_proved else '; an earlier one may be to blame'})."
+        is_fatal_proved=is_fatal_proved,
     )

@@ -100,6 +100,10 @@ class Trials:
             chosen = next((trial for trial in trials if self._held(trial) == trial), chosen)
         return chosen
 
+    def ends_by_win(self, routes: Sequence[Route], ending: Route) -> bool:
+        last = UncountedLevel(level=len(routes) + 1, actions=ending)
+        return bool(self.verify(self._claim(routes).but(uncounted=last)).solution.uncounted)
+
     def verify(self, claim: Solution) -> Verification:
         if not (self._verifier and self._verifier.leads_to(claim)):
             self._verifier = Verifier(self._game, claim)
@@ -120,11 +124,13 @@ class Trials:
             return offers[: known.index(False)]
         if all(known):
             return offers
-        claim = self._blank.but(levels=[Level(actions=route) for route in routes])
-        count = len(self.verify(claim).solution.levels)
+        count = len(self.verify(self._claim(routes)).solution.levels)
         self.trust(routes[:count])
         self._holds.setdefault(routes[: count + 1], False)
         return offers[:count]
+
+    def _claim(self, routes: Sequence[Route]) -> Solution:
+        return self._blank.but(levels=[Level(actions=route) for route in routes])
 
 
 def stored_offers(source: RouteSource) -> Offers:
@@ -138,13 +144,17 @@ def stored_offers(source: RouteSource) -> Offers:
 
 
 def cut_offers(source: RouteSource, waste: Sequence[Sequence[Waste]]) -> Offers:
-    """A counted play offers its last attempt at each level, with and without its waste."""
-    offers = []
-    for route, marks in zip(source.solution.routes, waste, strict=False):
-        useful = tuple(compress(route, (mark is Waste.NONE for mark in marks)))
-        routes = dict.fromkeys([useful, last_attempt(route), route])
-        offers.append([OfferedRoute(Clear(each), source) for each in routes if each])
-    return offers
+    levels = zip(source.solution.routes, waste, strict=False)
+    return [[OfferedRoute(Clear(route), source) for route in cuts(*each)] for each in levels]
+
+
+def cuts(route: Route, waste: Sequence[Waste]) -> list[Route]:
+    """A level's play with less and less of its waste left out, since a cut may not replay."""
+    attempt = last_attempt(route)
+    marks = waste[len(route) - len(attempt) :]
+    useful = compress(attempt, (mark is Waste.NONE for mark in marks))
+    effective = compress(attempt, (mark is not Waste.NO_EFFECT for mark in marks))
+    return [*filter(None, dict.fromkeys([tuple(useful), tuple(effective), attempt, route]))]
 
 
 def last_attempt(route: Route) -> Route:

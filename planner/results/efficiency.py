@@ -1,20 +1,15 @@
-"""How many of a play's actions were wasted in each level, beside the shortest route known."""
+"""How many of a play's actions were lost in each level, by cause."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
-from planner.errors import PlannerError
-from planner.files import Paths, as_paths
-from planner.results.best_routes import RouteSource, choose_routes
-from planner.results.exports.footage import confirmed, film
+from planner.files import Paths
+from planner.results.account import Account, Cause, Loss
+from planner.results.jobs import Jobs, Progress
+from planner.results.review import review, sources_in
 from planner.results.solution import Solution
-from planner.results.waste import Waste, waste_in
+from planner.results.waste import Waste
 from planner.worlds.catalog.lookup import open_catalog
-from planner.worlds.catalog.source import Game
-from planner.worlds.supervision import supervised
 
 
 @dataclass(frozen=True)
@@ -29,6 +24,15 @@ class LevelWaste:
     failed_attempt: int
     shortest: int | None
     """The fewest actions known to clear the level. None if no route is known."""
+    detour: int
+    """What the rest of the last attempt lost."""
+    lost: int
+    """The sum of the four causes, and also `actions + to_go - shortest`."""
+    to_go: int | None
+    is_floor: bool
+    """Whether the play ends where no way on is known, so that it may have lost more."""
+    is_analysed: bool
+    losses: tuple[Loss, ...]
 
 
 @dataclass(frozen=True)
@@ -54,59 +58,45 @@ def waste(
     run_dir: Path | str,
     games_dir: Path | str | None = None,
     against: Paths = (),
+    *,
+    jobs: int | None = None,
+    progress: Progress | None = None,
 ) -> Efficiency:
-    """Replay each play and count its waste.
+    """Replay each play and count what it lost. It searches nothing.
 
-    The shortest routes are those that a merge of `run_dir` and the runs in `against` would give.
+    The shortest routes are those that a merge of `run_dir` and the runs in `against` would give,
+    or that `analyse` has found for any of them.
     """
-    catalog = open_catalog(games_dir)
-    plays, problems = RouteSource.all_in(Path(run_dir))
-    found, known = Efficiency(problems=problems), list(plays)
-    for other in as_paths(against):
-        sources, problems = RouteSource.all_in(Path(other))
-        known += sources
-        found.problems += problems
-    shortest: dict[tuple[str, int], list[int]] = {}
-    for play in sorted((source.solution for source in plays), key=lambda s: (s.game_id, s.play)):
-        try:
-            game, key = catalog.find(play.game_id), (play.game_id, play.seed)
-            if key not in shortest:
-                alike = [s for s in known if (s.solution.game_id, s.solution.seed) == key]
-                shortest[key] = supervised(partial(shortest_known, game, play.seed, alike))
-            counted = supervised(partial(_count, game, play, shortest[key]))
-            found.levels += counted.levels
-            found.steps += counted.steps
-        except PlannerError as error:
-            found.problems.append(f"{play.name}: {error}")
+    catalog, found = open_catalog(games_dir), Efficiency()
+    plays, others = (sources_in(runs, found.problems) for runs in (run_dir, against))
+    for each in review(plays, others, catalog, Jobs(jobs, progress), found.problems)[0]:
+        play = each.source.solution
+        for level, account in each.accounts().items():
+            found.levels.append(_row(play, level, account))
+            marked = enumerate(zip(account.conduct.route, account.waste, strict=True), 1)
+            found.steps += [
+                WastedStep(play.game_id, play.play, level, number, str(action), mark)
+                for number, (action, mark) in marked
+                if mark is not Waste.NONE
+            ]
     return found
 
 
-def shortest_known(game: Game, seed: int, sources: Sequence[RouteSource]) -> list[int]:
-    """For each level, the length of the best route that the sources give together."""
-    best = choose_routes(game, Solution.blank(game, seed=seed), sources).solution
-    return [len(route) for route in best.routes]
-
-
-def _count(game: Game, play: Solution, shortest: Sequence[int]) -> Efficiency:
-    found = Efficiency()
-    for take in (take for take in film(game, confirmed(game, play)) if take.shots):
-        marks = Counter(each := waste_in(take))
-        found.steps += [
-            WastedStep(play.game_id, play.play, take.level, number, str(shot.action), mark)
-            for number, (shot, mark) in enumerate(zip(take.shots, each, strict=True), 1)
-            if mark is not Waste.NONE
-        ]
-        found.levels.append(
-            LevelWaste(
-                game_id=play.game_id,
-                play=play.play,
-                level=take.level,
-                cleared=take.cleared,
-                actions=len(take.shots),
-                no_effect=marks[Waste.NO_EFFECT],
-                loop=marks[Waste.LOOP],
-                failed_attempt=marks[Waste.FAILED_ATTEMPT],
-                shortest=shortest[take.level - 1] if take.level <= len(shortest) else None,
-            )
-        )
-    return found
+def _row(play: Solution, level: int, account: Account) -> LevelWaste:
+    return LevelWaste(
+        game_id=play.game_id,
+        play=play.play,
+        level=level,
+        cleared=level <= len(play.levels),
+        actions=len(account.conduct.route),
+        no_effect=account.lost_by(Cause.NO_EFFECT),
+        loop=account.lost_by(Cause.LOOP),
+        failed_attempt=account.lost_by(Cause.FAILED_ATTEMPT),
+        shortest=account.shortest,
+        detour=account.lost_by(Cause.DETOUR, Cause.NOT_JUDGED),
+        lost=account.lost,
+        to_go=account.to_go,
+        is_floor=account.is_floor,
+        is_analysed=bool(account.judged),
+        losses=tuple(account.losses),
+    )

@@ -1,22 +1,24 @@
 """Cuts recorded rows into plays, and replays each as the toolkit would score it."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from planner.actions import CLICK, RESET, Status, frame_hash
 from planner.errors import PlannerError
 from planner.findings import Cost, Stop
-from planner.results.recording import Row
+from planner.results.rows import Row
 from planner.results.solution import Level, Moment, Solution
 from planner.results.tables import counted
 from planner.results.verify import open_session, scorecard_of
 from planner.worlds.catalog.source import Game
 
+STANDING = {Status.PLAYING: "still going", Status.DEAD: "lost", Status.WON: "won"}
+
 
 class Played(NamedTuple):
     solution: Solution
-    length: int
-    """How many rows it took. Any others follow a restart that only the replay could show."""
+    rows: list[Row]
     reasoning: list[str]
     """For each action of the solution."""
 
@@ -57,20 +59,44 @@ def _repeats_opening(play: Sequence[Row], row: Row) -> bool:
     return bool(play) and play[0].bare and row.bare and row.levels is not None
 
 
+def replay_sitting(
+    game: Game, blank: Solution, rows: Sequence[Row]
+) -> tuple[list[Played], list[str]]:
+    """The plays that hold, and a line for each that does not.
+
+    A sitting counts by its best play. If that one diverges, the others must not stand for it.
+    """
+    check_has_actions(rows)
+    waiting, held, faults, claimed = deque(split_plays(rows)), [], [], 0
+    while waiting:
+        rows = waiting.popleft()
+        try:
+            held.append(replay_play(game, blank, rows))
+        except PlannerError as error:
+            faults.append(str(error))
+            claimed = max(claimed, *(row.levels or 0 for row in rows))
+        else:  # Any other rows follow a restart that only the replay could show.
+            waiting.extendleft(reversed(list(split_plays(rows[len(held[-1].rows) :]))))
+    if held and claimed > max(len(play.solution.levels) for play in held):
+        return [], [*faults, "its other plays cleared fewer levels, so they are left out too"]
+    return held, faults
+
+
 def replay_play(game: Game, blank: Solution, rows: Sequence[Row]) -> Played:
     """`blank` with the actions and scorecard of the first play in `rows`, if all its rows hold.
 
     A competition answers a RESET at a level's start with its last reply again, so the recording
     has the last action twice. Such a row is read as that RESET where the action does not hold.
     """
-    rows, faults = list(rows), dict[int, str]()
+    recorded, rows, faults = list(rows), list(rows), dict[int, str]()
     while True:
         replay = _Replay(game, blank, rows)
         try:
             replay.run()
-            return Played(replay.solution(), replay.done, replay.reasoning)
+            return Played(replay.solution(), recorded[: replay.done], replay.reasoning)
         except _Differs as error:
-            faults.setdefault(replay.done, str(error))
+            held = f"the replay holds for {counted(replay.cleared, 'level')}, up to "
+            faults.setdefault(replay.done, f"{held if replay.cleared else ''}{error}")
         echo = next((i for i in replay.suspects() if _repeats(rows, i)), None)
         if echo is None:
             raise PlannerError(faults[max(faults)])
@@ -100,6 +126,10 @@ class _Replay:
         self.reasoning: list[str] = []
         self.done = 0
         """How many rows have held."""
+
+    @property
+    def cleared(self) -> int:
+        return len(self._levels)
 
     def run(self) -> None:
         for row in self._rows:
@@ -145,8 +175,12 @@ class _Replay:
 
     def _pass_over(self, row: Row) -> None:
         """A finished game hears and counts nothing but RESET."""
-        if (row.levels or 0) > self._session.last.levels:
-            raise _Differs(f"{row.place} ({row.action}): clears a level, but the game is over")
+        seen, where = self._session.last, f"{row.place} ({row.action})"
+        if (row.levels or 0) > seen.levels:
+            raise _Differs(f"{where}: clears a level, but the game is over")
+        has_moved = row.status is None and row.frame not in (None, frame_hash(seen.grid))
+        if has_moved or row.status is Status.PLAYING:
+            raise _Differs(f"{where}: the recorded play goes on, but the game is over")
         self._unheard += 1
 
     def _send(self, row: Row) -> None:
@@ -167,6 +201,11 @@ class _Replay:
         seen, where = self._session.last, f"{row.place} ({row.action})"
         if seen.status is Status.RAISED:
             raise _Differs(f"{where}: the game raised {self._session.error}")
+        if not self.done and (row.levels or 0) > seen.levels and (row.frame or row.status):
+            raise _Differs(
+                f"{row.place}: it begins with {counted(row.levels or 0, 'level')} already cleared, "
+                "and a replay needs the actions from the game's start"
+            )
         if row.frame not in (None, frame_hash(seen.grid)):
             if row.bare and row.action.id == CLICK:
                 raise _Differs(f"{row.place}: action_input.data lacks the x and y of this click")
@@ -174,8 +213,11 @@ class _Replay:
                 f"{where}: the game shows another frame than the recorded one; "
                 "it may have had another seed (--game-seed) or other code"
             )
-        if row.levels not in (None, seen.levels):
+        ends_by_win = seen.status is Status.WON and row.levels == seen.levels + 1 and not row.status
+        if row.levels not in (None, seen.levels) and not ends_by_win:
             raise _Differs(f"{where}: {seen.levels} levels are cleared, not {row.levels}")
+        if row.status not in (None, seen.status):
+            raise _Differs(f"{where}: the game is {STANDING[seen.status]}, unlike the recorded one")
 
 
 def _seconds_between(first: Row, last: Row) -> float:

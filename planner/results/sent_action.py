@@ -20,7 +20,7 @@ def _number(value: Any) -> Any:
 
 
 class SentAction(BaseModel):
-    """`4`, `"ACTION4"`, `[6, x, y]`, `"ACTION6(x,y)"`, or an object with x and y, or in `data`."""
+    """`4`, `"ACTION4"`, `[6, x, y]`, `"ACTION6(x,y)"`, or an object with `id` or `action`."""
 
     id: Annotated[int, BeforeValidator(_number), Field(ge=0, le=UNDO.id)]
     x: int | None = Field(default=None, ge=0, lt=SIZE)
@@ -31,19 +31,8 @@ class SentAction(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _as_object(cls, value: Any) -> Any:
-        if isinstance(value, str) and (click := PRINTED_CLICK.fullmatch(value)):
-            value = list(click.groups())
-        if isinstance(value, list):
-            return _from_list(value)
-        if not isinstance(value, dict):
-            return {"id": value}
-        data = value["data"] if isinstance(value.get("data"), dict) else {}
-        fields = value | {
-            name: data[name] for name in ("x", "y", "game_id", "reasoning") if name in data
-        }
-        is_click = _number(value.get("id")) in (CLICK, str(CLICK))
-        return fields if is_click else fields | {"x": None, "y": None}
+    def _from_any_spelling(cls, value: Any) -> Any:
+        return _as_object(value)
 
     @property
     def lacks_cell(self) -> bool:
@@ -58,6 +47,24 @@ class SentAction(BaseModel):
     @property
     def action(self) -> Action:
         return Action(self.id, self.x or 0, self.y or 0)
+
+
+def _as_object(value: Any) -> dict[str, Any]:
+    if isinstance(value, str) and (click := PRINTED_CLICK.fullmatch(value)):
+        value = list(click.groups())
+    if isinstance(value, list):
+        return _from_list(value)
+    if not isinstance(value, dict):
+        return {"id": value}
+    if "id" not in value and "action" in value:
+        inner = _as_object(value["action"])
+        value = {"id": None} | value | {k: v for k, v in inner.items() if v is not None}
+    data = value["data"] if isinstance(value.get("data"), dict) else {}
+    fields: dict[str, Any] = value | {
+        name: data[name] for name in ("x", "y", "game_id", "reasoning") if name in data
+    }
+    is_click = _number(value.get("id")) in (CLICK, str(CLICK))
+    return fields if is_click else fields | {"x": None, "y": None}
 
 
 def _from_list(parts: list[Any]) -> dict[str, Any]:

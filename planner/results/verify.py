@@ -8,6 +8,7 @@ from planner.errors import PlannerError
 from planner.results.solution import DirectLevel, Kind, Level, Scorecard, Solution, UncountedLevel
 from planner.worlds.catalog.lookup import source_hash
 from planner.worlds.catalog.source import Game
+from planner.worlds.competition import CompetitionSession
 from planner.worlds.toolkit import LocalSession
 
 
@@ -26,6 +27,8 @@ class _Diverged(Exception):
 
 def open_session(game: Game, solution: Solution) -> LocalSession:
     """An imported play ends at a restart, so each RESET in it was one of a level."""
+    if solution.kind is Kind.FIRST_CONTACT:
+        return CompetitionSession(game, solution.seed)
     return LocalSession(game, solution.seed, level_resets=solution.kind is Kind.IMPORTED)
 
 

@@ -32,8 +32,7 @@ def _network(clear: Clear, level: int, solution: Solution) -> nx.MultiDiGraph[in
         cleared=cleared,
         best_node=excerpt.route[-1],
         access=solution.access.value,
-        # Shortening adds states to the graph after the level's cost is taken.
-        states_explored=max(clear.cost.states, len(excerpt.kinds)),
+        states_explored=clear.cost.states,
         node_limit=EXCERPT_LIMIT,
         lower_bound=clear.lower_bound,
     )

@@ -5,6 +5,7 @@ import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from string import Template
 
@@ -13,9 +14,11 @@ from planner.files import Paths, refuse_to_replace, write_atomically
 from planner.results.compare import label_of, summarise
 from planner.results.exports import Written
 from planner.results.exports.palette import COLOURS
+from planner.results.jobs import Jobs, Progress
 from planner.results.report.content import Json, describe_game, describe_total
-from planner.results.report.entry import ReportedGame, analyse_some, note_shortest
+from planner.results.report.entry import ReportedGame, replay_all
 from planner.results.report.reel import fit
+from planner.results.review import find_best_routes
 from planner.results.solution import SOLUTION_FILE, Kind, load_run, name_runs
 from planner.worlds.catalog.lookup import open_catalog
 
@@ -28,6 +31,7 @@ SCRIPTS = (
         "overlays",
         "timeline",
         "advice",
+        "account",
         "player",
         "graph",
         "level",
@@ -38,7 +42,14 @@ SCRIPTS = (
 )
 
 
-def report(run_dir: Paths, out: str | Path, games_dir: str | Path | None = None) -> Written:
+def report(
+    run_dir: Paths,
+    out: str | Path,
+    games_dir: str | Path | None = None,
+    *,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Written:
     """Replay every solution in `run_dir`, or in several, and write the report to the file `out`."""
     out = Path(out)
     if out.is_dir() or out.suffix.lower() == ".json":
@@ -49,13 +60,13 @@ def report(run_dir: Paths, out: str | Path, games_dir: str | Path | None = None)
     if not any(solutions for solutions, _ in stored.values()):
         return Written(problems=unreadable)
     catalog = open_catalog(Path(games_dir) if games_dir else None)
-    runs = {
-        name: [ReportedGame.load(path, solution, catalog) for path, solution in solutions.items()]
-        for name, (solutions, _) in stored.items()
-    }
-    entries = [entry for run in runs.values() for entry in run]
-    note_shortest(entries, catalog)
-    analyse_some(entries, catalog)
+    workers, found = Jobs(jobs, progress), {name: each for name, (each, _) in stored.items()}
+    entries = replay_all([file for run in found.values() for file in run.items()], catalog, workers)
+    in_order = iter(entries)
+    runs = {name: list(islice(in_order, len(run))) for name, run in found.items()}
+    unreadable += find_best_routes([entry.review for entry in entries if entry.review], workers)
+    for entry in entries:
+        entry.settle()
     fit(
         [reel for entry in entries for reel in (*entry.reels, *entry.direct_reels.values())],
         REELS_LIMIT,
@@ -82,7 +93,8 @@ def _results(runs: Mapping[str, Sequence[ReportedGame]], games_dir: str | Path |
             address = f"{name}~{seen[name]}" if seen[name] else name
             seen[name] += 1
             place = {"address": address, "group": groups[label]}
-            games.append(describe_game(entry) | place | {"command": _go_on(entry, games_dir)})
+            commands = {"command": _go_on(entry, games_dir), "analyse": _analyse(entry, games_dir)}
+            games.append(describe_game(entry) | place | commands)
     return {"totals": totals, "games": games}
 
 
@@ -102,6 +114,19 @@ def _go_on(entry: ReportedGame, games_dir: str | Path | None) -> str:
         *(("--games-dir", games_dir) if games_dir else ()),
     ]
     return shlex.join(map(str, words))
+
+
+def _analyse(entry: ReportedGame, games_dir: str | Path | None) -> str:
+    """The command that judges this play. The page adds the level."""
+    solution, folder = entry.solution, entry.path.parent
+    in_a_run = folder.name == solution.name and entry.path.name == SOLUTION_FILE
+    play = (
+        (folder.parent, "--game", solution.game_id, "--play", solution.play)
+        if in_a_run
+        else (entry.path,)
+    )
+    where = ("--games-dir", games_dir) if games_dir else ()
+    return shlex.join(map(str, ["planner", "analyse", *play, *where]))
 
 
 def _page(data: Json) -> str:

@@ -1,27 +1,24 @@
 """What the page is told about a game and its levels, as values for JSON."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import accumulate
 from typing import Any
 
 from planner.findings import Clear, Unsolved
-from planner.results.analysis import describe_fatal
 from planner.results.compare import GameResult, LevelResult, Total, best_plays, game_result
 from planner.results.exports.graphml import is_sound
 from planner.results.report.branches import lay_out
+from planner.results.report.conduct import describe_conduct
 from planner.results.report.entry import ReportedGame
 from planner.results.report.names import list_names
+from planner.results.report.searches import explain_searches
 from planner.results.solution import Kind, Solution
 
 type Json = dict[str, Any]
 
 CLICK_LIMIT = 200
 """The most click candidates drawn on a frame."""
-MOST_BEST = 3
-REASONING_LIMIT, SHORTEST_REASONING = 2_000_000, 200
-"""In characters: for a whole play, and the least to which one action's is cut."""
 
 
 def describe_total(total: Total, games: Sequence[GameResult]) -> Json:
@@ -48,14 +45,13 @@ def describe_game(entry: ReportedGame) -> Json:
         "proven": result.proven,
         "tags": solution.tags,
         "provenance": solution.provenance,
-        "won": result.cleared == result.level_count,
+        "won": result.cleared == result.level_count or bool(solution.uncounted_route),
         "cost": asdict(solution.cost),
         "spent": result.steps if explored else result.actions + len(solution.unfinished),
         "cleared_at": _cleared_at(entry, result),
         "estimated": explored and not all(level.cleared_at for level in solution.levels),
         "budget": _budget(solution),
         "unfinished": len(solution.unfinished),
-        "waste": Counter(mark for marks in entry.waste for mark in marks),
         "thumbnail": entry.thumbnail,
         "problem": entry.problem,
         "levels": [_level(entry, level) for level in result.levels],
@@ -100,12 +96,13 @@ def _level(entry: ReportedGame, result: LevelResult) -> Json:
     elif entry.unsolved and index == len(entry.solution.levels):
         level |= _best_state(entry.unsolved) | {"bar_left": entry.bar_left}
     else:
+        ending = entry.solution.uncounted if result.uncounted_actions else None
         level |= _findings(Clear(()), cleared)
+        level |= {"steps": ending.cost.steps} if ending and ending.cost else {}
     if result.level in entry.direct_reels:
         level["reel"] = entry.direct_reels[result.level].to_json()
     elif index < len(entry.reels):
-        level |= {"reel": entry.reels[index].to_json()} | _conduct(entry, index)
-        level["advice"] = _advice(entry, index)
+        level |= {"reel": entry.reels[index].to_json()} | describe_conduct(entry, result.level)
     return level
 
 
@@ -122,11 +119,10 @@ def _best_state(unsolved: Unsolved) -> Json:
 
 def _findings(clear: Clear, cleared: bool) -> Json:
     sound = is_sound(clear.graph)
-    # Shortening adds states to a cleared level's graph after its cost is taken.
-    states = max(clear.cost.states, len(clear.graph.states()) if sound and cleared else 0)
     return {
-        "states": states or None,
+        "states": clear.cost.states or None,
         "searches": clear.cost.describe_searches(),
+        "search_meanings": explain_searches(clear.cost),
         "mask": clear.mask,
         "clicks": [(click.x, click.y) for click in clear.clicks[:CLICK_LIMIT]],
         "click_count": len(clear.clicks),
@@ -134,37 +130,3 @@ def _findings(clear: Clear, cleared: bool) -> Json:
         "variables": list_names(clear.variables),
         "goal_parts": list_names(clear.goal_parts),
     }
-
-
-def _conduct(entry: ReportedGame, index: int) -> Json:
-    """Of a level in which every action counted: what was wasted, and why each was sent."""
-    if not entry.waste or not (waste := entry.waste[index]):
-        return {}
-    start = sum(map(len, entry.waste[:index]))
-    intents = entry.solution.intents[start : start + len(waste)]
-    padding = [""] * (len(waste) - len(intents))
-    skipped = entry.reels[index].skipped
-    texts = [*entry.reasoning[start : start + len(waste)]][skipped:]
-    room = max(REASONING_LIMIT // max(len(entry.reasoning), 1), SHORTEST_REASONING)
-    return {
-        "waste": Counter(waste),
-        "shortest": entry.shortest[index] if index < len(entry.shortest) else None,
-        "waste_track": _track(waste[skipped:]),
-        "intent_track": _track([*intents, *padding][skipped:]),
-        "reasoning_track": _track([text[:room] + "…" * (len(text) > room) for text in texts]),
-    }
-
-
-def _advice(entry: ReportedGame, index: int) -> Json | None:
-    for level in entry.analysis:
-        if level.level == index + 1:
-            shown = level.positions[entry.reels[index].skipped :]
-            brief = (each.but(best=each.best[:MOST_BEST]).model_dump(mode="json") for each in shown)
-            return {"positions": list(brief), "fatal": describe_fatal(level)}
-    return None
-
-
-def _track(labels: Sequence[str]) -> Json | None:
-    """A label for each action of a reel, as an index into the few distinct ones."""
-    codes = {name: code for code, name in enumerate(dict.fromkeys(labels))}
-    return {"names": list(codes), "codes": [codes[name] for name in labels]} if any(codes) else None

@@ -2,34 +2,39 @@
 
 import base64
 import io
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from planner.actions import Grid
 from planner.errors import PlannerError
 from planner.findings import Clear, Unsolved
-from planner.results.analysis import STEPS, LevelAnalysis, analyse_play, load_analysis
+from planner.results.account import Account, Conduct
 from planner.results.best_routes import RouteSource
-from planner.results.efficiency import shortest_known
-from planner.results.exports.footage import Take, film
+from planner.results.exports.footage import Take, film, verify_on_film
 from planner.results.exports.palette import picture
+from planner.results.jobs import Jobs
+from planner.results.judgements import load_judgements
 from planner.results.reasoning import load_reasoning
 from planner.results.report.reel import Reel
+from planner.results.review import Review
 from planner.results.solution import Kind, Solution, load_clears, load_unsolved
-from planner.results.verify import entered_directly, holding_directly, source_mismatch, verify
-from planner.results.waste import Waste, waste_in
+from planner.results.verify import entered_directly, source_mismatch
 from planner.worlds.catalog.lookup import Catalog
 from planner.worlds.catalog.source import Game
-from planner.worlds.supervision import supervised
 
-MOST_ANALYSED, LONGEST_ANALYSED, LEAST_STEPS = 3, 500, 50_000
+
+class Footage(NamedTuple):
+    """What is kept of one level's take."""
+
+    reel: Reel
+    thumbnail: str
+    conduct: Conduct | None
+    bar_left: float | None
 
 
 @dataclass
@@ -40,11 +45,9 @@ class ReportedGame:
     unsolved: Unsolved | None = None
     reels: list[Reel] = field(default_factory=list)
     """For each cleared level, and the one after them."""
-    waste: list[list[Waste]] = field(default_factory=list)
-    """For each reel, if every action counted."""
-    shortest: list[int] = field(default_factory=list)
-    """For each level, the fewest actions known to clear it."""
-    analysis: list[LevelAnalysis] = field(default_factory=list)
+    review: Review | None = None
+    """None unless it was replayed. It has the conduct only if every action counted."""
+    accounts: dict[int, Account] = field(default_factory=dict)
     reasoning: list[str] = field(default_factory=list)
     direct_reels: dict[int, Reel] = field(default_factory=dict)
     """By level, for those that were entered directly."""
@@ -54,95 +57,78 @@ class ReportedGame:
     problem: str = ""
 
     @classmethod
-    def load(cls, path: Path, solution: Solution, catalog: Catalog) -> Self:
-        """Replay the game. If it is missing or broken, the stored figures stand alone."""
-        entry = cls(path, solution, load_clears(path, solution), load_unsolved(path, solution))
-        try:
-            entry = supervised(lambda: entry._replay(catalog.find(solution.game_id)))
-        except PlannerError as error:
-            entry.problem = f"not replayed, so its figures are as stored: {error}"
-        return entry
+    def stored(cls, path: Path, solution: Solution) -> Self:
+        unsolved = None if solution.ending else load_unsolved(path, solution)
+        return cls(path, solution, load_clears(path, solution), unsolved)
 
-    def _replay(self, game: Game) -> Self:
-        stored, verdict = self.solution, verify(game, self.solution)
+    def replay(self, game: Game) -> Self:
+        stored = self.solution
+        claim = stored.but(unfinished=self.unsolved.best.route) if self.unsolved else stored
+        verdict, footage = verify_on_film(game, claim, self._develop)
+        held = verdict.solution.but(unfinished=()) if self.unsolved else verdict.solution
         if verdict.fault:
-            cause = source_mismatch(game, stored) or verdict.fault
-            self.problem, self.unsolved = f"only what replays is shown: {cause}", None
-        self._film(game, self._up_to_best_state(game, verdict.solution))
+            self._note(game, verdict.fault, len(held.levels))
+        self.reels, self.thumbnail = [each.reel for each in footage], footage[0].thumbnail
+        self.bar_left, self.reasoning = footage[-1].bar_left, load_reasoning(self.path)
         self._film_direct(game)
-        self.analysis = load_analysis(self.path, game, verdict.solution)
-        self.reasoning = load_reasoning(self.path)
-        if stored.kind is Kind.FIRST_CONTACT and stored.scorecard and not verdict.fault:
-            return self  # A server may have counted more actions than a replay holds.
-        self.solution = verdict.solution.but(
-            direct_levels=[v for v in stored.direct_levels if v.level in self.direct_reels],
-            title=stored.title or game.title,
-            baselines=game.baselines,
-            baseline_kind=game.baseline_kind,
-        )
+        is_from_server = stored.kind is Kind.FIRST_CONTACT and stored.scorecard
+        if verdict.fault or not is_from_server:  # A server may count more than a replay holds.
+            self.solution = held.but(
+                direct_levels=[v for v in stored.direct_levels if v.level in self.direct_reels],
+                title=stored.title or game.title,
+                baselines=game.baselines,
+                baseline_kind=game.baseline_kind,
+            )
+        source = RouteSource(self.path, held, tuple(Clear(route) for route in held.routes))
+        conduct = [each.conduct for each in footage if each.conduct]
+        self.review = Review(source, game, load_judgements(self.path, game, held), True, conduct)
         return self
 
-    def _up_to_best_state(self, game: Game, solution: Solution) -> Solution:
-        if self.unsolved is None:
-            return solution
-        longer = solution.but(unfinished=self.unsolved.best.route)
-        if fault := verify(game, longer).fault:
-            self.problem, self.unsolved = (
-                f"the way to the best state does not replay: {fault}",
-                None,
-            )
-            return solution
-        return longer
+    def settle(self) -> None:
+        """Draw up the accounts, once the best routes are known. Each reel keeps its worst step."""
+        self.accounts = self.review.accounts() if self.review else {}
+        for level, account in self.accounts.items():
+            for worst in account.costliest()[:1]:
+                self.reels[level - 1].must_show = worst.first - 1
+
+    def _note(self, game: Game, fault: str, held: int) -> None:
+        if self.unsolved and held == len(self.solution.levels):
+            self.problem = f"the way to the best state does not replay: {fault}"
+        else:
+            cause = source_mismatch(game, self.solution) or fault
+            self.problem = f"only what replays is shown: {cause}"
+        self.unsolved = None
+
+    def _develop(self, take: Take) -> Footage:
+        return Footage(
+            Reel.of(take),
+            _data_url(take.start) if take.level == 1 else "",
+            None if self.solution.kind is Kind.REPLAYED else Conduct.of(take),
+            _bar_left(take, self.unsolved.best.mask) if self.unsolved else None,
+        )
 
     def _film_direct(self, game: Game) -> None:
-        for level in holding_directly(game, self.solution):
-            entered, alone = (
-                entered_directly(game, level.level),
-                self.solution.but(first_frame=None, unfinished=()),
-            )
-            take = film(entered, alone.but(levels=[level], uncounted=None))[0]
-            self.direct_reels[level.level] = Reel.of(take)
-
-    def _film(self, game: Game, solution: Solution) -> None:
-        for take in film(game, solution):
-            self.reels.append(Reel.of(take))
-            self.thumbnail = self.thumbnail or _data_url(take.start)
-            if solution.kind is not Kind.REPLAYED:
-                self.waste.append(waste_in(take))
-            if self.unsolved and not take.cleared:
-                self.bar_left = _bar_left(take, self.unsolved.best.mask)
-
-
-def note_shortest(entries: Sequence[ReportedGame], catalog: Catalog) -> None:
-    """Tell each counted play the shortest routes that `entries` together have for its game."""
-    alike = defaultdict(list)
-    for entry in entries:
-        alike[entry.solution.game_id, entry.solution.seed].append(entry)
-    for (game_id, seed), group in alike.items():
-        if not any(entry.waste for entry in group):
-            continue
-        sources = [RouteSource(e.path, e.solution, tuple(e.clears)) for e in group]
-        try:
-            shortest = supervised(partial(shortest_known, catalog.find(game_id), seed, sources))
-        except PlannerError as error:
-            group[0].problem = group[0].problem or f"its shortest routes are unknown: {error}"
-            continue
-        for entry in group:
-            entry.shortest = shortest
-
-
-def analyse_some(entries: Sequence[ReportedGame], catalog: Catalog) -> None:
-    """A quick look at the first few counted plays that have no stored analysis."""
-    wanted = [e for e in entries if any(e.waste) and not (e.analysis or e.problem)]
-    others = [entry.solution for entry in entries]
-    for entry in wanted[:MOST_ANALYSED]:
-        if sum(map(len, entry.waste)) <= LONGEST_ANALYSED:
-            steps = max(STEPS // len(entry.waste), LEAST_STEPS)
-            game = catalog.find(entry.solution.game_id)
+        blank = Solution(game_id=game.id, seed=self.solution.seed, levels=())
+        for level in self.solution.direct_levels:
             with suppress(PlannerError):
-                entry.analysis, _ = supervised(
-                    partial(analyse_play, game, entry.solution, others, steps)
-                )
+                takes = film(entered_directly(game, level.level), blank.but(levels=[level]))
+                self.direct_reels[level.level] = Reel.of(takes[0])
+
+
+def replay_all(
+    stored: Sequence[tuple[Path, Solution]], catalog: Catalog, jobs: Jobs
+) -> list[ReportedGame]:
+    """Where a game is missing or broken, the stored figures stand alone."""
+
+    def replay(file: tuple[Path, Solution]) -> ReportedGame:
+        return ReportedGame.stored(*file).replay(catalog.find(file[1].game_id))
+
+    entries = []
+    for end in jobs.each("Replaying games", replay, stored):
+        entries.append(end.result or ReportedGame.stored(*end.item))
+        if end.problem:
+            entries[-1].problem = f"not replayed, so its figures are as stored: {end.problem}"
+    return entries
 
 
 def _bar_left(take: Take, mask: Sequence[int]) -> float | None:

@@ -4,6 +4,7 @@ import base64
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from planner.results.exports.footage import Take
 from planner.results.exports.palette import colour_indices
 
 ACTION_LIMIT = 5000
-"""A browser holds a whole level unpacked, so a longer one keeps its last actions."""
+"""A browser holds a whole level unpacked, so a longer one keeps only a part."""
 ANIMATED_LIMIT = 500
 """A level with more actions keeps one frame of each."""
 ROW = 5
+DEFLATE_LEVEL = 4
 
 
 @dataclass
@@ -25,49 +27,59 @@ class Reel:
     A row is the action's id, x and y, its number of frames, and whether it ended in a death.
     """
 
+    total: int
+    """The level's actions."""
     actions: int = 0
     skipped: int = 0
     """Actions left out at the start."""
     packed: bytes = b""
+    must_show: int | None = None
+    """The number of actions before one that is to stay. Otherwise the last ones stay."""
 
     @classmethod
     def of(cls, take: Take) -> "Reel":
-        rows = [(*s.action, len(s.frames), s.status is Status.DEAD) for s in take.shots]
-        frames = [take.start, *(frame for shot in take.shots for frame in shot.frames)]
-        reel = cls()
-        reel._pack(
-            np.array(rows, np.uint8).reshape(-1, ROW),
-            np.array([colour_indices(frame) for frame in frames]),
-            keep=min(len(rows), ACTION_LIMIT),
-            animated=len(rows) <= ANIMATED_LIMIT,
-        )
+        is_animated = len(take.shots) <= ANIMATED_LIMIT
+        shown = [shot.frames if is_animated else shot.frames[-1:] for shot in take.shots]
+        rows = [
+            (*shot.action, len(frames), shot.status is Status.DEAD)
+            for shot, frames in zip(take.shots, shown, strict=True)
+        ]
+        reel = cls(len(rows))
+        frames = colour_indices(np.array([take.start, *chain(*shown)]))
+        reel._pack(np.array(rows, np.uint8).reshape(-1, ROW), frames)
         return reel
 
     def shrink(self) -> None:
-        """Drop the animations or, when there are none, the first third of the actions."""
+        """Drop the animations or, when there are none, a third of the actions."""
         data = np.frombuffer(zlib.decompress(self.packed), np.uint8)
-        rows, changes = np.split(data, [self.actions * ROW])
+        table, changes = np.split(data, [self.actions * ROW])
         frames = np.bitwise_xor.accumulate(changes.reshape(-1, SIZE, SIZE))
+        rows = table.reshape(-1, ROW).copy()
         keep = self.actions if len(frames) > self.actions + 1 else self.actions * 2 // 3
-        self._pack(rows.reshape(-1, ROW), frames, keep, animated=False)
+        keep = ACTION_LIMIT if self.actions > ACTION_LIMIT else keep
+        cut = self.actions - keep
+        if self.must_show is not None:
+            cut = max(0, min(cut, self.must_show - self.skipped - keep // 10))
+        ends = np.cumsum([0, *rows[:, 3].tolist()])
+        rows[:, 3] = 1
+        self.skipped += cut
+        self._pack(rows[cut : cut + keep], frames[ends[cut : cut + keep + 1]])
 
     def to_json(self) -> dict[str, int | str]:
-        packed = base64.b64encode(self.packed).decode()
-        return {"actions": self.actions, "skipped": self.skipped, "packed": packed}
+        counts = {"actions": self.actions, "skipped": self.skipped, "total": self.total}
+        return {**counts, "packed": base64.b64encode(self.packed).decode()}
 
-    def _pack(self, rows: np.ndarray, frames: np.ndarray, keep: int, animated: bool) -> None:
-        cut = len(rows) - keep
-        ends = np.cumsum([0, *rows[:, 3].tolist()])[cut:]
-        rows, frames = rows[cut:].copy(), frames[ends[0] :] if animated else frames[ends]
-        if not animated:
-            rows[:, 3] = 1
+    def _pack(self, rows: np.ndarray, frames: np.ndarray) -> None:
         changes = np.concatenate([frames[:1], frames[1:] ^ frames[:-1]])
-        self.actions, self.skipped = keep, self.skipped + cut
-        self.packed = zlib.compress(rows.tobytes() + changes.tobytes())
+        self.actions = len(rows)
+        self.packed = zlib.compress(rows.tobytes() + changes.tobytes(), DEFLATE_LEVEL)
 
 
 def fit(reels: Sequence[Reel], limit: int) -> None:
     """Shrink the largest reel until all of them take `limit` bytes, or hold no more actions."""
+    for reel in reels:
+        if reel.actions > ACTION_LIMIT:
+            reel.shrink()
     while sum(len(reel.packed) for reel in reels) > limit:
         shrinkable = [reel for reel in reels if reel.actions]
         if not shrinkable:

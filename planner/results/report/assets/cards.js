@@ -7,7 +7,7 @@ const ORDERS = {
   "Levels left": levelsLeft,
   Ratio: (game) => game.ratio,
   Spent: (game) => game.spent,
-  Waste: (game) => (judged(game) ? wasted(game) : null),
+  Lost: (game) => (judged(game) ? wasted(game) : null),
 };
 const order = { by: "Name", descending: false };
 
@@ -22,7 +22,7 @@ function sorted(games) {
 
 function cardDeck(total, games, baseline) {
   const cards = html("div", { class: "cards" });
-  const offered = Object.keys(ORDERS).filter((by) => by !== "Waste" || games.some(judged));
+  const offered = Object.keys(ORDERS).filter((by) => by !== "Lost" || games.some(judged));
   const buttons = offered.map((by) => {
     const choose = () => {
       Object.assign(order, { by, descending: order.by === by ? !order.descending : by !== "Name" });
@@ -63,13 +63,13 @@ function card(game) {
       `${counted(game.actions, "action")} to clear`, game.ratio && [" · ratio ", ratio(game)]),
     html("p", { class: "aside spent" },
       counted(game.spent, stepName(game)), explored(game) ? " of exploring" : " in all",
-      judged(game) > 0 && ` · ${whole(wasted(game))} wasted`),
+      judged(game) > 0 && ` · ${whole(wasted(game))} lost`),
     stopLink(game),
     game.problem && html("p", { class: "warning" }, "Not confirmed in full by a replay."));
 }
 
 const levelSummary = (game, level) =>
-  `level ${level.level}: ${level.cleared ? counted(level.actions, "action") : "not cleared"}, ` +
+  `level ${level.level}: ${level.cleared ? counted(level.actions, "action") : standingOf(game, level)}, ` +
   `${game.baseline_kind} ${whole(level.baseline)}`;
 
 /** A pair of bars for each level, on a scale of the game's own. */
@@ -81,7 +81,7 @@ function bars(game) {
   const pair = (level) => {
     const kind = isLonger(level) ? "longer" : "ours";
     const title = levelSummary(game, level);
-    return html("a", { href: link(game, level.level), title, "aria-label": title },
+    return html("a", { href: link(game, level.level), title, "aria-label": title, tabindex: -1 },
       html("div", {}, bar(kind, ours(level)), bar(level.cleared ? "baseline" : "missed", level.baseline)),
       html("b", { class: kind }, ours(level) || "–"),
       html("span", {}, level.baseline ?? "–"));

@@ -30,7 +30,7 @@ const stepName = (result) => (explored(result) ? "step" : "action");
 /** A run may hold several imported plays of one game. */
 const entryName = ({ kind }) => (kind === "imported" ? "play" : "game");
 const isLonger = (level) => level.cleared && level.baseline > 0 && level.actions > level.baseline;
-const levelsLeft = (result) => result.level_count && result.level_count - result.cleared;
+const levelsLeft = (result) => (result.won === true ? 0 : result.level_count && result.level_count - result.cleared);
 const outOf = (result) => `${result.cleared} / ${result.level_count || "?"}`;
 const baselineName = (games) => [...new Set(games.map((game) => game.baseline_kind))].join(" or ");
 const gameName = (game) => (game.title || game.game_id) + (game.play > 1 ? `, play ${game.play}` : "");
@@ -56,10 +56,22 @@ function whyStopped(game) {
   return STOP_MEANS[game.stop] ?? (game.kind === "imported" ? "the recording ends" : "no reason is stored");
 }
 
-const stopLink = (game) =>
-  !game.won &&
-  html("a", { class: "stop", href: link(game, game.cleared + 1) },
-    `Stopped at level ${game.cleared + 1}: ${whyStopped(game)}`);
+const NOT_COUNTED = "the game ends by win(), which the toolkit does not count as a level";
+
+function standingOf(game, level) {
+  if (level.cleared) return "cleared";
+  if (level.uncounted_actions) return "not counted";
+  if (level.direct_actions) return "entered directly";
+  return level.level === game.cleared + 1 ? "not cleared" : "not reached";
+}
+
+function stopLink(game) {
+  const next = game.cleared + 1;
+  const isUncounted = game.levels[next - 1]?.uncounted_actions;
+  return (isUncounted || !game.won) &&
+    html("a", { class: "stop", href: link(game, next) },
+      isUncounted ? `Level ${next} is won, but not counted` : `Stopped at level ${next}: ${whyStopped(game)}`);
+}
 
 /** A mark as well as a colour tells a ratio above 1 from one below. */
 const ratio = (level) =>

@@ -40,9 +40,14 @@ class GamePage {
     for (const each of this.root.querySelectorAll("[data-level]")) {
       each.setAttribute("aria-current", Number(each.dataset.level) === level.level);
     }
-    const seek = (played) => this.player.seekPlayed(played);
+    const seek = (played) => {
+      this.player.seekPlayed(played);
+      this.player.reveal();
+    };
     this.graph = steps && level.graph && graphPanel(level, seek);
-    const panels = [unclearedPanel(this.game, level, seek), insightPanel(level), this.graph?.root];
+    const panels = [
+      accountPanel(this.game, level, seek), unclearedPanel(this.game, level, seek), insightPanel(level), this.graph?.root,
+    ];
     this.details.replaceChildren(...panels.filter(Boolean));
     const shown = steps ? this.player.root : noFramesPanel(this.game, level);
     if (!shown.isConnected) this.stage.replaceChildren(shown); // Moving it would drop the focus.
@@ -91,8 +96,7 @@ class GamePage {
 }
 
 function tab(game, level) {
-  const open = level.direct_actions ? "entered directly" : level.level === game.cleared + 1 ? "not cleared" : "not reached";
-  const state = level.cleared ? "cleared" : open;
+  const state = standingOf(game, level);
   const attributes = {
     class: state.replace(" ", "-"), href: link(game, level.level), title: state, "data-level": level.level,
   };
@@ -114,7 +118,7 @@ function gameHeader(game, copyLink) {
     html("p", { class: "lead" },
       html("b", {}, `${score} · ${outOf(game)} levels`),
       ` · ${[game.game_id, ...(run === RUN.name ? [] : [`run ${run}`]), ...game.tags].join(" · ")}`,
-      stopLink(game)),
+      stopLink(game), worstLink(game)),
     helpGiven([game]),
     warnings([game.problem]));
 }

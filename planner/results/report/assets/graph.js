@@ -42,7 +42,7 @@ function graphPanel(level, seek) {
       legend({ ours: "route", baseline: "explored", dead: "death", cleared: "clear" })),
     scroller,
     aside(
-      level.states > states ? `The nearest ${states} of ${whole(level.states)} states. ` : `${counted(states, "state")}. `,
+      level.states > states ? `The nearest ${states} of ${whole(level.states)} states. ` : `The nearest ${counted(states, "state")}. `,
       added > 0 && `Dashed: the search kept no graph around the last ${counted(added, "action")}. `,
       "Choose a state on the route to see it."));
   const follow = (played) => {

@@ -2,6 +2,11 @@
 
 const LOW_BAR = 0.2;
 const FIRST_NAMES = 8;
+const STEERING_MEANS =
+  "What the search steered by: the win check, which is the game's own test for a cleared level, or a guessed goal.";
+const ITEM_MEANS =
+  "These are conditions in the game's own code. One may be tested for several things in turn, such as each target: " +
+  "“item 3” is then the third of them.";
 
 /** Stands in for the player. */
 function noFramesPanel(game, { level }) {
@@ -60,12 +65,21 @@ function bestState({ searched, reel, depth, bar_left, unmet, goal_parts }, seek)
   ];
 }
 
-function insightPanel({ cleared, variables, goal_parts, searches }) {
+function insightPanel({ cleared, variables, goal_parts, searches, search_meanings }) {
   if (!variables?.count && !goal_parts?.count && !searches) return null;
   return panel("insight", "What the search found",
     searches && html("p", {}, `${searches[0].toUpperCase()}${searches.slice(1)}.`),
+    searches && glossary(searches, search_meanings),
     names(cleared ? "Goal parts" : "Goal parts, met or not", goal_parts),
     names("Variables", variables));
+}
+
+function glossary(searches, meanings) {
+  const entries = Object.entries(meanings);
+  if (/^won by \S+ by /.test(searches)) entries.push(["by …", STEERING_MEANS]);
+  return html("details", { class: "glossary" },
+    html("summary", {}, "What these searches do"),
+    html("dl", {}, entries.map(([name, meaning]) => [html("dt", {}, name), html("dd", {}, meaning)])));
 }
 
 /** A long list folds, as a box that scrolls would not show that it holds more. */
@@ -77,5 +91,6 @@ function names(title, { count, shown, more }, kind = "") {
     html("ul", {}, items.slice(0, FIRST_NAMES)),
     rest.length > 0 && html("details", {},
       html("summary", {}, "The rest of the list"),
-      html("ul", {}, rest, more > 0 && html("li", { class: "more" }, `and ${whole(more)} not listed`))));
+      html("ul", {}, rest, more > 0 && html("li", { class: "more" }, `and ${whole(more)} not listed`))),
+    shown.some((name) => /, items? \d/.test(name)) && aside(ITEM_MEANS));
 }

@@ -42,7 +42,7 @@ function groupSection(total, progress) {
 const tile = (label, value, ...notes) =>
   html("div", { class: "tile" },
     html("dt", {}, label),
-    html("dd", {}, html("b", {}, value), notes.filter(Boolean).join("; ")));
+    html("dd", {}, html("b", { style: `--letters: ${value.length}` }, value), notes.filter(Boolean).join("; ")));
 
 function tiles(total, games) {
   const unscored = total.games - total.scored;

@@ -22,6 +22,7 @@ function proofOf({ actions, lower_bound }) {
 
 function whatIsShown(level) {
   if (level.cleared) return `Cleared in ${counted(level.actions, "action")}.${proofOf(level)}`;
+  if (level.uncounted_actions) return `Won in ${counted(level.uncounted_actions, "action")}, but not counted: ${NOT_COUNTED}.`;
   if (level.direct_actions) {
     return `Entered directly, and cleared in ${counted(level.direct_actions, "action")}. It counts in no score.`;
   }
@@ -93,6 +94,11 @@ class Player {
     this.seek(played - this.level.reel.skipped);
   }
 
+  /** On a phone the board may be far from what was pressed. */
+  reveal() {
+    this.part("screen").scrollIntoView({ block: "nearest" });
+  }
+
   play() {
     if (this.last === 0) return;
     if (this.index === this.last) this.show(0);
@@ -136,7 +142,7 @@ class Player {
     const step = this.steps[index];
     this.index = this.part("scrub").value = index;
     this.part("action").textContent = this.caption(index);
-    this.part("position").textContent = `${whole(this.played)} / ${whole(reel.skipped + this.last)}`;
+    this.part("position").textContent = `${whole(this.played)} / ${whole(reel.total)}`;
     paintFrame(this.context, step.frames.at(frame));
     if (this.part("mask").checked) paintMask(this.context, mask);
     if (this.part("clicks").checked) paintCandidates(this.context, clicks, this.played > 0);
@@ -146,10 +152,12 @@ class Player {
   }
 
   caption(index) {
-    const { reel, cleared, searched } = this.level;
+    const { reel, cleared, searched, uncounted_actions } = this.level;
     if (index === 0) return reel.skipped ? `First ${counted(reel.skipped, "action")} left out` : "Start";
     const step = this.steps[index];
-    const ending = index === this.last && (cleared ? "cleared" : searched && "best state");
+    const left = reel.total - reel.skipped - reel.actions;
+    const outcome = cleared ? "cleared" : uncounted_actions ? "won" : searched && "best state";
+    const ending = index === this.last && (left ? `last ${counted(left, "action")} left out` : outcome);
     return [actionName(step), ending || (step.died && "died")].filter(Boolean).join(" · ");
   }
 }

@@ -17,7 +17,8 @@ function scatter(games, baseline) {
       svg("text", { class: "end", x: right - 6, y: bottom - 8 }, `shorter than ${baseline}`),
       gather(levels, x, y).map((spot) => dot(spot, list)),
     ]),
-    aside("A dot is a level. A number counts levels that lie together: choose it to list them."),
+    aside("A dot is a level. A number counts levels that lie together: choose it to list them. " +
+      `Orange is the share of them that is longer than ${baseline}.`),
     chosen);
 }
 
@@ -35,7 +36,8 @@ function gather(levels, x, y) {
 
 function dot({ cx, cy, members }, list) {
   const [first] = members;
-  const kind = isLonger(first) ? "longer" : "ours";
+  const share = members.filter(isLonger).length / members.length;
+  const kind = share === 1 ? "longer" : "ours";
   const title = svg("title", {},
     members.map((level) => `${gameName(level.game)} ${levelSummary(level.game, level)}`).join("\n"));
   if (members.length === 1) {
@@ -43,5 +45,13 @@ function dot({ cx, cy, members }, list) {
       title, svg("circle", { cx, cy, r: DOT_RADIUS }));
   }
   return svg("g", { class: `shared ${kind}`, onclick: () => list(members) },
-    title, svg("circle", { cx, cy, r: SHARED_RADIUS }), svg("text", { x: cx, y: cy + 3 }, members.length));
+    title, svg("circle", { cx, cy, r: SHARED_RADIUS }),
+    share > 0 && share < 1 && slice(cx, cy, share),
+    svg("text", { x: cx, y: cy + 3 }, members.length));
+}
+
+function slice(cx, cy, share) {
+  const [r, angle] = [SHARED_RADIUS, 2 * Math.PI * share];
+  const arc = `A${r} ${r} 0 ${Number(share > 0.5)} 1 ${cx + r * Math.sin(angle)} ${cy - r * Math.cos(angle)}`;
+  return svg("path", { class: "slice", d: `M${cx} ${cy}v${-r}${arc}z` });
 }

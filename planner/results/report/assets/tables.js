@@ -7,7 +7,7 @@ function levelTable(game) {
   const direct = game.levels.filter((level) => level.direct_actions)
     .map((level) => `level ${level.level} in ${counted(level.direct_actions, "action")}`);
   const columns = {
-    Actions: (level) => whole(level.actions),
+    Actions: (level) => (level.uncounted_actions ? `(${whole(level.uncounted_actions)})` : whole(level.actions)),
     ...(game.levels.some((level) => level.lower_bound) && { "At least": lowerBound }),
     [baseline]: (level) => whole(level.baseline),
     Ratio: ratio,
@@ -16,6 +16,7 @@ function levelTable(game) {
   return panel("levels", "Levels",
     table(game, game.levels, columns),
     game.proven > 0 && aside("✓ marks a route that is proved shortest."),
+    game.levels.some((level) => level.uncounted_actions) && aside(`In brackets and in no score: ${NOT_COUNTED}.`),
     direct.length > 0 && aside(`Entered directly, and not counted: ${direct.join(", ")}.`),
     game.levels.some((level) => level.baseline) && aside(
       `Ratio is actions ÷ ${baseline}, and ▲ marks a level that is longer than ${baseline}. ` +
@@ -29,26 +30,25 @@ function costTable(game) {
   const columns = { Steps: (level) => whole(level.steps), States: (level) => whole(level.states) };
   return levels.length > 0 && [
     table(game, levels, columns),
-    aside("A level's steps end at its first clear. Its states include those near the route that shortening met."),
+    aside("A level's steps and states are counted up to its first clear."),
   ];
 }
 
 function wasteTable(game) {
-  const levels = game.levels.filter((level) => level.waste);
+  const levels = game.levels.filter((level) => level.account);
   if (!levels.length) return null;
-  const count = (name) => [name, (level) => whole(level.waste[name] ?? 0)];
   const columns = {
-    Actions: (level) => whole(sum(Object.values(level.waste))),
-    ...Object.fromEntries(Object.keys(WASTE_CLASSES).map(count)),
-    "Shortest known": (level) => whole(level.shortest),
+    Actions: ({ account }) => whole(account.actions),
+    "Shortest known": ({ account }) => whole(account.shortest),
+    Lost: ({ account }) => html("b", {}, whole(account.lost), account.is_floor && "+"),
+    ...Object.fromEntries(CAUSES.map((name) => [name, ({ account }) => whole(account.by_cause[name])])),
   };
-  return panel("wasted", "Waste",
+  return panel("wasted", "Lost actions",
     table(game, levels, columns),
     aside(
-      `${WASTE_MEANS} ` +
-      "The shortest known is the fewest actions that cleared the level in a replay: " +
-      "of any result in this report, or of a play with its waste cut out."),
-    !levels.some((level) => level.advice) && aside("After planner analyse, the report also shows what each action lost."));
+      `${CAUSES_MEAN} The shortest known is the fewest actions of any result in this report, of a play with its ` +
+      "waste cut out, or of a way that the analysis found.",
+      levels.some(({ account }) => account.is_floor) && " + means at least: the play ends where no way on is known."));
 }
 
 function table(game, levels, columns) {
