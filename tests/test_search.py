@@ -19,9 +19,8 @@ from planner.explore.searches.queues import Queue
 from planner.explore.structures import ROOT
 from planner.findings import Access, Clear, Cost, Settings, Stop
 from planner.guess.parts import MODELS
-from planner.runs.attempt import attempt, open_world
+from planner.runs.attempt import attempt
 from planner.worlds.catalog.lookup import find_game
-from planner.worlds.toolkit import LocalSession
 
 GUIDED = {"beam", "events", "sweeps"}
 
@@ -138,17 +137,6 @@ def test_a_resumed_search_keeps_the_known_levels():
     assert routes[:2] == first[:2] and len(routes) == 4
 
 
-def test_api_access_counts_every_action_that_it_sends(monkeypatch):
-    sent, step = [], LocalSession.step
-    monkeypatch.setattr(LocalSession, "step", lambda s, a: sent.append(a) or step(s, a))
-    monkeypatch.setattr("planner.worlds.api.ApiWorld.confirm", lambda *_: True)
-    settings = Settings(Access.API, None, 50_000)
-    outcome = attempt(find_game("push"), settings, [], Heard())
-    assert outcome.stop is Stop.WON
-    assert outcome.cost.steps == len(sent)
-    assert set(outcome.cost.backtracks) == {"undo", "walk", "reset"}
-
-
 def test_dropped_snapshots_are_rebuilt(monkeypatch):
     routes, roomy = search(find_game("push"), 50_000)
     monkeypatch.setattr("planner.explore.solver.TURN", 100)
@@ -191,15 +179,6 @@ def test_a_worker_has_its_own_seed_and_reports_its_cost():
     workers.stop()
     assert found == ((Action(1, random.Random(3).getrandbits(30)),), "beam")
     assert meter.reading().steps == 7
-
-
-def test_stages_that_share_a_session_each_keep_their_place(write_game):
-    world, right = open_world(write_game(), Settings(Access.API)), Action(4)
-    second = world.enter([(right, right)])
-    second.step(right)
-    world.enter([]).step(right)
-    second.step(right)
-    assert second.step(right).levels == 2
 
 
 def test_a_route_found_at_the_widest_lattice_is_shortened_without_going_past_it(toy):

@@ -10,7 +10,7 @@ import numpy as np
 
 from planner.actions import SIZE, Observation, Status
 from planner.errors import PlannerError
-from planner.explore.meter import Meter
+from planner.explore.meter import UNLIMITED, Meter
 from planner.worlds.native import (
     ENTRY_TYPES,
     STATUSES,
@@ -50,6 +50,9 @@ class Driver:
         self._snapshots: dict[int, object] = {}
         self._numbers = itertools.count(1)
         self._seen, self._facts = stage.start, np.zeros(0, np.int64)
+        self._relay = getattr(stage, "relay", None)
+        self._counts_steps = meter.budget.most_steps < UNLIMITED
+        """A compiled step is then priced as the toolkit's, so that both make the same choices."""
         absent = {"save": stage.save() is None, "rate": stage.insight is None}
         self._callbacks = {
             name: kind(guarded(meter, getattr(self, f"_{name}")))
@@ -60,11 +63,21 @@ class Driver:
             **{n: ctypes.cast(f, ctypes.c_void_p) for n, f in self._callbacks.items()}
         )
 
-    def _step(self, code: int, _: bool, outcome: Any) -> None:
-        outcome[0].status = STATUSES.index(Status.RAISED)
-        counted = self._stage.steps + 1
+    def _step(self, code: int, draw: bool, outcome: Any) -> None:
+        stage, counted = self._stage, self._stage.steps + 1
+        try:
+            if not (self._relay and self._relay(code, draw, outcome)):
+                self._interpret(code, outcome)
+            elif self._counts_steps:
+                outcome[0].effort = EFFORT
+        except BaseException:
+            outcome[0].status = STATUSES.index(Status.RAISED)
+            raise
+        if stage.steps > counted:  # It had to come back first.
+            self._meter.spend(stage.steps - counted)
+
+    def _interpret(self, code: int, outcome: Any) -> None:
         seen = self._stage.step(unpack_action(code))
-        self._meter.spend(self._stage.steps - counted)  # It may have had to come back first.
         if seen.levels > self._stage.start.levels and seen.status is Status.PLAYING:
             seen = seen if seen.previous is None else seen._replace(grid=seen.previous)
         self._seen, outcome[0] = seen, as_outcome(seen)

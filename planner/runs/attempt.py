@@ -1,6 +1,5 @@
 """Searches one game: picks the world that the access allows, and hands it to the solver."""
 
-import functools
 import gc
 from collections.abc import Sequence
 
@@ -8,11 +7,10 @@ from planner.engine.insight.world import EngineWorld
 from planner.explore.precompile import precompile
 from planner.explore.solver import Solver
 from planner.findings import Access, Clear, Listener, Outcome, Settings, Unsolved
-from planner.worlds.api import ApiWorld
 from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import World
+from planner.worlds.simulator.session import LocalApiWorld
 from planner.worlds.simulator.world import SnapshotWorld
-from planner.worlds.toolkit import LocalSession
 
 
 def warm_up() -> None:
@@ -42,12 +40,12 @@ def search(
 
 
 def open_world(game: Game, settings: Settings) -> World:
+    compiled = "compiler" not in settings.without
     if settings.access is Access.API:
-        fresh = functools.partial(LocalSession, game, settings.game_seed)
-        return ApiWorld(functools.partial(fresh, settings.record), fresh)
+        return LocalApiWorld(game, settings.game_seed, compiled, settings.record)
     if settings.access is Access.ENGINE:
         return EngineWorld(game, settings.game_seed, settings.without)
-    return SnapshotWorld(game, settings.game_seed, "compiler" not in settings.without)
+    return SnapshotWorld(game, settings.game_seed, compiled)
 
 
 def attempt(

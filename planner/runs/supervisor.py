@@ -15,7 +15,7 @@ from multiprocessing.connection import Connection, Pipe, wait
 from typing import NoReturn
 
 from planner.errors import PlannerError
-from planner.findings import Access, Cost, Outcome, Settings, Stop
+from planner.findings import Cost, Outcome, Settings, Stop
 from planner.runs.attempt import collect_rarely, warm_up
 from planner.runs.ledger import total_cost
 from planner.runs.messages import Assignment, Building, End, Message, Refusal, Spending, Verified
@@ -94,7 +94,7 @@ class Relay:
     def go_on_interpreted(self) -> bool:
         """False if the task had no compiled code."""
         task, settings, self._lost = self.task, self.task.settings, self._spent
-        if not self._proof or "compiler" in settings.without or settings.access is Access.API:
+        if not self._proof or "compiler" in settings.without or settings.record:
             return False
         is_same_level = len(self._proof.clears) == len(task.known)
         settings = replace(

@@ -1,11 +1,24 @@
-"""A game that is reached only through the toolkit's public calls, local or remote."""
+"""A game that is reached only by actions and RESET, local or remote.
+
+The toolkit's RESET restarts the level, but restarts the whole game if no move came before it. So
+such a RESET is never sent, and a level that has been left is reached by a new play and a replay.
+"""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
+from typing import Any, Protocol
 
 from planner.actions import RESET, Action, Observation, Route, Status
 from planner.compiler.errors import Refusal
-from planner.worlds.toolkit import Session
+from planner.worlds.native import pack_action, unpack_action
+
+
+class Play(Protocol):
+    """A game in progress. One that is compiled also has the `relay` of `CompiledSession`."""
+
+    last: Observation
+
+    def step(self, action: Action) -> Observation: ...
 
 
 class ApiStage:
@@ -14,28 +27,34 @@ class ApiStage:
     insight = native = None
 
     def __init__(self, world: "ApiWorld", routes: Sequence[Route]) -> None:
-        self._world, self._routes = world, tuple(routes)
+        self._world, self.routes = world, tuple(routes)
         self.steps = 0
-        self._trail: list[Action] = []
-        """The actions since the level's start."""
-        self.start = self._arrive()
+        self.trail: list[int] = []
+        """The actions since the level's start, packed."""
+        if not world.stands_on(routes) or world.has_moved:
+            self._replay_earlier_levels()
+        world.user, self.start = self, world.session.last
 
     def step(self, action: Action) -> Observation:
-        if self._world.user is not self:
-            trail = self._trail
-            self.restart()
-            for earlier in trail:
-                self.step(earlier)
-        self._trail.append(action)
-        return self._send(action)
+        self._note(pack_action(action))
+        return self._world.send(action)
+
+    def relay(self, code: int, draw: bool, outcome: Any) -> bool:
+        """A step for native code, with no `Observation`. False unless the game is compiled."""
+        if relay := self._world.relay:
+            self._note(code)
+            relay(code, draw, outcome)
+        return relay is not None
 
     def restart(self) -> None:
         world = self._world
-        world.user, self._trail = self, []
-        if not world.stands_on(self._routes):
-            self._arrive()
-        elif world.moved:  # Without a move since the last one, a reset restarts the whole game.
-            self._send(RESET)
+        if world.stands_on(self.routes) and world.has_moved:
+            self.steps += 1
+            world.send(RESET)
+        # A game that has just reset the level by itself takes that RESET for a second one.
+        if not world.stands_on(self.routes):
+            self._replay_earlier_levels()
+        world.user, self.trail = self, []
 
     def save(self) -> None:
         return None
@@ -43,39 +62,40 @@ class ApiStage:
     def load(self, snapshot: object) -> None:
         raise NotImplementedError("api access has no snapshots")
 
-    def _send(self, action: Action) -> Observation:
+    def _note(self, code: int) -> None:
+        """Before each action. If another stage has had the session, this one comes back first."""
+        if self._world.user is not self:
+            trail = self.trail
+            self.restart()
+            for earlier in trail:
+                self.step(unpack_action(earlier))
         self.steps += 1
-        return self._world.send(action)
+        self.trail.append(code)
 
-    def _arrive(self) -> Observation:
-        world = self._world
-        world.user = self
-        if not world.stands_on(self._routes) or world.moved:
-            world.new_play()
-            for action in chain(*self._routes):
-                self._send(action)
-        return world.session.last
+    def _replay_earlier_levels(self) -> None:
+        self._world.new_play()
+        for action in chain(*self.routes):
+            self.steps += 1
+            self._world.send(action)
 
 
 class ApiWorld:
-    """A `World` over one session at a time. `open_session` starts a fresh play.
-
-    `open_check` starts the plays that confirm routes, where those should be kept apart.
-    """
+    """A `World` over one session at a time. `open_session` starts a fresh play."""
 
     prover = None
 
-    def __init__(
-        self, open_session: Callable[[], Session], open_check: Callable[[], Session] | None = None
-    ) -> None:
-        self._open, self._open_check = open_session, open_check or open_session
+    def __init__(self, open_session: Callable[[], Play]) -> None:
+        self._open = open_session
         self.notes: list[str] = []
-        self.session = open_session()
         self.user: ApiStage | None = None
         """The stage that moved the session last."""
-        self.moved = False
+        self.new_play()
+
+    @property
+    def has_moved(self) -> bool:
         """Whether the game has heard a move since the level began or was reset."""
-        self._broken = False
+        user = self.user
+        return bool(user and any(user.trail[-1:]) and len(user.routes) == self.session.last.levels)
 
     def enter(self, routes: Sequence[Route]) -> ApiStage:
         return ApiStage(self, routes)
@@ -84,7 +104,7 @@ class ApiWorld:
         raise refusal
 
     def confirm(self, routes: Sequence[Route]) -> bool:
-        session = self._open_check()
+        session = self._open()
         for number, route in enumerate(routes, 1):
             for action in route:
                 session.step(action)
@@ -94,14 +114,14 @@ class ApiWorld:
 
     def stands_on(self, routes: Sequence[Route]) -> bool:
         last = self.session.last
-        return last.levels == len(routes) and last.status is not Status.WON and not self._broken
+        is_over = self._is_broken or last.status in (Status.WON, Status.RAISED)
+        return last.levels == len(routes) and not is_over
 
     def new_play(self) -> None:
-        self.session, self.moved, self._broken = self._open(), False, False
+        self.session, self.user, self._is_broken = self._open(), None, False
+        self.relay: Callable[[int, bool, Any], None] | None = getattr(self.session, "relay", None)
 
     def send(self, action: Action) -> Observation:
-        before = self.session.last.levels
         seen = self.session.step(action)
-        self.moved = action != RESET and seen.levels == before
-        self._broken |= seen.status is Status.RAISED  # It may be left half way through an action.
+        self._is_broken |= seen.status is Status.RAISED  # It may be half way through an action.
         return seen

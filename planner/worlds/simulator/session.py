@@ -1,0 +1,143 @@
+"""A whole game on compiled code, played as the toolkit plays it: by actions and RESET alone."""
+
+import ctypes
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from planner.actions import SIZE, Action, Grid, Observation, Route, Status
+from planner.compiler import stepping
+from planner.compiler.branch import OUTGROWN, Branch
+from planner.compiler.errors import Overrun, Raised, Refusal
+from planner.worlds.api import ApiWorld
+from planner.worlds.catalog.source import Game
+from planner.worlds.native import REFUSED, STATUSES, NativeOutcome, pack_action, unpack_offer
+from planner.worlds.simulator.compiled import CompiledStage
+from planner.worlds.simulator.reference import Reference
+from planner.worlds.simulator.world import SnapshotWorld
+from planner.worlds.toolkit import LocalSession
+
+STEPS_BETWEEN_COLLECTIONS = 16
+
+
+class CompiledSession:
+    """A `Session` that takes over the first level's stage. RESET is the game's own `handle_reset`.
+
+    It runs on a branch, since snapshots would keep every level that a RESET has thrown away.
+    """
+
+    def __init__(self, stage: CompiledStage) -> None:
+        self._stage, self._machine, self._library = stage, stage.machine, stage.machine.native
+        stage.restart()
+        self._finish = (*map(self._machine.put, (stepping.finish, stage.game)),)
+        self._branch, self._outcome = Branch(self._machine, 0, 1), ctypes.pointer(NativeOutcome())
+        self._library.branch_enter(self._branch.address)
+        self._uncollected, self.last = 0, stage.start
+
+    def new_play(self) -> "CompiledSession":
+        self._library.branch_abandon()
+        self._branch.restart()
+        self._library.branch_enter(self._branch.address)
+        self.last = self._stage.start
+        return self
+
+    def step(self, action: Action) -> Observation:
+        before, outcome = self.last, self._outcome[0]
+        self.relay(pack_action(action), True, self._outcome)
+        if self.last is before:
+            self.last = _observe(outcome)
+        return self.last
+
+    def relay(self, code: int, draw: bool, pointer: Any) -> None:
+        """The `step` of game.h. It spares `last` unless the level or the attempt ends."""
+        self._uncollected += 1
+        if self._uncollected > STEPS_BETWEEN_COLLECTIONS:
+            self._collect()
+        self._library.game_step(code, draw, pointer)
+        outcome = pointer[0]
+        if outcome.status or outcome.levels != self.last.levels:
+            self._end(outcome)
+
+    def _collect(self) -> None:
+        self._uncollected, is_kept = 0, self._library.branch_leave(self._branch.address)
+        if not is_kept:
+            self._branch.restart()
+        self._library.branch_enter(self._branch.address)
+        if not is_kept:
+            raise Refusal(OUTGROWN)
+
+    def _end(self, outcome: NativeOutcome) -> None:
+        if outcome.status == REFUSED:
+            if not isinstance(error := self._machine.failure(), Overrun):
+                raise error
+            outcome.status = STATUSES.index(Status.RAISED)  # The toolkit would hang there.
+        if STATUSES[outcome.status] is Status.RAISED:
+            self.last = self.last._replace(status=Status.RAISED, frames=0)
+            return
+        if not outcome.frame:
+            self._library.game_draw(ctypes.byref(outcome))
+        if not outcome.frame:
+            return self._end(outcome)
+        has_cleared, self.last = outcome.levels > self.last.levels, _observe(outcome)
+        if has_cleared:
+            self._enter_next_level(outcome)
+
+    def _enter_next_level(self, outcome: NativeOutcome) -> None:
+        """A compiled step stops at a clear. `outcome` goes on showing the finished board."""
+        seen = self.last
+        outcome.frame = seen.grid.ctypes.data
+        try:
+            frame, (status, levels, offered) = self._machine.get(self._machine.call(*self._finish))
+        except Raised as error:
+            raise Refusal(f"a level whose start raises {error}") from error
+        if frame is not None:
+            grid: Grid = np.array(frame, np.int8, order="C")
+            self.last = Observation(
+                grid, STATUSES[status], levels, tuple(offered), seen.frames + 1, seen.grid
+            )
+
+
+def _observe(outcome: NativeOutcome) -> Observation:
+    cells = bytearray(ctypes.string_at(outcome.frame, SIZE * SIZE))
+    grid: Grid = np.ndarray((SIZE, SIZE), np.int8, cells)
+    offered = unpack_offer(outcome.available)
+    return Observation(grid, STATUSES[outcome.status], outcome.levels, offered, outcome.frames)
+
+
+class LocalApiWorld(ApiWorld):
+    """On compiled code where that is faithful to the game, and else through the toolkit.
+
+    `record` is a folder for the toolkit's recording, which only the toolkit can make.
+    """
+
+    def __init__(self, game: Game, seed: int, compiled: bool, record: Path | None = None) -> None:
+        self._toolkit = functools.partial(LocalSession, game, seed, record)
+        self._reference = Reference(game, seed)
+        world = SnapshotWorld(game, seed, compiled and not record)
+        stage = world.enter([]) if world.program else None
+        super().__init__(
+            CompiledSession(stage).new_play if isinstance(stage, CompiledStage) else self._toolkit
+        )
+        self.notes += world.notes
+
+    def fall_back(self, index: int, refusal: Refusal) -> None:
+        self._use_toolkit(f"the compiler does not cover {refusal}")
+
+    def confirm(self, routes: Sequence[Route]) -> bool:
+        held = self._reference.count_held(routes)
+        if held < len(routes):
+            # A RESET may leave something behind that a route then rests on. That is no fault of
+            # the compiler's, and the route then fails in a fresh compiled play too.
+            if self.relay and super().confirm(routes):
+                self._use_toolkit(f"a path through level {held + 1} did not replay")
+            self.new_play()
+        return held == len(routes)
+
+    def _use_toolkit(self, cause: str) -> None:
+        if self.relay:
+            self.notes.append(f"{cause}, so the toolkit takes over")
+            self._open = self._toolkit
+            self.new_play()
