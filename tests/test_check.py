@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from planner import PlannerError, check, list_games
+from planner import PlannerError, Settings, check, list_games, solve
 from planner.actions import CLICK, RESET, Action
 from planner.checking.games import write_par
 from planner.checking.outputs import Results, game_as_text
@@ -125,6 +125,30 @@ def test_a_hang_is_a_fault_and_proves_nothing(write_game, monkeypatch):
     found = check(write_game(on_step="while move < 0: pass"), seconds=30, level=1)
     assert verdicts(found) == ["winnable"]
     assert found.levels[0].crashes == [((LEFT,), "the game hangs", "walk.py, line 18")]
+
+
+def test_a_par_above_a_path_fails_only_when_strict(write_game):
+    found = check(write_game(baseline_actions=[2, 4, 4], baseline_kind="par"), steps=20_000)
+    assert [level.par_too_high for level in found.levels] == [False, True, False]
+    assert (exit_code(found), exit_code(found, strict=True)) == (0, 3)
+
+
+def test_a_random_play_that_raises_is_not_lost(write_game):
+    found = check(write_game(on_step="if move < 0: raise KeyError"), steps=2000, level=1)
+    measured = found.levels[0].difficulty
+    assert measured.random_wins == 1 and measured.random_crashes > measured.random_plays
+    assert measured.random_plays + measured.random_crashes >= 100
+
+
+def test_a_game_that_the_toolkit_does_not_score_is_solved_and_flagged(write_game, tmp_path):
+    own = "\n    def handle_reset(self): self.level_reset()\n"
+    game = write_game(source=write_game().read().decode() + own)
+    found = check(game, steps=20_000)
+    assert verdicts(found) == ["shortest"] * 3 and exit_code(found) == 3
+    assert "not scored" in game_as_text(found) and "handle_reset" in game_as_text(found)
+    run = solve(out=tmp_path / "run", games_dir=game.source, settings=Settings(steps=5000))
+    assert len(run.solutions[0].levels) == 3
+    assert "handle_reset" in run.solutions[0].scorecard.message
 
 
 def test_wrong_baselines_fail_only_when_strict(write_game):

@@ -1,6 +1,7 @@
 """`--scheduler`, on a real scheduler and two workers."""
 
 import shutil
+from dataclasses import replace
 from threading import Lock
 
 import pytest
@@ -10,6 +11,8 @@ from unruly import alive, wait_until
 import planner
 from planner import Settings, Stop
 from planner.version import VERSION
+from planner.worlds.catalog.files import bundle
+from planner.worlds.simulator.compiled import build_game
 
 pytest.importorskip("distributed")
 from dask_cluster import dask_cluster
@@ -49,6 +52,26 @@ def test_a_killed_worker_changes_no_solution(cluster, write_game, games_dir, tmp
         assert (there.routes, there.stop) == (here.routes, Stop.OUT_OF_STEPS)
         assert there.cost.steps == here.cost.steps
     wait_until(lambda: not any(map(alive, orphans)), seconds=20)
+
+
+def test_helpers_and_data_go_along_and_nothing_is_built_twice(cluster, write_game, tmp_path):
+    game = write_game(on_step="import rules, far; move *= rules.STRIDE * far.ONE")
+    game.source.write_text("import rules\n" + game.source.read_text())
+    game.source.with_name("stride.txt").write_text("1")
+    game.source.with_name("rules.py").write_text(
+        "import pathlib\nSTRIDE = int(pathlib.Path(__file__).with_name('stride.txt').read_text())"
+    )
+    (tmp_path / "far.py").write_text("ONE = 1")
+    options = {"games_dir": game.source.parent, "settings": STEPS}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(tmp_path)
+        built = build_game(game).path
+        [there] = planner.solve(out=tmp_path / "dask", scheduler=cluster[0], **options).solutions
+        for path, data in (files := bundle(game)).items():
+            (tmp_path / "copy" / path).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / "copy" / path).write_bytes(data)
+    assert (there.stop, there.notes) == (Stop.WON, ())
+    assert build_game(replace(game, source=tmp_path / "copy" / next(iter(files)))).path == built
 
 
 def test_work_on_the_cluster_ends_with_the_command(cluster, write_game, games_dir, tmp_path):

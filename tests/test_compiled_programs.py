@@ -12,7 +12,7 @@ from planner.compiler.errors import Overrun, Refusal
 PROGRAMS = Path(__file__).with_name("programs")
 
 
-@pytest.mark.parametrize("name", ["language", "libraries"])
+@pytest.mark.parametrize("name", ["language", "libraries", "standins"])
 def test_ordinary_python_gives_the_same(name):
     twins = Twins((PROGRAMS / f"{name}.py").read_text(encoding="utf-8"))
     cases = [function for name, function in twins.module.items() if name.startswith("case_")]
@@ -120,6 +120,14 @@ def hoards():
     rows = []
     while True: rows.append([0] * 1000)
 def unharmed(never=False): return open("x") if never else "%s */ \\" é" % 1
+import copy, uuid, numpy as np
+def lacking(): return uuid.uuid4().int
+def identical(): return np.arange(2)[1] is np.arange(2)[1]
+def looks_into_a_set(): return np.iterable({1})
+def shares_bits(): return copy.copy(np.random.default_rng(1))
+def rekeys():
+    table = {1: 1, 2: 2}
+    for key in table: table[key + 10] = table.pop(key)
 """
 
 
@@ -137,6 +145,11 @@ def refusing():
         ("sends", Refusal, "a Yield expression here (my game.py, line 7)"),
         ("recurses", Refusal, "deep recursion (my game.py, line 9)"),
         ("message", Refusal, "the message of such an error (my game.py, line 12)"),
+        ("lacking", Refusal, "the attribute int of a Uuid (my game.py, line 20)"),
+        ("identical", Refusal, "(my game.py, line 21)"),
+        ("looks_into_a_set", Refusal, "(my game.py, line 22)"),
+        ("shares_bits", Refusal, "(my game.py, line 23)"),
+        ("rekeys", Refusal, "during a loop over it (my game.py, line 26)"),
         ("spins", Overrun, "a step that does not end (my game.py, line 14)"),
         ("hoards", Refusal, "a step that fills the heap (my game.py, line 17)"),
     ],

@@ -72,6 +72,7 @@ def find_paths(
         outcome = search(world, settings, [*map(Clear, entry.routes)], listener)
         listener.count(outcome.cost)
         notes += [outcome.detail.rpartition("; ")[2]] * (outcome.stop is Stop.FAILED)
+        listener.routes += [outcome.uncounted.route] if outcome.uncounted else []
         if outcome.unsolved and len(listener.routes) <= len(entry.routes):
             watch.seen.ways.append(outcome.unsolved.best.route)
     return listener.routes[len(entry.routes) :], [*world.notes, *notes]

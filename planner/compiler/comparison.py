@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from types import CellType, FunctionType, GeneratorType, MethodType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,13 @@ SHARED = Kind.LIST, Kind.DICT, Kind.SET, Kind.INSTANCE
 """For these it matters whether two variables hold one object or two that are equal."""
 PLAIN = int, float, str, bytes, type(None), np.generic
 OBJECT_COST = 8
+
+
+class Cells(NamedTuple):
+    """The summary of an array."""
+
+    shape: tuple[int, ...]
+    data: bytes | None
 
 
 class Comparison:
@@ -245,7 +252,7 @@ def _is_plain(items: Iterable[Any]) -> bool:
 def _summary(item: Any) -> Any:
     """Equal for items of two plays that cannot be told apart at a glance."""
     if isinstance(item, np.ndarray):
-        return item.shape, None if item.dtype.hasobject else item.tobytes()
+        return Cells(item.shape, None if item.dtype.hasobject else item.tobytes())
     if isinstance(item, bytearray):
         return bytes(item)
     if isinstance(item, PLAIN) or (type(item) is tuple and _is_plain(item)):

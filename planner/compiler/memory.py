@@ -41,6 +41,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "machine_mark": (None, c_void_p),
     "machine_rewind": (None, c_void_p),
     "snapshot_save": (c_int64,),
+    "snapshot_if_littered": (None,),
     "snapshot_load": (None, c_int64),
     "snapshot_release": (None, c_int64),
     "snapshot_size": (c_int64, c_int64),

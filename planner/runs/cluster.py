@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster. The game's source goes out with the task, and messages come back."""
+"""Workers on a Dask cluster. The game's files go out with the task, and messages come back."""
 
 import logging
 import pickle
@@ -17,6 +17,7 @@ from planner.findings import Outcome, Stop
 from planner.runs.messages import Assignment, End, Message, Refusal
 from planner.runs.slots import Slot
 from planner.version import VERSION
+from planner.worlds.catalog.files import bundle
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 0.25
@@ -39,9 +40,9 @@ class Cluster:
         self.capacity = min(games, 2 * threads, MOST_IN_FLIGHT)
 
     def run(self, task: Assignment, interrupted: Callable[[], bool]) -> Generator[Message]:
-        source = task.game.read()
+        files = bundle(task.game)
         try:
-            yield from self._converse(task, source, interrupted)
+            yield from self._converse(task, files, interrupted)
         except Exception as error:
             yield End(Outcome(Stop.FAILED, f"the cluster failed: {one_line(error)}"))
 
@@ -49,12 +50,12 @@ class Cluster:
         self._client.close()
 
     def _converse(
-        self, task: Assignment, source: bytes, interrupted: Callable[[], bool]
+        self, task: Assignment, files: dict[Path, bytes], interrupted: Callable[[], bool]
     ) -> Generator[Message]:
         name = f"{task.game.id}-{uuid.uuid4().hex}"
         queue = Queue(name, client=self._client)
         packed = pickle.dumps(task)  # Another version may not be able to unpack it.
-        future = self._client.submit(work_on_node, packed, source, name, VERSION, key=name)
+        future = self._client.submit(work_on_node, packed, files, name, VERSION, key=name)
         try:
             while True:
                 done, stopping = future.done(), interrupted()
@@ -68,7 +69,7 @@ class Cluster:
             queue.close()
 
 
-def work_on_node(packed: bytes, source: bytes, name: str, version: str) -> End | Refusal:
+def work_on_node(packed: bytes, files: dict[Path, bytes], name: str, version: str) -> End | Refusal:
     """Run on a Dask worker, under the same supervisor as at home."""
     if version != VERSION:
         return Refusal(f"a Dask worker has arc-planner {VERSION}, and this is {version}")
@@ -79,11 +80,13 @@ def work_on_node(packed: bytes, source: bytes, name: str, version: str) -> End |
         return bool(dask_worker.state.tasks[name].state == "cancelled")
 
     with tempfile.TemporaryDirectory() as folder, closing(Slot()) as slot, closing(queue):
-        copy = Path(folder, task.game.source.name)
-        copy.write_bytes(source)
+        for path, data in files.items():
+            Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, path).write_bytes(data)
+        copy = Path(folder, next(iter(files)))
         for message in slot.run(replace(task, game=replace(task.game, source=copy)), abandoned):
             if isinstance(message, Refusal):
-                return Refusal(message.cause.replace(str(copy), str(task.game.source)))
+                return Refusal(message.cause.replace(folder, ""))
             if isinstance(message, End):
                 return message
             queue.put(pickle.dumps(message))

@@ -8,8 +8,7 @@ from planner.compiler.errors import Difference
 from planner.compiler.library.proving import GOES_ON_AFTER_RAISING
 from planner.engine.proofs.game import ExactGame
 from planner.engine.proofs.structures import Rules
-from planner.worlds.native import pack_action, unpack_action
-from planner.worlds.simulator.compiled import STEPS_BETWEEN_SNAPSHOTS
+from planner.worlds.native import unpack_action
 
 FOR_A_DISTANCE, FOR_NO_WAY = 250_000, 1_500_000
 """What the sample may cost, roughly in microseconds. A small proof is run whole for that."""
@@ -83,18 +82,11 @@ class Checks:
         return sorted(drawn, reverse=True)
 
     def _check(self, path: Route, line: int) -> None:
+        """The path is played again, with nothing left out of the state."""
+        self._game.machine.load(self._entry)
+        raised = self._game.play(self._rules, path) == GOES_ON_AFTER_RAISING
         try:
-            self._validator.check(path, self._play(path), line=line)
+            self._validator.check(path, raised, line=line)
         except Difference as difference:
             self._game.distrust(self._index, difference)
             raise
-
-    def _play(self, path: Route) -> bool:
-        """With nothing left out of the state. Says whether the last action raises."""
-        self._game.machine.load(self._entry)
-        end = None
-        for done, action in enumerate(path, 1):
-            end = self._game.step(self._rules, pack_action(action))[2]
-            if done % STEPS_BETWEEN_SNAPSHOTS == 0:
-                self._game.machine.save()
-        return end == GOES_ON_AFTER_RAISING

@@ -21,7 +21,6 @@ from planner.engine.proofs.structures import (
 )
 from planner.worlds.catalog.source import instantiate
 from planner.worlds.native import pack_action
-from planner.worlds.simulator.compiled import STEPS_BETWEEN_SNAPSHOTS
 from planner.worlds.simulator.validation import Validator
 from planner.worlds.simulator.world import SnapshotWorld
 
@@ -97,6 +96,14 @@ class ExactGame:
             raise self._failure(rules)
         return MOVE.unpack_from(self._moves)
 
+    def play(self, rules: Rules, route: Route) -> int | None:
+        """From where the game stands. Says how the last action ends."""
+        end = None
+        for action in route:
+            self._library.snapshot_if_littered()
+            end = self.step(rules, pack_action(action))[2]
+        return end
+
     def moves(self, rules: Rules) -> list[Move]:
         """One of each that differs. The game must stand at a snapshot."""
         if (count := self._library.exact_moves(ctypes.byref(rules), self._moves)) < 0:
@@ -105,10 +112,7 @@ class ExactGame:
 
     def _play_through(self, route: Route) -> Snapshot:
         everything = Rules(goal=NEVER, floor=NEVER)
-        for done, action in enumerate(route, 1):
-            self.step(everything, pack_action(action))
-            if done % STEPS_BETWEEN_SNAPSHOTS == 0:
-                self.machine.save()
+        self.play(everything, route)
         return self.machine.save()
 
     def _failure(self, rules: Rules) -> BaseException:

@@ -59,6 +59,7 @@ class Prover:
 
 def _doubt(game: Game, seed: int) -> str:
     texts = [path.read_bytes() for path in chain(*files_of(game))]
-    name = f"{digest_of(VERSION, str(game.source), game.class_name, str(seed), *texts)}.loading"
+    about = VERSION, game.id, game.class_name, str(game.start_level), str(seed)
+    name = f"{digest_of(*about, *texts)}.loading"
     found = cached(name, lambda path: path.write_text(doubt_about_loading(game, seed) or ""))
     return found.read_text()

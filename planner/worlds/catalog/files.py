@@ -6,12 +6,13 @@ import re
 import sys
 import sysconfig
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from planner.errors import PlannerError
 from planner.worlds.catalog.elsewhere import call_elsewhere
-from planner.worlds.catalog.imports import imported_files
+from planner.worlds.catalog.imports import import_folders, imported_files
 from planner.worlds.catalog.source import Game, instantiate, modules_of
 
 REACHES_OUT = re.compile(
@@ -43,6 +44,29 @@ def files_of(game: Game) -> Files:
     used = _files_used(game.id, game.source, game.class_name, tuple(texts))
     modules = dict.fromkeys([*named, *filter(Path.is_file, used.modules)])
     return Files(tuple(modules), tuple(filter(Path.is_file, used.data)))
+
+
+def bundle(game: Game) -> dict[Path, bytes]:
+    """All that another machine needs, by paths within one folder. The game's file comes first.
+
+    They lie as they do here, and what was found through `sys.path` also lies beside the game.
+    """
+    files, near = files_of(game), import_folders(game.source)
+    markers = [folder / "__init__.py" for folder in game.source.parents]
+    extras = filter(Path.is_file, [game.source.with_name("metadata.json"), *markers])
+    places = {path: path for path in [*files.modules, *files.data, *extras]}
+    far = {_import_root(path) for path in files.modules if not path.is_relative_to(near[0])}
+    for root, path in product(far, list(places)):
+        if path.is_relative_to(root) and not path.is_relative_to(near[0]):
+            places.setdefault(near[0] / path.relative_to(root), path)
+    return {
+        Path(*Path(os.path.normpath(to)).parts[1:]): at.read_bytes() for to, at in places.items()
+    }
+
+
+def _import_root(module: Path) -> Path:
+    on_path = {Path(entry).absolute() for entry in sys.path}
+    return next((up for up in module.parents if up in on_path), import_folders(module)[0])
 
 
 _reaches_out = functools.lru_cache(maxsize=64)(REACHES_OUT.search)

@@ -31,8 +31,6 @@ from planner.worlds.simulator.stage import UNDRAWN
 from planner.worlds.simulator.traits import drawing_has_effects
 from planner.worlds.toolkit import LocalSession
 
-STEPS_BETWEEN_SNAPSHOTS = 32
-"""Only a snapshot collects the garbage."""
 FRAME = ctypes.c_char * SIZE**2
 
 _offer = functools.cache(unpack_offer)
@@ -54,7 +52,7 @@ class CompiledStage:
         self.start = session.last._replace(previous=None)
         self.source = next(iter(program.sources))
         """The name of the game's own file."""
-        self.steps = self.effort = self._unsaved = 0
+        self.steps = self.effort = 0
         self.insight: Insight | None = None
         self.machine = machine = Machine(program, {type(self.game).__module__})
         self._library = library = machine.native
@@ -67,10 +65,8 @@ class CompiledStage:
 
     def step(self, action: Action, draw: bool = True) -> Observation:
         """Without `draw`, the grid may be `UNDRAWN`. Pass the result to `drawn` to see it."""
-        if self._unsaved >= STEPS_BETWEEN_SNAPSHOTS:
-            self.save()
+        self._library.snapshot_if_littered()
         self.steps += 1
-        self._unsaved += 1
         self._library.game_step(pack_action(action), draw, self._into_outcome)
         self.effort += self._outcome.effort
         return self._observation()
@@ -104,12 +100,10 @@ class CompiledStage:
         self.load(self._first)
 
     def save(self) -> Snapshot:
-        self._unsaved = 0
         return self.machine.save()
 
     def load(self, snapshot: object) -> None:
         assert isinstance(snapshot, Snapshot)
-        self._unsaved = 0
         self.machine.load(snapshot)
 
     def _observation(self) -> Observation:

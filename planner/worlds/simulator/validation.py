@@ -13,6 +13,7 @@ import numpy as np
 from arcengine import ARCBaseGame, Level
 
 from planner.actions import Action, Grid, Route, Status
+from planner.compiler.comparison import Cells
 from planner.compiler.errors import Difference, Erratic
 from planner.compiler.layout import Value
 from planner.compiler.machine import Machine
@@ -47,8 +48,8 @@ class Validator:
         self._machine, self._value, self._about = machine, value, (game, seed, tuple(routes))
         self._witness, self._tier = Witness(*self._about, tier), tier
         self._levels = game.start_level + len(routes)
-        self._names: set[str] = set()
-        """The variables that hold random names, addresses or times, and so differ in each play."""
+        self._noise: set[str] = set()
+        """The variables that differ in each play, and have not been seen to matter."""
         self.cost = 0
         """Of all checks so far, roughly in microseconds."""
         self.coverage = machine.coverage
@@ -94,11 +95,12 @@ class Validator:
         where = f" after {place}" if (place := self._machine.place(line)) else ""
         for name in sorted(one.keys() | other.keys(), key=lambda name: (name == FRAME, name)):
             items = [*one.get(name, ()), *other.get(name, ())]
+            is_harmless = all(_may_be_harmless(name, item) for item in items)
             if one.get(name) == other.get(name):
                 raise Difference(f"compiled code that differs from CPython in {name}{where}")
-            if name not in one or name not in other or not all(map(_is_a_name, items)):
+            if name not in one or name not in other or not is_harmless:
                 raise Erratic(f"a game that differs from play to play in {name}")
-            self._names.add(name)
+            self._noise.add(name)
 
     def _ask(self, witness: Witness, path: Sequence[Action], grid: Grid | None) -> Testimony:
         before = witness.cost
@@ -130,11 +132,16 @@ class Validator:
             return {EXCEPTION: [theirs.raised]}
         if not (raised or grid is None or theirs.grid is None or np.array_equal(grid, theirs.grid)):
             found[FRAME] = [theirs.grid.tobytes()]
-        return {name: items for name, items in found.items() if name not in self._names}
+        return {name: items for name, items in found.items() if name not in self._noise}
 
 
-def _is_a_name(item: Any) -> bool:
-    """Or an address or a time, which tell things apart and decide nothing."""
+def _may_be_harmless(name: str, item: Any) -> bool:
+    """Names, addresses and times only tell things apart, and a table may only shape an animation.
+
+    If one does decide something, a later check finds a difference in what it decides.
+    """
     if isinstance(item, frozenset):
-        return all(map(_is_a_name, item))
+        return all(_may_be_harmless(name, each) for each in item)
+    if isinstance(item, Cells):
+        return not name.endswith(("._twister", "._state"))
     return isinstance(item, str) or (isinstance(item, int | float) and item > LEAST_ADDRESS)
