@@ -179,3 +179,13 @@ def test_two_writers_of_one_file_never_share_a_draft(tmp_path):
             second.write_text("half")
             raise ZeroDivisionError
     assert [file.read_text() for file in tmp_path.iterdir()] == ["whole"]
+
+
+def test_each_seed_of_a_run_is_a_run(run, tmp_path, cli):
+    for seed in (0, 1):
+        save_par(run / f"seed-{seed}", "lamp-v1", levels=seed + 1)
+    [file] = export(run, "csv", tmp_path).files
+    assert [line[:6] for line in file.read_text().splitlines()[1:]] == ["seed-0", *["seed-1"] * 2]
+    assert "1.5 ±" in cli("compare", run).stdout
+    assert cli("replay", run).stdout.count("holds") == 2
+    assert "name one, such as" in cli("waste", run, code=1).stderr

@@ -8,7 +8,7 @@ import typer
 from typer import Option
 
 from planner.cli.common import GamesDir, complain, finish
-from planner.cli.progress import JobCount, counting
+from planner.cli.counting import JobCount, counting
 from planner.errors import PlannerError
 from planner.results import analysis
 from planner.results.account_words import describe_fatal, describe_lost

@@ -10,6 +10,7 @@ from planner.errors import PlannerError
 from planner.results import compare as one_run
 from planner.results.difference import compare_runs
 from planner.results.layout import Format, lay_out, lay_out_difference
+from planner.results.seeds import seed_folders
 from planner.results.summary import summary
 from planner.results.summary_layout import lay_out_summary, write_figure
 
@@ -37,6 +38,7 @@ def compare(
 ) -> None:
     """Show a run against the baselines, level by level, or against another run."""
     runs = [run_dir, *(others or ())]
+    summarise |= any(map(seed_folders, runs))
     if runs[2:] and not summarise:
         raise PlannerError("more than two runs need --summary")
     if figure:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from planner.cli.common import GamesDir, complain, finish
-from planner.cli.progress import JobCount, counting
+from planner.cli.counting import JobCount, counting
 from planner.results.compare import summarise
 from planner.results.layout import lay_out
 from planner.runs import importing

@@ -1,17 +1,9 @@
-"""Live progress on stderr: a row for each running game, or a count of the plays that are done."""
+"""Live progress on stderr: a row for each running game, and a line for each that ends."""
 
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Annotated
-
-import typer
-from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
+from planner.cli.counting import stderr_console
 from planner.findings import Cost, Stop
-from planner.results import jobs
 from planner.results.layout import STOPS
 from planner.results.solution import Solution
 from planner.results.tables import plain
@@ -19,46 +11,13 @@ from planner.runs.batch import Watcher
 
 NOTICEABLE = 2.0
 """A build of so many seconds gets a line in a log."""
-LOG_SECONDS = 5.0
-"""Between two lines that tell a log how far a command has come."""
-
-JobCount = Annotated[
-    int | None, typer.Option(metavar="N", min=1, help="Cores to use.", show_default="all")
-]
-
-
-@contextmanager
-def counting() -> Iterator[jobs.Progress]:
-    """A line that a terminal keeps up to date. A log file or a pipe gets it every few seconds."""
-    console, ended, started = _stderr(), threading.Event(), time.monotonic()
-    line = "Starting"
-
-    def hear(stage: str, done: int, total: int) -> None:
-        nonlocal line
-        line = f"{stage}: {done:,} of {total:,} done"
-        status.update(line)
-
-    def log() -> None:
-        while not (console.is_terminal or ended.wait(LOG_SECONDS)):
-            console.print(f"{line}, after {time.monotonic() - started:.0f} s")
-
-    threading.Thread(target=log, daemon=True).start()
-    with console.status(line) as status:
-        try:
-            yield hear
-        finally:
-            ended.set()
-
-
-def _stderr() -> Console:
-    return Console(stderr=True, highlight=False, markup=False, emoji=False)
 
 
 class ProgressRows(Watcher):
     """In a log file or a pipe there are no rows, and each new level gets a line instead."""
 
     def __init__(self) -> None:
-        self._console = _stderr()
+        self._console = stderr_console()
         self.bars = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(bar_width=20),

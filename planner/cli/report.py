@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from planner.cli.common import GamesDir, finish, say
-from planner.cli.progress import JobCount, counting
+from planner.cli.counting import JobCount, counting
 from planner.results.report import report as write_report
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from planner.cli.common import GamesDir, finish, say
-from planner.cli.progress import JobCount, counting
+from planner.cli.counting import JobCount, counting
 from planner.results import efficiency
 from planner.results.account_words import describe_lost
 from planner.results.layout import Format, join_tables

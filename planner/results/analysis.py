@@ -12,6 +12,7 @@ from planner.results.account import Account, Loss
 from planner.results.jobs import Jobs, Progress
 from planner.results.judgements import Judgement, Judgements, played, save_judgements
 from planner.results.review import Review, review, share_shortest, sources_in
+from planner.results.run_names import name_runs
 from planner.results.solution import Record, Solution, StoredAction
 from planner.worlds.catalog.lookup import open_catalog, short_id
 from planner.worlds.supervision import Ended
@@ -81,11 +82,11 @@ def analyse(
     if steps < 1:
         raise PlannerError(f"--steps must be a number above 0, not {steps}")
     found, workers = Analysis(), Jobs(jobs, progress)
-    sources = sources_in(run_dir, found.problems)
+    sources = sources_in([Path(run_dir)], found.problems)
     chosen = [s for s in sources if _is_chosen(s.solution, game, play, level)]
     if not (chosen or found.problems):
         raise PlannerError(f"{run_dir} holds no such play, or it never came to that level")
-    sources += sources_in(against, found.problems)
+    sources += sources_in(name_runs(against).values(), found.problems)
     plays, known = review(chosen, sources, open_catalog(games_dir), workers, found.problems)
     ends = workers.each(
         "Analysing plays", partial(_judge, steps, level), plays, heard=partial(_keep, found)

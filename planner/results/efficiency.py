@@ -7,6 +7,7 @@ from planner.files import Paths
 from planner.results.account import Account, Cause, Loss
 from planner.results.jobs import Jobs, Progress
 from planner.results.review import review, sources_in
+from planner.results.run_names import name_runs
 from planner.results.solution import Solution
 from planner.results.waste import Waste
 from planner.worlds.catalog.lookup import open_catalog
@@ -68,7 +69,8 @@ def waste(
     or that `analyse` has found for any of them.
     """
     catalog, found = open_catalog(games_dir), Efficiency()
-    plays, others = (sources_in(runs, found.problems) for runs in (run_dir, against))
+    plays = sources_in([Path(run_dir)], found.problems)
+    others = sources_in(name_runs(against).values(), found.problems)
     for each in review(plays, others, catalog, Jobs(jobs, progress), found.problems)[0]:
         play = each.source.solution
         for level, account in each.accounts().items():

@@ -1,5 +1,6 @@
 """Runs game code for many plays at once, each in a supervised process, and reports progress."""
 
+import gc
 import os
 from collections.abc import Callable, Sequence
 
@@ -34,7 +35,12 @@ class Jobs:
         numbers = range(len(items))
         if items:
             self.progress(stage, 0, len(items))
-        for end in supervise_each(lambda number: work(items[number]), numbers, self.count, limits):
+
+        def do(number: int) -> Result:
+            gc.freeze()  # Or each full collection would copy the pages that the fork shares.
+            return work(items[number])
+
+        for end in supervise_each(do, numbers, self.count, limits):
             ends[end.item] = Ended(items[end.item], end.result, end.problem)
             if heard:
                 heard(ends[end.item])

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from planner.errors import PlannerError
+from planner.results.run_names import name_runs
 from planner.results.solution import Solution, load_solution, solution_paths
 from planner.results.verify import Verification, direct_fault, source_mismatch, verify
 from planner.worlds.catalog.lookup import Catalog, UnknownGame, open_catalog
@@ -23,7 +24,7 @@ def replay(path: Path | str, games_dir: Path | str | None = None) -> list[Replay
     """Replay a solution file or a run folder on fresh games, offline."""
     catalog = open_catalog(games_dir)
     replays = []
-    for file in solution_paths(Path(path)):
+    for file in [file for run in name_runs(path).values() for file in solution_paths(run)]:
         try:
             verdict = _replay(load_solution(file), catalog)
         except PlannerError as error:

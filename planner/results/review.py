@@ -1,13 +1,12 @@
 """Replays plays once each, and holds them against the best that is known of their game."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from planner.actions import Route
 from planner.errors import PlannerError
-from planner.files import Paths, as_paths
 from planner.results.account import Account, Conduct
 from planner.results.best_routes import RouteSource, Trials, cut_offers, cuts, stored_offers
 from planner.results.exports.footage import verify_on_film, whole
@@ -42,10 +41,10 @@ class Review:
         }
 
 
-def sources_in(runs: Paths, problems: list[str]) -> list[RouteSource]:
+def sources_in(runs: Iterable[Path], problems: list[str]) -> list[RouteSource]:
     found = []
-    for run in as_paths(runs):
-        sources, lines = RouteSource.all_in(Path(run))
+    for run in runs:
+        sources, lines = RouteSource.all_in(run)
         found += sources
         problems += lines
     return found

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidat
 
 from planner.actions import CLICK, SIZE, UNDO, Action, Route
 from planner.errors import PlannerError
-from planner.files import Paths, as_paths, read_json, validate, write_atomically
+from planner.files import read_json, validate, write_atomically
 from planner.findings import Access, Clear, Cost, Stop, Unsolved
 from planner.version import VERSION
 from planner.worlds.catalog.lookup import GameId, source_hash
@@ -274,18 +274,11 @@ def solution_paths(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     found = [*path.glob(SOLUTION_FILE), *sorted(path.glob(f"*/{SOLUTION_FILE}"))]
+    if not found and (deeper := next(path.glob(f"*/*/{SOLUTION_FILE}"), None)):
+        raise PlannerError(f"{path} holds several runs: name one, such as {deeper.parents[1]}")
     if not found:
         raise PlannerError(f"no {SOLUTION_FILE} in {path} or in its folders")
     return found
-
-
-def name_runs(runs: Paths) -> dict[str, Path]:
-    """Each folder once, under its own name or, if two share one, its path."""
-    distinct: dict[Path, Path] = {}
-    for folder in as_paths(runs):
-        distinct.setdefault(folder.resolve(), folder)
-    short = {resolved.name: folder for resolved, folder in distinct.items()}
-    return short if len(short) == len(distinct) else {str(f): f for f in distinct.values()}
 
 
 def load_solution(path: Path | str) -> Solution:

@@ -11,6 +11,7 @@ from planner.errors import PlannerError
 from planner.files import Paths, as_paths
 from planner.findings import Access, Stop
 from planner.results.best_routes import Choice, RouteSource, choose_routes, widest
+from planner.results.run_names import name_runs
 from planner.results.solution import (
     Kind,
     Solution,
@@ -51,7 +52,7 @@ def merge(runs: Paths, *, out: Path | str, games_dir: Path | str | None = None) 
 def merge_games(runs: Sequence[Path], out: Path, catalog: Catalog) -> Run:
     run = Run()
     by_game: dict[str, list[RouteSource]] = defaultdict(list)
-    for run_dir in {each.resolve(): each for each in runs}.values():
+    for run_dir in name_runs(runs).values():
         sources, problems = RouteSource.all_in(run_dir)
         run.problems += problems
         for source in sources:

@@ -18,7 +18,8 @@ from planner.results.exports.gif import write_gif
 from planner.results.exports.graphml import load_graphs
 from planner.results.exports.npz import write_npz
 from planner.results.exports.recording import write_recording
-from planner.results.solution import SIDECAR_FILE, Level, Solution, load_run, name_runs
+from planner.results.run_names import name_runs
+from planner.results.solution import SIDECAR_FILE, Level, Solution, load_run
 from planner.worlds.catalog.lookup import Catalog, open_catalog
 from planner.worlds.supervision import supervised
 

@@ -19,7 +19,8 @@ from planner.results.report.content import Json, describe_game, describe_total
 from planner.results.report.entry import ReportedGame, replay_all
 from planner.results.report.reel import fit
 from planner.results.review import find_best_routes
-from planner.results.solution import SOLUTION_FILE, Kind, load_run, name_runs
+from planner.results.run_names import name_runs
+from planner.results.solution import SOLUTION_FILE, Kind, load_run
 from planner.worlds.catalog.lookup import open_catalog
 
 REELS_LIMIT = 4_200_000
