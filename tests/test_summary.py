@@ -3,9 +3,10 @@
 import json
 
 import pytest
+from matplotlib.figure import Figure
 
-from planner import Action, summary
-from planner.results.solution import Level, Scorecard, Solution, save_solution
+from planner import Action, PlannerError, lay_out_summary, summary, write_figure
+from planner.results.solution import Budget, Level, Scorecard, Solution, save_solution
 
 
 @pytest.fixture
@@ -42,7 +43,7 @@ def test_agents_stay_apart_and_their_names_stay_text(store, cli, tmp_path):
     store("a", [9], kind="imported", agent="other", play=2)
     assert len(json.loads(cli("compare", "a", "--format", "json").stdout)["totals"]) == 2
     latex = cli("compare", "a", "--summary", "--format", "latex", "--figure", "main.svg").stdout
-    assert r"50\% \textbackslash{}input\{x\}\_\$" in latex and latex.count(r"\begin{table}") == 2
+    assert r"50\% \textbackslash{}input\{x\}\_\$" in latex and latex.count(r"\begin{table}") == 3
     assert b"<svg" in (tmp_path / "main.svg").read_bytes()
 
 
@@ -52,3 +53,43 @@ def test_paths_of_several_runs_are_one_table(store, cli, tmp_path):
     first = dict(zip(head.split(","), rows[0].split(","), strict=True))
     wanted = {"run": "a", "level": "1", "length": "2", "baseline": "10", "ratio": "0.2"}
     assert len(rows) == 3 and first | wanted == first and first["actions"] == "ACTION1 ACTION1"
+
+
+def test_players_and_humans_stand_side_by_side(store):
+    met = {"kind": "first-contact", "access": "api", "budget": Budget(steps=80, level_cap=5)}
+    mine = store("mine", [30], score=4, agent="my.Agent", unfinished=[Action(1)] * 50, **met)
+    found = summary([store("solved", [5, 15], score=100, access="engine"), mine])
+    text = [" ".join(line.split()) for line in lay_out_summary(found).splitlines()]
+    assert "game human my.Agent (first-contact) planner (replayed, engine)" in text
+    assert "ab-1 2 in 30 1 in 30 (4.00) 2 in 20 (100.00)" in text
+    assert "ab-1 1 1 3 30 80 3.00 6.00 4.00" in text
+    assert text[0].endswith("Budget: at most 80 actions a game and 5 times its baseline a level.")
+
+
+def test_the_planners_paths_stand_in_for_placeholders(store, tmp_path):
+    mine = store("mine", [12], baselines=(1, 2, 3), kind="first-contact", agent="mine")
+    assert "Add a run of `solve`" in lay_out_summary(summary(mine))
+    found = summary([mine, *(store(f"run {n}", [n], baselines=(1, 2, 3)) for n in (4, 6))])
+    assert (found.groups[0].overall.ratio, found.groups[0].overall.planner_ratio.mean) == (None, 3)
+    assert "<!-- ab * -->" in write_figure(found, tmp_path / "figure.svg").read_text()
+
+
+def test_one_run_has_one_headline(store):
+    recorded = {"kind": "imported", "sitting": "one"}
+    store("a", [5, 10], score=90, **recorded)
+    run = store("a", [], score=0, play=2, **recorded)
+    [group] = summary(run).groups
+    assert (group.overall.levels, group.overall.score) == ((2, None), (90, None))
+    store("a", [10], score=30, play=3, kind="imported", sitting="another")
+    assert "This run: 2 of 3 levels, score 90.00" in lay_out_summary(summary(run))
+
+
+@pytest.mark.parametrize("suffix", ["svg", "pdf", "png"])
+def test_a_figure_replaces_only_its_own_kind(store, tmp_path, suffix):
+    found, path = summary(store("a", [5])), tmp_path / f"figure.{suffix}"
+    write_figure(found, write_figure(found, path))
+    Figure().savefig(path)
+    theirs = path.read_bytes()
+    with pytest.raises(PlannerError, match="left as it is"):
+        write_figure(found, path)
+    assert path.read_bytes() == theirs
