@@ -79,6 +79,24 @@ def test_a_heuristic_that_raises_is_named(write_game, games_dir, tmp_path):
     assert solution.stop == "failed" and "ZeroDivisionError" in solution.detail
 
 
+def test_a_search_of_the_users_reaches_the_worker(tmp_path):
+    def idle(graph):
+        (tmp_path / "ran").touch()
+        yield
+
+    def broken(graph):
+        yield 1 / 0
+
+    def solve(search):
+        out, settings = tmp_path / search.__name__, planner.Settings("frames", None, 3000)
+        return planner.solve(["maze"], out=out, settings=settings, searches={"trick": search})
+
+    assert solve(idle).solutions[0].levels
+    assert (tmp_path / "ran").exists() and "ZeroDivisionError" in solve(broken).solutions[0].detail
+    with pytest.raises(PlannerError, match="function of a graph that yields"):
+        solve(len)
+
+
 def test_the_simulator_takes_ids_and_gives_frames_that_may_be_written_to():
     level = Simulator("maze", [[action.id for action in PAR_ROUTES["maze-v1"][0]]])
     start = level.observation.grid.copy()

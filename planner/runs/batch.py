@@ -1,14 +1,14 @@
 """Solving many games into one run folder."""
 
 import os
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import Protocol
+from typing import Any, Protocol
 
 from planner.errors import PlannerError
 from planner.explore.mechanisms import MECHANISMS
@@ -16,7 +16,7 @@ from planner.findings import Access, Cost, Settings
 from planner.results.best_routes import RouteSource, widest
 from planner.results.solution import Solution, load_run
 from planner.runs.folder import access_for, claim_each, folders_by_seed
-from planner.runs.hints import Portable, checked_prefix
+from planner.runs.hints import Heuristic, OwnSearch, checked_prefix
 from planner.runs.ledger import Ledger
 from planner.runs.messages import Assignment, Building, Message
 from planner.runs.selection import select_games
@@ -73,17 +73,20 @@ def solve(
     watcher: Watcher | None = None,
     start_from: Path | str | None = None,
     seeds: int | None = None,
+    searches: Mapping[str, Callable[[Any], Iterator[object]]] | None = None,
 ) -> Run:
     """Search each game in a worker of its own, and save what replays under `out`.
 
     Resumes from what `out` holds, and takes the routes of the run `start_from` where they are
     better. With no `games`, those are the games of that run. With `seeds`, so many seeds from
     that of `settings` are searched apart, each into a folder below `out`.
+    `searches` are the user's own, by name, which run beside the planner's.
     Ctrl-C ends the run early, with `Run.interrupted` set.
     """
     settings, jobs = settings or Settings(), usable_cores() if jobs is None else jobs
     access = access_for(Path(out), settings.access)
-    settings = _checked(replace(settings, access=access), jobs, scheduler)
+    searches = {**settings.searches, **(searches or {})}
+    settings = _checked(replace(settings, access=access, searches=searches), jobs, scheduler)
     folders = folders_by_seed(Path(out), settings.seed, seeds)
     others, unreadable = RouteSource.all_in(Path(start_from)) if start_from else ([], [])
     if start_from and not others:
@@ -233,5 +236,6 @@ def _checked(settings: Settings, jobs: int, scheduler: str | None) -> Settings:
     return replace(
         settings,
         prefix=checked_prefix(settings.prefix),
-        heuristic=settings.heuristic and Portable(settings.heuristic),
+        heuristic=settings.heuristic and Heuristic(settings.heuristic),
+        searches={name: OwnSearch(name, each) for name, each in settings.searches.items()},
     )

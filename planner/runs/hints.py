@@ -1,9 +1,11 @@
-"""What a user can tell the search: opening actions, and a heuristic."""
+"""What a user can tell the search: opening actions, a heuristic, and searches to run."""
 
 import functools
+import inspect
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import cloudpickle
 
@@ -37,28 +39,40 @@ def checked_prefix(actions: Iterable[Action]) -> Route:
 
 
 class Portable:
-    """A heuristic that reaches a worker, though it be a lambda or defined in a notebook.
+    """A function that reaches a worker, though it be a lambda or defined in a notebook.
 
     It is unpacked at its first call, so that the supervisor runs none of the user's code.
     """
 
-    def __init__(self, heuristic: Callable[[Grid], float]) -> None:
-        if not callable(heuristic):
-            raise PlannerError("the heuristic must be a function of a frame")
+    def __init__(self, function: Callable[[Any], Any], title: str) -> None:
         try:
-            self._packed: bytes = cloudpickle.dumps(heuristic)
+            self._packed: bytes = cloudpickle.dumps(function)
         except Exception as error:
-            raise PlannerError(
-                f"cannot send the heuristic to a worker: {one_line(error)}"
-            ) from error
+            raise PlannerError(f"cannot send {title} to a worker: {one_line(error)}") from error
 
     @functools.cached_property
-    def _heuristic(self) -> Callable[[Grid], float]:
-        heuristic: Callable[[Grid], float] = cloudpickle.loads(self._packed)
-        return heuristic
+    def function(self) -> Any:
+        return cloudpickle.loads(self._packed)
+
+
+class Heuristic(Portable):
+    def __init__(self, function: Callable[[Grid], float]) -> None:
+        if not callable(function):
+            raise PlannerError("the heuristic must be a function of a frame")
+        super().__init__(function, "the heuristic")
 
     def __call__(self, grid: Grid) -> float:
-        distance = float(self._heuristic(grid.copy()))  # The search keeps this frame.
+        distance = float(self.function(grid.copy()))  # The search keeps this frame.
         if math.isnan(distance):
             raise ValueError("the heuristic returned NaN")
         return distance
+
+
+class OwnSearch(Portable):
+    def __init__(self, name: str, function: Callable[[Any], Iterator[object]]) -> None:
+        if not (isinstance(name, str) and inspect.isgeneratorfunction(function)):
+            raise PlannerError(f"the search {name!r} must be a function of a graph that yields")
+        super().__init__(function, f"the search {name!r}")
+
+    def __call__(self, graph: Any) -> Iterator[object]:
+        yield from self.function(graph)

@@ -33,6 +33,8 @@ def keep_what_is_lost(path: Path, stored: Solution, held: Solution) -> list[str]
         for each in stored.direct_levels
     ):
         cause = "a saved route through a level that was entered directly did not replay"
+    elif stored.uncounted and not held.uncounted and stored.uncounted.level > len(held.levels):
+        cause = "the saved route through the level that ends by win() did not replay"
     elif stored.unfinished:
         cause = f"a route keeps no unfinished actions, and there were {len(stored.unfinished)}"
     else:
