@@ -6,6 +6,7 @@ from planner.engine.analysis.advice import Certainty
 from planner.errors import PlannerError
 from planner.findings import Access, Cost, Settings, Stop
 from planner.learning.dataset import dataset
+from planner.learning.training_set import TrainingSet, load_dataset
 from planner.results.analysis import Analysis, analyse
 from planner.results.compare import Comparison, compare
 from planner.results.difference import Difference, compare_runs
@@ -15,7 +16,8 @@ from planner.results.replay import Replay, replay
 from planner.results.report import report
 from planner.results.solution import Solution, load_solution
 from planner.results.summary import Summary, summary
-from planner.results.summary_layout import lay_out_summary, write_figure
+from planner.results.summary_figure import write_figure
+from planner.results.summary_layout import lay_out_summary
 from planner.runs.batch import Run, Watcher, shorten, solve
 from planner.runs.importing import import_recordings
 from planner.runs.merging import merge
@@ -46,6 +48,7 @@ __all__ = [
     "Status",
     "Stop",
     "Summary",
+    "TrainingSet",
     "Watcher",
     "Written",
     "analyse",
@@ -57,6 +60,7 @@ __all__ = [
     "import_recordings",
     "lay_out_summary",
     "list_games",
+    "load_dataset",
     "load_solution",
     "merge",
     "play",

@@ -29,6 +29,8 @@ def dataset(
         )
     for file in written.files:
         say(str(file))
+    for note in written.notes:
+        say(note)
     if not (written.files or written.problems):
         say("Nothing to write: no level is cleared.")
     finish(written.problems)

@@ -2,20 +2,21 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from planner.actions import RESET, SIZE, UNDO, Action, Grid, Route, Status
-from planner.engine.analysis.advice import Advice
+from planner.actions import RESET, Observation, Route, Status
 from planner.engine.analysis.adviser import Adviser
 from planner.errors import PlannerError
-from planner.files import Paths, as_paths, refuse_to_replace, replacing
+from planner.files import Paths, as_paths
+from planner.learning.training_set import Sample, pack, refuse_other_file, save_dataset
 from planner.results.best_routes import RouteSource, choose_routes
 from planner.results.exports import Written
 from planner.results.solution import Solution
+from planner.results.tables import counted
 from planner.runs.simulator import Simulator
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game
@@ -34,13 +35,10 @@ class Wanted(NamedTuple):
     seed: int
 
 
-class Sample(NamedTuple):
-    level: int
-    path: Route
-    """From the level's start."""
-    frame: Grid
-    advice: Advice
-    is_on_route: bool
+@dataclass
+class WrittenSets(Written):
+    notes: list[str] = field(default_factory=list)
+    """A line for each level that gave less than was asked for. That is not a problem."""
 
 
 def dataset(
@@ -52,11 +50,11 @@ def dataset(
     states: int = STATES,
     steps: int = STEPS,
     seed: int = 0,
-) -> Written:
+) -> WrittenSets:
     """Write GAME.dataset.npz into `out` for each game that `runs` have cleared levels of."""
     if min(routes, steps) < 1 or states < 0:
         raise PlannerError("--routes and --steps must be above 0, and --states not below it")
-    catalog, written = open_catalog(games_dir), Written()
+    catalog, written = open_catalog(games_dir), WrittenSets()
     groups: dict[tuple[str, int], list[RouteSource]] = {}
     for run in as_paths(runs):
         sources, problems = RouteSource.all_in(run)
@@ -66,11 +64,12 @@ def dataset(
     for (game_id, game_seed), sources in sorted(groups.items()):
         path = Path(out, f"{game_id}{f'.seed-{game_seed}' if game_seed else ''}.dataset.npz")
         try:
-            refuse_to_replace(path, "a NumPy archive", rb"^PK")
+            refuse_other_file(path)
             wanted = Wanted(routes, states, steps, seed)
-            arrays = supervised(partial(_arrays, catalog.find(game_id), game_seed, sources, wanted))
-            with replacing(path) as draft, draft.open("wb") as file:
-                np.savez_compressed(file, **arrays)
+            label = partial(_arrays, catalog.find(game_id), game_seed, sources, wanted)
+            arrays, notes = supervised(label)
+            save_dataset(path, arrays)
+            written.notes += [f"{game_id}: {note}" for note in notes]
             written.files.append(path)
         except PlannerError as error:
             written.problems.append(f"{game_id}: {error}")
@@ -79,28 +78,33 @@ def dataset(
 
 def _arrays(
     game: Game, seed: int, sources: Sequence[RouteSource], wanted: Wanted
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], list[str]]:
     best = choose_routes(game, Solution.blank(game, seed=seed), sources).solution.routes
     if not best:
         raise PlannerError("its first level does not replay")
     adviser, chance = Adviser(game, seed), random.Random(wanted.seed)
-    samples, routes = list[Sample](), list[tuple[int, Route]]()
+    samples, routes, notes = list[Sample](), list[tuple[int, Route]](), list[str]()
+    reference = Reference(game, seed)
     for index, route in enumerate(best):
-        frames = _positions(
-            Simulator(game, best[:index], game_seed=seed), route, wanted.states, chance
-        )
-        advice = adviser.advise(best[:index], list(frames), [route], wanted.steps)
-        for (path, frame), each in zip(frames.items(), advice, strict=True):
-            samples.append(Sample(index + 1, path, frame, each, path == route[: len(path)]))
-        ways = [path + each.way for path, each in zip(frames, advice, strict=True) if each.way]
-        held = _holding(Reference(game, seed), best[:index], [route, *ways])
-        routes += [(index + 1, each) for _, each in zip(range(wanted.routes), held, strict=False)]
-    return {"game_id": game.id, "game_seed": seed, **_pack(samples, routes)}
+        before, level = best[:index], Simulator(game, best[:index], game_seed=seed)
+        states = _positions(level, route, wanted.states, chance, adviser.undo_in(before, [route]))
+        advice = adviser.advise(before, list(states), [route], wanted.steps)
+        found = [
+            Sample(index + 1, path, seen, each, path == route[: len(path)])
+            for (path, seen), each in zip(states.items(), advice, strict=True)
+        ]
+        ways = _different(level, [route, *(s.path + s.advice.way for s in found if s.advice.way)])
+        held = (way for way in ways if reference.count_held([*before, way]) > index)
+        kept = list(islice(held, wanted.routes))
+        samples += found
+        routes += [(index + 1, way) for way in kept]
+        notes += _shortfall(index + 1, sum(not s.is_on_route for s in found), len(kept), wanted)
+    return {"game_id": game.id, "game_seed": seed, **pack(samples, routes)}, notes
 
 
 def _positions(
-    game: Simulator, route: Route, count: int, chance: random.Random
-) -> dict[Route, Grid]:
+    game: Simulator, route: Route, count: int, chance: random.Random, undo: Route
+) -> dict[Route, Observation]:
     """Those on the route, and up to `count` that random detours from it come to."""
     marks, keys = [], set()
     for action in route:
@@ -109,11 +113,11 @@ def _positions(
         marks.append(game.save())
         keys.add(game.key())
         game.step(action)
-    frames = {mark.route: mark.observation.grid for mark in marks}
+    frames = {mark.route: mark.observation for mark in marks}
     for _ in range(count * 5):
         game.restore(chance.choice(marks))
         for _ in range(chance.randint(1, LONGEST_DETOUR)):
-            if moves := [move for move in game.actions() if move != UNDO]:
+            if moves := [move for move in game.actions() if move not in undo]:
                 game.step(
                     moves[int(len(moves) * chance.random() ** 2)]
                     if moves[9:]
@@ -124,30 +128,30 @@ def _positions(
         )
         if is_new and len(frames) < len(marks) + count:
             keys.add(game.key())
-            frames[game.route] = game.observation.grid
+            frames[game.route] = game.observation
     return frames
 
 
-def _holding(game: Reference, before: list[Route], routes: Sequence[Route]) -> Iterator[Route]:
-    """Those that differ and replay on the unmodified game, shortest first."""
-    ranked = sorted(dict.fromkeys(routes), key=len)
-    return (route for route in ranked if game.count_held([*before, route]) > len(before))
+def _different(game: Simulator, routes: Sequence[Route]) -> Iterator[Route]:
+    """Shortest first, those that pass through other frames than any before, counters aside."""
+    shown = set()
+    for route in sorted(dict.fromkeys(routes), key=len):
+        game.restart()
+        keys = [game.key()]
+        for action in route[:-1]:
+            if action == RESET:
+                game.restart()
+            elif not game.over and action.id in game.observation.available:
+                game.step(action)
+            keys.append(game.key())
+        if (frames := tuple(key for key, _ in groupby(keys))) not in shown:
+            shown.add(frames)
+            yield route
 
 
-def _pack(samples: Sequence[Sample], routes: Sequence[tuple[int, Route]]) -> dict[str, Any]:
-    return {
-        "frames": np.array([each.frame for each in samples], np.int8).reshape(-1, SIZE, SIZE),
-        "level": np.array([each.level for each in samples], np.int16),
-        "on_route": np.array([each.is_on_route for each in samples], np.bool_),
-        "distance": np.array([each.advice.distance or -1 for each in samples], np.int32),
-        "certainty": np.array([each.advice.certainty.value for each in samples]),
-        **_ragged("best", [each.advice.best for each in samples]),
-        **_ragged("path", [each.path for each in samples]),
-        **_ragged("route", [route for _, route in routes]),
-        "route_level": np.array([level for level, _ in routes], np.int16),
-    }
-
-
-def _ragged(name: str, rows: Sequence[Sequence[Action]]) -> dict[str, Any]:
-    actions = np.array([action for row in rows for action in row], np.int8).reshape(-1, 3)
-    return {f"{name}_actions": actions, f"{name}_offsets": np.cumsum([0, *map(len, rows)])}
+def _shortfall(level: int, states: int, routes: int, wanted: Wanted) -> list[str]:
+    lacks = [f"{states} of {counted(wanted.states, 'state')} off the route"] * (
+        states < wanted.states
+    )
+    lacks += [f"{routes} of {wanted.routes} different routes"] * (routes < wanted.routes)
+    return [f"level {level}: found only {' and '.join(lacks)}"] if lacks else []

@@ -1,7 +1,7 @@
 """Any local game as a Gymnasium environment, alone or several at once."""
 
-import ctypes
 import functools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -12,227 +12,239 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from planner.actions import CLICK, RESET, SIZE, Action, Grid
+from planner.actions import RESET, SIZE, Action, Grid
 from planner.errors import PlannerError
-from planner.learning.playthrough import (
-    ACTION_COUNT,
-    FIRST_CLICK,
-    NOT_STEPPED,
-    PLAYING,
-    Bookmark,
-    Lane,
-    Playthrough,
-    lane_stepper,
-    numbered_action,
-    open_plays,
-)
-from planner.learning.playthrough import action_number as action_number
+from planner.learning.episodes import BAD_ACTION, Episodes, Games, find_games
+from planner.learning.lanes import DEAD, WON
+from planner.learning.numbers import ACTION_COUNT, Mask, action_mask
+from planner.learning.numbers import action_number as action_number
+from planner.learning.playthrough import Bookmark
 from planner.results.exports.palette import picture
-from planner.runs.simulator import entered_at
-from planner.worlds.catalog.lookup import open_catalog
-from planner.worlds.catalog.source import Game
 from planner.worlds.native import unpack_offer
-from planner.worlds.simulator.world import SnapshotWorld
 
-BAD_ACTION = f"an action is a whole number from 0 to {ACTION_COUNT - 1}"
 RENDER_SCALE = 4
+RENDERING: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
+INFO = "levels", "action_mask", "won", "lost", "game"
 
-type Mask = NDArray[np.int8]
 type Info = dict[str, Any]
 
 
 class GameEnv(gymnasium.Env[NDArray[np.uint8], np.int64]):
-    """An episode begins at `level`, and ends with a win or a loss. A cleared level is worth 1."""
+    """An episode begins at `level`, and ends with a win or a loss. A cleared level is worth 1.
 
-    metadata: ClassVar[dict[str, Any]] = {"render_modes": ["rgb_array"], "render_fps": 10}  # type: ignore[misc]
+    Of a list of games, each episode gets one at random. With `retry`, a loss ends no episode.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {**RENDERING}  # type: ignore[misc]
 
     def __init__(
         self,
-        game: Game | str,
+        game: Games,
         *,
         games_dir: Path | str | None = None,
         game_seed: int = 0,
         level: int = 1,
+        retry: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        world = _open_world(game, games_dir, game_seed, level)
         self.observation_space, self.action_space = _spaces()
-        self.render_mode, self._source = render_mode, (world.game, game_seed)
-        self._play = _alone(world)
+        self.render_mode = _checked_mode(render_mode)
+        self._episodes = Episodes(find_games(game, games_dir), game_seed, level, retry, 1)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
-        """The game has its own seed, so every episode begins alike."""
+        """`options` may hold a `level` and a `game`. `seed` seeds only the choice of games."""
         super().reset(seed=seed)
-        self._play.restart()
+        options = _checked_options(options, "game", "level")
+        self._episodes.choose_start(0, options.get("game"), options.get("level"))
+        self._episodes.begin(0, self.np_random)
         return self._observe()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         number = action_number(action) if isinstance(action, Action) else action
         if np.asarray(number).dtype.kind not in "iu" or not 0 <= number < ACTION_COUNT:
             raise PlannerError(BAD_ACTION)
-        lane, before = self._play.lane, self._play.lane.levels
-        self._play.step(numbered_action(int(number)))
+        episodes, play = self._episodes, self._episodes.plays[0]
+        lane, before, episodes.numbers[0] = play.lane, play.lane.levels, number
+        if episodes.step() and number == RESET.id:  # It is over, and hears nothing else.
+            if lane.status == DEAD:
+                play.step(RESET)
+            else:
+                play.begin(play.course)
+            before = lane.levels
         frame, info = self._observe()
-        return frame, float(lane.levels - before), lane.status != PLAYING, False, info
+        return frame, float(lane.levels - before), episodes.is_over(lane), False, info
 
     def action_masks(self) -> Mask:
         """1 for each action that is on offer."""
-        return _mask(self._play.lane.offer).copy()
+        lane = self._episodes.plays[0].lane
+        return _mask(0 if lane.status == DEAD and self._episodes.retry else lane.offer).copy()
 
     def save(self) -> Bookmark:
         """It can be pickled, and restored in any environment of the same game."""
-        return self._play.save()
+        return self._episodes.plays[0].save()
 
     def restore(self, saved: Bookmark) -> tuple[Any, Info]:
-        self._play.restore(saved)
+        self._episodes.restore(0, saved)
         return self._observe()
 
     def render(self) -> Any:
-        shown = picture(self._play.grid, RENDER_SCALE).convert("RGB") if self.render_mode else None
-        return shown and np.array(shown)
-
-    def __getstate__(self) -> Info:
-        return vars(self) | {"_play": self._play.save()}
-
-    def __setstate__(self, state: Info) -> None:
-        vars(self).update(state)
-        self._play = _alone(SnapshotWorld(*self._source))
-        self._play.restore(state["_play"])
+        return _picture(self._episodes.grids[0]) if self.render_mode else None
 
     def _observe(self) -> tuple[Any, Info]:
-        info = {"levels": self._play.lane.levels, "action_mask": self.action_masks()}
-        return self._play.grid.astype(np.uint8), info
+        lane = (play := self._episodes.plays[0]).lane
+        ending = lane.status == WON, lane.status == DEAD
+        facts = lane.levels, self.action_masks(), *ending, play.course.origin[0]
+        return play.grid.astype(np.uint8), dict(zip(INFO, facts, strict=True))
 
 
 class GameVectorEnv(VectorEnv[Any, Any, Any]):
     """Several `GameEnv` in one process. One that has ended is reset by its next step."""
 
-    metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # type: ignore[misc]
+    metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.NEXT_STEP, **RENDERING}  # type: ignore[misc]
 
     def __init__(
         self,
-        game: Game | str,
+        game: Games,
         num_envs: int = 8,
         *,
         games_dir: Path | str | None = None,
         game_seed: int = 0,
         level: int = 1,
+        retry: bool = False,
+        max_episode_steps: int | None = None,
+        render_mode: str | None = None,
     ) -> None:
-        if num_envs < 1:
-            raise PlannerError(f"num_envs must be a number above 0, not {num_envs}")
-        world = _open_world(game, games_dir, game_seed, level)
-        self.num_envs, self._source = num_envs, (world.game, game_seed)
+        limit = None if max_episode_steps == -1 else max_episode_steps  # As in `gymnasium.make`.
+        for name, amount in ("num_envs", num_envs), ("max_episode_steps", limit):
+            if amount is not None and amount < 1:
+                raise PlannerError(f"{name} must be a number above 0, not {amount}")
+        self.num_envs, self.max_episode_steps = num_envs, limit
+        self.render_mode = _checked_mode(render_mode)
         self.single_observation_space, self.single_action_space = _spaces()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._open(world)
+        self._episodes = Episodes(find_games(game, games_dir), game_seed, level, retry, num_envs)
+        self._elapsed, everywhere = np.zeros(num_envs, np.int64), np.ones(num_envs, np.bool_)
+        self._info: Info = {f"_{name}": everywhere for name in INFO}
+        self._read_lanes()
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        """A `level` or a `game` in `options`, for all or for each, holds until the next call."""
         super().reset(seed=seed)
-        chosen = (options or {}).get("reset_mask", [True] * self.num_envs)
-        for play, is_chosen in zip(self._plays, chosen, strict=True):
+        options = {"reset_mask": True} | _checked_options(options, "game", "level", "reset_mask")
+        wanted = (self._for_each(options, name) for name in ("reset_mask", "game", "level"))
+        for index, (is_chosen, game, level) in enumerate(zip(*wanted, strict=True)):
             if is_chosen:
-                play.restart()
-        return self._observe()
-
-    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
-        if (given := np.asarray(actions)).shape != self._numbers.shape:
-            raise PlannerError(f"step takes {self.num_envs} actions, one for each environment")
-        if given.dtype.kind not in "iu":
-            raise PlannerError(BAD_ACTION)
-        self._numbers[:], before = given, self._levels
-        if (with_news := self._step_lanes()) < 0:
-            raise PlannerError(BAD_ACTION)
-        rewards = self._take_news(before) if with_news else np.zeros(self.num_envs)
-        frames, info = self._copies()
-        return frames, rewards, self._ended.copy(), np.zeros(self.num_envs, np.bool_), info
-
-    def action_masks(self) -> Mask:
-        return self._masks.copy()
-
-    def save(self) -> list[Bookmark]:
-        return [play.save() for play in self._plays]
-
-    def restore(self, saved: list[Bookmark]) -> tuple[Any, Info]:
-        for play, mark in zip(self._plays, saved, strict=True):
-            play.restore(mark)
-        return self._observe()
-
-    def __getstate__(self) -> Info:
-        return vars(self) | {"_plays": self.save(), "_step_lanes": None}
-
-    def __setstate__(self, state: Info) -> None:
-        vars(self).update(state)
-        self._open(SnapshotWorld(*self._source))
-        self.restore(state["_plays"])
-
-    def _open(self, world: SnapshotWorld) -> None:
-        count, lanes = self.num_envs, (Lane * self.num_envs)()
-        self._grids: Grid = np.zeros((count, SIZE, SIZE), np.int8)
-        self._plays = open_plays(world, list(lanes), self._grids)
-        self._numbers, self._all = np.zeros(count, np.int64), np.ones(count, np.bool_)
-        addresses = ctypes.addressof(lanes), self._numbers.ctypes.data
-        self._step_lanes = functools.partial(lane_stepper(), *addresses, count)
-        self._observe()
-
-    def _take_news(self, before: NDArray[np.int64]) -> NDArray[np.float64]:
-        """Does what the native step has left, and gives the rewards."""
-        for play, number in zip(self._plays, self._numbers.tolist(), strict=True):
-            if (news := play.lane.news) and news != NOT_STEPPED:
-                play.finish_step()
-            elif news and play.lane.status == PLAYING:
-                play.step(numbered_action(number))
-            elif news:
-                play.restart()
-        restarted = self._ended
-        self._read_lanes()
-        return np.where(restarted, 0.0, self._levels - before)
-
-    def _read_lanes(self) -> None:
-        lanes = [play.lane for play in self._plays]
-        self._levels = np.array([lane.levels for lane in lanes])
-        self._ended = np.array([lane.status != PLAYING for lane in lanes])
-        self._masks = _masks(tuple([lane.offer for lane in lanes]))
-
-    def _observe(self) -> tuple[Any, Info]:
+                self._episodes.choose_start(index, game, level)
+                self._begin(index)
         self._read_lanes()
         return self._copies()
 
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
+        episodes, rewards = self._episodes, np.zeros(self.num_envs)
+        if (given := np.asarray(actions)).shape != rewards.shape:
+            raise PlannerError(f"step takes {self.num_envs} actions, one for each environment")
+        if given.dtype.kind not in "iu":
+            raise PlannerError(BAD_ACTION)
+        episodes.numbers[:] = given
+        over = episodes.step()
+        if self.max_episode_steps:
+            self._elapsed += 1
+        if over is not None:
+            rewards += episodes.lanes["levels"] - self._info["levels"]
+            for index in over:
+                self._begin(index)
+                rewards[index] = 0
+            self._read_lanes()
+        frames, info = self._copies()
+        return frames, rewards, self._ended.copy(), self._truncate(), info
+
+    def action_masks(self) -> Mask:
+        return np.array(self._info["action_mask"])
+
+    def save(self) -> list[Bookmark]:
+        pairs = zip(self._episodes.plays, self._elapsed.tolist(), strict=True)
+        return [play.save()._replace(elapsed=elapsed) for play, elapsed in pairs]
+
+    def restore(self, saved: list[Bookmark]) -> tuple[Any, Info]:
+        if len(saved) != self.num_envs:
+            raise PlannerError(f"restore takes {self.num_envs} states, one for each environment")
+        for index, mark in enumerate(saved):
+            self._episodes.restore(index, mark)
+            self._elapsed[index] = mark.elapsed
+        self._truncate()
+        self._read_lanes()
+        return self._copies()
+
+    def render(self) -> Any:
+        return tuple(map(_picture, self._episodes.grids)) if self.render_mode else None
+
+    def __setstate__(self, state: Info) -> None:
+        vars(self).update(state)
+        self._truncate()
+
+    def _begin(self, index: int) -> None:
+        self._episodes.begin(index, self.np_random)
+        self._elapsed[index] = 0
+
+    def _truncate(self) -> NDArray[np.bool_]:
+        if not self.max_episode_steps:
+            return np.zeros(self.num_envs, np.bool_)
+        self._episodes.lanes["is_cut"] = is_cut = self._elapsed >= self.max_episode_steps
+        return is_cut
+
+    def _for_each(self, options: Info, name: str) -> Sequence[Any]:
+        if not isinstance(given := options.get(name), list | tuple | np.ndarray):
+            return [given] * self.num_envs
+        if len(given) != self.num_envs:
+            raise PlannerError(f"{name} takes one value, or one for each of {self.num_envs}")
+        return list(given)
+
+    def _read_lanes(self) -> None:
+        episodes, lanes = self._episodes, self._episodes.lanes
+        won, lost = lanes["status"] == WON, lanes["status"] == DEAD
+        offers = lanes["offer"] * ~lost if episodes.retry else lanes["offer"]
+        games = np.array([play.course.origin[0] for play in episodes.plays], object)
+        facts = lanes["levels"].astype(np.int64), _masks(tuple(offers.tolist())), won, lost, games
+        for array in facts:
+            array.setflags(write=False)
+        self._info.update(zip(INFO, facts, strict=True))
+        self._ended = won if episodes.retry else won | lost
+
     def _copies(self) -> tuple[Any, Info]:
-        """The masks are large, so they are shared, and cannot be written to."""
-        info = {"levels": self._levels.copy(), "action_mask": self._masks}
-        info["_levels"] = info["_action_mask"] = self._all
-        return self._grids.view(np.uint8).copy(), info
-
-
-def _alone(world: SnapshotWorld) -> Playthrough:
-    return open_plays(world, [Lane()], np.zeros((1, SIZE, SIZE), np.int8))[0]
-
-
-def _open_world(
-    game: Game | str, games_dir: Path | str | None, seed: int, level: int
-) -> SnapshotWorld:
-    found = open_catalog(games_dir).find(game) if isinstance(game, str) else game
-    return SnapshotWorld(entered_at(found, level), seed)
+        """Steps share the other arrays of `info`, which cannot be written to."""
+        info = self._info.copy()
+        info["levels"] = info["levels"].copy()
+        return self._episodes.grids.view(np.uint8).copy(), info
 
 
 def _spaces() -> tuple[Any, Any]:
     return spaces.Box(0, 15, (SIZE, SIZE), np.uint8), spaces.Discrete(ACTION_COUNT)
 
 
-@functools.cache
+def _checked_mode(mode: str | None) -> str | None:
+    if mode not in (None, *RENDERING["render_modes"]):
+        raise PlannerError(f"render_mode must be 'rgb_array' or None, not {mode!r}")
+    return mode
+
+
+def _checked_options(options: Info | None, *known: str) -> Info:
+    if unknown := [name for name in options or () if name not in known]:
+        raise PlannerError(f"reset takes the options {', '.join(known)}; not {unknown[0]!r}")
+    return options or {}
+
+
+def _picture(grid: Grid) -> NDArray[np.uint8]:
+    return np.array(picture(grid, RENDER_SCALE).convert("RGB"))
+
+
 def _mask(offer: int) -> Mask:
-    mask, offered = np.zeros(ACTION_COUNT, np.int8), unpack_offer(offer)
-    mask[[RESET.id, *offered]] = 1
-    mask[CLICK], mask[FIRST_CLICK:] = 0, CLICK in offered
-    return mask
+    return action_mask(unpack_offer(offer))
 
 
 @functools.lru_cache(maxsize=16)
 def _masks(offers: tuple[int, ...]) -> Mask:
-    masks = np.array([_mask(offer) for offer in offers])
-    masks.flags.writeable = False
-    return masks
+    return np.array([_mask(offer) for offer in offers])
 
 
 gymnasium.register(

@@ -1,43 +1,27 @@
-"""Plays of a whole game, from level to level: compiled, and in the interpreter where need be."""
+"""A play of a whole game, from level to level: compiled, and in the interpreter where need be."""
 
 import ctypes
-import functools
 import warnings
-from collections.abc import Callable, Sequence
-from ctypes import c_int32, c_uint32, c_void_p
-from itertools import batched
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from planner.actions import CLICK, RESET, SIZE, Action, Grid, Status
+from planner.actions import RESET, Action, Grid, Status
 from planner.compiler import stepping
-from planner.compiler.branch import OUTGROWN, Branch
-from planner.compiler.build import build_folder
+from planner.compiler.branch import OUTGROWN
 from planner.compiler.errors import Overrun, Raised, Refusal
-from planner.worlds.native import STATUSES, NativeOutcome, pack_action, pack_offer, unpack_action
-from planner.worlds.simulator.compiled import CompiledStage
-from planner.worlds.simulator.selfcheck import LocalStage
-from planner.worlds.simulator.stage import SimulatorStage, Tier
-from planner.worlds.simulator.world import SnapshotWorld
+from planner.learning import lanes
+from planner.learning.course import Course, Seat
+from planner.learning.lanes import PLAYING, Lane, lane_stepper
+from planner.learning.numbers import action_number
+from planner.worlds.competition import is_reset_idle
+from planner.worlds.native import NativeOutcome, pack_action, pack_offer, unpack_action
+from planner.worlds.simulator.stage import SimulatorStage
 
-FIRST_CLICK = 8
-ACTION_COUNT = FIRST_CLICK + SIZE * SIZE
-PLAYING = STATUSES.index(Status.PLAYING)
-NOT_STEPPED, HAS_CLEARED, HAS_CHANGED, WAS_REFUSED, WAS_LOST = range(1, 6)
 FIRST_ROOM = 1024
-PLAYS_A_MACHINE = 32
-"""More would leave each too small a part of its heap."""
 
-
-class Lane(ctypes.Structure):
-    _fields_ = (
-        *[(name, c_void_p) for name in ("step", "branch", "grid", "actions")],
-        *[(name, c_int32) for name in ("count", "room", "status", "levels")],
-        ("offer", c_uint32),
-        ("news", c_int32),
-    )
+type Runner = Seat | SimulatorStage
 
 
 class Bookmark(NamedTuple):
@@ -46,126 +30,135 @@ class Bookmark(NamedTuple):
     actions: tuple[Action, ...]
     grid: Grid
     report: tuple[int, int, int]
+    origin: tuple[str, int] | None = None
+    """The game, and the level at which the episode began."""
+    elapsed: int = 0
+    """The episode's steps, where they are limited."""
     owner: Any = None
     snapshot: Any = None
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Bookmark, self[:3]
-
-
-def action_number(action: Action) -> int:
-    """A key has its own id. A click at x, y is 8 + 64 y + x."""
-    return FIRST_CLICK + action.y * SIZE + action.x if action.id == CLICK else action.id
-
-
-def numbered_action(number: int) -> Action:
-    y, x = divmod(number - FIRST_CLICK, SIZE)
-    return Action(number) if number < FIRST_CLICK else Action(CLICK, x, y)
-
-
-@functools.cache
-def lane_stepper() -> Callable[[Any, int, int], int]:
-    step_lanes = ctypes.PyDLL(str(build_folder(Path(__file__).with_name("native")))).step_lanes
-    step_lanes.argtypes = c_void_p, c_void_p, ctypes.c_int
-    return step_lanes
-
-
-def open_plays(world: SnapshotWorld, lanes: Sequence[Lane], grids: Grid) -> list["Playthrough"]:
-    plays = []
-    for group in batched(zip(lanes, grids, strict=True), PLAYS_A_MACHINE):
-        (stage := world.enter([])).restart()
-        machine = stage.machine if isinstance(stage, CompiledStage) else None
-        for index, (lane, grid) in enumerate(group):
-            branch = Branch(machine, index, len(group)) if machine else None
-            plays.append(Playthrough(world, stage, branch, lane, grid))
-    return plays
+        return Bookmark, self[:5]
 
 
 class Playthrough:
-    """Each frame is written into `grid`. Statuses and offers in `lane` are as in game.h."""
+    """Lane number `index`. Each frame is written into `grid`. RESET is as in a competition."""
 
-    def __init__(
-        self, world: SnapshotWorld, stage: LocalStage, branch: Branch | None, lane: Lane, grid: Grid
-    ) -> None:
-        self._world, self._stage, self._branch = world, stage, branch
-        self.lane, self.grid = lane, grid
+    course: Course
+    _runner: Runner
+
+    def __init__(self, index: int, lane: Lane, grid: Grid) -> None:
+        self._index, self.lane, self.grid = index, lane, grid
         self._actions, self._number = np.zeros(0, np.uint16), ctypes.c_int64()
         lane.grid = grid.ctypes.data
-        if branch and isinstance(stage, CompiledStage):
-            lane.step = ctypes.cast(stage.machine.native.branch_step, c_void_p)
-            lane.branch = branch.address
-        else:
-            self._use_interpreter()
-        self.restart()
 
     @property
-    def _keeper(self) -> Any:
-        """What holds the state of this play."""
-        return self._branch or self._stage
+    def is_compiled(self) -> bool:
+        return isinstance(self._runner, Seat)
 
-    def restart(self) -> None:
-        self._keeper.restart()
-        start, self.lane.count = self._stage.start, 0
-        self._show(start.grid, (PLAYING, start.levels, start.available))
+    def begin(self, course: Course) -> None:
+        """On compiled code again, wherever the last episode has ended up."""
+        self.course = course
+        self._replay((), course.seat(self._index))
 
     def step(self, action: Action) -> None:
         """An action in which the game raises leaves the frame as it was, as in the toolkit."""
-        lane, self._number.value = self.lane, action_number(action)
+        lane, runner = self.lane, self._runner
         if lane.status != PLAYING and action != RESET:
             return
         self._make_room(lane.count + 1)
-        if not self._branch:
-            return self._interpret(action)
+        if isinstance(runner, SimulatorStage):
+            return self._interpret(runner, action)
+        self._number.value, status, count = action_number(action), lane.status, lane.count
         lane.status = PLAYING
         if lane_stepper()(ctypes.addressof(lane), ctypes.addressof(self._number), 1):
             self.finish_step()
+        elif lane.count == count:  # It was a RESET with no effect.
+            lane.status = status
 
     def finish_step(self) -> None:
         """What `step_lanes` has left of an action."""
+        seat = self._runner
+        assert isinstance(seat, Seat)
         try:
-            self._finish_compiled(self.lane.news)
+            self._finish_compiled(seat, self.lane.news)
         except Overrun as overrun:
-            self._replay(self._history()[:-1])
+            self._replay(self._history()[:-1], seat)
             warnings.warn(f"an action was left out, as it led to {overrun}", stacklevel=1)
-        except (Refusal, Raised):
-            self._use_interpreter()
-            self._replay(self._history())
+        except Refusal as refusal:
+            self.course.take_in(refusal)
+            is_full = refusal.args == (OUTGROWN,)
+            self._replay(self._history(), self.course.larger_seat(seat) if is_full else None)
+        except Raised:
+            self._replay(self._history(), None)
+
+    def leave_if_distrusted(self) -> None:
+        """Another lane may have shown that the code which this one has run is wrong."""
+        if self.is_compiled and not self.course.is_trusted:
+            is_waiting, is_cut = self.lane.news & lanes.NOT_STEPPED, self.lane.is_cut
+            self._replay(self._history(), None)
+            self.lane.news, self.lane.is_cut = is_waiting, is_cut
 
     def save(self) -> Bookmark:
-        report, keeper = (self.lane.status, self.lane.levels, self.lane.offer), self._keeper
-        return Bookmark(self._history(), self.grid.copy(), report, keeper, keeper.save())
+        lane, runner = self.lane, self._runner
+        snapshot = runner.branch.save() if isinstance(runner, Seat) else runner.save()
+        report, owner = (lane.status, lane.levels, lane.offer), (self, runner)
+        return Bookmark(
+            self._history(), self.grid.copy(), report, self.course.origin, 0, owner, snapshot
+        )
 
-    def restore(self, mark: Bookmark) -> None:
-        if mark.owner is not self._keeper or mark.snapshot is None:
-            return self._replay(mark.actions)
-        self._keeper.load(mark.snapshot)
+    def restore(self, mark: Bookmark, course: Course) -> None:
+        self.course, (owner, runner) = course, mark.owner or (None, self._runner)
+        is_stale = isinstance(runner, Seat) and not course.is_trusted
+        if owner is not self or mark.snapshot is None or is_stale:
+            return self._replay(mark.actions, course.seat(self._index))
+        self._run_on(runner)
+        (runner.branch if isinstance(runner, Seat) else runner).load(mark.snapshot)
         self._make_room(count := len(mark.actions))
         self._actions[:count], self.grid[:] = [*map(pack_action, mark.actions)], mark.grid
         self.lane.count, self.lane.status, self.lane.levels, self.lane.offer = count, *mark.report
 
-    def _finish_compiled(self, news: int) -> None:
-        stage, branch = self._stage, self._branch
-        assert branch and isinstance(stage, CompiledStage)
-        machine = stage.machine
-        if news == WAS_LOST:
+    def _finish_compiled(self, seat: Seat, news: int) -> None:
+        lane, shared, machine = self.lane, seat.machine, seat.machine.stage.machine
+        if news & lanes.WAS_LOST:
             raise Refusal(OUTGROWN)
-        if news == WAS_REFUSED:
-            with branch.entered():  # Again, since another play may have failed meanwhile.
-                action, outcome = int(self._actions[self.lane.count - 1]), NativeOutcome()
+        if not news & (lanes.WAS_REFUSED | lanes.HAS_CLEARED | lanes.IS_DUE):
+            return
+        with seat.branch.entered():
+            if news & lanes.WAS_REFUSED:  # Again, since another play may have failed meanwhile.
+                action, outcome = int(self._actions[lane.count - 1]), NativeOutcome()
                 machine.native.game_step(action, True, ctypes.byref(outcome))
                 raise machine.failure()
-        if news == HAS_CLEARED:
-            with branch.entered():
-                finish, game = machine.put(stepping.finish), machine.put(stage.game)
-                self._show(*machine.get(machine.call(finish, game)))
+            is_due, line = bool(news & lanes.IS_DUE), lane.line
+            if news & lanes.HAS_CLEARED:
+                self._show(*machine.get(machine.call(*shared.finish)))
+                is_due |= machine.coverage.is_due or lane.levels not in shared.levels_seen
+                line = machine.coverage.line or line
+                shared.levels_seen.add(lane.levels)
+            if is_due:
+                raised = bool(news & lanes.HAS_RAISED)
+                shared.validator.check(self._history(), raised, self.grid, line=line)
 
     def _history(self) -> tuple[Action, ...]:
         return tuple(map(unpack_action, self._actions[: self.lane.count].tolist()))
 
-    def _replay(self, actions: Sequence[Action]) -> None:
-        self.restart()
+    def _replay(self, actions: Sequence[Action], seat: Seat | None) -> None:
+        """From the start, in the interpreter if there is no seat."""
+        if seat:
+            seat.branch.restart()
+        self._run_on(runner := seat or self.course.interpreter(self._index))
+        start = runner.machine.stage.start if isinstance(runner, Seat) else runner.start
+        self.lane.count = 0
+        self._show(start.grid, (PLAYING, start.levels, start.available))
         for action in actions:
             self.step(action)
+
+    def _run_on(self, runner: Runner) -> None:
+        lane, self._runner = self.lane, runner
+        lane.machine, lane.news, lane.is_cut = None, 0, False
+        if isinstance(runner, Seat):
+            lane.machine = ctypes.addressof(runner.machine.entries)
+            lane.branch = runner.branch.address
 
     def _make_room(self, count: int) -> None:
         if count > len(self._actions):
@@ -178,13 +171,10 @@ class Playthrough:
         if frame is not None:
             self.grid[:] = frame
 
-    def _use_interpreter(self) -> None:
-        tier = Tier.REPLAY if self._world.tier is Tier.REPLAY else Tier.PLAIN
-        self._stage = SimulatorStage(self._world.game, self._world.seed, (), tier)
-        self.lane.step = self._branch = None
-
-    def _interpret(self, action: Action) -> None:
+    def _interpret(self, stage: SimulatorStage, action: Action) -> None:
+        if action == RESET and is_reset_idle(stage.game):
+            return
         self._actions[self.lane.count] = pack_action(action)
         self.lane.count += 1
-        if (seen := self._stage.step(action)).status is not Status.RAISED:
-            self._show(seen.grid, stepping.report(self._stage.game))
+        if (seen := stage.step(action)).status is not Status.RAISED:
+            self._show(seen.grid, stepping.report(stage.game))
