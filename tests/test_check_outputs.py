@@ -1,6 +1,8 @@
 """What `planner check` stores and measures, and the games that it must load."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -107,3 +109,14 @@ def test_a_game_that_ends_by_win_is_flagged_and_stops_the_search(write_game, gam
     assert "ends the game by win()" in cli("check", games_dir, "--steps", 60_000, code=3).stdout
     assert "level 3" in (out := cli("solve", "--games-dir", games_dir, "--steps", 50_000).stdout)
     assert "ends by win()" in out
+
+
+def test_the_workflow_in_the_docs_fails_a_stale_par(cli, write_game, games_dir, tmp_path):
+    page = (Path(__file__).parents[1] / "docs/checking.md").read_text(encoding="utf-8")
+    [command] = re.findall(r"- run: planner (.+)", page)
+    (tmp_path / "games").symlink_to(games_dir)
+    write_game(baseline_actions=[2, 3, 5], baseline_kind="par")
+    cli(*command.split(), code=3)
+    assert 'message="par above a path"' in (tmp_path / "check.xml").read_text()
+    cli("check", "games", "--write-par", "--steps", 20_000)
+    cli(*command.split())

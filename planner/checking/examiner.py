@@ -3,7 +3,6 @@
 No game code runs here. Whatever a job does, the others go on and every level gets a verdict.
 """
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -16,13 +15,14 @@ from planner.actions import Route
 from planner.checking import jobs
 from planner.checking.clock import STEPS_A_SECOND, Clock
 from planner.checking.code import Code
+from planner.checking.conclusions import conclude, judge_baseline
 from planner.checking.coverage import Coverage
 from planner.checking.denial import deny
 from planner.checking.difficulty import Measured
 from planner.checking.entry import EnteredLevel
 from planner.checking.proof import Attempt, Proof, prove_run
 from planner.checking.runner import JobRunner
-from planner.checking.verdicts import ALL_MOVES, SHORTCUT, GameCheck, LevelCheck, Verdict
+from planner.checking.verdicts import ALL_MOVES, GameCheck, LevelCheck, Verdict
 from planner.checking.watch import HANG, Crash
 from planner.compiler.errors import Refusal
 from planner.engine.proofs.loading import count_held_elsewhere
@@ -35,6 +35,8 @@ from planner.worlds.supervision import Limits, supervised
 
 HUNT_SHARE, MEASURING_SHARE = 0.08, 0.04
 """Of the time, kept back for the crash hunt and for the measures of difficulty."""
+SAMPLING_SHARE, LONGEST_SAMPLING = 0.25, 3.0
+"""Of the time, and in seconds for one level: for playing a sample of each proof in CPython."""
 FIRST_LOOK = 0.08
 """Of the time, for a first try at proving each level. That decides most small ones."""
 LEAST_SECONDS = 0.1
@@ -68,6 +70,7 @@ class Examiner:
         self._code, self._clock = Code(game), Clock(counts_steps=bool(steps))
         self._deadline = self._clock.now() + self._seconds * (1 - HUNT_SHARE - MEASURING_SHARE)
         self._jobs = JobRunner(self._code.files, count, self._clock, memory_mb)
+        self._sampling = min(SAMPLING_SHARE * self._seconds / count, LONGEST_SAMPLING)
         baselines = dict(enumerate(game.baselines))
         self._levels = [LevelCheck(i + 1, baselines.get(i) or None) for i in range(count)]
         self._proofs: dict[int, Proof] = {}
@@ -106,20 +109,9 @@ class Examiner:
 
     def _conclude(self) -> None:
         for index, level in enumerate(self._levels):
-            proof, lines = self._proofs.get(index, Proof()), self._jobs.seen[index].lines
             level.entered_at = self._entry(index).game.start_level + 1
-            level.depends_on = () if level.verdict is Verdict.NO_WIN else proof.carried
-            level.lower_bound = proof.least if 0 < proof.least <= len(level.path or ()) else None
-            if level.path and not proof.doubt and proof.is_refuted_by(level.path):
-                level.detail, level.lower_bound = "a play contradicts its proof", None
-            is_modelled = level.verdict is Verdict.NO_WIN_IN_MODEL and index in self._boards
-            coverage = Coverage(self._code, lines)
-            if is_modelled and (place := coverage.deciding_line(self._boards[index])):
-                level.verdict = Verdict.UNKNOWN
-                level.detail = (
-                    f"a model has no win, but a line that never ran may give one ({place})"
-                )
-            level.detail = proof.doubt or level.detail
+            coverage = Coverage(self._code, self._jobs.seen[index].lines)
+            conclude(level, self._proofs.get(index, Proof()), coverage, self._boards.get(index, ()))
 
     def _settle(self) -> None:
         look = max(FIRST_LOOK * self._seconds / len(self._chosen), LEAST_SECONDS)
@@ -213,8 +205,9 @@ class Examiner:
     def _prove(self, index: int, seconds: float, count: int = 1) -> None:
         """With so many seconds for each of up to `count` levels."""
         known = [level.path or () for level in self._levels[index : index + count]]
-        attempt = Attempt(self._entry(index), seconds, self._memory_mb, known[0])
-        proofs = self._jobs.run(index, seconds * count, partial(prove_run, attempt, known[1:]))
+        attempt = Attempt(self._entry(index), seconds, self._memory_mb, known[0], 1, self._sampling)
+        work = partial(prove_run, attempt, known[1:])
+        proofs = self._jobs.run(index, (seconds + LONGEST_SAMPLING) * count, work)
         is_fresh = not any(known)
         if is_fresh and proofs:
             self._take(index, [proof.route for proof in proofs if proof.route])
@@ -232,7 +225,8 @@ class Examiner:
     def _try_every_entry(self, index: int, seconds: float) -> None:
         """Search the levels up to this one as a whole."""
         is_behind_wall = any(level.verdict is Verdict.NO_WIN for level in self._levels[:index])
-        attempt, whole = Attempt(self._entry(0), seconds, self._memory_mb, levels=index + 1), None
+        attempt = Attempt(self._entry(0), seconds, self._memory_mb, (), index + 1, self._sampling)
+        whole = None
         if index and not is_behind_wall:
             proofs = self._jobs.run(index, seconds, partial(prove_run, attempt, ()), is_aside=True)
             whole = proofs[0] if proofs else None
@@ -387,12 +381,8 @@ class Examiner:
 
     def _report(self) -> GameCheck:
         for index in self._chosen:
-            level, factor = self._levels[index], SHORTCUT.get(self._game.baseline_kind, math.inf)
-            if level.path:
-                level.shortcut = len(level.path) * factor <= (level.baseline or 0)
-                is_above = len(level.path) < (level.baseline or 0)
-                level.par_too_high = is_above and self._game.baseline_kind == "par"
-            else:
+            judge_baseline(level := self._levels[index], self._game.baseline_kind)
+            if not level.path:
                 level.detail = level.detail or f"out of {'steps' if self._steps else 'time'}"
                 level.unmet = Coverage(self._code, self._jobs.seen[index].lines).unmet()
         lines = {line for seen in self._jobs.seen for line in seen.lines | seen.earlier}

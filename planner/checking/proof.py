@@ -58,6 +58,8 @@ class Attempt(NamedTuple):
     known: Route = ()
     levels: int = 1
     """How many to clear in a row."""
+    sampling: float = 0
+    """Seconds for holding a finished proof against CPython."""
 
 
 def prove_run(first: Attempt, later: Sequence[Route], watch: Watch) -> list[Proof]:
@@ -79,7 +81,7 @@ def _prove(prover: Prover, attempt: Attempt, watch: Watch) -> Proof:
     try:
         bound, finished = prover.attempt(partial(_search, question, attempt, watch))
         if finished or attempt.known:
-            bound.confirm()
+            bound.confirm(attempt.sampling)
             prover.vouch(entry.routes)
     except Refusal as refusal:
         doubt = f"no proof is possible with {refusal}"

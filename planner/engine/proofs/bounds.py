@@ -88,7 +88,10 @@ class LowerBound:
         if self._depth > self.least or self.is_exhausted or self.route:
             self._is_checked = False
 
-    def confirm(self) -> None:
+    def confirm(self, seconds: float = 0) -> None:
+        """If the search has ended, its sample gets about `seconds`, or the usual if more."""
+        if self.is_searched(len(self._known) or math.inf):
+            self.space.checks.finish(int(seconds * 1e6))
         while not self._is_checked:
             self.advance()
 

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Sequence
 
-from planner.actions import Route
+from planner.actions import CLICK, SIZE, Route
 from planner.compiler.errors import Difference
 from planner.compiler.library.proving import GOES_ON_AFTER_RAISING
 from planner.engine.proofs.game import ExactGame
@@ -14,7 +14,9 @@ FOR_A_DISTANCE, FOR_NO_WAY = 250_000, 1_500_000
 """What the sample may cost, roughly in microseconds. A small proof is run whole for that."""
 FOR_A_STEP = 1
 """More, for each step of the proof."""
-MOST_STATES, FIRST_BATCH = 4096, 16
+MOST_STATES, FIRST_BATCH, OTHER_CLICKS = 4096, 16, 4
+MOVES_AT_ONCE = 8
+"""From one state, since getting there is most of the cost."""
 
 
 class Checks:
@@ -44,7 +46,7 @@ class Checks:
         """A state and its moves. An even share of all that are offered is kept."""
         self._offered += 1
         if self._offered % self._stride == 0:
-            self._states.append((way(), list(actions)))
+            self._states.append((way(), self._with_other_clicks(list(actions))))
         if len(self._states) > MOST_STATES:
             self._states, self._stride = self._states[1::2], 2 * self._stride
 
@@ -68,6 +70,13 @@ class Checks:
         while self.advance(budget):
             pass
 
+    def _with_other_clicks(self, actions: list[int]) -> list[int]:
+        """Clicks are merged by what compiled code does with them, which may be the very fault."""
+        if not any(action & 7 == CLICK for action in actions):
+            return actions
+        cells = self._chance.sample(range(SIZE**2), OTHER_CLICKS)
+        return [*actions, *(CLICK | cell << 3 for cell in cells)]
+
     def _draw(self, budget: int) -> list[Route]:
         """Sorted, so that the game in CPython need not go far from one to the next."""
         if budget <= 0:
@@ -76,7 +85,9 @@ class Checks:
         states, drawn = [each for each in self._states if each[1]], list[Route]()
         while states and len(drawn) < count:
             way, actions = states[index := self._chance.randrange(len(states))]
-            drawn.append((*way, unpack_action(actions.pop(self._chance.randrange(len(actions))))))
+            self._chance.shuffle(actions)
+            drawn += [(*way, unpack_action(action)) for action in actions[:MOVES_AT_ONCE]]
+            del actions[:MOVES_AT_ONCE]
             if not actions:
                 del states[index]
         return sorted(drawn, reverse=True)

@@ -19,7 +19,7 @@ from planner.compiler.layout import Value
 from planner.compiler.machine import Machine
 from planner.worlds.catalog.source import Game, modules_of
 from planner.worlds.simulator.stage import Tier
-from planner.worlds.simulator.witness import Testimony, Witness
+from planner.worlds.simulator.witness import FRAME_COST, Testimony, Witness
 from planner.worlds.toolkit import LocalSession
 
 type Differences = dict[str, list[Any]]
@@ -74,6 +74,7 @@ class Validator:
         if session and not self._is_between_levels():
             game, last = cast(ARCBaseGame, session.env._game), session.last
             theirs = Testimony(game, last.status is Status.RAISED, last.grid)
+            self.cost += FRAME_COST * len(path)
         else:
             theirs = self._ask(self._witness, path, grid)
         if self._compare(theirs, raised, grid, bool(line) or not path):

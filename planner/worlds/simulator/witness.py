@@ -10,9 +10,9 @@ from arcengine import ARCBaseGame
 from planner.actions import Action, Grid, Route, Status
 from planner.worlds.catalog.source import Game
 from planner.worlds.simulator.snapshots import Snapshot
-from planner.worlds.simulator.stage import SimulatorStage, Tier
+from planner.worlds.simulator.stage import UNDRAWN, SimulatorStage, Tier
 
-LOAD_COST, STEP_COST, RECORD_COST = 20_000, 150, 1
+LOAD_COST, STEP_COST, FRAME_COST, RECORD_COST = 10_000, 50, 600, 1
 """Roughly, in microseconds. They are fixed, so that the same steps are checked in each run."""
 
 
@@ -49,7 +49,7 @@ class Witness:
             score, seen = stage.game._score, stage.step(path[index], draw=False)
             self._is_between_levels = stage.game._score > score and seen.status is not Status.RAISED
             self._path.append(path[index])
-            self.cost += STEP_COST * max(seen.frames, 1)
+            self.cost += (STEP_COST if seen.grid is UNDRAWN else FRAME_COST) * max(seen.frames, 1)
         raised = seen.status is Status.RAISED
         if finishes and self._is_between_levels:
             raised = not self._finish(stage)
@@ -81,6 +81,6 @@ class Witness:
             del self._path[done:]
         else:
             self._stage, self._path = SimulatorStage(*self._about), []
-            self.cost += LOAD_COST + STEP_COST * sum(map(len, self._about[2]))
+            self.cost += LOAD_COST + FRAME_COST * sum(map(len, self._about[2]))
             self._mark(self._stage)
         return self._stage
