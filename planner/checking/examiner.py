@@ -28,6 +28,7 @@ from planner.compiler.errors import Refusal
 from planner.engine.proofs.loading import count_held_elsewhere
 from planner.errors import PlannerError
 from planner.findings import Access, Settings
+from planner.worlds.blame import OUR_FAULT
 from planner.worlds.catalog.loose import toolkit_warning
 from planner.worlds.catalog.source import Game
 from planner.worlds.simulator.compiled import build_game
@@ -77,8 +78,6 @@ class Examiner:
         self._boards: dict[int, tuple[str, ...]] = {}
         """For each level that has no win in a model, the names by which its board may change."""
         self._searches = Counter[int]()
-        self._differs = False
-        """Whether compiled code was seen not to play the game as CPython does."""
         self._notes = [*filter(None, [toolkit_warning(game)])]
         self._chosen: Sequence[int] = range(count)
 
@@ -214,7 +213,7 @@ class Examiner:
         for at, proof in enumerate(proofs or (), index):
             level, seen = self._levels[at], self._jobs.seen[at]
             self._proofs[at], seen.ways = proof, [*seen.ways, *proof.sample]
-            self._differs |= proof.differs
+            self._jobs.trusts_compiler &= not proof.differs
             for number, route in enumerate(proof.raising):
                 seen.suspect(Crash(route, f"suspect {number}"))
             if proof.route and proof.route != level.path and not self._accept(at, proof.route):
@@ -291,7 +290,8 @@ class Examiner:
 
     def _settings(self, seconds: float, *without: str, **more: Any) -> Settings:
         more |= {"game_seed": self._seed, "memory_mb": self._memory_mb}
-        limits, without = self._clock.limits(seconds), (*without, *["compiler"] * self._differs)
+        limits = self._clock.limits(seconds)
+        without += () if self._jobs.trusts_compiler else ("compiler",)
         return Settings(Access.ENGINE, *limits, without=frozenset({"proofs", *without}), **more)
 
     def _accept(self, index: int, path: Route) -> bool:
@@ -340,11 +340,10 @@ class Examiner:
         hunt = partial(jobs.find_crashes, entry, level.path or (), seconds)
         hung = self._jobs.problems.pop(index, "") if self._jobs.hangs(index) else ""
         earlier = self._jobs.problems.pop(index, "")
-        crashes, problem = (
-            self._jobs.run(index, seconds, hunt),
-            self._jobs.problems.get(index, hung),
-        )
-        level.crashes = crashes or ([Crash((), problem)] if problem else [])
+        crashes = self._jobs.run(index, seconds, hunt)
+        problem = self._jobs.problems.get(index, hung)
+        is_the_games = problem and not problem.startswith(OUR_FAULT)
+        level.crashes = crashes or ([Crash((), problem)] if is_the_games else [])
         level.detail = level.detail or ("" if level.decided else earlier or hung)
         if not level.path and (win := self._jobs.seen[index].win):
             self._accept(index, win)
@@ -360,7 +359,7 @@ class Examiner:
             for i, e in entries.items()
             if not any(c.error.startswith(HANG) for c in self._levels[i].crashes)
         }
-        work = partial(jobs.measure_each, list(sound.values()), seconds, not self._differs)
+        work = partial(jobs.measure_each, list(sound.values()), seconds, self._jobs.trusts_compiler)
         results = self._jobs.run(0, seconds, work, is_aside=True) or ()
         for index, measured in zip(sound, results, strict=False):
             if measured and self._entry(index) == sound[index]:
@@ -391,7 +390,7 @@ class Examiner:
             self._seed,
             self._seconds,
             [self._levels[index] for index in self._chosen],
-            list(dict.fromkeys(self._notes)),
+            list(dict.fromkeys([*self._notes, *self._jobs.faults])),
             steps=self._steps,
             level_count=len(self._levels),
             is_scored=self._is_scored,

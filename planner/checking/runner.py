@@ -5,6 +5,7 @@ from pathlib import Path
 
 from planner.checking.clock import Clock
 from planner.checking.watch import HANG, Sightings, Watch
+from planner.worlds.blame import OUR_FAULT
 from planner.worlds.supervision import Limits, supervise_each
 
 PATIENCE = 5.0
@@ -21,6 +22,10 @@ class JobRunner:
         self.seen = [Sightings() for _ in range(levels)]
         self.problems: dict[int, str] = {}
         """By level, what last ended a job before its time."""
+        self.faults: list[str] = []
+        """Those of the problems that are the planner's own."""
+        self.trusts_compiler = True
+        """Until compiled code has differed from CPython, or a job has crashed in native code."""
 
     def hangs(self, index: int) -> bool:
         return self.problems.get(index, "").startswith(HANG)
@@ -39,6 +44,8 @@ class JobRunner:
             watched, [index], limits=Limits(PATIENCE, allowed, self._memory_mb)
         )
         if ended.result is None:
+            self.faults += [str(ended.problem)] * str(ended.problem).startswith(OUR_FAULT)
+            self.trusts_compiler &= "died of signal" not in str(ended.problem)
             if not (self.hangs(index) or is_aside):
                 self.problems[index] = str(ended.problem)
             clock.steps += clock.limits(seconds)[1] or 0
