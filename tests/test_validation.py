@@ -162,6 +162,14 @@ def test_a_late_draw_without_a_seed_is_laid_to_the_game(write_game):
     assert world.is_erratic and not world.enter([]).native
 
 
+def test_a_coin_that_loading_hides_is_noticed(write_game, monkeypatch):
+    monkeypatch.setattr("planner.worlds.simulator.validation.FRESH", 40)
+    game = hall(write_game, "COIN", top="COIN = random.randrange(2)")
+    for _ in range(4):
+        with pytest.raises(Erratic, match="COIN"):
+            play(SnapshotWorld(game), [RIGHT])
+
+
 @pytest.mark.parametrize(("arrays", "stays_compiled"), [(1000, True), (6000, False)])
 def test_much_garbage_is_no_hang(write_game, arrays, stays_compiled):
     litter = f"for _ in range({arrays} * (me.x == 1)): np.zeros((64, 64)) + 1"

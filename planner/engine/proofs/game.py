@@ -73,7 +73,8 @@ class ExactGame:
         return rules
 
     def validator(self, routes: Sequence[Route]) -> Validator:
-        return Validator(self.machine, self._value, self._world.game, self._world.seed, routes)
+        game, seed = self._world.game, self._world.seed
+        return Validator(self.machine, self._value, game, seed, routes, loads_alike=True)
 
     def distrust(self, index: int, difference: Difference) -> None:
         """No proof about any level is possible from now on."""

@@ -4,6 +4,7 @@ Loading it twice may not show that: a clock's second lasts long, and a coin may 
 """
 
 import random
+import re
 import sys
 import time
 from datetime import date
@@ -12,9 +13,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from planner.worlds.catalog.files import own_files
 from planner.worlds.catalog.source import MODULE_PREFIX, Game, instantiate
 from planner.worlds.generators import OwnGenerators
 
+SOURCES = re.compile(rb"random|secrets|datetime|import time|from time|, time\b")
 CLOCKS = {"now", "today", "utcnow"}
 PER_PROCESS = {"getpid", "getppid", "urandom"}
 ENTROPY = random.SystemRandom.getrandbits.__code__, random.SystemRandom.random.__code__
@@ -26,6 +29,11 @@ class Loading(NamedTuple):
     """What it has consulted, if that can differ from one load to the next."""
     code: set[CodeType]
     """The game's own that ran."""
+
+
+def loads_by_chance(game: Game, seed: int) -> bool:
+    may = any(SOURCES.search(path.read_bytes()) for path in own_files(game))
+    return may and watch_loading(game, seed).chance is not None
 
 
 def watch_loading(game: Game, seed: int) -> Loading:

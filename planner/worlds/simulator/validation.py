@@ -17,6 +17,7 @@ from planner.compiler.comparison import Cells
 from planner.compiler.errors import Difference, Erratic
 from planner.compiler.layout import Value
 from planner.compiler.machine import Machine
+from planner.worlds.catalog.chance import loads_by_chance
 from planner.worlds.catalog.source import Game, modules_of
 from planner.worlds.simulator.stage import Tier
 from planner.worlds.simulator.witness import FRAME_COST, Testimony, Witness
@@ -34,7 +35,10 @@ LEAST_ADDRESS = 1 << 30
 
 
 class Validator:
-    """For a game that was copied into `machine` as `value`. Paths count from after `routes`."""
+    """For a game that was copied into `machine` as `value`. Paths count from after `routes`.
+
+    `loads_alike` says that the game is already known to be the same each time it is loaded.
+    """
 
     def __init__(
         self,
@@ -44,9 +48,12 @@ class Validator:
         seed: int,
         routes: Sequence[Route] = (),
         tier: Tier = Tier.FAST,
+        loads_alike: bool = False,
     ) -> None:
         self._machine, self._value, self._about = machine, value, (game, seed, tuple(routes))
         self._witness, self._tier = Witness(*self._about, tier), tier
+        self._is_wary = not loads_alike and loads_by_chance(game, seed)
+        """One play in CPython may then agree by luck, so the first check asks several."""
         self._levels = game.start_level + len(routes)
         self._noise: set[str] = set()
         """The variables that differ in each play, and have not been seen to matter."""
@@ -78,20 +85,21 @@ class Validator:
         else:
             theirs = self._ask(self._witness, path, grid)
         if self._compare(theirs, raised, grid, bool(line) or not path):
+            if not self._look_again(path, raised, grid, line):
+                self._take_fewer_shortcuts()
+        elif self._is_wary:
             self._look_again(path, raised, grid, line)
+        self._is_wary = False
         coverage.countdown = min((self.cost - began) * STEPS_FOR_A_COST, 1 << 30)
 
     def _look_again(
         self, path: Sequence[Action], raised: bool, grid: Grid | None, line: int
-    ) -> None:
-        """Shortcuts in CPython, or chance, may be at fault. So unmodified games are asked."""
+    ) -> bool:
+        """Asks unmodified games. Unless it raises, it says whether they differ in harmless ways."""
         plays = (self._ask(Witness(*self._about, Tier.REPLAY), path, grid) for _ in range(FRESH))
         found = (self._compare(play, raised, grid, thorough=True) for play in plays)
         one, other = next(found), next(found)
-        if not one and not other:
-            self._tier = Tier.REPLAY if self._tier in (Tier.PLAIN, Tier.REPLAY) else Tier.PLAIN
-            self._witness = Witness(*self._about, self._tier)
-        elif one == other:
+        if one == other and (one or self._is_wary):
             other = next((each for each in found if each != one), one)
         where = f" after {place}" if (place := self._machine.place(line)) else ""
         for name in sorted(one.keys() | other.keys(), key=lambda name: (name == FRAME, name)):
@@ -102,6 +110,11 @@ class Validator:
             if name not in one or name not in other or not is_harmless:
                 raise Erratic(f"a game that differs from play to play in {name}")
             self._noise.add(name)
+        return bool(one or other)
+
+    def _take_fewer_shortcuts(self) -> None:
+        self._tier = Tier.REPLAY if self._tier in (Tier.PLAIN, Tier.REPLAY) else Tier.PLAIN
+        self._witness = Witness(*self._about, self._tier)
 
     def _ask(self, witness: Witness, path: Sequence[Action], grid: Grid | None) -> Testimony:
         before = witness.cost
