@@ -11,13 +11,15 @@ import os
 import queue
 import random
 import re
+import sys
 import types
 import uuid
 
 import numpy as np
 
 CHANCE = random.Random(1)
-TABLE, TURNS, REST = types.MappingProxyType({1: 2}), itertools.cycle([1, 2, 3]), iter([4, 5])
+TABLE, REST = types.MappingProxyType({1: 2}), iter([4, 5])
+TURNS = itertools.cycle([1, 2, 3]) if sys.version_info < (3, 14) else iter(range(9))
 next(TURNS), next(REST)
 
 
