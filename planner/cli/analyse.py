@@ -98,13 +98,17 @@ def _mistakes(levels: list[LevelAnalysis]) -> Table:
             "actions": f"{loss.first}" + f" to {loss.last}" * (loss.last > loss.first),
             "cause": loss.cause,
             "played": str(level.positions[loss.first - 1].played),
-            "best": _row(level.positions[loss.first - 1], MOST_BEST)["best"],
+            "better": _better(level.positions[loss.first - 1]),
         }
         for level, loss in sorted(losses, key=lambda pair: -pair[1].lost)[:MOST_MISTAKES]
     ]
     lost, actions = sum(v.lost for v in levels), sum(v.actions for v in levels)
     total = describe_lost(lost, actions, any(level.is_floor for level in levels))
     return Table("The costliest mistakes", rows, f"{total} in all.")
+
+
+def _better(position: Position) -> Cell:
+    return None if position.played in position.best else _row(position, MOST_BEST)["best"]
 
 
 def _table(level: LevelAnalysis) -> Table:

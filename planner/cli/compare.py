@@ -12,7 +12,8 @@ from planner.results.difference import compare_runs
 from planner.results.layout import Format, lay_out, lay_out_difference
 from planner.results.seeds import seed_folders
 from planner.results.summary import summary
-from planner.results.summary_layout import lay_out_summary, write_figure
+from planner.results.summary_figure import write_figure
+from planner.results.summary_layout import lay_out_summary
 
 
 def compare(

@@ -2,7 +2,7 @@
 
 from planner.actions import Route
 from planner.engine.analysis.advice import Certainty
-from planner.results.account import Account, Cause, Loss
+from planner.results.account import IN_PLACE, Account, Cause, Loss
 from planner.results.tables import counted
 
 MOST_BEST, MOST_MISTAKES = 3, 5
@@ -32,6 +32,13 @@ def describe_total(account: Account) -> str:
     return f"{lost}: {best}, and the play ends with {to_go} to go."
 
 
+def worth_naming(account: Account) -> list[Loss]:
+    """The costliest losses, and the costliest that one action bears alone."""
+    ranked = account.costliest()
+    single = [loss for loss in ranked if loss.first == loss.last and loss.lost > 1]
+    return list(dict.fromkeys(ranked[:MOST_MISTAKES] + single[:1]))
+
+
 def name_actions(account: Account, loss: Loss) -> str:
     if loss.first == loss.last:
         return f"Action {loss.first:,} ({account.conduct.route[loss.first - 1]})"
@@ -46,7 +53,11 @@ def describe_loss(account: Account, loss: Loss) -> str:
     advice = f" Best{where} was {name_choice(best)}." if is_other else ""
     is_fatal = loss.first == loss.last == fatal_action(account)[0]
     cause = "it led to a dead end" if is_fatal else WHAT_HAPPENED[loss.cause]
-    return f"lost {loss.lost:,}: {cause}.{advice}"
+    has_inner = loss.cause in (Cause.FAILED_ATTEMPT, Cause.NOT_JUDGED) and any(
+        mark in IN_PLACE for mark in account.waste[loss.first : loss.last]
+    )
+    apart = ", besides the loops and idle actions among them" * has_inner
+    return f"lost {loss.lost:,}{apart}: {cause}.{advice}"
 
 
 def name_choice(best: Route) -> str:

@@ -152,7 +152,7 @@ def _describe(play: Solution, level: int, account: Account) -> LevelAnalysis:
     )
     mistakes = (
         f"{words.name_actions(account, loss)} {words.describe_loss(account, loss)}"
-        for loss in account.costliest()[: words.MOST_MISTAKES]
+        for loss in words.worth_naming(account)
     )
     fatal, is_fatal_proved = words.fatal_action(account)
     return LevelAnalysis(

@@ -39,7 +39,7 @@ def _account(account: Account, shown: range) -> dict[str, Any]:
     mistakes = (
         vars(loss)
         | {"name": words.name_actions(account, loss), "text": words.describe_loss(account, loss)}
-        for loss in account.costliest()[: words.MOST_MISTAKES]
+        for loss in words.worth_naming(account)
     )
     losses = (v for v in account.losses if v.last > shown.start and v.first <= shown.stop)
     return {

@@ -18,6 +18,8 @@ function accountPanel(game, level, seek) {
   const [worst, ...rest] = account.mistakes;
   return panel("account", `Where level ${level.level} lost its actions`,
     html("p", {}, account.summary, account.fatal && ` ${account.fatal}`),
+    legend(Object.fromEntries(CAUSES.map((name) =>
+      [CAUSE_CLASSES[name], account.by_cause[name] > 0 && `${name}: ${whole(account.by_cause[name])}`]))),
     worst && html("p", { class: "worst" }, html("b", {}, "The worst step. "), mistake(worst)),
     rest.length > 0 && html("ul", { class: "mistakes" }, rest.map((loss) => html("li", {}, mistake(loss)))),
     !level.advice && [

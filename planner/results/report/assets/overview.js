@@ -27,7 +27,7 @@ function overview() {
 function groupSection(total, progress) {
   const games = gamesIn(total);
   const baseline = baselineName(games);
-  const means = [total.kind !== "imported" && ACCESS_MEANS[total.access], KIND_MEANS[total.kind]];
+  const means = [total.kind !== "imported" && !total.agent && ACCESS_MEANS[total.access], KIND_MEANS[total.kind]];
   const count = counted(games.length, entryName(total));
   return html("section", { class: "group" },
     html("h1", {}, total.run === RUN.name ? count : `${total.run}: ${count}`, badges(total)),

@@ -2,8 +2,8 @@
 
 const LINE_COLOURS = 6;
 
-function totalName({ run, access, kind }) {
-  const words = [run !== RUN.name && run, kind !== "imported" && access, kind];
+function totalName({ run, access, kind, agent }) {
+  const words = [run !== RUN.name && run, agent, kind !== "imported" && access, kind];
   return [...new Set(words.filter(Boolean))].join(" · "); // A run is often named for its access.
 }
 
