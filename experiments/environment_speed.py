@@ -2,14 +2,15 @@
 
 python experiments/environment_speed.py GAMES_DIR [GAME...] [--envs 8] [--steps 300]
 
-Both take the same actions, draw their frames, and start again after a loss.
+Both take the same actions, draw their frames, and start again after a loss. Times are CPU times, in
+the best of three passes. The first pass also holds what is new against CPython.
 """
 
 import argparse
 import random
 from pathlib import Path
 from statistics import geometric_mean
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 
@@ -30,21 +31,21 @@ def random_actions(offered: tuple[int, ...], count: int) -> list[Action]:
 
 
 def time_toolkit(session: LocalSession, actions: list[Action]) -> float:
-    env, is_over, began = session.env, True, perf_counter()
+    env, is_over, began = session.env, True, process_time()
     for action in actions:
         data = {"x": action.x, "y": action.y} if action.id == CLICK else {}
         reply = env.reset() if is_over else env.step(GAME_ACTIONS[action.id], data)
         is_over = reply is not None and reply.state.name in ("GAME_OVER", "WIN")
-    return (perf_counter() - began) / len(actions)
+    return (process_time() - began) / len(actions)
 
 
 def time_ours(env: GameVectorEnv, actions: list[Action]) -> float:
     batches = np.array([*map(action_number, actions)]).reshape(env.num_envs, -1).T.copy()
     env.reset()
-    began = perf_counter()
+    began = process_time()
     for batch in batches:
         env.step(batch)
-    return (perf_counter() - began) / batches.size
+    return (process_time() - began) / batches.size
 
 
 def main() -> None:
