@@ -3,7 +3,8 @@
     python experiments/agent_speed.py GAMES_DIR [GAME...] [--actions 5000]
 
 Figures are CPU seconds on one core, with the games built. Ours include starting the game and
-saving the play, and leave out the toolkit's confirmation. The scorecards must be equal.
+saving the play, and leave out the toolkit's confirmation. The scorecards must be equal. Both
+begin by loading the game into the toolkit, which the second ratio leaves out.
 """
 
 import argparse
@@ -27,33 +28,41 @@ from planner.worlds.supervision import supervised
 AGENT = load_agent(Path(__file__).parents[1] / "docs/random_agent.py")
 
 
+def clocked(cls, method):
+    """The seconds of each later call. It is for a forked process, so nothing is put back."""
+    plain, calls = getattr(cls, method), []
+
+    def timed(*arguments):
+        began = process_time()
+        plain(*arguments)
+        calls.append(process_time() - began)
+
+    setattr(cls, method, timed)
+    return calls
+
+
 def on_toolkit(game, actions):
-    gc.freeze()
-    began = process_time()
+    gc.freeze()  # As `play_agent` does.
+    loading, began = clocked(CompetitionSession, "__init__"), process_time()
     session, agent = CompetitionSession(game), AGENT.seeded(0)
     for _ in range(actions):
         if session.step(agent.choose(session.last)).status is Status.WON:
             break
-    return scorecard_of(session), process_time() - began
+    return scorecard_of(session), process_time() - began, sum(loading)
 
 
 def on_ours(game, actions):
-    confirm, confirming = ShadowedSession.confirm, []
-
-    def timed(session):
-        began = process_time()
-        confirm(session)
-        confirming.append(process_time() - began)
-
-    ShadowedSession.confirm = timed
+    loading = clocked(CompetitionSession, "__init__")
+    confirming = clocked(ShadowedSession, "confirm")
     with TemporaryDirectory() as out:
         began = process_time()
         solution = play_agent(game, Path(out), Rules(actions, quick=True), AGENT)
-        return solution.scorecard, process_time() - began - sum(confirming)
+        return solution.scorecard, process_time() - began - sum(confirming), sum(loading)
 
 
-def print_row(name, toolkit, ours, verdict=""):
-    print(f"| {name} | {toolkit:.2f} | {ours:.2f} | {toolkit / ours:.1f} | {verdict} |", flush=True)
+def print_row(name, toolkit, their_load, ours, our_load, verdict=""):
+    ratios = f"{toolkit / ours:.1f} | {(toolkit - their_load) / (ours - our_load):.1f}"
+    print(f"| {name} | {toolkit:.2f} | {ours:.2f} | {ratios} | {verdict} |", flush=True)
 
 
 def main() -> None:
@@ -63,14 +72,14 @@ def main() -> None:
     parser.add_argument("--actions", type=int, default=5000)
     options = parser.parse_args()
     catalog, rows = open_catalog(options.games_dir), []
-    print("| Game | Toolkit, s | Ours, s | Ratio | Score |")
+    print("| Game | Toolkit, s | Ours, s | Ratio | Once loaded | Score |")
     for game in [catalog.find(name) for name in options.games] or catalog.newest():
         build_game(game)
-        theirs, toolkit = supervised(partial(on_toolkit, game, options.actions))
-        card, ours = supervised(partial(on_ours, game, options.actions))
-        rows.append((toolkit, ours))
+        theirs, *toolkit = supervised(partial(on_toolkit, game, options.actions))
+        card, *ours = supervised(partial(on_ours, game, options.actions))
+        rows.append((*toolkit, *ours))
         print_row(
-            game.id, toolkit, ours, f"{card.score:.4f}, {'equal' if card == theirs else 'DIFFERS'}"
+            game.id, *rows[-1], f"{card.score:.4f}, {'equal' if card == theirs else 'DIFFERS'}"
         )
     print_row("All", *map(sum, zip(*rows, strict=True)))
 

@@ -3,6 +3,7 @@
 import random
 import re
 import runpy
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -17,12 +18,28 @@ from planner.worlds.toolkit import LocalSession
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-@pytest.mark.parametrize("page", ["api.md", "environment.md"])
-def test_the_examples_of_a_page_run(tmp_path, monkeypatch, page):
+def examples(page):
+    return re.findall(r"```(\w+)\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+
+
+def test_the_examples_of_the_api_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
-    exec("\n".join(examples), made := {"__name__": "example"})
-    assert made["frames"].size
+    exec("\n".join(text for _, text in examples("api.md")), made := {"__name__": "example"})
+    assert made["summary"].groups[0].overall.repeats == 2
+
+
+def test_the_examples_on_agents_run(tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    blocks, made, said = examples("agents.md"), {"__name__": "example"}, ""
+    assert blocks[0][1] in (DOCS / "random_agent.py").read_text()
+    Path("my.py").write_text(blocks[0][1])
+    for language, text in blocks:
+        if language == "python":
+            exec(text, made)
+        elif language == "sh":
+            said += "".join(cli(*shlex.split(line)[1:]).stdout for line in text.splitlines())
+    assert "Side by side" in said and made["run"].solutions[0].scorecard.actions
+    assert len(made["frames"]) == len(made["masks"]) > 0 and Path("figure.svg").exists()
 
 
 def test_the_study_runs(tmp_path, capsys):
