@@ -3,8 +3,9 @@ import random
 import numpy as np
 import pytest
 from drawing import NO_MASK, frame
+from scipy import ndimage
 
-from planner.explore.clicks import ClickRanker
+from planner.explore.clicks import CLICKS, Ranker
 from planner.explore.survey import survey
 from planner.guess.goals.copies import copy_goals
 from planner.guess.goals.counts import count_goals
@@ -70,13 +71,29 @@ def test_an_object_is_clicked_on_a_cell_of_its_own_and_keeps_its_kind():
 
 def test_clicks_that_do_nothing_grow_rare_and_the_useful_one_leads():
     grid = frame((9, 50, 50, 3, 3), *((2, 4, x, 1, 1) for x in range(0, 60, 2)))
-    ranker = ClickRanker(NO_MASK)
-    first = len(ranker.spots(grid))
+    ranker = Ranker()
+    first = ranker.rank(grid, NO_MASK)
     for _ in range(30):
-        for spot in (spots := ranker.spots(grid)):
-            ranker.learn(spot, spot.action[1:] == (51, 51))
-    assert spots[0].action[1:] == (51, 51)
-    assert len(spots) * 10 < first
+        for spot in ranker.draw(grid):
+            ranker.learn(spot["features"], CLICKS[spot["cell"]][1:] == (51, 51))
+    assert len(first) > 30 and [click[1:] for click in ranker.rank(grid, NO_MASK)] == [(51, 51)]
+    everything = ranker.rank(grid, NO_MASK, pruned=False)
+    assert set(everything) == set(first) and everything[0][1:] == (51, 51)
+
+
+@pytest.mark.parametrize("corners", [False, True])
+@pytest.mark.parametrize("seed", range(5))
+def test_objects_are_the_regions_that_scipy_finds(seed, corners):
+    chance = np.random.default_rng(seed)
+    grid = chance.integers(2 + seed, size=(64, 64), dtype=np.int8)
+    mask = chance.random((64, 64)) < 0.1
+    things, shape = find_objects(grid, mask, corners), np.ones((3, 3)) if corners else None
+    for colour in np.unique(grid):
+        labels, count = ndimage.label((grid == colour) & ~mask, shape)
+        pairs = set(zip(labels[labels > 0], things.labels[labels > 0], strict=True))
+        assert len(pairs) == count == np.count_nonzero(things.colour == colour)
+    assert np.array_equal(things.labels < 0, mask)
+    assert np.array_equal(things.area, np.bincount(things.labels[~mask]))
 
 
 def test_mirrored_things_have_steps_of_their_own():

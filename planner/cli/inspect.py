@@ -12,7 +12,7 @@ from planner.cli.common import GamesDir, say
 from planner.compiler.errors import Refusal
 from planner.errors import PlannerError
 from planner.explore.account import first_look
-from planner.explore.survey import Survey, look_at, survey
+from planner.explore.survey import Survey, survey
 from planner.files import SIGNATURE, refuse_to_replace, replacing
 from planner.findings import Access, Settings, Unsolved
 from planner.results.exports.footage import confirmed
@@ -21,6 +21,7 @@ from planner.results.solution import Solution, load_clears, load_run, load_unsol
 from planner.runs.attempt import open_world
 from planner.runs.simulator import entered_at
 from planner.vision.counters import Mask
+from planner.vision.objects import find_objects
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import Stage, World
@@ -81,18 +82,19 @@ def _draw(
     number = game.start_level + len(routes) + 1
     title = f"{game.id}, level {number}{', entered directly' * bool(game.start_level)}"
     out = out or Path(f"{game.id}-level-{number}.png")
-    lines = [title, *_summary(seen, stage.start.available)]
+    lines = [title, *_summary(seen, found.best.clicks, stage.start.available)]
     lines.append(f"  variables   {_names(found.best.variables)}")
     lines.append(f"  goal parts  {_names(found.best.goal_parts)}")
     lines.append(f"  runs        {'compiled' if stage.native else 'in the interpreter'}")
     if stored and (searches := stored.best.cost.describe_searches()):
         lines.append(f"  searches    {searches}")
-    written = [_write(out, title, seen)]
+    written = [_write(out, title, seen.grid, seen.mask, found.best.clicks)]
     if stored and len(routes) == len(solution.levels):
         route = stored.best.route
         lines.append(f"  best state  after {len(route)} actions; unmet: {_names(stored.unmet)}")
-        best = look_at(_frame_after(stage, route), seen.mask, stage.start.available)
-        written.append(_write(out.with_stem(f"{out.stem}-best"), f"{title}, best state", best))
+        grid, file = _frame_after(stage, route), out.with_stem(f"{out.stem}-best")
+        clicks = seen.ranker.rank(grid, seen.mask) if CLICK in stage.start.available else ()
+        written.append(_write(file, f"{title}, best state", grid, seen.mask, clicks))
     return [*lines, *world.notes, *written]
 
 
@@ -107,12 +109,12 @@ def _look(
         return _look(world, routes, settings, stored)
 
 
-def _write(out: Path, title: str, seen: Survey) -> str:
+def _write(out: Path, title: str, grid: Grid, mask: Mask, clicks: Route) -> str:
     refuse_to_replace(out, "a picture")
     signed = PngInfo()
     signed.add_text("Creator", SIGNATURE)
     with replacing(out) as draft:
-        sheet = draw_sheet(title, seen.grid, seen.mask, seen.objects, seen.clicks)
+        sheet = draw_sheet(title, grid, mask, find_objects(grid, mask), clicks)
         sheet.save(draft, "PNG", pnginfo=signed)
     return f"Wrote {out}"
 
@@ -157,14 +159,15 @@ def _routes_to(level: int | None, game: Game, solution: Solution) -> list[Route]
     return replayed.routes[: level - 1]
 
 
-def _summary(seen: Survey, available: tuple[int, ...]) -> list[str]:
-    best = " ".join(f"({click.x},{click.y})" for click in seen.clicks[:LISTED_CLICKS])
-    clicks = f"{len(seen.clicks)} of 4,096, best first: {best}"
+def _summary(seen: Survey, clicks: Route, available: tuple[int, ...]) -> list[str]:
+    best = " ".join(f"({click.x},{click.y})" for click in clicks[:LISTED_CLICKS])
+    kinds = find_objects(seen.grid, seen.mask).kind
+    listed = f"{len(clicks)} of 4,096, best first: {best}"
     return [
         f"  actions     {' '.join(map(str, available))}",
         f"  mask        {_describe(seen.mask)}",
-        f"  objects     {len(seen.objects.kind)}, of {len(set(seen.objects.kind))} kinds",
-        f"  clicks      {clicks if CLICK in available else 'the game takes none'}",
+        f"  objects     {len(kinds)}, of {len(set(kinds))} kinds",
+        f"  clicks      {listed if CLICK in available else 'the game takes none'}",
     ]
 
 

@@ -2,8 +2,9 @@
 
 from ctypes import c_bool, c_int, c_void_p
 
+from planner.compiler.own_library import bound
 from planner.explore.meter import Meter
-from planner.explore.structures import NodeId, bound
+from planner.explore.structures import NodeId
 
 
 def reach(graph: int, node: NodeId, meter: Meter) -> bool:

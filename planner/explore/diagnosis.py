@@ -1,21 +1,19 @@
 """Sets a known route beside what the search would try. It is for experiments, not for searching."""
 
-import numpy as np
-
-from planner.actions import CLICK, SIZE, Observation, Route
-from planner.explore.clicks import CLICKS, ClickRanker
+from planner.actions import CLICK, Observation, Route
+from planner.explore.clicks import CLICKS, Ranker
 from planner.worlds.protocol import Stage
 
 
 def offered_clicks(stage: Stage, route: Route) -> list[bool]:
     """For each click of `route`, whether some candidate has the same outcome."""
-    ranker, offered = ClickRanker(np.zeros((SIZE, SIZE), np.bool_)), []
+    ranker, offered = Ranker(), []
     stage.restart()
     before = grid = stage.start.grid
     for action in route:
         here = stage.save()
         outcomes = set()
-        for cell in ranker.candidates(grid, before)[0] if action.id == CLICK else ():
+        for cell in ranker.candidates(grid, before=before)["cell"] if action.id == CLICK else ():
             outcomes.add(_outcome(stage.step(CLICKS[cell])))
             stage.load(here)
         seen = stage.step(action)

@@ -3,12 +3,10 @@
 import numpy as np
 
 from planner.actions import SIZE
-from planner.explore.clicks import ClickRanker
 from planner.explore.structures import library
 from planner.guess.goals.learner import GoalLearner
 from planner.guess.parts import GOALS
 from planner.vision.likeness import displacement
-from planner.vision.objects import find_objects
 from planner.vision.scene import census, read_scene
 from planner.vision.sprites import find_moves
 
@@ -24,9 +22,5 @@ def precompile() -> None:
     GoalLearner(GOALS).goals(read_scene(start, mask, frames))
 
     census(start)
-    find_objects(start)
     displacement(start, frames[1])
     find_moves(start, np.roll(start, 1, axis=0))
-
-    ranker = ClickRanker(mask)
-    ranker.learn(ranker.spots(start)[0], True)

@@ -1,15 +1,17 @@
-"""A few random plays of a new level, to learn its counters and which of its cells move."""
+"""A few random plays of a new level, to learn its counters and what its clicks do."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from planner.actions import CLICK, SIZE, UNDO, Action, Grid, Status
-from planner.explore.clicks import ClickRanker, Spot
+from planner.actions import CLICK, UNDO, Action, Grid, Status
+from planner.explore.clicks import CLICKS, Features, Ranker
 from planner.explore.meter import Meter
 from planner.vision.counters import CounterMask, Mask
-from planner.vision.objects import Objects, find_objects
 from planner.worlds.protocol import Stage
 
 PLAYS = 3
@@ -19,61 +21,70 @@ MOST_EFFORT = 1_000_000
 """Of a compiled step. Some games breed sprites until each step takes longer than the last."""
 
 
+class Move(NamedTuple):
+    before: Grid
+    after: Grid
+    click: Features | None
+
+
 @dataclass(frozen=True)
 class Survey:
     grid: Grid
     """The level's first frame."""
     mask: Mask
     """The cells of step counters."""
-    objects: Objects
-    clicks: tuple[Action, ...]
-    """Click candidates on the first frame, best first."""
+    moves: list[Move]
+
+    @cached_property
+    def ranker(self) -> Ranker:
+        """It has learned which clicks changed more than a counter."""
+        ranker = Ranker()
+        for before, after, click in self.moves:
+            if click is not None:
+                ranker.learn(click, bool(((before != after) & ~self.mask).any()))
+        return ranker
+
+    @property
+    def clicks(self) -> tuple[Action, ...]:
+        return (
+            self.ranker.rank(self.grid, self.mask)
+            if any(m.click is not None for m in self.moves)
+            else ()
+        )
 
 
 def survey(stage: Stage, seed: int = 0, meter: Meter | None = None) -> Survey:
     """Leaves the stage anywhere."""
-    meter, chance, start = meter or Meter(), random.Random(seed), stage.start
-    counters = CounterMask(start.grid)
-    ranker = ClickRanker(np.zeros((SIZE, SIZE), np.bool_), seed)
-    frames = 0
+    meter, chance = meter or Meter(), random.Random(seed)
+    counters, ranker, moves = CounterMask(stage.start.grid), Ranker(seed), list[Move]()
     for _ in range(MOST_PLAYS):
         meter.restart(stage)
         counters.restart()
-        for grid in _play(stage, ranker, chance, meter):
-            counters.watch(grid)
-            frames += 1
-        if frames >= PLAYS * PLAY_LENGTH:
+        for move in _play(stage, ranker, chance, meter):
+            counters.watch(move.after)
+            moves.append(move)
+        if len(moves) >= PLAYS * PLAY_LENGTH:
             break
-    return look_at(start.grid, counters.cells(), start.available, ranker)
+    return Survey(stage.start.grid, counters.cells(), moves)
 
 
-def look_at(
-    grid: Grid, mask: Mask, available: tuple[int, ...], ranker: ClickRanker | None = None
-) -> Survey:
-    spots = (ranker or ClickRanker(mask)).spots(grid) if CLICK in available else []
-    clicks = tuple(s.action for s in spots if not mask[s.action.y, s.action.x])
-    return Survey(grid, mask, find_objects(grid, mask), clicks)
-
-
-def _play(stage: Stage, ranker: ClickRanker, chance: random.Random, meter: Meter) -> list[Grid]:
-    """The frames of one random play. Some bars tick only for useful clicks, so it prefers those."""
-    seen, frames = stage.start, []
+def _play(stage: Stage, ranker: Ranker, chance: random.Random, meter: Meter) -> Iterator[Move]:
+    """One random play. Some bars tick only for useful clicks, so it prefers those."""
+    seen = stage.start
     for _ in range(PLAY_LENGTH):
-        kind = chance.choice([kind for kind in seen.available if 0 < kind != UNDO.id] or [1])
-        spot = _pick(ranker.spots(seen.grid), chance) if kind == CLICK else None
+        action = Action(chance.choice([n for n in seen.available if 0 < n != UNDO.id] or [1]))
+        click = None
+        if action.id == CLICK and len(spots := ranker.draw(seen.grid)):
+            spot = spots[int(len(spots) * chance.random() ** 3)]
+            action, click = CLICKS[spot["cell"]], spot["features"].copy()
         meter.step()
         effort = getattr(stage, "effort", 0)
-        before, seen = seen, stage.step(spot.action if spot else Action(kind))
+        before, seen = seen, stage.step(action)
         if getattr(stage, "effort", 0) > effort + MOST_EFFORT:
             break
         if seen.status is not Status.PLAYING or seen.levels != before.levels:
             meter.budget.deaths += seen.status is Status.DEAD
             break
-        if spot:
-            ranker.learn(spot, int(np.count_nonzero(seen.grid != before.grid)) > 2)
-        frames.append(seen.grid)
-    return frames
-
-
-def _pick(spots: list[Spot], chance: random.Random) -> Spot | None:
-    return spots[int(len(spots) * chance.random() ** 3)] if spots else None
+        if click is not None:
+            ranker.learn(click, int(np.count_nonzero(seen.grid != before.grid)) > 2)
+        yield Move(before.grid, seen.grid, click)

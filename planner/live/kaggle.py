@@ -39,7 +39,8 @@ class MyAgent(PlannerAgent, Agent):
 INSTALL = """\
 !pip install --no-index {links} arc-planner=={version}
 import subprocess, sys
-trial = [sys.executable, "-c", "import planner.live.agent, planner.version as v; print(v.VERSION)"]
+trial = "import planner.live.agent, planner.explore.clicks as c, planner.version as v"
+trial = [sys.executable, "-c", trial + "; c.Ranker(); print(v.VERSION)"]
 trial = subprocess.run(trial, capture_output=True, text=True)
 if trial.stdout.split()[-1:] != ["{version}"]:
     raise RuntimeError("arc-planner {version} did not install\\n" + trial.stderr)

@@ -10,15 +10,16 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from planner.compiler.own_library import LINUX, build_for, carried, this_target
 from planner.errors import PlannerError
 from planner.files import replacing
-from planner.version import VERSION, source_files
+from planner.version import PACKAGE, VERSION, source_files
 
 PLATFORMS = ("manylinux2014_x86_64", *(f"manylinux_2_{minor}_x86_64" for minor in range(17, 36)))
 """All that Ubuntu 22.04 runs. pip wants each version of glibc named."""
 WHEEL = "Wheel-Version: 1.0\nGenerator: arc-planner\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 NOT_FOR_PLAY = r"(?im)^Requires-Dist: ziglang(?![\w.-]).*\n"
-"""A C compiler, which the agent never calls."""
+"""A C compiler, which the agent never calls, since the wheel carries its library."""
 TOOLKIT_LIMIT = r"(?m)^(Requires-Dist: arc-agi)<=?[\d.]+,"
 """It guards local plays. The agent has none, and must keep the competition's own toolkit."""
 
@@ -26,7 +27,10 @@ TOOLKIT_LIMIT = r"(?m)^(Requires-Dist: arc-agi)<=?[\d.]+,"
 def pack_self(folder: Path) -> Path:
     """Pack the code that is running. An installed package has no project to build from."""
     installed = importlib.metadata.distribution("arc-planner")
-    files = source_files()
+    files = source_files() | {
+        carried(target).relative_to(PACKAGE.parent).as_posix(): build_for(target)
+        for target in sorted({LINUX, this_target()})  # For Kaggle, and for a trial run here.
+    }
     name = f"arc_planner-{VERSION}"
     parts = {
         "METADATA": _for_agent(installed.read_text("METADATA") or ""),

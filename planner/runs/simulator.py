@@ -15,7 +15,6 @@ from planner.actions import CLICK, RESET, SIZE, UNDO, Action, Grid, Observation,
 from planner.compiler.coverage import Coverage
 from planner.compiler.errors import Overrun, Refusal
 from planner.errors import PlannerError
-from planner.explore.clicks import ClickRanker
 from planner.explore.survey import survey
 from planner.findings import Access, Settings
 from planner.results.exports.footage import confirmed
@@ -134,7 +133,7 @@ class Simulator:
         if CLICK not in offered:
             return moves
         grid = _with_cells(self._seen, self._cells).grid
-        return moves + [spot.action for spot in ClickRanker(self.mask).spots(grid)]
+        return [*moves, *self._survey.ranker.rank(grid, self.mask, pruned=False)]
 
     def step(self, action: ActionLike) -> Observation:
         """Takes an `Action`, a key's id, or a click as (6, x, y)."""

@@ -1,13 +1,17 @@
-"""Splits a frame into objects: regions of one colour, joined by their sides."""
+"""Splits a frame into objects: regions of one colour, joined by their sides.
 
+The work is done in explore/native/objects.c, which the search calls too.
+"""
+
+from ctypes import c_bool, c_char_p, c_int, c_void_p
 from typing import NamedTuple
 
-import cc3d
 import numpy as np
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
-from planner.jit import kernel
+from planner.compiler.own_library import bound
+from planner.errors import PlannerError
 
 type Column = NDArray[np.int64]
 
@@ -30,43 +34,27 @@ class Objects(NamedTuple):
     """A hash of colour and shape, the same wherever the object stands."""
 
 
+COLUMNS = len(Objects._fields) - 1
+ALL_SHOWN = b"\xff" * SIZE**2
+
+
 def find_objects(
     grid: Grid, ignore: NDArray[np.bool_] | None = None, corners: bool = False
 ) -> Objects:
     """With `corners`, cells that touch only at a corner are joined too."""
-    colours = grid.view(np.uint8) + np.uint8(1)  # The library reads 0 as "no object".
-    if ignore is not None:
-        colours[ignore] = 0
-    found, count = cc3d.connected_components(
-        colours, connectivity=8 if corners else 4, return_N=True, out_dtype=np.uint16
-    )
-    labels = found.view(np.int16) - np.int16(1)
-    return Objects(labels, *_describe(grid, labels, count))
+    table, labels = np.empty((SIZE**2, COLUMNS), np.int64), np.empty((SIZE, SIZE), np.int16)
+    find = bound("find_objects", c_int, c_char_p, c_char_p, c_bool, c_void_p, c_void_p)
+    count = find(cells_in(grid), shown_by(ignore), corners, table.ctypes.data, labels.ctypes.data)
+    return Objects(labels, *table[:count].T.copy())
 
 
-@kernel
-def _describe(grid: Grid, labels: NDArray[np.int16], count: int) -> NDArray[np.int64]:
-    table = np.zeros((9, count), np.int64)
-    colour, area, left, top, right = table[0], table[1], table[2], table[3], table[4]
-    bottom, mid_x, mid_y, kind = table[5], table[6], table[7], table[8]
-    left[:] = SIZE
-    for y in range(SIZE):
-        for x in range(SIZE):
-            i = labels[y, x]
-            if i >= 0:
-                if area[i] == 0:
-                    colour[i], top[i] = grid[y, x], y
-                area[i] += 1
-                left[i], right[i], bottom[i] = min(left[i], x), max(right[i], x), y
+def cells_in(grid: Grid) -> bytes:
+    """As C reads a frame."""
+    if grid.shape != (SIZE, SIZE):
+        raise PlannerError(f"the game's frames have the shape {grid.shape}, not 64 by 64")
+    return grid.astype(np.int8, copy=False).tobytes()
 
-    nearest = np.full(count, 4 * SIZE)
-    kind[:] = colour + 1
-    for y in range(SIZE):
-        for x in range(SIZE):
-            i = labels[y, x]
-            if i >= 0:
-                kind[i] = (kind[i] * 1_000_003 + (y - top[i]) * SIZE + x - left[i]) & 0xFFFFFFFFFF
-                off = abs(2 * x - left[i] - right[i]) + abs(2 * y - top[i] - bottom[i])
-                if off < nearest[i]:
-                    nearest[i], mid_x[i], mid_y[i] = off, x, y
-    return table
+
+def shown_by(mask: NDArray[np.bool_] | None) -> bytes:
+    """As C reads a mask: all ones where it hides nothing."""
+    return ALL_SHOWN if mask is None else cells_in(mask.view(np.int8) - np.int8(1))

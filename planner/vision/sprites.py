@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-import cc3d
 import numpy as np
 from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
 from planner.jit import inlined, kernel
-from planner.vision.objects import Column
+from planner.vision.objects import Column, find_objects
 from planner.vision.scene import COLOURS, census
 
 type Offset = tuple[int, int]
@@ -60,7 +59,7 @@ def _parts(
     grid: Grid, moving: NDArray[np.bool_], changed: NDArray[np.bool_]
 ) -> tuple[Column, Cells]:
     """Numbers the patches of the moving colours. Also gives the cells of those that changed."""
-    parts = cc3d.connected_components((grid + 1).view(np.uint8) * moving[grid & 15], connectivity=8)
+    parts = find_objects(grid, ~moving[grid & 15], corners=True).labels + 1
     touched = np.bincount(parts[changed], minlength=parts.max() + 1) > 0
     touched[0] = False
     return parts.astype(np.int64), cells_of(grid, touched[parts])

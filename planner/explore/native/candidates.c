@@ -13,8 +13,10 @@ enum {
 };
 
 typedef struct {
-    int8_t frame[FRAME_CELLS], before[FRAME_CELLS];
-    Objects objects;
+    const int8_t *frame, *before;
+    Object objects[FRAME_CELLS];
+    int16_t labels[FRAME_CELLS];
+    int object_count;
     uint16_t blocks[BLOCKS + 4][BLOCKS + 4]; // The colours in each block, within a margin.
     int appeared, change_x, change_y;        // The new colours, and the middle of the rarest.
     int patch_count, patches[MOST_PATCHES];  // The first objects that have changed.
@@ -25,7 +27,7 @@ typedef struct {
 
 static void read_blocks(View *view) {
     memset(view->blocks, 0, sizeof view->blocks);
-    for (Object *o = view->objects.items; o < view->objects.items + view->objects.count; o++)
+    for (Object *o = view->objects; o < view->objects + view->object_count; o++)
         for (int y = o->top / BLOCK; o->area < 4 * GROUND_AREA && y <= o->bottom / BLOCK; y++)
             for (int x = o->left / BLOCK; x <= o->right / BLOCK; x++)
                 view->blocks[y + 2][x + 2] |= 1 << o->colour;
@@ -34,7 +36,7 @@ static void read_blocks(View *view) {
 static void note_patch(View *view, int label) {
     for (int i = 0; i < view->patch_count; i++)
         if (view->patches[i] == label) return;
-    if (view->patch_count < MOST_PATCHES && view->objects.items[label].area < 2 * GROUND_AREA)
+    if (view->patch_count < MOST_PATCHES && view->objects[label].area < 2 * GROUND_AREA)
         view->patches[view->patch_count++] = label;
 }
 
@@ -42,15 +44,15 @@ static void read_changes(View *view) {
     int areas[COLOURS] = {0}, counts[COLOURS] = {0}, xs[COLOURS] = {0}, ys[COLOURS] = {0},
         rarest = 0;
     view->appeared = view->patch_count = 0;
-    for (int i = 0; i < view->objects.count; i++)
-        areas[view->objects.items[i].colour] += view->objects.items[i].area;
+    for (int i = 0; i < view->object_count; i++)
+        areas[view->objects[i].colour] += view->objects[i].area;
     for (int eight = 0; eight < FRAME_CELLS; eight += 8) {
         if (!memcmp(view->frame + eight, view->before + eight, 8)) continue;
         for (int cell = eight; cell < eight + 8; cell++) {
             int colour = view->frame[cell] & 15;
-            if (view->frame[cell] == view->before[cell]) continue;
+            if (view->frame[cell] == view->before[cell] || view->labels[cell] < 0) continue;
             counts[colour]++, xs[colour] += cell % FRAME_SIZE, ys[colour] += cell / FRAME_SIZE;
-            note_patch(view, view->objects.labels[cell]);
+            note_patch(view, view->labels[cell]);
         }
     }
     for (int colour = 0; colour < COLOURS; colour++) {
@@ -81,10 +83,10 @@ static uint64_t cells_in_line(const View *view, int x, int y) {
 
 static void add_spot(View *view, int x, int y, int source) {
     int cell = y * FRAME_SIZE + x, grain = source == ON_GROUND ? GROUND_STRIDE : 1;
-    if (MIN(x, y) < 0 || MAX(x, y) >= FRAME_SIZE || view->objects.labels[cell] < 0 ||
+    if (MIN(x, y) < 0 || MAX(x, y) >= FRAME_SIZE || view->labels[cell] < 0 ||
         view->count == MOST_SPOTS)
         return;
-    const Object *o = &view->objects.items[view->objects.labels[cell]];
+    const Object *o = &view->objects[view->labels[cell]];
     uint64_t colour = (o->colour * 2 + (view->frame[cell] != view->before[cell])) * 3 + source;
     bool has_shape =
         source == ON_OBJECT && o->area < 4 * GROUND_AREA; // The ground's changes with every move.
@@ -110,7 +112,7 @@ static void add_spot(View *view, int x, int y, int source) {
 
 // Only a square can be a cell of the game's own grid.
 static void add_neighbours(View *view, const Object *o) {
-    int size = o->right - o->left + 1, x = o->middle % FRAME_SIZE, y = o->middle / FRAME_SIZE;
+    int size = o->right - o->left + 1, x = o->x, y = o->y;
     if (size != o->bottom - o->top + 1) return;
     add_spot(view, x, y - size, BESIDE_CHANGE), add_spot(view, x, y + size, BESIDE_CHANGE);
     add_spot(view, x - size, y, BESIDE_CHANGE), add_spot(view, x + size, y, BESIDE_CHANGE);
@@ -119,28 +121,36 @@ static void add_neighbours(View *view, const Object *o) {
 static void add_ground(View *view, int shift) {
     for (int y = shift / GROUND_STRIDE; y < FRAME_SIZE; y += GROUND_STRIDE)
         for (int x = shift % GROUND_STRIDE; x < FRAME_SIZE; x += GROUND_STRIDE) {
-            int label = view->objects.labels[y * FRAME_SIZE + x];
-            if (label >= 0 && view->objects.items[label].area >= GROUND_AREA)
+            int label = view->labels[y * FRAME_SIZE + x];
+            if (label >= 0 && view->objects[label].area >= GROUND_AREA)
                 add_spot(view, x, y, ON_GROUND);
         }
 }
 
 // Objects come first, since of two clicks with one effect the first gets the credit.
-int find_spots(Graph *g, NodeId id, Spot *spots) {
+int list_spots(const Ranker *ranker, const int8_t *frame, const int8_t *before, const int8_t *shown,
+               uint64_t *seed, Spot *spots) {
     static View view;
-    graph_frame(g, id, view.frame);
-    graph_frame(g, id == ROOT ? id : node_at(g, id)->parent, view.before);
-    find_objects(view.frame, g->shown, &view.objects);
+    view.frame = frame, view.before = before;
+    view.ranker = ranker, view.spots = spots, view.count = 0;
+    int total = view.object_count = find_objects(frame, shown, false, view.objects, view.labels);
     read_blocks(&view), read_changes(&view);
-    view.ranker = g->ranker, view.spots = spots, view.count = 0;
-    int total = view.objects.count, first = total > MOST_SPOTS / 2 ? below(&g->seed, total) : 0;
+    int first = total > MOST_SPOTS / 2 ? below(seed, total) : 0;
     for (int i = 0; i < MIN(total, MOST_SPOTS - 150); i++) {
-        int middle = view.objects.items[(first + i) % total].middle;
-        add_spot(&view, middle % FRAME_SIZE, middle / FRAME_SIZE, ON_OBJECT);
+        const Object *o = &view.objects[(first + i) % total];
+        add_spot(&view, o->x, o->y, ON_OBJECT);
     }
     for (int i = 0; i < view.patch_count; i++)
-        add_neighbours(&view, &view.objects.items[view.patches[i]]);
-    add_ground(&view, below(&g->seed, GROUND_STRIDE * GROUND_STRIDE));
-    think(g, 1 + view.count * 0.01);
+        add_neighbours(&view, &view.objects[view.patches[i]]);
+    add_ground(&view, below(seed, GROUND_STRIDE * GROUND_STRIDE));
     return view.count;
+}
+
+int find_spots(Graph *g, NodeId id, Spot *spots) {
+    int8_t frame[FRAME_CELLS], before[FRAME_CELLS];
+    graph_frame(g, id, frame);
+    graph_frame(g, id == ROOT ? id : node_at(g, id)->parent, before);
+    int count = list_spots(g->ranker, frame, before, g->shown, &g->seed, spots);
+    think(g, 1 + count * 0.01);
+    return count;
 }

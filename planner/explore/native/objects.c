@@ -25,19 +25,20 @@ static uint64_t borders(const int8_t *row) {
     return bits;
 }
 
-static void join_rows(Run *runs, const int8_t *cells, int above, int first, int end) {
-    for (int i = first; i < end && above < first;) {
-        Run *run = &runs[i], *upper = &runs[above];
-        if (cells[run->start] == cells[upper->start]) {
-            int a = root_of(runs, i), b = root_of(runs, above);
+static void join_rows(Run *runs, const int8_t *cells, int above, int first, int end, bool corners) {
+    for (int i = first; i < end; i++) {
+        int left = runs[i].start - FRAME_SIZE - corners,
+            right = left + runs[i].length + 2 * corners;
+        while (above < first && runs[above].start + runs[above].length <= left) above++;
+        for (int upper = above; upper < first && runs[upper].start < right; upper++) {
+            if (cells[runs[i].start] != cells[runs[upper].start]) continue;
+            int a = root_of(runs, i), b = root_of(runs, upper);
             runs[MAX(a, b)].root = MIN(a, b);
         }
-        int overhang = run->start + run->length - FRAME_SIZE - upper->start - upper->length;
-        i += overhang <= 0, above += overhang >= 0;
     }
 }
 
-static int find_runs(const int8_t *cells, Run *runs) {
+static int find_runs(const int8_t *cells, bool corners, Run *runs) {
     int count = 0;
     for (int y = 0, above = 0; y < FRAME_SIZE; y++) {
         int first = count;
@@ -47,47 +48,48 @@ static int find_runs(const int8_t *cells, Run *runs) {
             runs[count] =
                 (Run){y * FRAME_SIZE + x, (bits ? __builtin_ctzll(bits) : FRAME_SIZE) - x, count};
         }
-        join_rows(runs, cells, above, first, count);
+        join_rows(runs, cells, above, first, count, corners);
         above = first;
     }
     return count;
 }
 
-static int distance_from_middle(const Object *object, int cell) {
-    return abs(cell / FRAME_SIZE * 2 - object->top - object->bottom) +
-           abs(cell % FRAME_SIZE * 2 - object->left - object->right);
+static int distance_from_middle(const Object *o, int x, int y) {
+    return llabs(y * 2 - o->top - o->bottom) + llabs(x * 2 - o->left - o->right);
 }
 
-static void add_run(Objects *objects, const Run *run, int label) {
-    for (int i = 0; i < run->length; i++) objects->labels[run->start + i] = label;
-    if (label < 0) return;
-    Object *object = &objects->items[label];
-    int x = run->start % FRAME_SIZE;
-    object->area += run->length, object->bottom = run->start / FRAME_SIZE;
-    object->left = MIN(object->left, x), object->right = MAX(object->right, x + run->length - 1);
+static void widen_box(Object *o, int x, int y, int length) {
+    o->area += length, o->bottom = y;
+    o->left = MIN(o->left, x), o->right = MAX(o->right, x + length - 1);
 }
 
-void find_objects(const int8_t *frame, const int8_t *shown, Objects *objects) {
+// Once its box is known.
+static void add_to_shape(Object *o, int x, int y, int length) {
+    int nearest = MIN(MAX((o->left + o->right) / 2, x), x + length - 1);
+    if (distance_from_middle(o, nearest, y) < distance_from_middle(o, o->x, o->y))
+        o->x = nearest, o->y = y;
+    o->kind = mix(o->kind, (y - o->top) << 16 | (x - o->left) << 8 | length) >> 24;
+}
+
+// Returns how many there are. A cell's label is its object, or -1 where `shown` is 0.
+int find_objects(const int8_t *frame, const int8_t *shown, bool corners, Object *objects,
+                 int16_t *labels) {
     int8_t cells[FRAME_CELLS];
     Run runs[FRAME_CELLS];
     for (int i = 0; i < FRAME_CELLS; i++) cells[i] = (frame[i] & 15) | ~shown[i];
-    int count = find_runs(cells, runs);
-    objects->count = 0;
+    int found = 0, count = find_runs(cells, corners, runs);
     for (Run *run = runs; run < runs + count; run++) {
         Run *root = &runs[root_of(runs, run - runs)];
-        int colour = cells[run->start],
-            label = root == run ? objects->count : objects->labels[root->start];
-        if (root == run && colour >= 0)
-            objects->items[objects->count++] =
-                (Object){0, run->start, colour, FRAME_SIZE, 0, run->start / FRAME_SIZE, 0};
-        add_run(objects, run, colour < 0 ? -1 : label);
+        int colour = cells[run->start], x = run->start % FRAME_SIZE, y = run->start / FRAME_SIZE;
+        int label = colour < 0 ? -1 : root == run ? found++ : labels[root->start];
+        for (int i = 0; i < run->length; i++) labels[run->start + i] = label;
+        if (label < 0) continue;
+        if (root == run) objects[label] = (Object){colour, 0, x, y, x, y, x, y, colour};
+        widen_box(&objects[label], x, y, run->length);
     }
-    for (Run *run = runs; run < runs + count; run++) {
-        if (objects->labels[run->start] < 0) continue;
-        Object *object = &objects->items[objects->labels[run->start]];
-        int across = (object->left + object->right) / 2 - run->start % FRAME_SIZE;
-        int cell = run->start + MIN(MAX(across, 0), run->length - 1);
-        if (distance_from_middle(object, cell) < distance_from_middle(object, object->middle))
-            object->middle = cell;
-    }
+    for (Run *run = runs; run < runs + count; run++)
+        if (labels[run->start] >= 0)
+            add_to_shape(&objects[labels[run->start]], run->start % FRAME_SIZE,
+                         run->start / FRAME_SIZE, run->length);
+    return found;
 }
