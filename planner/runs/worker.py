@@ -203,6 +203,8 @@ def _with_hints(known: Solution, settings: Settings) -> Solution:
         lines.append(f"level {len(known.levels) + 1} was given the prefix {actions}")
     if settings.heuristic:
         lines.append("searched with the user's own heuristic")
+    if settings.searches:
+        lines.append(f"searched with the user's own {', '.join(settings.searches)}")
     return known.but(provenance=lines)
 
 
