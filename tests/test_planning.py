@@ -1,7 +1,7 @@
 """Every search on small tasks of its own, with no game in sight."""
 
 import random
-from itertools import islice
+from itertools import islice, pairwise
 
 import pytest
 
@@ -50,7 +50,9 @@ def test_a_plan_replays_to_the_goal(name, seed):
     for action in plan:
         state = task.apply(state, action)
     assert state[:2] == task.goal
-    assert len(plan) >= nearest(breadth_first(task), 5000).length
+    legs = pairwise([(0, 0), task.key, (3, task.door[1]), (5, task.door[1]), task.goal])
+    least = sum(abs(x - u) + abs(y - v) for (x, y), (u, v) in legs)
+    assert len(plan) == least if name == "breadth" else len(plan) >= least
 
 
 @pytest.mark.parametrize("name", EVERY_SEARCH)

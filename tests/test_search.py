@@ -16,7 +16,8 @@ from planner.explore.meter import Meter
 from planner.explore.parallel import Forks
 from planner.explore.searches.lineup import FRAME_FACTS
 from planner.explore.searches.queues import Queue
-from planner.explore.structures import ROOT
+from planner.explore.shortening import Shortener
+from planner.explore.structures import ROOT, WIDEST
 from planner.findings import Access, Clear, Cost, Settings, Stop
 from planner.guess.parts import MODELS
 from planner.runs.attempt import attempt
@@ -182,7 +183,14 @@ def test_a_worker_has_its_own_seed_and_reports_its_cost():
 
 
 def test_a_route_found_at_the_widest_lattice_is_shortened_without_going_past_it(toy):
-    assert search(toy(drawing.NEEDLE), 60_000)[1].stop is Stop.WON
+    """One click finds the needle, so the clicks that come before it in the route must go."""
+    graph = first_level(toy(drawing.NEEDLE)).graph
+    graph.head.breadth, needle = WIDEST, Action(6, 41, 23)
+    assert graph.clears((Action(6, 3, 3), Action(6, 9, 9), needle))
+    shortener = Shortener(graph, None, None)
+    assert len(shortener.route) == 3
+    shortener.work(1e6)
+    assert (shortener.route, shortener.settled, graph.head.breadth) == ((needle,), True, WIDEST)
 
 
 @pytest.mark.parametrize("access", Access)

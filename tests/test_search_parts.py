@@ -95,6 +95,7 @@ def test_no_search_starves(toy, access):
 def test_a_run_says_which_search_won_each_level():
     heard = Heard()
     attempt(find_game("maze"), Settings(seconds=None, steps=20_000), [], heard)
+    assert len(heard.levels) == 4
     for level in heard.levels:
         assert level.cost.won_by.split(" by ")[0] in level.cost.steps_by_search
         assert 0 < sum(level.cost.steps_by_search.values()) <= level.cost.steps
@@ -153,8 +154,22 @@ def test_the_same_picture_with_a_refilled_bar_is_a_better_state(toy):
 
 def test_a_diagnosis_tells_which_clicks_of_a_route_were_candidates(write_game):
     world = open_world(write_game("toy-v1", drawing.NEEDLE), Settings())
-    assert offered_clicks(world.enter([]), (Action(CLICK, 0, 0), Action(CLICK, 41, 23)))[0]
-    assert offered_clicks(world.enter([]), (Action(CLICK, 41, 23),)) == [False]
+    route = Action(CLICK, 0, 0), Action(CLICK, 41, 23)
+    assert offered_clicks(world.enter([]), route) == [True, False]
+
+
+def test_the_clicks_that_python_ranks_are_those_that_the_search_tries(toy):
+    source = drawing.NEEDLE.replace(
+        "grid[2:5, 2:5] = 9", "grid[2:5, 2:5], grid[9, 9 + state] = 9, 8"
+    )
+    source = source.replace('(data["x"], data["y"]) == (41, 23)', 'state + (data["y"] == 3)')
+    search = first_level(toy(source.replace("return state\n", "return False\n")))
+    graph, ranker, useful = search.graph, search._context.ranker, Action(CLICK, 3, 3)
+    assert len(ranker.rank(graph.grid(ROOT), graph.lens.mask)) > 50
+    for count in range(20):
+        graph.expand(graph.play((useful,) * count))
+    learned = ranker.rank(graph.grid(ROOT), graph.lens.mask)
+    assert learned[0] == useful and len(learned) < 20
 
 
 GHOSTS = (
