@@ -13,7 +13,7 @@ import planner
 from planner import Settings, Stop
 
 FAULTS = {
-    "hang-v1": (unruly.HANGS, "hung"),
+    "hang-v1": (unruly.HANGS, "the game hangs"),
     "eats-v1": (unruly.EATS_MEMORY, "out of memory"),
     "kids-v1": (unruly.EATS_MEMORY_IN_A_CHILD, "out of memory"),
     "gone-v1": (unruly.VANISHES, "exited with code 7"),

@@ -4,71 +4,31 @@ It imports and compiles once, before any game's clock starts. It runs no game co
 it can always act: when the command is gone, however it went, it kills the worker and exits.
 """
 
+import functools
 import math
-import os
 import signal
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
-from multiprocessing.connection import Connection, Pipe, wait
-from typing import NoReturn
+from multiprocessing.connection import Connection, wait
 
 from planner.errors import PlannerError
-from planner.findings import Cost, Outcome, Settings, Stop
+from planner.findings import Cost, Outcome, Stop
 from planner.runs.attempt import collect_rarely, warm_up
 from planner.runs.ledger import total_cost
 from planner.runs.messages import Assignment, Building, End, Message, Refusal, Spending, Verified
 from planner.runs.worker import Worker
-from planner.worlds.processes import cause_of_death, kill_members, members, memory_mb, out_of_memory
+from planner.worlds.processes import cause_of_death
+from planner.worlds.supervision import GRACE, OVERDUE, TICK, Child, Limits, keep
 
-TICK = 0.05
-GRACE = 3.0
-"""Seconds that a worker gets to finish, after its budget or an interrupt."""
-SILENCE = 60.0
-"""Seconds without a word after which a worker has hung, whatever its budget."""
+PATIENCE = 60.0
+"""Seconds for one call into the game, whatever the budget."""
 LONGEST_BUILD = 600.0
 FAULTS = frozenset(
     {-signal.SIGSEGV, -signal.SIGBUS, -signal.SIGILL, -signal.SIGFPE, -signal.SIGABRT}
 )
 """The exit codes that a fault in native code gives."""
-
-
-class Watchdog:
-    """Says when a worker must be stopped, and why."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.heard = time.monotonic()
-        self.peak_mb = 0
-        self._cap_mb = settings.memory_mb
-        self._deadline = self.heard + (settings.seconds or math.inf) * 1.05 + GRACE
-        self._interrupted = math.inf
-        self._is_building = False
-
-    def hear(self, message: Message) -> None:
-        self.heard = time.monotonic()
-        if isinstance(message, Building):
-            self._is_building = message.seconds is None
-            self._deadline += message.seconds or 0
-
-    def interrupt(self) -> None:
-        self._interrupted = time.monotonic()
-
-    def broken(self) -> Outcome | None:
-        now = time.monotonic()
-        silent = now - self.heard
-        if self._is_building and silent < LONGEST_BUILD:  # The compiler's memory is not the game's.
-            return Outcome(Stop.INTERRUPTED) if self._interrupted < math.inf else None
-        self.peak_mb = max(self.peak_mb, memory_mb(members(os.getpid()), self._cap_mb))
-        if self.peak_mb > self._cap_mb:
-            return Outcome(Stop.FAILED, f"{out_of_memory(self.peak_mb, self._cap_mb)} (--memory)")
-        if now > self._interrupted + GRACE:
-            return Outcome(Stop.INTERRUPTED)
-        if silent > SILENCE or (now > self._deadline and silent > GRACE):
-            return Outcome(Stop.FAILED, f"hung: killed after {silent:.0f} s without progress")
-        if now > self._deadline + GRACE:
-            return Outcome(Stop.OUT_OF_TIME, "killed for running past its budget")
-        return None
 
 
 class Relay:
@@ -126,7 +86,7 @@ def serve(command: Connection) -> None:
 def _supervise(task: Assignment, command: Connection) -> End | Refusal:
     relay = Relay(task, command)
     last, code = _run_worker(relay, command)
-    if code not in FAULTS or not relay.go_on_interpreted():
+    if code is None or code not in FAULTS or not relay.go_on_interpreted():
         return last
     last = _run_worker(relay, command)[0]
     if isinstance(last, Refusal):
@@ -139,65 +99,47 @@ def _supervise(task: Assignment, command: Connection) -> End | Refusal:
     )
 
 
-def _run_worker(relay: Relay, command: Connection) -> tuple[End | Refusal, int]:
+def _run_worker(relay: Relay, command: Connection) -> tuple[End | Refusal, int | None]:
     """Its last word, and its exit code."""
-    task = relay.task
-    reports, outbox = Pipe(duplex=False)
-    pid = os.fork()
-    if pid == 0:
-        command.close()
-        reports.close()
-        _work(task, outbox)
-    outbox.close()
-    limits = Watchdog(task.settings)
-    try:
-        last = _watch(pid, reports, command, relay, limits)
-    finally:
-        os.kill(pid, signal.SIGKILL)  # Even if it has left the session.
-        kill_members(os.getpid())
-        reports.close()
-        code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-    if isinstance(last, Refusal):
-        return last, code
-    outcome = last or Outcome(Stop.FAILED, f"the worker {cause_of_death(code)}")
-    return End(outcome, limits.peak_mb), code
+    settings, is_interrupted, ends = relay.task.settings, False, list[End | Refusal]()
+    seconds = (settings.seconds or math.inf) * 1.05 + 2 * GRACE
 
-
-def _watch(
-    pid: int, reports: Connection, command: Connection, relay: Relay, limits: Watchdog
-) -> Outcome | Refusal | None:
-    """Pass on the worker's messages until it ends or must be ended. None if it died."""
-    while not (broken := limits.broken()):
-        ready = wait([reports, command], TICK)
-        if command in ready:
-            command.recv()
-            limits.interrupt()
-            os.kill(pid, signal.SIGUSR1)
-        if reports in ready:
-            try:
-                message = reports.recv()
-            except (EOFError, OSError):
-                return None
-            if isinstance(message, End | Refusal):
-                return message.outcome if isinstance(message, End) else message
+    def hear(message: Message) -> None:
+        if isinstance(message, Building):  # The compiler's time and memory are not the game's.
+            child.excused_until = time.monotonic() + LONGEST_BUILD * (message.seconds is None)
+        if isinstance(message, End | Refusal):
+            ends.append(message)
+        else:
             relay.send(message)
-            limits.hear(message)
-    return broken
+
+    work = functools.partial(_work, relay.task, command)
+    with closing(child := Child(work, Limits(PATIENCE, seconds, settings.memory_mb), hear)):
+        while not (child.has_ended() or ends):
+            if command in wait([child.inbox, command], TICK):
+                command.recv()
+                child.interrupt()
+                is_interrupted = True
+    last, problem = ends[0] if ends else None, child.last.problem or ""
+    if isinstance(last, Refusal):
+        return last, child.exit_code
+    if isinstance(last, End):
+        outcome = last.outcome
+    elif is_interrupted:
+        outcome = Outcome(Stop.INTERRUPTED)
+    else:
+        stop = Stop.OUT_OF_TIME if problem.startswith(OVERDUE) else Stop.FAILED
+        outcome = Outcome(stop, problem + " (--memory)" * (child.peak_mb > settings.memory_mb))
+    return End(outcome, child.peak_mb), child.exit_code
 
 
-def _work(task: Assignment, outbox: Connection) -> NoReturn:
-    try:
-        os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # Which leads nowhere.
-        os.register_at_fork(after_in_child=outbox.close)  # So that our death closes the pipe.
-        collect_rarely()  # After the search too, where freeing its graph would look like a hang.
-        worker = Worker(task, outbox.send)
-        sys.exit = worker.exit
-        signal.signal(signal.SIGUSR1, lambda *_: setattr(worker, "interrupted", True))
-        worker.run()
-    finally:
-        os._exit(1)  # The code is read only if no last message was sent.
+def _work(task: Assignment, command: Connection) -> None:
+    command.close()
+    collect_rarely()  # After the search too, where freeing its graph would look like a hang.
+    worker = Worker(task, keep)
+    sys.exit = worker.exit
+    signal.signal(signal.SIGINT, lambda *_: setattr(worker, "interrupted", True))
+    worker.run()
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGUSR1, signal.SIG_IGN)  # Until a new worker sets its own handler.
     serve(Connection(int(sys.argv[1])))

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Pipe, wait
 from multiprocessing.sharedctypes import RawValue
-from typing import cast
+from typing import Any, cast
 
 import psutil
 
@@ -29,6 +29,7 @@ TICK = 0.05
 GRACE = 3.0
 """Seconds that the work gets to wind up, once it is told to."""
 HEADROOM_MB = 2048
+OVERDUE = "killed for running past its limit"
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,13 @@ def supervise_each[Item, Result](
     Ctrl-C is passed on to those at work. What they hand in is yielded, and then it is raised.
     """
     waiting, interrupted = deque(items), False
-    running: dict[_Child, Item] = {}
+    running: dict[Child, Item] = {}
     try:
         while waiting or running:
             try:
                 while waiting and len(running) < jobs:
                     item = waiting.popleft()
-                    running[_Child(partial(work, item), limits)] = item
+                    running[Child(partial(work, item), limits)] = item
                 wait([child.inbox for child in running], TICK)
                 for child in [child for child in running if child.has_ended()]:
                     child.close()
@@ -93,9 +94,20 @@ def supervise_each[Item, Result](
         raise KeyboardInterrupt
 
 
-class _Child:
-    def __init__(self, work: Callable[[], object], limits: Limits) -> None:
-        self.last = Word(None)
+class Child:
+    """One process at work, and its watchdog. `hear` is given each value that the work keeps."""
+
+    def __init__(
+        self,
+        work: Callable[[], object],
+        limits: Limits,
+        hear: Callable[[Any], None] = lambda _: None,
+    ) -> None:
+        self.last, self._hear = Word(None), hear
+        self.exit_code: int | None = None
+        self.peak_mb = 0
+        self.excused_until = 0.0
+        """Until this time of the monotonic clock, no limit holds and the process does not age."""
         self._death = ""
         self._patience, self._deadline = limits.patience, limits.seconds
         self._cap_mb = limits.memory_mb or HEADROOM_MB + processes.memory_mb([psutil.Process()], 0)
@@ -110,14 +122,14 @@ class _Child:
         self._process = psutil.Process(self._pid)
         self._looked, self._cpu = time.monotonic(), 0.0
         self._age, self._beats, self._beat_at, self._warned = 0.0, 0, 0.0, False
-        self._overdue = f"killed for running past its limit of {round(limits.seconds, 1):g} s"
+        self._overdue = f"{OVERDUE} of {round(limits.seconds, 1):g} s"
 
     def has_ended(self) -> bool:
         self._reap(os.WNOHANG)
-        with suppress(EOFError, OSError):
-            while not self.last.final and self.inbox.poll():
-                word = self.inbox.recv()
-                self.last = word._replace(result=self.last.result) if word.problem else word
+        while not self.last.final and (word := self._listen()):
+            self.last = word._replace(result=self.last.result) if word.problem else word
+            if not word.final:
+                self._hear(word.result)
         if not self.last.final and (problem := self._death or self._broken_limit()):
             self.last = Word(self.last.result, problem, final=True)
         return self.last.final
@@ -133,35 +145,45 @@ class _Child:
         self.inbox.close()
         self._lifeline.close()
 
+    def _listen(self) -> Word | None:
+        with suppress(EOFError, OSError):
+            return cast(Word, self.inbox.recv()) if self.inbox.poll() else None
+        return None
+
     def _signal(self, number: int) -> None:
         if not self._death:
             os.kill(self._pid, number)
 
     def _reap(self, options: int) -> None:
         if not self._death and (end := os.waitpid(self._pid, options))[0]:
-            cause = processes.cause_of_death(os.waitstatus_to_exitcode(end[1]))
-            self._death = f"the game's process {cause}"
+            self.exit_code = os.waitstatus_to_exitcode(end[1])
+            self._death = f"the game's process {processes.cause_of_death(self.exit_code)}"
 
     def _broken_limit(self) -> str | None:
         if time.monotonic() < self._looked + TICK:
             return None
-        self._grow_older()
+        passed = self._time_passed()
+        if self._looked < self.excused_until and self._overdue != "interrupted":
+            return None
+        self._age += passed
         used = processes.memory_mb([self._process, *processes.members(self._pid)], self._cap_mb)
+        self.peak_mb = max(self.peak_mb, used)
         if used > self._cap_mb:
             return processes.out_of_memory(used, self._cap_mb)
         if self._pulse.value != self._beats:
             self._beats, self._beat_at, self._warned = self._pulse.value, self._age, False
         stalled = self._age - self._beat_at
-        if stalled > self._patience + GRACE:
+        if stalled > GRACE + (0 if self._age > self._deadline else self._patience):
             return f"the game hangs: killed after {stalled:.0f} s in one call"
         if stalled > self._patience and not self._warned:
             self._warned = True
             self._signal(signal.SIGUSR1)
         return self._overdue if self._age > self._deadline else None
 
-    def _grow_older(self) -> None:
-        """By the time that the process has computed or slept since the last look."""
+    def _time_passed(self) -> float:
+        """The time that the process has computed or slept since the last look."""
         now, cpu = time.monotonic(), sum(self._process.cpu_times()[:2])
         asleep = self._process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
-        self._age += min(now - self._looked, 10 * TICK) if asleep else cpu - self._cpu
+        passed: float = min(now - self._looked, 10 * TICK) if asleep else cpu - self._cpu
         self._looked, self._cpu = now, cpu
+        return passed
