@@ -6,6 +6,8 @@ A structure is taken to mirror the C type of the same name, less any "Native" be
 import ctypes
 import importlib
 import re
+import sysconfig
+from pathlib import Path
 
 import pytest
 
@@ -13,9 +15,15 @@ from planner.compiler.toolchain import toolchain
 from planner.compiler.translation.primitives import RUNTIME
 from planner.version import PACKAGE
 
-C_NAMES = {"GraphHead": "Graph", "_Fields": "Branch", "SetObject": "Set", "Callbacks": "Host"}
-HEADS = {"GraphHead"}
+C_NAMES = {
+    "GraphHead": "Graph",
+    "_Fields": "Branch",
+    "SetObject": "PySetObject",
+    "Callbacks": "Host",
+}
+HEADS = {"GraphHead", "SetObject"}
 """They mirror only the first fields."""
+PYTHON_H = Path(sysconfig.get_path("include"), "Python.h")
 C_FILES = sorted(PACKAGE.rglob("*.[ch]"))
 
 
@@ -31,6 +39,8 @@ def structures():
 
 def assertions(structure, c_type, prefix=""):
     for name, kind, *_ in structure._fields_:
+        if c_type.startswith("Py") and name == "head":
+            continue
         field, place = getattr(structure, name), f"(({c_type} *)0)->{prefix}{name}"
         start = f"offsetof({c_type}, {prefix[:-1]})" if prefix else 0
         yield f"offsetof({c_type}, {prefix}{name}) - {start} == {field.offset}"
@@ -47,6 +57,8 @@ def check(structure, beside, folder):
     name = C_NAMES.get(structure.__name__, structure.__name__.removeprefix("Native"))
     pattern = re.compile(rf"(?m)^(}} {name};|typedef struct .*}} {name};|struct {name} {{)")
     homes = [path for path in C_FILES if pattern.search(path.read_text())]
+    if name.startswith("Py"):
+        homes = [PYTHON_H] if PYTHON_H.exists() else pytest.skip("this Python has no headers")
     assert homes, f"no C type is called {name}: name its original in C_NAMES"
     home = max(homes, key=lambda path: len(set(path.parents) & set(beside.parents)))
     claims = [*assertions(structure, name)]
@@ -55,7 +67,9 @@ def check(structure, beside, folder):
     lines = [f'#include "{path}"' for path in includes]
     lines += [f'_Static_assert({claim}, "{claim}");' for claim in claims]
     (source := folder / "layout.c").write_text("\n".join(lines))
-    toolchain().compile(source, folder / "layout.o", ["-O0", "-w", f"-I{RUNTIME}"])
+    toolchain().compile(
+        source, folder / "layout.o", ["-O0", "-w", f"-I{RUNTIME}", f"-I{PYTHON_H.parent}"]
+    )
 
 
 @pytest.mark.parametrize(("structure", "path"), list(structures()))

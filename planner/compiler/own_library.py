@@ -39,15 +39,19 @@ def build_for(target: str) -> bytes:
         return carried(target).read_bytes()
     linking = ["-undefined", "dynamic_lookup"] if target.endswith("macos") else []
     with tempfile.TemporaryDirectory() as scratch:
-        made = Path(scratch, "library.so")
-        command = [sys.executable, "-m", "ziglang", "cc", *FLAGS, "-O2", "-g0", f"-I{RUNTIME}"]
-        command += ["-target", target, "-mcpu=baseline", "-shared", "-nostdlib", *linking]
-        command += [*map(str, sorted(SOURCE.glob("*.c"))), "-o", str(made)]
-        caches = dict.fromkeys(("ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR"), scratch)
-        done = subprocess.run(command, env=os.environ | caches, capture_output=True, text=True)
-        if done.returncode:
-            raise PlannerError(f"cannot build for {target}: {' '.join(done.stderr.split())[:200]}")
-        return made.read_bytes()
+        _zig(scratch, target, *FLAGS, "-O2", "-g0", f"-I{RUNTIME}", "-c", *SOURCE.glob("*.c"))
+        objects = sorted(Path(scratch).glob("*.o"))
+        _zig(scratch, target, "-shared", "-nostdlib", *linking, *objects, "-o", "library.so")
+        return Path(scratch, "library.so").read_bytes()
+
+
+def _zig(folder: str, target: str, *arguments: str | Path) -> None:
+    command = [sys.executable, "-m", "ziglang", "cc", "-target", target, "-mcpu=baseline"]
+    env = os.environ | dict.fromkeys(("ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR"), folder)
+    done = subprocess.run([*command, *arguments], cwd=folder, env=env, capture_output=True)
+    if done.returncode:
+        cause = " ".join(done.stderr.decode(errors="replace").split())
+        raise PlannerError(f"cannot build the library for {target}: {cause[-200:]}")
 
 
 @functools.cache
