@@ -1,7 +1,10 @@
+import drawing
 import pytest
-from searching import Heard, search
+from searching import Heard, first_level, search
 
 from planner import Access, Action, Settings, Status, Stop
+from planner.explore.searches.lineup import FRAME_FACTS
+from planner.explore.searches.queues import Queue
 from planner.runs.attempt import attempt, open_world
 from planner.worlds.catalog.lookup import find_game
 from planner.worlds.native import pack_action
@@ -84,3 +87,27 @@ def test_the_toolkit_takes_over_where_the_compiler_gives_up(write_game):
     game = write_game(on_step="if goal.x == 3: exec('pass')")
     routes, outcome = search(game, 5000, access=Access.API)
     assert len(routes) == 3 and "the toolkit takes over" in outcome.notes[0]
+
+
+def roamed(toy, steps):
+    """The cost of roaming among two pieces that cannot win, and the graph."""
+    source = drawing.PIECES.replace("(56, 50)", "(57, 51)")
+    graph = first_level(toy(source), access=Access.API).graph
+    queue, before = Queue(graph, "roam", families=FRAME_FACTS), graph.meter.reading()
+    while graph.meter.reading(before).steps < steps:
+        queue.run(100)
+    return graph.meter.reading(before), graph
+
+
+def test_roaming_finds_a_new_state_with_most_steps(toy):
+    cost, _ = roamed(toy, 5000)
+    assert cost.states > 0.5 * cost.steps
+
+
+def test_a_foreseen_move_is_skipped_but_makes_no_edge(toy):
+    _, graph = roamed(toy, 3000)
+    closed = [node for node in graph.nodes if graph[node].breadth]
+    assert any(len(list(graph.edges(node))) < len(graph.available(node)) for node in closed)
+    for node in closed[:30]:
+        for action, child in graph.edges(node):
+            assert graph.reach(node) and graph.step(action) == child

@@ -225,5 +225,5 @@ def test_api_access_goes_back_by_the_opposite_arrow_key(toy):
 def test_beams_run_only_where_there_are_snapshots(toy, access):
     entries = first_level(toy(drawing.PIECES), access=access).lineup.alternation.entries
     methods = {entry.method for entry in entries}
-    assert {"breadth", "events", "regions", "sweeps"} <= methods
+    assert {"breadth", "regions", "sweeps"} <= methods
     assert ("beam" in methods) == (access is Access.FRAMES)

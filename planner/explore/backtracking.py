@@ -1,4 +1,18 @@
-"""Going back to a state that has been left: by a snapshot, by undo, by a walk or by a reset."""
+"""Goes back to a state that has been left. This is the front to its C.
+
+With snapshots, the state is loaded (backtracking.c). Without them, going back costs actions, and
+walking.c takes the shortest of three ways:
+
+- **undo**: ACTION7, for as long as it has led back to where it should;
+- **a walk** along edges that are known or foreseen, or by the opposite arrow key;
+- **a reset** of the level, and a replay of the shortest known way from its start.
+
+Every step of a way back is checked, and one that leads elsewhere corrects the graph.
+
+The best way back is none. So roaming.c, the main search without snapshots, goes on for many moves
+after each reset, and weighs each state against the walk to it. effects.c foresees a move from what
+it did elsewhere, so that one which would show nothing new is skipped.
+"""
 
 from ctypes import c_bool, c_int, c_void_p
 

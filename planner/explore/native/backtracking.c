@@ -44,7 +44,7 @@ static bool load_node(Graph *g, NodeId id) {
 static int length_of(Graph *g, NodeId id) { return visit_at(g, node_at(g, id)->visit)->length; }
 
 // The length of the way by its parents. A depth is only ever lowered, so parents cannot loop.
-static int update_depth(Graph *g, NodeId id) {
+int update_depth(Graph *g, NodeId id) {
     Node *node = node_at(g, id);
     if (id == ROOT || node->is_pinned) return length_of(g, id);
     int length = update_depth(g, node->parent) + 1;
@@ -81,7 +81,7 @@ bool graph_reach(Graph *g, NodeId id) {
 void graph_restart(Graph *g) {
     g->game.load(visit_at(g, 0)->snapshot);
     g->at = ROOT, g->visit = 0, g->pending = -1, g->gauge = FULL_GAUGE;
-    walker_restart(g->walker);
+    g->walker->behind.count = 0;
 }
 
 // They are made again by replay, as they are needed.

@@ -1,11 +1,11 @@
-// Two ways to play on from wherever the game stands.
+// Random play.
 #include "queue.h"
 
 #include <math.h>
 
 // Short plays get out of dead ends soon, and long ones get far where there are none.
 static const int LENGTHS[] = {40, 40, 40, 200, 40, 40, 200, 200, 2000};
-enum { HORIZON = 2000, STEPS_BETWEEN_SNAPSHOTS = 16 };
+enum { STEPS_BETWEEN_SNAPSHOTS = 16 };
 
 // Random play that trusts no edge, so it serves where the frame does not tell the state.
 // Every second play likes some kinds of action better than others, and clicks on one colour.
@@ -62,38 +62,5 @@ static bool play_blind(Queue *q) {
 Queue *open_blind(Graph *g, const Options *options) {
     Queue *q = new_queue(sizeof(Blind), g, options);
     q->advance = play_blind;
-    return q;
-}
-
-// For when going back costs actions: it tries what is untried nearest to where the game stands.
-// `seen` marks the states that have nothing left.
-static NodeId nearest_untried(Queue *q, NodeId from) {
-    Graph *g = q->graph;
-    Ints open = {0};
-    Index met = {0};
-    NodeId found = NO_NODE;
-    PUSH(open, from);
-    for (int64_t i = 0; i < MIN(open.count, HORIZON) && !found; i++) {
-        if (!AT(q->seen, open.items[i])) found = open.items[i];
-        FOR_EACH_EDGE (edge, g, open.items[i]) {
-            if (edge->target >= ROOT && !(*index_place(&met, mix(edge->target, 0)))++)
-                PUSH(open, edge->target);
-        }
-    }
-    free(open.items), free(met.items);
-    return found;
-}
-
-static bool roam(Queue *q) {
-    Graph *g = q->graph;
-    NodeId id = g->at >= ROOT ? nearest_untried(q, g->at) : NO_NODE;
-    if (!id && !(id = nearest_untried(q, g->origin))) return false;
-    if (!graph_reach(g, id) || !try_untried(g, id)) meets(q, id);
-    return true;
-}
-
-Queue *open_roam(Graph *g, const Options *options) {
-    Queue *q = new_queue(sizeof(Queue), g, options);
-    q->advance = roam;
     return q;
 }

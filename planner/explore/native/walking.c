@@ -1,23 +1,22 @@
 // Brings the game back to a state where there are no snapshots: by the cheapest of undo, a walk
-// along known edges and opposite arrow keys, and a reset with a replay.
+// along known and guessed edges, and a reset with a replay.
 #include "backtracking.h"
 
-enum { HORIZON = 200, TRIAL = 20 };
+enum { HORIZON = 300, TRIAL = 20, REPLAYS = 3 };
 
-typedef struct {
-    NodeId node;
-    int before, action, length;
-} Stop;
+Walker *walker_open(void) {
+    Walker *w = calloc(1, sizeof *w);
+    if (!w) abort();
+    PUSH(w->guesses, (Guess){0});
+    w->effects = effects_open();
+    return w;
+}
 
-struct Walker {
-    Ints behind; // Where undo should lead, the next one last.
-    int32_t undone, misled;
-    int32_t reversed, strayed; // Opposite arrow keys that were tried, and that did not lead back.
-};
-
-Walker *walker_open(void) { return calloc(1, sizeof(Walker)); }
-void walker_close(Walker *walker) { free(walker->behind.items), free(walker); }
-void walker_restart(Walker *walker) { walker->behind.count = 0; }
+void walker_close(Walker *w) {
+    effects_close(w->effects);
+    free(w->behind.items), free(w->guesses.items), free(w->first_guess.items);
+    free(w->met_in.items), free(w);
+}
 
 // What the game offers, less undo if that is switched off.
 uint32_t allowed_actions(const Graph *g, uint32_t available) {
@@ -25,6 +24,36 @@ uint32_t allowed_actions(const Graph *g, uint32_t available) {
     uint32_t first = available & 15, rest = allowed_actions(g, available >> 4);
     return first == UNDO + 1 ? rest : rest << 4 | first;
 }
+
+// Keeps `behind` up to date, and learns what a new move does.
+NodeId step_and_remember(Graph *g, int action) {
+    Walker *w = g->walker;
+    NodeId from = g->at, to = graph_step(g, action);
+    if (action != UNDO) {
+        if (to != from) PUSH(w->behind, from);
+        if (from >= ROOT && !find_edge(g, from, action)) learn_effect(g, from, action, to);
+    } else if (w->undone++, !w->behind.count || w->behind.items[--w->behind.count] != to) {
+        w->misled++, w->behind.count = 0;
+    }
+    return to;
+}
+
+void guess_edge(Graph *g, NodeId from, int action, NodeId target) {
+    Walker *w = g->walker;
+    for (int32_t i = AT(w->first_guess, from); i; i = w->guesses.items[i].next)
+        if (w->guesses.items[i].action == action)
+            return (void)(w->guesses.items[i].target = target);
+    w->first_guess.items[from] =
+        PUSH(w->guesses, (Guess){target, w->first_guess.items[from], action});
+    if (!g->refills) relax(g, from, action, target);
+}
+
+// Whether the game has come to the state by a longer way than it need have.
+bool has_detoured(Graph *g, NodeId id) {
+    return visit_at(g, g->visit)->length > node_at(g, id)->depth + 2;
+}
+
+bool has_steps_to_spare(const Graph *g) { return g->at >= ROOT && g->gauge > 2 * LOW_GAUGE; }
 
 static bool trusts_undo(Graph *g) {
     return offers(node_at(g, g->at)->available, UNDO) &&
@@ -39,82 +68,93 @@ static int way_back(Graph *g, NodeId id) {
     return offers(node_at(g, id)->available, key) && !find_edge(g, id, key) ? key : RESET;
 }
 
-static int add_stop(Stop *stops, int count, Stop stop) {
-    for (int i = 0; i < count; i++)
-        if (stops[i].node == stop.node) return count;
-    if (count < HORIZON && stop.node >= ROOT) stops[count++] = stop;
-    return count;
+typedef struct {
+    Waypoint *points;
+    int count, most;
+} Ways;
+
+static void add_waypoint(Walker *w, Ways *ways, int before, int action, NodeId id) {
+    if (id < ROOT || ways->count == ways->most) return;
+    if (AT(w->met_in, id) == w->searches && action != UNDO) return;
+    w->met_in.items[id] = w->searches;
+    ways->points[ways->count++] = (Waypoint){id, before, action, ways->points[before].length + 1};
 }
 
-// Undos come first, and then known and presumed edges. Returns the index of the target, or -1.
-static int find_way(Graph *g, NodeId target, Stop *stops) {
-    int count = 1, longest = node_at(g, target)->depth, undos = 0, last_undo = 0;
-    stops[0] = (Stop){g->at, -1, 0, 0};
-    for (int i = 0; i < count; i++) {
-        if (stops[i].node == target) return i;
-        if (stops[i].length >= longest) continue;
-        if (i == last_undo && undos < g->walker->behind.count && count < HORIZON && trusts_undo(g))
-            undos++, stops[last_undo = count++] = (Stop){
-                         g->walker->behind.items[g->walker->behind.count - undos], i, UNDO, undos};
-        FOR_EACH_EDGE (edge, g, stops[i].node) {
-            if (edge->action != UNDO)
-                count = add_stop(stops, count,
-                                 (Stop){edge->target, i, edge->action, stops[i].length + 1});
+// The states around the one where the game stands, nearest first. It ends with `target`, if that
+// is among them. Undo can only open a way, since it goes by the game's own history.
+int list_waypoints(Graph *g, NodeId target, int longest, Waypoint *points, int most) {
+    Walker *w = g->walker;
+    Ways ways = {points, 1, most};
+    points[0] = (Waypoint){.node = g->at}, AT(w->met_in, g->at) = ++w->searches;
+    for (int i = 0; i < ways.count; i++) {
+        NodeId id = points[i].node;
+        if (id == target) return i + 1;
+        if (points[i].length >= longest || ways.count == most) continue;
+        if ((!i || points[i].action == UNDO) && points[i].length < w->behind.count &&
+            trusts_undo(g))
+            add_waypoint(w, &ways, i, UNDO,
+                         w->behind.items[w->behind.count - points[i].length - 1]);
+        FOR_EACH_EDGE (edge, g, id) {
+            if (edge->action != UNDO) add_waypoint(w, &ways, i, edge->action, edge->target);
         }
-        int key = way_back(g, stops[i].node);
-        NodeId parent = node_at(g, stops[i].node)->parent;
-        if (key) count = add_stop(stops, count, (Stop){parent, i, key, stops[i].length + 1});
+        for (int32_t next = AT(w->first_guess, id); next; next = w->guesses.items[next].next) {
+            Guess guess = w->guesses.items[next];
+            if (!find_edge(g, id, guess.action))
+                add_waypoint(w, &ways, i, guess.action, guess.target);
+        }
+        int key = way_back(g, id);
+        if (key) add_waypoint(w, &ways, i, key, node_at(g, id)->parent);
     }
-    return -1;
+    return ways.count;
 }
 
-// Keeps `behind` up to date.
-NodeId step_and_remember(Graph *g, int action) {
-    NodeId from = g->at, to = graph_step(g, action);
-    if (action != UNDO) {
-        if (to != from) PUSH(g->walker->behind, from);
-    } else if (g->walker->undone++, !g->walker->behind.count ||
-                                        g->walker->behind.items[--g->walker->behind.count] != to) {
-        g->walker->misled++, g->walker->behind.count = 0;
-    }
-    return to;
+// False if a step led elsewhere. The game then stays there.
+static bool walk_to(Graph *g, const Waypoint *points, int index) {
+    Waypoint point = points[index];
+    if (!index) return true;
+    if (point.length == 1) g->budget->backtracks[point.action == UNDO ? BY_UNDO : BY_WALK]++;
+    if (!walk_to(g, points, point.before)) return false;
+    NodeId from = g->at;
+    bool is_reversal = point.action == way_back(g, from);
+    NodeId to = step_and_remember(g, point.action);
+    if (point.action != UNDO && !is_stopped(g) && (to >= ROOT || !find_edge(g, from, point.action)))
+        set_edge(g, from, point.action, to);
+    g->walker->reversed += is_reversal, g->walker->strayed += is_reversal && to != point.node;
+    return to == point.node;
 }
 
-static bool go_by(Graph *g, const Stop *stops, int i) {
-    if (!i) return true;
-    if (stops[i].length == 1) g->budget->backtracks[stops[i].action == UNDO ? BY_UNDO : BY_WALK]++;
-    if (!go_by(g, stops, stops[i].before)) return false;
-    NodeId from = g->at, to = step_and_remember(g, stops[i].action);
-    if (stops[i].action != UNDO && !find_edge(g, from, stops[i].action) && !is_stopped(g)) {
-        set_edge(g, from, stops[i].action, to);
-        g->walker->reversed++, g->walker->strayed += to != stops[i].node;
-    }
-    return to == stops[i].node;
-}
-
-static bool replay(Graph *g, const uint16_t *actions, int count, NodeId target) {
+// By the actions that first found the state.
+static bool replay_visit(Graph *g, NodeId id) {
+    static uint16_t actions[LONGEST_ROUTE];
+    int count = graph_route_to(g, id, actions);
+    g->budget->backtracks[BY_RESET]++;
     graph_restart(g);
     for (int i = 0; i < count && g->at >= ROOT; i++) step_and_remember(g, actions[i]);
-    return g->at >= ROOT && node_at(g, g->at)->look == node_at(g, target)->look;
+    return g->at >= ROOT && node_at(g, g->at)->look == node_at(g, id)->look;
 }
 
-static int path_by_parents(Graph *g, NodeId id, uint16_t *actions) {
-    if (id == ROOT) return 0;
-    int count = path_by_parents(g, node_at(g, id)->parent, actions);
-    actions[MIN(count, LONGEST_ROUTE - 1)] = node_at(g, id)->action;
-    return MIN(count + 1, LONGEST_ROUTE);
+// By way of its parents. A state that this fails to lead to is pinned to its visit.
+static bool replay(Graph *g, NodeId id) {
+    if (id == ROOT || node_at(g, id)->is_pinned) return replay_visit(g, id);
+    int action = node_at(g, id)->action;
+    if (!replay(g, node_at(g, id)->parent)) return false;
+    NodeId from = g->at, to = step_and_remember(g, action);
+    if (is_stopped(g)) return false;
+    if (to >= ROOT && action != UNDO) set_edge(g, from, action, to);
+    node_at(g, id)->is_pinned = to < ROOT || node_at(g, to)->look != node_at(g, id)->look;
+    return !node_at(g, id)->is_pinned;
 }
 
 bool reach_by_actions(Graph *g, NodeId id) {
-    Stop stops[HORIZON];
-    uint16_t actions[LONGEST_ROUTE];
-    bool has_steps_left = g->gauge > 2 * LOW_GAUGE;
-    if (g->at == id &&
-        (has_steps_left || visit_at(g, g->visit)->length <= node_at(g, id)->depth + 2))
-        return true;
-    int found = g->at >= ROOT && has_steps_left ? find_way(g, id, stops) : -1;
-    if (found >= 0 && go_by(g, stops, found)) return true;
-    g->budget->backtracks[BY_RESET]++;
-    return replay(g, actions, path_by_parents(g, id, actions), id) ||
-           replay(g, actions, graph_route_to(g, id, actions), id);
+    Waypoint points[HORIZON];
+    if (g->at == id && !has_detoured(g, id)) return true;
+    if (has_steps_to_spare(g)) {
+        int last = list_waypoints(g, id, node_at(g, id)->depth, points, HORIZON) - 1;
+        if (points[last].node == id && walk_to(g, points, last)) return true;
+    }
+    for (int i = 0; i < REPLAYS && !is_stopped(g); i++) {
+        if (replay(g, id)) return true;
+        node_at(g, id)->is_pinned |= i == REPLAYS - 2 && !is_stopped(g);
+    }
+    return false;
 }

@@ -1,16 +1,16 @@
 """The table of searches for access without snapshots, where each way back costs actions."""
 
 from planner.explore.searches import table
-from planner.explore.searches.table import QUICK, REGIONS, Row
+from planner.explore.searches.table import QUICK, Row
 
-FEW_MOVES = {"sample": 2}
+ONE_MOVE = {"sample": 1}
 """Each further move from one state takes a way back. A beam tries them all, so there is none."""
 SEARCHES = (
-    Row("events", "novelty", (1.4, 2.4, 0, 0.8), FEW_MOVES),
-    Row("regions", "novelty", (1.0, 0, 0, 0.6), REGIONS | FEW_MOVES),
-    Row("sweeps", "sweeps", (0.5, 0, 0, 0.4)),
-    Row("sweeps", "sweeps", (1.4, 2.4, 0, 0.4), QUICK),
-    Row("roam", "roam", (0, 0, 0, 3.0), {"listens": False}),
-    Row("doubts", "doubts", (0, 0, 0, 0.25), {"listens": False}),
+    Row("roam", "roam", (2.8, 4.8, 0, 1.4), ONE_MOVE),
+    Row("regions", "roam", (1.0, 0, 0, 0.85), table.REGIONS | ONE_MOVE),
+    Row("sweeps", "sweeps", (0.7, 1.2, 0, 0.15), QUICK),
+    Row("doubts", "doubts", (0, 0, 0, 0.15), {"listens": False}),
 )
-OTHERS = table.OTHERS
+OTHERS = table.OTHERS | {"breadth": 0.1}
+TURN = 5000
+"""Turns are long, since each may begin with a replay to where the search had been."""
