@@ -132,6 +132,14 @@ def test_a_small_proof_is_run_whole_in_cpython(planted, monkeypatch):
         prove(planted)
 
 
+def test_an_overlay_that_counts_frames_is_no_difference(write_game):
+    overlay = "class Pulse:\n    count = 0\n    def render_interface(self, frame):\n"
+    overlay += "        self.count = (self.count + 1) % 2\n        return frame"
+    game = hall(write_game, "1", top=overlay)
+    game.source.write_text(game.read().decode().replace("Camera()", "Camera(interfaces=[Pulse()])"))
+    assert prove(game).least == DOOR
+
+
 STAND_INS = {
     "an array of text": "g = np.array([list('ab')]); g[0, 1] = 'k'; return g[0, 1] in 'key'",
     "a uuid's hex": "self.name = uuid.uuid4().hex[:8]; return len(self.name)",

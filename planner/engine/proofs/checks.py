@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from planner.actions import CLICK, SIZE, Route
 from planner.compiler.errors import Difference
-from planner.compiler.library.proving import GOES_ON_AFTER_RAISING
+from planner.compiler.library.proving import CLEARS, GOES_ON_AFTER_RAISING
 from planner.engine.proofs.game import ExactGame
 from planner.engine.proofs.structures import Rules
 from planner.worlds.native import unpack_action
@@ -95,9 +95,12 @@ class Checks:
     def _check(self, path: Route, line: int) -> None:
         """The path is played again, with nothing left out of the state."""
         self._game.machine.load(self._entry)
-        raised = self._game.play(self._rules, path) == GOES_ON_AFTER_RAISING
+        end = self._game.play(self._rules, path)
         try:
-            self._validator.check(path, raised, line=line)
+            if end == CLEARS:
+                self._validator.check_clear(path, line)
+            else:
+                self._validator.check(path, end == GOES_ON_AFTER_RAISING, line=line)
         except Difference as difference:
             self._game.distrust(self._index, difference)
             raise

@@ -5,7 +5,6 @@ first time. That step's path is then played in CPython, and the game's variables
 a difference may show in no frame for a long while. So is a sample of the other steps.
 """
 
-import functools
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -26,7 +25,7 @@ from planner.worlds.toolkit import LocalSession
 type Differences = dict[str, list[Any]]
 
 FRAME, EXCEPTION = "the frame", "whether the game raises"
-STEPS_FOR_A_COST = 10
+STEPS_FOR_A_COST = 20
 """Compiled steps between two samples, for each microsecond that the last check has cost."""
 FRESH = 8
 """So many plays must agree with each other before a difference is laid to the compiler."""
@@ -54,7 +53,7 @@ class Validator:
         self._witness, self._tier = Witness(*self._about, tier), tier
         self._is_wary = not loads_alike and loads_by_chance(game, seed)
         """One play in CPython may then agree by luck, so the first check asks several."""
-        self._levels = game.start_level + len(routes)
+        self._is_cut_short = False
         self._noise: set[str] = set()
         """The variables that differ in each play, and have not been seen to matter."""
         self.cost = 0
@@ -122,18 +121,26 @@ class Validator:
         self.cost += witness.cost - before
         return said
 
+    def check_clear(self, path: Sequence[Action], line: int) -> None:
+        """For a machine that has stopped as soon as the last action cleared a level."""
+        self._is_cut_short = True
+        try:
+            self.check(path, line=line)
+        finally:
+            self._is_cut_short = False
+
     def _is_between_levels(self) -> bool:
-        """Compiled code stops at a clear, unless it is told to finish the action."""
-        read = functools.partial(self._machine.comparison().attribute, self._value)
-        is_cut_short = read("_score") > self._levels and not read("_action_complete")
-        return bool(read("_next_level") or is_cut_short)
+        """Compiled code stops short of the next level, unless it is told to finish the action."""
+        read = self._machine.comparison().attribute
+        return self._is_cut_short or bool(read(self._value, "_next_level"))
 
     def _compare(
         self, theirs: Testimony, raised: bool, grid: Grid | None, thorough: bool
     ) -> Differences:
         comparison, game = self._machine.comparison(), theirs.game
         if self._is_between_levels():
-            is_same = comparison.attribute(self._value, "_score") == game._score
+            ours = comparison.attribute(self._value, "_score")
+            is_same = ours == game._score
             return {} if is_same else {"the levels cleared": [game._score]}
         current = game._levels[game._current_level_index :][:1]
         comparison.is_skipped = lambda item: isinstance(item, Level) and item not in current
