@@ -5,11 +5,14 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from par_runs import save_run
+from pars import keys
 
 import planner
 from planner import Action, PlannerError, Solution
 from planner.results.solution import SOLUTION_LIMIT_MB, Level, save_solution
 from planner.results.verify import verify
+from planner.worlds.catalog.lookup import source_hash
 
 RESET, LEFT, RIGHT = Action(0), Action(3), Action(4)
 
@@ -97,3 +100,16 @@ def test_a_solution_reads_back_as_it_was_written(tmp_path_factory, routes, title
     )
     path = save_solution(tmp_path_factory.getbasetemp() / "round trip", solution)
     assert planner.load_solution(path) == solution
+
+
+def test_a_hash_of_the_main_file_alone_does_not_keep_a_run_from_replaying(
+    write_game, games_dir, tmp_path
+):
+    game = write_game(on_step="from rules import PACE; move *= PACE")
+    alone = source_hash(game)
+    game.source.with_name("rules.py").write_text("PACE = 1")
+    path = save_run(tmp_path / "run", game, [keys("RR")])
+    save_solution(tmp_path / "run", planner.load_solution(path).but(source_hash=alone))
+    assert alone != source_hash(game) and planner.replay(path, games_dir)[0].fault is None
+    game.source.with_name("rules.py").write_text("PACE = 3")
+    assert "version mismatch" in planner.replay(path, games_dir)[0].fault

@@ -11,9 +11,10 @@ THINKING = re.compile(r"^\[THINKING\]\n(.*?)(?=^\[[A-Z ]+(?::[^\]\n]*)?\]$|\Z)",
 
 def as_reply(event: dict[str, Any], path: Path) -> dict[str, Any] | None:
     """None unless it is such a log's first frame, or one of its actions."""
-    if event.get("type") not in ("initial", "action") or "action_display" not in event:
+    if "action_display" not in event:
         return None
-    is_opening, named = event["type"] == "initial", NAME.match(path.name)
+    is_opening = event.get("action_num") == 0 or event.get("type") == "initial"
+    named = NAME.match(path.name)
     click = CLICK_SHOWN.fullmatch(str(event["action_display"]).strip())
     cell = {"x": click[2], "y": click[1]} if click else None
     return {
@@ -28,5 +29,5 @@ def as_reply(event: dict[str, Any], path: Path) -> dict[str, Any] | None:
 
 def thinking_in(event: dict[str, Any]) -> str:
     """What the model thought in one turn, without its prompts and its tools' output."""
-    transcript = event.get("transcript") if event.get("type") == "analysis" else None
+    transcript = event.get("transcript")
     return "\n".join(THINKING.findall(transcript)).strip() if isinstance(transcript, str) else ""

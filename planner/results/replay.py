@@ -7,6 +7,7 @@ from planner.errors import PlannerError
 from planner.results.run_names import name_runs
 from planner.results.solution import Solution, load_solution, solution_paths
 from planner.results.verify import Verification, direct_fault, source_mismatch, verify
+from planner.worlds.catalog.files import files_of
 from planner.worlds.catalog.lookup import Catalog, UnknownGame, open_catalog
 from planner.worlds.catalog.source import Game
 from planner.worlds.supervision import supervised
@@ -37,13 +38,18 @@ def replay(path: Path | str, games_dir: Path | str | None = None) -> list[Replay
 
 def _replay(solution: Solution, catalog: Catalog) -> Verification:
     game = catalog.find(solution.game_id)
-    if mismatch := source_mismatch(game, solution):
+    mismatch, files = source_mismatch(game, solution), files_of(game)
+    # A stored hash may be of the main file alone. With more files, only the replay can tell.
+    if mismatch and not (files.modules[1:] or files.data):
         raise PlannerError(mismatch)
     described = solution.but(baselines=game.baselines, baseline_kind=game.baseline_kind)
     try:
-        return supervised(lambda: _verify_all(game, described))
+        verdict = supervised(lambda: _verify_all(game, described))
     except PlannerError as error:
         raise PlannerError(f"{game.id}: {error}") from error
+    if mismatch and verdict.fault:
+        raise PlannerError(mismatch)
+    return replace(verdict, solution=verdict.solution.without_bounds()) if mismatch else verdict
 
 
 def _verify_all(game: Game, solution: Solution) -> Verification:

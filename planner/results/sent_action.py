@@ -14,15 +14,22 @@ PRINTED_CLICK = re.compile(r"\s*(\w+)\s*\(\s*(\d+)\s*,\s*(\d+)\s*\)\s*")
 
 
 def _number(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("should be an action's id or name")
     return ACTION_IDS.get(value.strip().upper(), value) if isinstance(value, str) else value
+
+
+def _known(value: Any) -> Any:
+    number = _number(value)
+    if isinstance(number, bool) or (isinstance(number, str) and not number.strip()[:1].isdigit()):
+        raise ValueError(
+            f"should be an action's id or name, such as 4 or ACTION4, not {value!r:.40}"
+        )
+    return number
 
 
 class SentAction(BaseModel):
     """`4`, `"ACTION4"`, `[6, x, y]`, `"ACTION6(x,y)"`, or an object with `id` or `action`."""
 
-    id: Annotated[int, BeforeValidator(_number), Field(ge=0, le=UNDO.id)]
+    id: Annotated[int, BeforeValidator(_known), Field(ge=0, le=UNDO.id)]
     x: int | None = Field(default=None, ge=0, lt=SIZE)
     y: int | None = Field(default=None, ge=0, lt=SIZE)
     game_id: str | None = None

@@ -297,7 +297,7 @@ def load_solution(path: Path | str) -> Solution:
     try:
         solution = validate(Solution, data, path)
     except PlannerError as error:
-        if written is None and path.name != SOLUTION_FILE and isinstance(data, dict):
+        if written is None and path.name != SOLUTION_FILE and " at levels" in str(error):
             raise PlannerError(f"{error}; if it is a route, use `planner import`") from error
         raise
     is_foreign = solution.levels and not (solution.planner_version or solution.provenance)
