@@ -151,6 +151,13 @@ def test_a_game_that_the_toolkit_does_not_score_is_solved_and_flagged(write_game
     assert "handle_reset" in run.solutions[0].scorecard.message
 
 
+def test_a_fault_of_the_planner_is_not_laid_to_the_game(write_game, monkeypatch):
+    monkeypatch.setattr("planner.checking.crashes.hunt", next)
+    found = check(write_game(), steps=20_000, level=1)
+    assert not found.levels[0].crashes and exit_code(found) == 0
+    assert found.notes[0].startswith("a fault in arc-planner, and not in the game: TypeError")
+
+
 def test_wrong_baselines_fail_only_when_strict(write_game):
     found = check(write_game(baseline_actions=[1, 9]), seconds=30)
     assert [level.baseline_too_low for level in found.levels] == [True, False, False]

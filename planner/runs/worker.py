@@ -3,7 +3,6 @@
 import math
 import random
 import time
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,7 +11,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from planner.errors import PlannerError, one_line
+from planner.errors import PlannerError
 from planner.findings import Clear, Cost, Outcome, Settings, Stop
 from planner.results.best_routes import RouteSource, choose_routes
 from planner.results.solution import DirectLevel, Level, Solution, UncountedLevel
@@ -20,6 +19,7 @@ from planner.results.verify import Verification, Verifier, holding_directly, sou
 from planner.runs.attempt import open_world, search
 from planner.runs.direct import DirectSearch, part_of
 from planner.runs.messages import Assignment, Building, End, Message, Refusal, Spending, Verified
+from planner.worlds.blame import blame
 from planner.worlds.protocol import World
 from planner.worlds.simulator.traits import uses_global_random
 
@@ -55,7 +55,7 @@ class Worker:
         except SystemExit as error:
             outcome = Outcome(Stop.FAILED, _exit_line(error.code))
         except BaseException as error:
-            outcome = Outcome(Stop.FAILED, f"{one_line(error)} ({_raised_at(error)})")
+            outcome = Outcome(Stop.FAILED, blame(error))
         self._prove()
         if outcome.uncounted:
             self._prove_ending(outcome.uncounted)
@@ -227,8 +227,3 @@ def _global_randomness_kept() -> Iterator[None]:
 
 def _exit_line(code: object) -> str:
     return f"the game called sys.exit({code!r:.100})"
-
-
-def _raised_at(error: BaseException) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{Path(frame.filename).name}, line {frame.lineno}"

@@ -11,7 +11,8 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple, NoReturn
 
-from planner.errors import PlannerError, one_line
+from planner.errors import PlannerError
+from planner.worlds.blame import blame
 from planner.worlds.catalog.source import MODULE_PREFIX
 
 BEAT = 0.2
@@ -65,7 +66,7 @@ def explain(error: BaseException) -> str:
     where = f"{Path(last.filename).name}, line {last.lineno}"
     if isinstance(error, SystemExit):
         return f"the game called sys.exit({error.code!r:.100}) ({where})"
-    return f"{one_line(error)} ({where})"
+    return blame(error)
 
 
 def _die_with(lifeline: Connection) -> None:
