@@ -5,15 +5,15 @@ import pytest
 from drawing import NO_MASK, frame
 
 from planner.actions import Action
-from planner.live.states import Lens, StateGraph, Vertex
+from planner.explore.states import Lens
+from planner.live.states import StateGraph, Vertex
 
 START = frame((9, 10, 10, 2, 2), (7, 63, 0, 1, 64))
 LEFT, RIGHT = frame((9, 10, 8, 2, 2)), frame((9, 10, 12, 2, 2))
 
 
 def arrive(graph, source, action, grid):
-    tiles = graph.store.split(grid)
-    key, memory = graph.identity(source, action, tiles) if source else (graph.key(tiles), 0)
+    tiles, (key, memory) = graph.store.split(grid), graph.identity(source, action, grid)
     return graph.nodes.setdefault(key, Vertex(key, tiles, memory=memory))
 
 

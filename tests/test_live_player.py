@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from planner.actions import CLICK, RESET, SIZE, Action, Observation, Status
+from planner.explore.states import Lens
 from planner.guess.goals.learner import GoalLearner
 from planner.guess.models.model import Transition
 from planner.guess.parts import MODELS
@@ -12,7 +13,6 @@ from planner.live.level import Knowledge, LevelPlay
 from planner.live.options import ActionPrior
 from planner.live.player import Player
 from planner.live.policy import RandomPolicy
-from planner.live.states import Lens
 from planner.live.trials import FIRST_ACTIONS, Trials
 from planner.results.verify import verify
 from planner.runs.play import Rules, play_local

@@ -1,7 +1,7 @@
 """Options and printing that several commands share."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -32,6 +32,12 @@ def say(line: str = "") -> None:
 
 def complain(line: str) -> None:
     print(f"planner: {plain(line)}", file=sys.stderr)
+
+
+def ways_back(counts: Mapping[str, int]) -> str:
+    """How often a search went back to a state, in each way."""
+    ways = ["snapshot"] if set(counts) == {"snapshot"} else ["undo", "walk", "reset"]
+    return ", ".join(f"{counts.get(way, 0):,} times by {way}" for way in ways)
 
 
 def finish(problems: Iterable[str]) -> None:

@@ -8,7 +8,7 @@ import typer
 from PIL.PngImagePlugin import PngInfo
 
 from planner.actions import CLICK, Grid, Route
-from planner.cli.common import GamesDir, say
+from planner.cli.common import GamesDir, say, ways_back
 from planner.compiler.errors import Refusal
 from planner.errors import PlannerError
 from planner.explore.account import first_look
@@ -88,6 +88,8 @@ def _draw(
     lines.append(f"  runs        {'compiled' if stage.native else 'in the interpreter'}")
     if stored and (searches := stored.best.cost.describe_searches()):
         lines.append(f"  searches    {searches}")
+    if stored and (ways := stored.best.cost.backtracks):
+        lines.append(f"  went back   {ways_back(ways)}")
     written = [_write(out, title, seen.grid, seen.mask, found.best.clicks)]
     if stored and len(routes) == len(solution.levels):
         route = stored.best.route

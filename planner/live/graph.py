@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from planner.actions import SIZE, UNDO, Action, Grid
+from planner.explore.states import Lens
 from planner.guess.models.movement.bodies import OPPOSITE
 from planner.live.options import ActionPrior, Options
-from planner.live.states import Lens, StateGraph, Vertex
+from planner.live.states import StateGraph, Vertex
 from planner.variables import Values
 from planner.vision.objects import find_objects
 
@@ -88,10 +89,10 @@ class PlayGraph(StateGraph[PlayNode]):
         self, frame: Grid, available: tuple[int, ...], source: PlayNode | None, last: Action
     ) -> PlayNode:
         """`last` led here from `source`."""
-        tiles = self.store.split(frame)
-        key, memory = self.identity(source, last, tiles) if source else (self.key(tiles), 0)
+        key, memory = self.identity(source, last, frame)
         if node := self.nodes.get(key):
             return node
+        tiles = self.store.split(frame)
         things = find_objects(grid := self.store.join(tiles))
         facts = (things.kind * (SIZE * SIZE + 3) + things.y * SIZE + things.x) % FACT_SLOTS
         self._facts[facts] += 1

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner.actions import RESET, Action, Grid, Observation
+from planner.explore.states import Lens
 from planner.guess.goals.learner import GoalLearner
 from planner.guess.models.model import Transition
 from planner.live.agenda import Agenda
@@ -17,7 +18,6 @@ from planner.live.frontier import Frontier
 from planner.live.graph import Inverses, PlayGraph, PlayNode
 from planner.live.options import ActionPrior
 from planner.live.plans import Plans, PricedPlan
-from planner.live.states import Lens
 from planner.live.trials import Trials
 from planner.vision.scene import census
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from planner.actions import RESET, Action, Grid, Observation, Status
+from planner.explore.states import Lens
 from planner.guess.goals.learner import GoalLearner
 from planner.guess.models.guessing import GuessingModel
 from planner.guess.parts import GOALS, make_models
@@ -14,7 +15,6 @@ from planner.live.graph import Inverses
 from planner.live.level import Knowledge, LevelPlay
 from planner.live.options import ActionPrior
 from planner.live.policy import RandomPolicy
-from planner.live.states import Lens
 from planner.live.trials import Trials
 from planner.vision.inks import Inks
 

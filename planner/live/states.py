@@ -1,24 +1,14 @@
-"""The states of one level, each stored once under the hash of its masked frame."""
+"""The states of one level, each stored once under its look and its memory."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Self
 
-import numpy as np
-import xxhash
-
-from planner.actions import ARROW_IDS, Action, Grid, Route
-from planner.vision.counters import Mask
+from planner.actions import Action, Grid, Route
+from planner.explore.looks import look_of, memory_after
+from planner.explore.states import Lens
 from planner.vision.facts import frame_facts
 from planner.vision.tiles import Tiles, TileStore
-
-
-class Lens(NamedTuple):
-    """What is taken out of a frame, and added to it, to make a state."""
-
-    mask: Mask
-    remembered: frozenset[int] = frozenset()
-    """Action ids whose effect on hidden state depends on where they were taken."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -42,25 +32,20 @@ class StateGraph[V: Vertex]:
         self.lens, self.store = lens, TileStore(start, lens.mask)
         self.nodes: dict[int, V] = {}
         self._start = start, self.store.split(start)
+        self._start_look = look_of(start, lens.mask)
 
-    def key(self, tiles: Tiles, memory: int = 0) -> int:
-        """Of the frame rather than its tiles, whose numbers differ between processes."""
-        return xxhash.xxh3_64_intdigest(self.store.join(tiles).data, memory)
-
-    def identity(self, source: V, action: Action, tiles: Tiles) -> tuple[int, int]:
+    def identity(self, source: V | None, action: Action, frame: Grid) -> tuple[int, int]:
         """The key and the memory of the state that `action` has led to."""
-        key = self.key(tiles, source.memory)
-        if action.id not in self.lens.remembered or key == source.key:
-            return key, source.memory
-        if action.id not in ARROW_IDS and np.array_equal(tiles, self._start[1]):
-            return self.key(tiles), 0  # All is as at the start, so the past is gone.
-        return self.key(tiles, source.key), source.key
+        look, memory = look_of(frame, self.lens.mask), source.memory if source else 0
+        if source and action.id in self.lens.remembered:
+            memory = memory_after(memory, source.key ^ memory, look, self._start_look)
+        return look ^ memory, memory
 
     def masked(self, frame: Grid) -> Grid:
         return self.store.join(self.store.split(frame))
 
     def find(self, grid: Grid, memory: int = 0) -> V | None:
-        return self.nodes.get(self.key(self.store.split(grid), memory))
+        return self.nodes.get(look_of(grid, self.lens.mask) ^ memory)
 
     def grid(self, node: V) -> Grid:
         return self.store.join(node.tiles)
