@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 import numpy as np
-from arcengine import ARCBaseGame, Level
+from arcengine import ARCBaseGame, GameState, Level
 
 from planner.actions import Action, Grid, Route, Status
 from planner.compiler.comparison import Cells
@@ -24,7 +24,7 @@ from planner.worlds.toolkit import LocalSession
 
 type Differences = dict[str, list[Any]]
 
-FRAME, EXCEPTION = "the frame", "whether the game raises"
+FRAME, EXCEPTION, CLEARED = "the frame", "whether the game raises", "the levels cleared"
 STEPS_FOR_A_COST = 20
 """Compiled steps between two samples, for each microsecond that the last check has cost."""
 FRESH = 8
@@ -53,7 +53,7 @@ class Validator:
         self._witness, self._tier = Witness(*self._about, tier), tier
         self._is_wary = not loads_alike and loads_by_chance(game, seed)
         """One play in CPython may then agree by luck, so the first check asks several."""
-        self._is_cut_short = False
+        self._levels, self._is_cut_short = game.start_level + len(routes), False
         self._noise: set[str] = set()
         """The variables that differ in each play, and have not been seen to matter."""
         self.cost = 0
@@ -140,8 +140,8 @@ class Validator:
         comparison, game = self._machine.comparison(), theirs.game
         if self._is_between_levels():
             ours = comparison.attribute(self._value, "_score")
-            is_same = ours == game._score
-            return {} if is_same else {"the levels cleared": [game._score]}
+            has_ended = ours > self._levels or game._state is GameState.WIN
+            return {} if has_ended and game._score >= ours else {CLEARED: [game._score]}
         current = game._levels[game._current_level_index :][:1]
         comparison.is_skipped = lambda item: isinstance(item, Level) and item not in current
         for module in modules_of(game) if thorough else ():
