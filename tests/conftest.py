@@ -1,13 +1,16 @@
 import json
 import os
+import re
 import socket
 import textwrap
+import threading
 from pathlib import Path
 
 import pytest
 from command import run_afresh, run_forked
 
 from planner.worlds.catalog.lookup import bundled_games, open_catalog
+from planner.worlds.remote.card import Card
 
 CORRIDOR = """
 from arcengine import ARCBaseGame, Camera, Level, Sprite
@@ -115,3 +118,23 @@ def stay_on_loopback(monkeypatch, closed_url):
     """Should anything try to download a game, it meets a closed local port."""
     monkeypatch.setenv("ARC_BASE_URL", closed_url)
     monkeypatch.delenv("ARC_API_KEY", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def no_card_is_kept_alive():
+    """A card that a test leaves open has a thread, which would make every later fork unsafe."""
+    yield
+    for thread in threading.enumerate():
+        if isinstance(card := getattr(getattr(thread, "_target", None), "__self__", None), Card):
+            card._closed.set()
+            thread.join(1)
+
+
+def pytest_collection_modifyitems(items):
+    """A test's own server or browser runs in threads, which no fork of the planner touches."""
+    quiet = pytest.mark.filterwarnings("ignore:.*is multi-threaded, use of fork:DeprecationWarning")
+    helpers = re.compile(r"(?m)^(from|import) (loopback|report_browser|dask_cluster)\b")
+    hosts = {path for path in {item.path for item in items} if helpers.search(path.read_text())}
+    for item in items:
+        if item.path in hosts:
+            item.add_marker(quiet)

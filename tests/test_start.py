@@ -32,7 +32,6 @@ def test_the_package_gives_its_names_on_demand():
     assert not hasattr(planner, "no_such_name")
 
 
-@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
 def test_a_fork_that_fails_to_begin_exits(tmp_path):
     leader = os.getpid()
     try:
