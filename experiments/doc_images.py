@@ -28,7 +28,8 @@ def main() -> None:
         run = Path(folder) / "bundled"
         planner.solve(out=run, settings=planner.Settings(seconds=None, steps=50_000), jobs=1)
         shutil.copy(*planner.export(run / "floe-v1", "gif", folder).files, IMAGES / "solve.gif")
-        inspect("lamp", out=IMAGES / "inspect.png", run=run, level=3)
+        inspect("lamp", out=run / "inspect.png", run=run, level=3)
+        shutil.copy(run / "inspect.png", IMAGES)
         photograph(*planner.report(run, run / "report.html").files)
 
 

@@ -14,7 +14,6 @@ import planner
 from planner import Action, PlannerError
 from planner.actions import RESET
 from planner.results import json_entries, recording
-from planner.results.compare import samples
 from planner.worlds.catalog.lookup import BUNDLED
 
 FLOE = PAR_ROUTES["floe-v1"]
@@ -94,8 +93,9 @@ def test_random_plays_get_the_toolkits_scores(record, seed, over_http):
 def test_stray_actions_after_a_win_are_no_second_sample(record):
     file, _ = record("floe", (*sum(FLOE, ()), RESET, *keys("RL")))
     assert len(imported(file)) == 2
-    [sample] = samples(planner.compare(file.with_suffix(".run")).games)
-    assert (sample.cleared, sample.score) == (4, 100)
+    [total] = planner.compare(file.with_suffix(".run")).totals
+    line = planner.summary(file.with_suffix(".run")).groups[0].overall
+    assert (total.cleared, total.score) == (line.levels.mean, line.score.mean) == (4, 100)
 
 
 def test_a_play_that_goes_on_where_the_replay_is_lost_is_not_stored(record, tmp_path):
