@@ -17,7 +17,7 @@ from time import process_time
 from planner import Status
 from planner.results.verify import scorecard_of
 from planner.runs.agents.loading import load_agent
-from planner.runs.agents.playing import play_agent
+from planner.runs.agents import playing
 from planner.runs.play import Rules
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.competition import CompetitionSession
@@ -28,16 +28,17 @@ from planner.worlds.supervision import supervised
 AGENT = load_agent(Path(__file__).parents[1] / "docs/random_agent.py")
 
 
-def clocked(cls, method):
+def clocked(owner, name):
     """The seconds of each later call. It is for a forked process, so nothing is put back."""
-    plain, calls = getattr(cls, method), []
+    plain, calls = getattr(owner, name), []
 
     def timed(*arguments):
         began = process_time()
-        plain(*arguments)
+        result = plain(*arguments)
         calls.append(process_time() - began)
+        return result
 
-    setattr(cls, method, timed)
+    setattr(owner, name, timed)
     return calls
 
 
@@ -53,11 +54,11 @@ def on_toolkit(game, actions):
 
 def on_ours(game, actions):
     loading = clocked(CompetitionSession, "__init__")
-    confirming = clocked(ShadowedSession, "confirm")
+    following, replaying = clocked(ShadowedSession, "confirm"), clocked(playing, "checked")
     with TemporaryDirectory() as out:
         began = process_time()
-        solution = play_agent(game, Path(out), Rules(actions, quick=True), AGENT)
-        return solution.scorecard, process_time() - began - sum(confirming), sum(loading)
+        solution = playing.play_agent(game, Path(out), Rules(actions, quick=True), AGENT)
+        return solution.scorecard, process_time() - began - sum(following + replaying), loading[0]
 
 
 def print_row(name, toolkit, their_load, ours, our_load, verdict=""):

@@ -111,6 +111,11 @@ def test_an_agent_and_a_game_do_not_share_their_generators(write_game, play):
     assert (solution.stop, solution.notes) == (Stop.WON, ())
 
 
+def test_a_play_that_rests_on_chance_says_that_it_does_not_replay(write_game, play):
+    write_game(on_step="import random; goal.set_position(goal.x, random.randrange(1, 8))")
+    assert "does not replay" in play(scripted(*[4] * 9)).notes[0]
+
+
 def test_a_level_is_capped_at_a_multiple_of_its_baseline(write_game, play):
     write_game()
     solution = play(scripted(4, 4, *[3] * 50), level_cap=2.5)
@@ -187,7 +192,7 @@ def test_the_command_takes_a_file_and_several_seeds(write_game, games_dir, cli, 
     assert "First contact by random.Walker" in cli(*command).stdout
     assert "looking at level 3" in (tmp_path / "runs/random-Walker/walk-v1/agent.log").read_text()
     assert "walk-v1, seed 1: 3 of 3" in cli(*command, "--seeds", 2, "--name", "mine").stdout
-    assert "3.0 ± 0.0" in cli("compare", "runs/mine-seeds", "--summary").stdout
+    assert "3.0 ± 0.0" in cli("compare", "runs/mine-seeds").stdout
 
 
 @pytest.mark.parametrize(

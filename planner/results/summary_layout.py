@@ -9,7 +9,6 @@ from planner.errors import PlannerError
 from planner.results.layout import Format, Row, headline, join_tables, title_of
 from planner.results.solution import Kind
 from planner.results.summary import Baseline, Group, Line, Spread, Summary, player_of
-from planner.results.summary_figure import write_figure as write_figure
 from planner.results.tables import Table, as_csv, counted
 
 FIGURES = "levels", "ratio", "score", "proven", "actions", "sent", "planner_ratio"

@@ -76,7 +76,7 @@ def play_local(game: Game, out: Path, rules: Rules) -> Solution:
 
 def checked(game: Game, out: Path, solution: Solution) -> Solution:
     """With a note, which is saved, unless its levels replay on a fresh game."""
-    if fault := verify(game, solution.but(unfinished=())).fault:
+    if solution.levels and (fault := verify(game, solution.but(unfinished=())).fault):
         solution = solution.but(notes=[*solution.notes, f"{NO_REPLAY}: {fault}"])
         save_solution(out, solution)
     return solution

@@ -82,8 +82,8 @@ def _find(text: str) -> Any:
 
 def _load(where: str) -> ModuleType:
     path = Path(where).expanduser()
-    is_file = path.suffix.lower() == ".py" or len(path.parts) > 1
-    if not where or (is_file and not path.is_file()):
+    is_file = path.suffix.lower() == ".py" or len(path.parts) != 1
+    if is_file and not path.is_file():
         raise PlannerError(f"--agent takes FILE.py:CLASS, and there is no file {where!r}")
     _make_importable(Path.cwd())
     try:

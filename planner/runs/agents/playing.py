@@ -55,8 +55,7 @@ def play_agent(game: Game, out: Path, rules: Rules, agent: OwnAgent) -> Solution
             play = _AgentPlay(game, out, rules, agent, compiled=False)
             play.notes.append(f"played anew on the toolkit, as compiled code differed at {place}")
             play.run(play.drive)
-        # Compiled code and the toolkit that agree are two plays already.
-        return play.saved if play.session.compiled else checked(game, out, play.saved)
+        return checked(game, out, play.saved)
 
 
 class _Over(BaseException):
