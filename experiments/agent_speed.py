@@ -16,8 +16,8 @@ from time import process_time
 
 from planner import Status
 from planner.results.verify import scorecard_of
-from planner.runs.agents.loading import load_agent
 from planner.runs.agents import playing
+from planner.runs.agents.loading import load_agent
 from planner.runs.play import Rules
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.competition import CompetitionSession

@@ -108,7 +108,7 @@ def test_a_search_of_the_users_reaches_the_worker(tmp_path):
         out, settings = tmp_path / search.__name__, planner.Settings("frames", None, 3000)
         return planner.solve(["maze"], out=out, settings=settings, searches={"trick": search})
 
-    assert solve(idle).solutions[0].levels
+    assert solve(idle).solutions[0].provenance == ("searched with the user's own trick",)
     assert (tmp_path / "ran").exists() and "ZeroDivisionError" in solve(broken).solutions[0].detail
     with pytest.raises(PlannerError, match="function of a graph that yields"):
         solve(len)
@@ -127,3 +127,13 @@ def test_the_simulator_takes_ids_and_gives_frames_that_may_be_written_to():
 def test_a_bad_route_gets_one_line(routes):
     with pytest.raises(PlannerError, match=r"^[^\n]+$"):
         Simulator("maze", routes)
+
+
+def test_the_simulators_first_clicks_are_those_that_do_something():
+    level = Simulator("lamp", level=2)
+    start, key, changes = level.save(), level.key(), []
+    for action in level.actions():
+        level.restore(start)
+        level.step(action)
+        changes.append(level.key() != key)
+    assert all(changes[:4]) and not changes[-1]

@@ -1,3 +1,5 @@
+import re
+
 import drawing
 import pytest
 from searching import Heard, first_level, search
@@ -111,3 +113,8 @@ def test_a_foreseen_move_is_skipped_but_makes_no_edge(toy):
     for node in closed[:30]:
         for action, child in graph.edges(node):
             assert graph.reach(node) and graph.step(action) == child
+
+
+def test_a_run_says_how_often_it_went_back_in_each_way(cli):
+    said = cli("solve", "push", "--access", "api", "--steps", 5000, "--out", "run").stdout
+    assert re.search(r"Went back: +[1-9][\d,]* times by undo, .* by walk, .* by reset", said)

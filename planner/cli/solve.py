@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from planner.cli.common import INTERRUPTED, GameNames, GamesDir, say
+from planner.cli.common import INTERRUPTED, GameNames, GamesDir, say, ways_back
 from planner.cli.progress import ProgressRows
 from planner.cli.server import Rate, Url, open_server
 from planner.errors import PlannerError
@@ -23,6 +23,7 @@ from planner.results.tables import counted
 from planner.runs import batch
 from planner.runs.folder import folders_by_seed, solutions_in
 from planner.runs.hints import parse_prefix
+from planner.runs.ledger import total_cost
 from planner.runs.remote import solve_remote
 
 SECONDS = 60.0
@@ -169,6 +170,9 @@ def conclude(run: batch.Run, out: Path, games_dir: Path | None) -> None:
         say(f"Each seed is a run folder in {out}.")
     elif run.solutions:
         print(f"\n{lay_out(summarise(run.solutions), levels=False)}\n")
+        costs = [solution.cost for solution in run.solutions if solution.access is Access.API]
+        if ways := total_cost(costs).backtracks:
+            say(f"Went back:   {ways_back(ways)}")
         where = ["--games-dir", games_dir] if games_dir else []
         report = ["planner", "report", out, "--out", out / "report.html", *where]
         say(f"Each level:  {shlex.join(['planner', 'compare', str(out)])}")

@@ -15,6 +15,7 @@ from planner.actions import CLICK, RESET, SIZE, UNDO, Action, Grid, Observation,
 from planner.compiler.coverage import Coverage
 from planner.compiler.errors import Overrun, Refusal
 from planner.errors import PlannerError
+from planner.explore.looks import look_of
 from planner.explore.survey import survey
 from planner.findings import Access, Settings
 from planner.results.exports.footage import confirmed
@@ -157,11 +158,10 @@ class Simulator:
 
     def key(self) -> int:
         """Equal for states that look alike but for counters; with engine access, that are alike."""
-        seen, cells = self._seen, np.frombuffer(self._cells, np.int8)
+        seen, cells = self._seen, np.ndarray((SIZE, SIZE), np.int8, self._cells)
         hidden = 0 if self.over else self._exactly(self._hidden_state)
-        digest = xxhash.xxh3_64(repr((seen.status, seen.levels, hidden)).encode())
-        digest.update(cells[~self.mask.ravel()].tobytes())
-        return digest.intdigest()
+        known = seen.status, seen.levels, hidden, look_of(cells, self.mask)
+        return xxhash.xxh3_64_intdigest(repr(known).encode())
 
     def save(self) -> Saved:
         snapshot = None if self.over else self._exactly(lambda: self._stage.save())
