@@ -53,6 +53,73 @@ SHAPES = {
     "meddling helper": HELPER
     + "    self.goal.move(0, 1)\n    self.goal.set_layer(self.goal.layer + 1)\n"
     + "    return self.me.x == self.goal.x",
+    "computed flag": """
+def step(self):
+    self.walk()
+    self.won = self.me.x >= self.goal.x
+    if self.me.y == 0 and self.won:
+        self.next_level()
+    self.complete_action()
+""",
+    "copied flag": """
+def step(self):
+    pending = self.timer
+    if pending == "win":
+        self.next_level()
+    self.walk()
+    if self.me.x == self.goal.x:
+        self.timer = "win"
+    self.complete_action()
+""",
+    "last level": """
+def step(self):
+    self.walk()
+    self.complete_action()
+    if not self.me.x == self.goal.x:
+        return
+    if self.cursor > 5:
+        self.next_level()
+    else:
+        self.win()
+""",
+    "verdict in a dict": DIRECT.format("self.look()['ok']")
+    + "\ndef look(self):\n    near = self.me.x == self.goal.x\n    return {'ok': near}",
+    "verdict in a string": DIRECT.format("self.look() == 'won'")
+    + "\ndef look(self):\n    if self.me.x == self.goal.x:\n        return 'won'\n    return 'on'",
+    "handler": """
+def step(self):
+    way = {3: -1, 4: 1}.get(self.action.id.value, 0)
+    if self.go(way) and self.me.x == self.goal.x:
+        self.next_level()
+    self.complete_action()
+
+def go(self, way):
+    if self.me.x > 3 - way:
+        return False
+    self.me.move(way, 0)
+    return True
+""",
+    "argument": """
+def step(self):
+    self.go({3: -1, 4: 1}.get(self.action.id.value, 0))
+    self.complete_action()
+
+def go(self, way):
+    x = self.me.x + way
+    self.me.set_position(x, 0)
+    if x == self.goal.x:
+        self.next_level()
+""",
+    "counting loop": DIRECT.format("self.placed() == 1")
+    + "\ndef placed(self):\n    count = 0\n    for s in [self.me]:\n        for x in (9, 4):\n"
+    + "            if s.x == x:\n                count += 1\n    return count",
+    "counting sum": DIRECT.format("sum(1 for s in [self.me] if s.x == 4) >= 1"),
+    "search": DIRECT.format("self.find(self.me.x) is not None")
+    + "\ndef find(self, x):\n    for s in [self.goal]:\n        if s.x == x:\n            return s",
+    "cells reached": DIRECT.format("{(4, 0)} <= {(x, 0) for x in range(self.me.x + 1)}"),
+    "overlap": DIRECT.format("{(self.me.x, 0)} & {(4, 0), (4, 1)}"),
+    "all alike": DIRECT.format("len({max(x, self.me.x) for x in range(5)}) == 1"),
+    "pairs in order": DIRECT.format("max([1, 3]) < min([self.me.x, 9])"),
     "flag and animation": """
 def step(self):
     if self.timer >= 0:
@@ -157,14 +224,9 @@ def test_the_win_check_is_read_once_for_a_whole_animation(enter, monkeypatch):
     assert stage.insight.rate().trial_frames == 10 and len(readings) == 1
 
 
-def test_each_signal_can_be_switched_off(enter):
-    def signals(*without):
-        _, stage = enter(SHAPES["flag and animation"], without)
-        return stage.insight.has_goal, stage.insight.identify is not None
-
-    assert signals() == (True, True)
-    assert signals("goal-distance") == (False, True)
-    assert signals("true-state") == (True, False)
+def test_the_distance_can_be_switched_off(enter):
+    assert enter(SHAPES["numbers"])[1].insight.has_goal
+    assert not enter(SHAPES["numbers"], ["goal-distance"])[1].insight.has_goal
 
 
 def test_each_unmet_condition_is_a_part_with_its_gap(enter):

@@ -57,12 +57,14 @@ def stage(write_game, request):
     return EngineWorld(write_game(source=HIDDEN), 0, request.param).enter([])
 
 
-def test_counters_bars_history_and_leftovers_are_not_state(stage):
+def test_counters_bars_history_and_leftovers_are_not_state(write_game):
+    stage = EngineWorld(write_game(source=HIDDEN)).enter([])
     assert key_after(stage) == key_after(stage, LEFT, RIGHT) == key_after(stage, RIGHT, LEFT)
     assert key_after(stage) != key_after(stage, RIGHT)
 
 
-def test_states_that_look_alike_are_told_apart(stage):
+def test_states_that_look_alike_are_told_apart(write_game):
+    stage = EngineWorld(write_game(source=HIDDEN)).enter([])
     assert key_after(stage, SWITCH) != key_after(stage, Action(CLICK, 60, 30))
     assert key_after(stage, SWITCH, SWITCH) == key_after(stage)
 

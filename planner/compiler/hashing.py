@@ -1,6 +1,5 @@
-"""Hashes of sprites, arrays and atoms. Compiled code has quicker ones, which give other numbers."""
+"""Hashes of sprites and arrays. Compiled code has quicker ones, which give other numbers."""
 
-import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -28,8 +27,3 @@ def sprite_facts(sprites: Sequence[Any], variables: Mapping[Any, tuple[int, int]
             look | hash((2 * sprite._scale, sprite._interaction.value, shape)) & VALUE_MASK
         )
     return facts
-
-
-def atom_hash(value: Any) -> int:
-    """Of None, a number or a string. It is the same in every process."""
-    return zlib.crc32(repr(value).encode(errors="replace"))

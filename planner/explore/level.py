@@ -10,6 +10,7 @@ from planner.actions import ARROW_IDS, CLICK, UNDO, Route
 from planner.explore.aliases import IDLING, deceiving_actions
 from planner.explore.context import GameContext
 from planner.explore.parallel import Forks
+from planner.explore.sampling import sample_plays
 from planner.explore.searches.alternation import Alternation, Entry
 from planner.explore.searches.lineup import Lineup
 from planner.explore.searches.queues import Queue, Script
@@ -22,6 +23,8 @@ from planner.worlds.protocol import Skipping, Stage
 
 SKIPPING_AFTER, SKIPPING_SAMPLE = 10_000, 24
 """The work after which so many of the graph's routes show what a step can do without."""
+STUDY_GROWTH = 8
+"""With engine access the memory is studied then too, and again as the work grows so manyfold."""
 SECOND_LOOK = 100_000
 """The work after which a level that still stands is surveyed again."""
 FIRST_DOUBT, DOUBT_GROWTH = 500_000, 4
@@ -34,7 +37,8 @@ WORKER_TURN = 5000
 MOST_IDLING = 8
 LAST_TRY = 200_000
 """The work of random play before a level is called exhausted."""
-KEPT_WAYS = 300
+STUDY_STEP_WORK = 3
+KEPT_WAYS, FEW_WAYS = 300, 20
 """The states from which a search goes on when its graph is gone."""
 
 
@@ -56,7 +60,10 @@ class LevelSearch:
         mask = context.masks.vote(self.survey.grid, self.survey.mask)
         self._second_look_at = self._meter.work + SECOND_LOOK
         self._skipping_at = self._meter.work + SKIPPING_AFTER
-        self._is_skipping = False
+        self._is_skipping = self._keeps_all = False
+        self._began, self._study_at = self._meter.work, math.inf
+        if stage.insight and stage.insight.study:
+            self._study_at, self._skipping_at = self._skipping_at, math.inf
         self._workers: Forks | None = None
         self._meter.budget.states += 1
         self.states_seen = 1
@@ -97,16 +104,16 @@ class LevelSearch:
         frames = [graph.grid(graph.play(route[:-1])), graph.finished()]
         return self._context.beliefs.learn(self.lineup.scene(frames), frames)
 
-    def best_ways(self) -> list[Route]:
+    def best_ways(self, count: int = KEPT_WAYS) -> list[Route]:
         """To the states that seem nearest to the goal, and to some others, the latest first."""
         graph, signal = self.graph, self.lineup.signals.leading()
-        spread = graph.nodes[:: -(len(graph) // (10 * KEPT_WAYS) + 1)]
+        spread = graph.nodes[:: -(len(graph) // (10 * count) + 1)]
         best = []
         if signal:
             ranked = sorted(spread, key=lambda node: graph.measure(node, signal.number))
-            best = [graph.nearest(signal.number), *ranked[: KEPT_WAYS // 2]]
+            best = [graph.nearest(signal.number), *ranked[: count // 2]]
         others = [node for node in spread if not graph[node].breadth]
-        others = others[:: len(others) // (KEPT_WAYS // 2) + 1]
+        others = others[:: len(others) // (count // 2) + 1]
         return [graph.route_to(node) for node in dict.fromkeys([*best, *others])]
 
     def forget(self) -> None:
@@ -123,6 +130,9 @@ class LevelSearch:
             self._start_workers()
         if self._workers is not None and (found := self._workers.listen()):
             self.winner = found.winner if self.graph.clears(found.route) else ""
+        elif self._meter.work >= self._study_at:
+            self._study_at += STUDY_GROWTH * (self._meter.work - self._began)
+            self._study_memory()
         elif self._meter.work >= self._skipping_at:
             self._skip_needless_work()
         elif self._meter.work >= self._second_look_at:
@@ -177,6 +187,24 @@ class LevelSearch:
         if self._is_skipping:  # The graph may have come by some states through undo.
             self._begin(graph.lens, [way for way in self.best_ways() if UNDO not in way])
 
+    def _study_memory(self) -> None:
+        """Begins anew if the game's memory says that states should be told apart otherwise."""
+        graph, stage, context = self.graph, self._stage, self._context
+        assert stage.insight and stage.insight.study and isinstance(stage, Skipping)
+        may_skip = context.may_skip and UNDO not in self._prefix and not self._keeps_all
+        ways = [way for way in self.best_ways(FEW_WAYS) if UNDO not in way]
+        signal = self.lineup.signals.leading()
+        plays = sample_plays(graph, self._chance, [graph.nearest(signal.number)] if signal else [])
+        steps, effort = stage.steps, stage.effort
+        found = stage.insight.study(plays, graph.lens.mask, may_skip, self._keeps_all)
+        self._second_look_at = math.inf
+        if found:
+            self._begin(graph.lens._replace(**found._asdict()), ways)
+        else:
+            graph.restart()
+        self.spent["study"] += (steps := stage.steps - steps)
+        self._meter.charge(steps, steps * STUDY_STEP_WORK + (stage.effort - effort) / 700)
+
     def _start_workers(self) -> None:
         cores, self._workers_at = self._context.settings.cores, math.inf
         if cores > 1 and hasattr(os, "fork") and self._stage.save() is not None:
@@ -202,7 +230,7 @@ class LevelSearch:
     def _doubt_looks(self, of_arrows: bool) -> bool:
         """Begins anew if some action has an effect that the frame does not show."""
         lens, context = self.graph.lens, self._context
-        if not context.uses("aliases") or lens.identify:
+        if not context.uses("aliases"):
             return False
         suspects = deceiving_actions(self.graph, self._chance)
         if not of_arrows:
@@ -222,7 +250,12 @@ class LevelSearch:
         """No clear is in the graph. Doubt in turn the prefix, moves, states and mask."""
         graph, lens, insight = self.graph, self.graph.lens, self._stage.insight
         self._ran_dry |= graph.head.breadth > 1
-        if self._is_skipping and graph.head.breadth > 1 and isinstance(self._stage, Skipping):
+        if insight and insight.study and not lens.sensor and not self._keeps_all:
+            self._study_memory()
+        elif insight and insight.study and not self._keeps_all and graph.head.breadth > 1:
+            self._keeps_all, self._study_at = True, math.inf
+            self._study_memory()
+        elif self._is_skipping and graph.head.breadth > 1 and isinstance(self._stage, Skipping):
             self._is_skipping = self._stage.skip_needless_work([])
             self._begin(lens)
         elif graph.head.origin != ROOT:
@@ -233,14 +266,13 @@ class LevelSearch:
             pass
         elif self._ran_dry and lens.remembered and not lens.is_timed:
             self._begin(lens._replace(is_timed=True))
-        elif self._ran_dry and insight and insight.identify and not lens.identify:
-            self._begin(Lens(lens.mask, identify=insight.identify))
         elif graph.head.breadth < (WIDEST if CLICK in graph.available(ROOT) else 2):
             graph.head.breadth += 1
             self._line_up()
         elif lens.mask.any() or lens.most_idling < MOST_IDLING:
             self._second_look_at = math.inf
-            self._begin(lens._replace(mask=np.zeros_like(lens.mask), most_idling=MOST_IDLING))
+            mask = np.zeros_like(lens.mask)
+            self._begin(lens._replace(mask=mask, most_idling=MOST_IDLING, trusts_memory=False))
         elif self._context.uses("blind") and not self._rolled_out:
             self._rolled_out, plays = True, Queue(graph, "blind")
             last = Script(graph, (plays.run(LAST_TRY / 40) for _ in range(40)))

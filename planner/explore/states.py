@@ -1,7 +1,7 @@
 """The state graph of one level, which lives in C. A state is a number."""
 
 import ctypes
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,8 +41,14 @@ class Lens(NamedTuple):
     """So many actions in a row that show no effect still lead to new states, by the last key."""
     is_timed: bool = False
     """Whether the time since the last remembered action counts too."""
-    identify: Callable[[], int] | None = None
-    """With engine access, hashes the hidden state itself."""
+    undo_is_a_move: bool = False
+    """Whether ACTION7 does something else than take an action back."""
+    sensor: int | None = None
+    """With engine access, the address of a `Sensor` that reads the game's memory too."""
+    has_pose: bool = False
+    """Whether the sensor tells a pose, which a walk changes, from the board."""
+    trusts_memory: bool = False
+    """Whether the sensor alone tells states apart. A frame is then drawn only when it is needed."""
 
 
 class Graph:
@@ -224,8 +230,8 @@ class Graph:
         )
         made.remembered = sum(1 << number for number in lens.remembered)
         made.most_idling, made.is_timed = lens.most_idling, lens.is_timed
-        if lens.identify:
-            made.identify = structures.IDENTIFY(guarded(self.meter, lens.identify))
+        made.undo_is_a_move = lens.undo_is_a_move
+        made.sensor, made.trusts_memory = lens.sensor, lens.trusts_memory
         return made
 
     def _is_dead_end(self) -> bool:

@@ -38,6 +38,8 @@ class Family(IntFlag):
     PLACE = 2
     AMOUNT = 4
     TILE = 8
+    POSE = 16
+    PASSING = 32
 
 
 class SignalKind(IntEnum):
@@ -65,7 +67,6 @@ class Budget(ctypes.Structure):
     )
 
 
-IDENTIFY = ctypes.PYFUNCTYPE(c_uint64)
 IS_DEAD_END = ctypes.PYFUNCTYPE(c_bool)
 MEASURE = ctypes.PYFUNCTYPE(c_double, c_int, c_void_p)
 
@@ -76,7 +77,9 @@ class NativeLens(ctypes.Structure):
         remembered=c_uint32,
         most_idling=c_int32,
         is_timed=c_int32,
-        identify=IDENTIFY,
+        undo_is_a_move=c_int32,
+        trusts_memory=c_int32,
+        sensor=c_void_p,
     )
 
 
@@ -90,9 +93,9 @@ class Node(ctypes.Structure):
         memory=c_uint64,
         cost=c_int64,
         **dict.fromkeys(("parent", "sibling_of", "visit", "first_edge"), c_int32),
-        **dict.fromkeys(("first_fact", "available"), c_uint32),
+        **dict.fromkeys(("pose", "board", "atoms", "first_fact", "available"), c_uint32),
         **dict.fromkeys(("fact_count", "action", "depth", "since", "trial_frames"), c_uint16),
-        **dict.fromkeys(("gauge", "idled", "breadth", "is_pinned"), c_uint8),
+        **dict.fromkeys(("gauge", "idled", "breadth", "is_pinned", "is_drawn"), c_uint8),
     )
 
 
@@ -131,13 +134,14 @@ class Options(ctypes.Structure):
         sample=c_int32,
         forgets=c_int32,
         is_quick=c_int32,
+        decides=c_int32,
         region_share=ctypes.c_float,
         action_count=c_int32,
         actions=ctypes.POINTER(c_int32),
     )
 
 
-QUEUES = "beam", "novelty", "sweeps", "breadth", "doubts", "climbing", "blind", "roam"
+QUEUES = "beam", "novelty", "sweeps", "splicing", "breadth", "doubts", "climbing", "blind", "roam"
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "graph_open": (c_void_p, *[c_void_p] * 5),
     "graph_begin": (None, c_void_p, c_void_p),

@@ -1,14 +1,18 @@
 """The structures of game.h, through which C plays a game."""
 
 import ctypes
+import functools
 from collections.abc import Callable
 from ctypes import PYFUNCTYPE, c_bool, c_int, c_int32, c_int64, c_void_p
 from typing import NamedTuple
 
-from planner.actions import Action, Status
+import numpy as np
+
+from planner.actions import SIZE, Action, Grid, Status
 
 STATUSES = Status.PLAYING, Status.DEAD, Status.WON, Status.RAISED
 REFUSED = len(STATUSES)
+_FRAME, _CELL = ctypes.c_char * (SIZE * SIZE), np.dtype(np.int8)
 
 
 class NativeOutcome(ctypes.Structure):
@@ -25,6 +29,14 @@ class NativeRating(ctypes.Structure):
         ("cost", c_int64),
         *[(name, c_int32) for name in ("trial_frames", "trial_clears", "status", "fact_count")],
         ("facts", c_void_p),
+        ("effort", c_int64),
+    )
+
+
+class NativeReading(ctypes.Structure):
+    _fields_ = (
+        *[(name, ctypes.c_uint64) for name in ("key", "pose", "board")],
+        *[(name, c_int32) for name in ("gauge", "has_lost_a_life")],
         ("effort", c_int64),
     )
 
@@ -51,6 +63,10 @@ class Native(NamedTuple):
     """Why its last step was refused."""
 
 
+def copy_frame(address: int) -> Grid:
+    return np.ndarray((SIZE, SIZE), _CELL, bytearray(_FRAME.from_address(address)))
+
+
 def pack_action(action: Action) -> int:
     return action.id | action.x << 3 | action.y << 9
 
@@ -64,5 +80,6 @@ def pack_offer(available: tuple[int, ...]) -> int:
     return sum(int(number) + 1 << 4 * index for index, number in enumerate(known))
 
 
+@functools.cache
 def unpack_offer(packed: int) -> tuple[int, ...]:
     return tuple((packed >> shift & 15) - 1 for shift in range(0, packed.bit_length(), 4))

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from planner.actions import Action, Observation, Route
 from planner.compiler.errors import Refusal
 from planner.worlds.native import Native
@@ -19,6 +22,30 @@ class Rating(NamedTuple):
     facts: Sequence[int]
 
 
+class Sensing(NamedTuple):
+    """How to know a level's states by the game's memory."""
+
+    sensor: int
+    """The address of a `Sensor` of game.h."""
+    mask: NDArray[np.bool_]
+    """The cells that show the game's clocks."""
+    trusts_memory: bool
+    """Whether the memory that counts tells apart all that the frames do."""
+    has_pose: bool
+    undo_is_a_move: bool
+
+
+class Study(Protocol):
+    def __call__(
+        self, plays: Sequence[Route], guess: NDArray[np.bool_], may_skip: bool, keeps_all: bool
+    ) -> Sensing | None:
+        """Judges by `plays`, and moves the stage. None if what it said last still holds.
+
+        `guess` is the mask by the frames alone. With `keeps_all`, only clocks and histories are
+        left out of a state, and the loss of a life does not end an attempt.
+        """
+
+
 class Insight(Protocol):
     """Engine access to a stage. Each call is about where the game stands, and leaves it there."""
 
@@ -33,6 +60,10 @@ class Insight(Protocol):
     @property
     def places(self) -> Mapping[int, Sequence[int]]:
         """For each variable, cells where it shows at the level's start, as y * 64 + x."""
+
+    @property
+    def study(self) -> Study | None:
+        """If the game's memory can be read."""
 
     @property
     def identify(self) -> Callable[[], int] | None:
@@ -77,6 +108,10 @@ class Stage(Protocol):
 @runtime_checkable
 class Skipping(Protocol):
     """A `Stage` that can leave out of its steps what seems to make no difference to them."""
+
+    steps: int
+    effort: int
+    """Of all steps so far, in the units of game.h."""
 
     def skip_needless_work(self, routes: Sequence[Route]) -> bool:
         """Judges by `routes`, and says whether it now skips anything. Undo is then a dead end."""

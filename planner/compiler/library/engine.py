@@ -3,7 +3,6 @@ what a step spends most of its time on. Each of those hands an unusual case back
 
 import importlib.metadata
 import os
-import uuid
 from collections.abc import Callable
 from typing import Any
 
@@ -24,19 +23,6 @@ _getenv = Pure(os.getenv)
 def get_environment(key: Any, default: Any = None) -> Any:
     """The planner plays by the toolkit's usual rules, in which a RESET may restart the game."""
     return "false" if key == "ONLY_RESET_LEVELS" else _getenv(key, default)
-
-
-class Uuid:
-    """The engine names a sprite by one if the game does not. Any will do that is new."""
-
-    def __init__(self) -> None:
-        self.number = c.new_serial()
-
-    def __str__(self) -> str:
-        return f"00000000-0000-4000-8000-{str(10**12 + self.number)[1:]}"
-
-
-replaces(uuid.uuid4)(Uuid)
 
 
 def _model_state(model: BaseModel) -> dict[str, Any]:
@@ -85,7 +71,8 @@ _width, _height = Original(vars(Sprite)["width"].fget), Original(vars(Sprite)["h
 _collides, _sprite_at = Original(Sprite.collides_with), Original(Level.get_sprite_at)
 _by_tag, _by_name = Original(Level.get_sprites_by_tag), Original(Level.get_sprites_by_name)
 _clone, _is_visible = Original(Sprite.clone), Original(vars(Sprite)["is_visible"].fget)
-_view, _frame = Original(Camera._raw_render), Original(Camera.render)
+_view = Original(getattr(Camera, "_raw_render", None))  # type: ignore[arg-type]
+_frame = Original(Camera.render)
 
 
 @_speeds_up(_width.target)
@@ -141,7 +128,7 @@ def sprites_by_name(self: Any, name: Any) -> Any:
     return _by_name(self, name) if found is NotImplemented else found
 
 
-@_speeds_up(Camera._raw_render)
+@_speeds_up(_view.target)
 def view(self: Any, sprites: Any) -> Any:
     found = c.camera_view(self, sprites)
     return _view(self, sprites) if found is NotImplemented else found

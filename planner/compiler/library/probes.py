@@ -22,11 +22,6 @@ def sprite_facts(sprites: Any, variables: Any) -> Any:
     return _sprite_facts(sprites, variables) if found is NotImplemented else found
 
 
-@replaces(hashing.atom_hash)
-def atom_hash(value: Any) -> Any:
-    return c.atom_hash(value)
-
-
 def rehearse(game: Any, action: Any) -> tuple[int, bool]:
     """Plays an action but for its last frame. Gives the count of frames, and whether it clears."""
     levels = game._score

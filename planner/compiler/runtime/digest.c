@@ -15,17 +15,6 @@ Value array_hash(Value v) {
     return INT(sum >> 2);
 }
 
-// Of None, a number or a string.
-Value atom_hash(Value v) {
-    if (!is_object(v = unwrapped(v))) return INT(mix(v, 0) >> 8);
-    bool is_text = is_kind(v, KIND_STRING);
-    const char *data = is_text ? as_string(v)->text : (char *)items_of(v);
-    uint64_t hash = 0;
-    for (int64_t i = 0; i < (is_text ? as_string(v)->size : words_of(v) * 8); i++)
-        hash = mix(hash, data[i]);
-    return INT(hash >> 8);
-}
-
 // Most sprites keep the pixels that they were copied with, so those are hashed only once.
 static Value pixels_hash(Value pixels) {
     static Value hashes[1024][2];

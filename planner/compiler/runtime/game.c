@@ -1,7 +1,7 @@
 // Playing one action, by the functions of stepping.py.
 #include "runtime.h"
 
-enum { UNDO = 7 };
+enum { UNDO = 7, MOST_FACTS = 1 << 14, MOST_PASSING = 256 };
 
 static struct {
     Value game, perform, draw, report, rate, probe, submit;
@@ -58,13 +58,15 @@ static const int8_t *draw_again(void) {
 
 static bool perform(int action, bool draw, Outcome *outcome) {
     if (action == UNDO && is_any_skipped()) raise_error(CLASS_VALUE_ERROR); // It has no history.
-    may_skip = true;
+    skipping = draw ? ALL_STEPS : UNDRAWN_STEPS;
     Value played = CALL(playing.perform, playing.game, INT(action & 7), INT(action >> 3 & 63),
                         INT(action >> 9), BOOL(playing.every_frame));
-    may_skip = false;
+    skipping = NO_STEPS;
     Value frame = unpacked_item(played, 2, 0);
     outcome->frames = int_of(unpacked_item(played, 2, 1));
-    outcome->frame = frame == NONE ? NULL : is_any_skipped() ? draw_again() : frame_cells(frame);
+    if (!draw && is_any_skipped()) frame = NONE;
+    bool is_marred = is_any_always_skipped();
+    outcome->frame = frame == NONE ? NULL : is_marred ? draw_again() : frame_cells(frame);
     if (draw && !outcome->frame && !draw_unseen(outcome)) return false;
     read_report(outcome);
     return true;
@@ -72,11 +74,12 @@ static bool perform(int action, bool draw, Outcome *outcome) {
 
 static int failed_status(void) { return failure.refusal ? STATUS_REFUSED : STATUS_RAISED; }
 static Outcome failed_step(void) {
-    may_skip = false;
+    skipping = NO_STEPS;
     return (Outcome){.status = failed_status(), .effort = FUEL - failure.fuel};
 }
 
 void game_step(int action, bool draw, Outcome *outcome) {
+    note_step();
     GUARD(handler, *outcome = failed_step(); return)
     Mark start = heap_mark();
     if (!perform(action, draw, outcome)) {
@@ -84,7 +87,9 @@ void game_step(int action, bool draw, Outcome *outcome) {
         perform(action, draw, outcome);
     }
     heap.young = start.young;
-    outcome->effort = FUEL - failure.fuel;
+    if (outcome->status == STATUS_PLAYING) notice_writes(start.journal);
+    outcome->effort =
+        FUEL - failure.fuel + (heap.journal - start.journal) / 4 + (heap.top - start.top) / 64;
     leave_handler(&handler);
 }
 
@@ -94,11 +99,12 @@ void game_draw(Outcome *outcome) {
     leave_handler(&handler);
 }
 
-static void read_rating(Value fields, Rating *rating) {
-    static int64_t facts[1 << 14];
+static void read_rating(Value fields, Mark start, Rating *rating) {
+    static int64_t facts[MOST_FACTS + MOST_PASSING];
     Value *items = items_of(fields), listed = items[3];
-    int count = MIN(list_length(listed), (int64_t)(sizeof facts / sizeof *facts));
+    int count = MIN(list_length(listed), MOST_FACTS);
     for (int i = 0; i < count; i++) facts[i] = int_of(list_items(listed)[i]);
+    if (playing.submit != NONE) count += list_passing(start.journal, facts + count, MOST_PASSING);
     int64_t cost = is_int(items[0]) ? int_of(items[0]) : INT64_MAX;
     *rating = (Rating){cost,  int_of(items[1]),   items[2] == TRUE, STATUS_PLAYING, count,
                        facts, FUEL - failure.fuel};
@@ -107,7 +113,7 @@ static void read_rating(Value fields, Rating *rating) {
 static void rate(Rating *rating) {
     Mark start = heap_mark();
     GUARD(handler, heap_rewind(start); *rating = (Rating){.status = failed_status()}; return)
-    read_rating(CALL(playing.rate, playing.probe, playing.submit), rating);
+    read_rating(CALL(playing.rate, playing.probe, playing.submit), start, rating);
     heap_rewind(start);
     leave_handler(&handler);
 }
@@ -119,9 +125,14 @@ void game_watch(Value function, Value probe, Value submit) {
     compiled_game.rate = rate;
 }
 
+static void step(int action, bool draw, Outcome *outcome) {
+    snapshot_if_littered();
+    game_step(action, draw, outcome);
+}
+
 static void *save(void) { return snapshot_save(); }
 static void load(void *snapshot) { snapshot_load(snapshot); }
 static void release(void *snapshot) { snapshot_release(snapshot); }
 static int64_t size(const void *snapshot) { return snapshot_size(snapshot); }
 
-Game compiled_game = {game_step, NULL, save, load, release, size};
+Game compiled_game = {step, NULL, save, load, release, size};

@@ -18,7 +18,8 @@ typedef struct {
     int64_t effort;
 } Outcome;
 
-// What engine access knows about a state. `facts` is valid until the next call.
+// What engine access knows about a state. `facts` is valid until the next call. The first
+// says which parts of the win check do not hold, and those of an animation are negative.
 typedef struct {
     int64_t cost;                       // Of the win check, packed as in branch_distance.py.
     int32_t trial_frames, trial_clears; // Of the submit action, if it had to be tried.
@@ -26,6 +27,24 @@ typedef struct {
     const int64_t *facts;
     int64_t effort;
 } Rating;
+
+// What the game's memory says about the state that it stands in. The *pose* is the variables that
+// a walk changes, such as a cursor's place, and the *board* is the others.
+typedef struct {
+    uint64_t key, pose, board;
+    int32_t gauge; // How much of the step budget is left, up to 255.
+    int32_t has_lost_a_life;
+    int64_t effort;
+} Reading;
+
+// A fact has its variable in the upper half, and its value in the lower.
+enum { MOST_MEMORY_FACTS = 512, POSE_FACT_BIT = 62 };
+
+// Either call may move the frame of the last step.
+typedef struct {
+    void (*read)(Reading *reading);
+    int (*list_facts)(int64_t *facts);
+} Sensor;
 
 // An action is its id, plus 8 times x, plus 512 times y. Without snapshots `save` is NULL, and
 // `load` restarts the level. Without engine access `rate` is NULL.

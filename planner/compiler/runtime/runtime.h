@@ -13,12 +13,12 @@
 #include "hash.h"
 #include "lanes.h"
 #include "machine.h"
+#include "sensor.h"
 #include "skipping.h"
 #include "sprite.h"
 
 Value twister_next(Value state);
 Value array_hash(Value v);
-Value atom_hash(Value v);
 Value sprite_facts(Value sprites, Value variables);
 
 #pragma GCC visibility pop

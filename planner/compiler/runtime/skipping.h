@@ -9,15 +9,17 @@ typedef struct {
     Entry body;
     int64_t effort; // With that of the functions that it calls.
     Value result;   // What every call gave, if that was None or one old array. Or else `VARIES`.
-    bool is_skipped;
+    int32_t skipped_in;
 } Tally;
 
 enum { VARIES = 1 };
+enum { NO_STEPS, UNDRAWN_STEPS, ALL_STEPS };
 
-// Functions are skipped only while this is set.
-extern bool may_skip;
+// The least `skipped_in` of the functions that are left out just now, or NO_STEPS.
+extern int skipping;
 
 EXPORT Tally *skipping_measure(Code *codes, int count);
 EXPORT void skipping_apply(void);
 bool is_any_skipped(void);
+bool is_any_always_skipped(void);
 void skipping_close(void);

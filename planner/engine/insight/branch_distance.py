@@ -12,12 +12,18 @@ from typing import Any
 import numpy as np
 from arcengine import Level, Sprite
 
+from planner.compiler.hashing import array_hash
+
 CONDITION = 1 << 24
 PART = 1 << 48
 UNMET = CONDITION + 1
 """One condition unmet, with nothing to say how nearly."""
 WIDEST = 4096
 """Gaps are cut off here, which keeps each count inside its field."""
+
+MOST_PAIRS = 400
+UNMET_CELLS = [0]
+"""A hash of which cells and members were wrong. The probe clears it and reads it."""
 
 NUMBERS = (int, float, np.int64, np.int32, np.float64)
 """Types with a meaningful difference. Colours, which are int8, are only equal or not."""
@@ -57,6 +63,52 @@ def truths(values: Iterable[Any], want: bool) -> list[int]:
     return [truth(value, want) for value in values]
 
 
+def equal(left: Any, right: Any) -> int:
+    if left == right:
+        return 0
+    if type(left) is int and type(right) is int:
+        return CONDITION + min(abs(left - right), WIDEST)
+    return off_by(difference(left, right))
+
+
+def unequal(left: Any, right: Any) -> int:
+    return 0 if left != right else UNMET
+
+
+def count(name: str, left: Any, right: Any, shortfall: Callable[[], int]) -> int:
+    """Where too few things were counted, the others' near misses add to the gap."""
+    cost = compare(name, left, right, True)
+    is_short = cost and type(left) in NUMBERS and type(right) in NUMBERS and left <= right
+    return cost + min(every(shortfall) % CONDITION, WIDEST) if is_short else cost
+
+
+def gaps(costs: Iterable[int]) -> int:
+    return sum([cost % CONDITION for cost in costs])
+
+
+def all_alike(items: list[Any], needs_one: bool) -> int:
+    """The items that differ from the commonest."""
+    if not items:
+        return UNMET * needs_one
+    others = len(items) - max([items.count(item) for item in items])
+    return others and off_by(others)
+
+
+def in_order(name: str, low: Iterable[Any], high: Iterable[Any]) -> int:
+    """All of `low` must come before all of `high`. Each pair that does not adds its gap."""
+    later = list(high)
+    gap = sum([compare(name, first, second, True) % CONDITION for first in low for second in later])
+    return gap and off_by(gap)
+
+
+def overlap(left: Any, right: Any) -> int:
+    if left & right:
+        return 0
+    if not (isinstance(left, Set) and isinstance(right, Set)):
+        return UNMET
+    return off_by(_nearest(min(left), right)) if left and _is_position(next(iter(left))) else UNMET
+
+
 def compare(name: str, left: Any, right: Any, want: bool) -> int:
     if bool(OPERATORS[name](left, right)) == want:
         return 0
@@ -67,31 +119,47 @@ def compare(name: str, left: Any, right: Any, want: bool) -> int:
     if type(left) in NUMBERS and type(right) in NUMBERS:
         return off_by(abs(left - right) + ((name == "Lt" or name == "Gt") == want))
     if isinstance(left, Set) and isinstance(right, Set) and want:
-        return off_by(len(left - right if name.startswith("L") else right - left))
+        return off_by(_lack(left, right) if name.startswith("L") else _lack(right, left))
     return UNMET
 
 
 def difference(left: Any, right: Any) -> float:
-    """Numbers and positions differ by their distance, collections by their unequal members."""
+    """Numbers and positions differ by their distance, collections by their unequal members.
+
+    It is an int where it can be, since compiled code leaves sums of floats to CPython.
+    """
     if type(left) in NUMBERS and type(right) in NUMBERS:
-        return float(abs(left - right))
+        return abs(left - right)  # type: ignore[no-any-return]
     if isinstance(left, tuple) and isinstance(right, tuple):
         return sum(map(difference, left, right)) + abs(len(left) - len(right))
     if isinstance(left, list) and isinstance(right, list):
         pairs = zip(left, right, strict=False)
         unequal = sum(difference(a, b) if isinstance(a, list) else a != b for a, b in pairs)
-        return float(unequal + abs(len(left) - len(right)))
+        return int(unequal) + abs(len(left) - len(right))
     if isinstance(left, Set) and isinstance(right, Set):
-        return len(left ^ right)
+        return _lack(left, right) + _lack(right, left)
     if isinstance(left, dict) and isinstance(right, dict):
         return sum(left.get(key) != right.get(key) for key in left.keys() | right.keys())
-    return float(left != right)
+    return int(left != right)
+
+
+def _is_position(item: Any) -> bool:
+    return type(item) is tuple and len(item) == 2 and type(item[0]) is int and type(item[1]) is int
+
+
+def _lack(wanted: Set[Any], given: Set[Any]) -> float:
+    """The members that are missing. A few positions each count by the nearest that is spare."""
+    missing, spare = wanted - given, given - wanted
+    UNMET_CELLS[0] ^= sum([hash(item) >> 24 for item in missing if _is_position(item)])
+    if not spare or len(missing) * len(spare) > MOST_PAIRS:
+        return len(missing)
+    return sum([_nearest(item, spare) for item in missing])
 
 
 def _nearest(item: Any, items: Any) -> float:
     try:
         x, y = item
-        return float(min([abs(x - a) + abs(y - b) for a, b in items]))
+        return int(min([abs(x - a) + abs(y - b) for a, b in items]))
     except (TypeError, ValueError):  # Not a position among positions.
         return 1
 
@@ -128,6 +196,7 @@ def nearest_of(costs: Iterable[int]) -> int:
 def cells(array: Any, want: bool) -> int:
     """Every cell must be `want`."""
     true = int(np.count_nonzero(array))
+    UNMET_CELLS[0] ^= array_hash(np.asarray(array))
     return (np.size(array) - true if want else true) * (PART + UNMET)
 
 

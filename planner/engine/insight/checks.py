@@ -7,7 +7,13 @@ from typing import Any
 from planner.engine.insight import branch_distance
 
 type Transformed = Callable[..., int]
+type Bound = tuple[Transformed, object, list[Any]]
+"""A check, the object that it is a method of, and its gates, which are bound likewise."""
+type Want = bool | str
+"""The answer that a function should give, or `MORE`."""
 
+MORE = "more"
+"""Wanted of a function that counts or collects things."""
 RESULT = "return"
 """The flag that stands for a function's own answer."""
 MOST_LAPS = 5000
@@ -17,7 +23,7 @@ MOST_LAPS = 5000
 class Tally:
     """What one call of a transformed function has found wanting, by flag."""
 
-    __slots__ = ("laps", "missed", "owed", "skipped")
+    __slots__ = ("laps", "missed", "nearest", "owed", "skipped")
 
     def __init__(self) -> None:
         self.owed: dict[Hashable, int] = {}
@@ -26,6 +32,8 @@ class Tally:
         """The nearest of the conditions that would have set it."""
         self.skipped = 0
         """The gaps by which items missed being counted at all."""
+        self.nearest = -1
+        """The least of those for the item at hand, or -1."""
         self.laps = 0
 
     def set(self, key: Hashable, cost: int) -> None:
@@ -48,6 +56,17 @@ class Tally:
 
     def skip(self, cost: int) -> None:
         self.skipped += cost % branch_distance.CONDITION
+
+    def count(self, cost: int) -> int:
+        """Of a test that an item must pass, with any one of its partners, to be counted."""
+        gap = cost % branch_distance.CONDITION
+        self.nearest = gap if self.nearest < 0 else min(gap, self.nearest)
+        return cost
+
+    def next_item(self) -> int:
+        self.skipped += max(self.nearest, 0)
+        self.nearest = -1
+        return self.skipped
 
     def lap(self) -> None:
         self.laps += 1
@@ -76,16 +95,19 @@ class Transformer:
     tally = Tally
 
     def __init__(self) -> None:
-        self.functions: dict[bool, dict[Any, Transformed]] = {False: {}, True: {}}
+        self.functions: dict[Want, dict[Any, Transformed]] = {False: {}, True: {}, MORE: {}}
         """By the answer that is wanted, and then by the original."""
         self.properties: dict[tuple[type, str], Any] = {}
         """The getters of the game's classes."""
+        self.atoms = 0
+        """A hash of which elementary conditions did not hold."""
         self.notes: list[tuple[int, int]] | None = None
         """The number and the cost of each elementary condition, in the order of their testing."""
 
     def note(self, number: int, cost: int) -> int:
         if self.notes is not None:
             self.notes.append((number, cost))
+        self.atoms = (self.atoms * 31 + (number + 1 if cost else 0)) & 0xFFFFFFFF
         return cost
 
     def call(self, target: Any, want: bool, /, *args: Any, **named: Any) -> int:
@@ -96,6 +118,18 @@ class Transformer:
         if is_bound:
             return transformed(target.__self__, *args, **named)
         return transformed(*args, **named)
+
+    def shortfall(self, target: Any, want: str, /, *args: Any, **named: Any) -> int:
+        """By how much the things that a function did not count have missed."""
+        is_bound = type(target) is MethodType
+        transformed = self.functions[want].get(target.__func__ if is_bound else target)
+        if transformed is None:
+            return 0
+        return (
+            transformed(target.__self__, *args, **named)
+            if is_bound
+            else transformed(*args, **named)
+        )
 
     def attribute(self, owner: Any, name: str, want: bool) -> int:
         if getter := self.properties.get((type(owner), name)):

@@ -1,45 +1,47 @@
 """What engine access knows about one level."""
 
-import functools
-from collections.abc import Callable, Set
+from collections.abc import Sequence, Set
 
-from planner.actions import SIZE, Action
+import numpy as np
+
+from planner.actions import SIZE, Action, Route
 from planner.engine.insight.clicks import clicks_on
+from planner.engine.insight.objects import draws_itself, is_random_name
 from planner.engine.insight.playtest import Playtest
 from planner.engine.insight.probe import Probe
-from planner.engine.insight.relevance import Relevance
-from planner.engine.insight.slots import draws_itself, read_slots, sprite_slot
-from planner.engine.insight.state_key import StateKey
 from planner.engine.insight.submit import find_submit
 from planner.engine.insight.win_checks import WinChecks
+from planner.engine.sensing.study import Study
 from planner.variables import variable
-from planner.worlds.protocol import Rating
+from planner.vision.counters import Mask
+from planner.worlds.protocol import Rating, Sensing
 from planner.worlds.simulator.compiled import CompiledStage
 from planner.worlds.simulator.selfcheck import LocalStage
-from planner.worlds.simulator.stage import SimulatorStage
+
+LONG_WALKS = (30,) * 16
+"""The plays that a state's key is learned from, where no search has made any."""
 
 
 class EngineInsight:
-    """An `Insight`. `twin` gives the same level in the interpreter, whose objects can be read."""
+    """An `Insight`."""
 
-    def __init__(
-        self,
-        stage: LocalStage,
-        checks: WinChecks,
-        without: Set[str],
-        twin: Callable[[], SimulatorStage],
-    ) -> None:
-        self._stage, self._checks, self._twin = stage, checks, twin
+    def __init__(self, stage: LocalStage, checks: WinChecks, without: Set[str]) -> None:
+        self._stage, self._checks = stage, checks
         readable = not draws_itself(stage.game)
-        self.identify = self._true_state if readable and "true-state" not in without else None
+        self._study: Study | None = None
+        if isinstance(stage, CompiledStage) and "true-state" not in without:
+            self._study = Study(stage, self._cost)
+        self.study = self._study_memory if self._study else None
+        self.identify = self._true_state if self._study else None
         self.places: dict[int, list[int]] = {}
         self._variables = self._name_variables() if readable else None
         transformer, bound = checks.bind(stage.game)
         self._probe = Probe(stage.game, transformer, bound, self._variables, stage.rehearse)
+        self._bare_probe = Probe(stage.game, transformer, bound, None, stage.rehearse)
         self.has_goal = bool(bound)
         self.submit: Action | None = None
         if self.has_goal:
-            self.submit = find_submit(Playtest(stage, dict, self._cost), self._cost)
+            self.submit = find_submit(Playtest(stage, self._cost), self._cost)
         if isinstance(stage, CompiledStage):
             stage.rate_by(Probe.rate, self._probe, self.submit)
         stage.restart()
@@ -52,30 +54,37 @@ class EngineInsight:
         return {self._checks.name(number, turn): gap for number, turn, gap in parts}
 
     def _cost(self, submit: Action | None = None) -> int:
-        return self._stage.run(Probe.rate, self._probe, submit)[0]
+        return self._stage.run(Probe.rate, self._bare_probe, submit)[0]
 
     def _name_variables(self) -> dict[str | None, tuple[int, int]]:
         game = self._stage.game
         found: dict[str | None, tuple[int, int]] = {None: _variables_of("without a known name")}
         for sprite in game.current_level._sprites:
-            if name := sprite_slot(sprite)[1:]:
+            if not is_random_name(name := sprite._name):
                 found[name] = _variables_of(name)
                 for each in found[name] if sprite.is_visible else ():
                     cells = [y * SIZE + x for _, x, y in clicks_on(game, [sprite])]
                     self.places.setdefault(each, []).extend(cells)
         return found
 
-    def _true_state(self) -> int:
-        return self._stage.run(StateKey.__call__, self._key, self._stage.game)
+    def _study_memory(
+        self, plays: Sequence[Route], guess: Mask, may_skip: bool, keeps_all: bool
+    ) -> Sensing | None:
+        """The sprites' facts are among the memory's, so they are no longer read."""
+        assert isinstance(self._stage, CompiledStage) and self._study
+        self._stage.rate_by(Probe.rate, self._bare_probe, self.submit)
+        if found := self._study(plays, guess, may_skip, keeps_all):
+            self._study.begin_anew()
+        return found
 
-    @functools.cached_property
-    def _key(self) -> StateKey:
-        twin = self._twin()
-        transformer, bound = self._checks.bind(twin.game)
-        probe = Probe(twin.game, transformer, bound, None, twin.rehearse)
-        test = Playtest(twin, lambda: read_slots(twin.game), lambda: twin.run(probe.rate, None)[0])
-        found = Relevance(test, self._checks.source.changing(), not self.submit)
-        return StateKey(found.kept, found.ignored, self._variables or {})
+    def _true_state(self) -> int:
+        assert self._study
+        if not self._study.has_run:
+            here, walks = self._stage.save(), Playtest(self._stage, int, LONG_WALKS).walks
+            plays = [tuple(sample.action for sample in walk[1:]) for walk in walks]
+            self._study(plays, np.zeros((SIZE, SIZE), np.bool_), may_skip=False, keeps_all=False)
+            self._stage.load(here)
+        return self._study.key()
 
 
 def _variables_of(name: str) -> tuple[int, int]:

@@ -5,18 +5,20 @@ them and the methods that wrap them.
 """
 
 import ast
-from collections import defaultdict, deque
+import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypeGuard
 
-from planner.engine.insight.branch_distance import OPERATORS
+from planner.engine.insight.flags import Cause, Flags
 from planner.engine.insight.slices import SETUP, Condition, SyntaxTree, reads_action, stand_alone
 
 WINS = ("next_level", "win")
-LONGEST_TRAIL = 4
+LONGEST_TRAIL = 6
 MOST_CHECKS = 12
-
-type Mentions = dict[str, list[ast.Attribute]]
+WHICH_LEVEL = re.compile(r"\b(is_last_level|level_index|_current_level_index|_levels)\b")
+"""The engine's names by which a game asks whether to go on or to end."""
 
 
 @dataclass(frozen=True)
@@ -25,79 +27,131 @@ class Check:
 
     function: ast.FunctionDef
     """Takes the method's `self` and returns whether the check passes."""
+    method: ast.FunctionDef
     owner: str
     """The class of that `self`."""
+    gates: tuple["Check", ...] = ()
+    """The flags that it would set, one after another. It matters only while none is set."""
 
 
 def find_checks(source: SyntaxTree) -> list[Check]:
     """The game's win checks, those nearest to the win first."""
-    mentions: Mentions = defaultdict(list)
-    for node in source.parents:
-        if isinstance(node, ast.Attribute):
-            mentions[node.attr].append(node)
-    trail = deque((source.statement(use), 0) for name in WINS for use in mentions[name])
-    seen: set[ast.stmt] = set()
+    flags = Flags(source)
+    trail: deque[tuple[Cause, tuple[Check, ...], int]] = deque(
+        (Cause(call), (), 0) for name in WINS for call in source.uses(name)
+    )
+    seen: set[Cause] = set()
     checks: dict[str, Check] = {}
     while trail and len(checks) < MOST_CHECKS:
-        trigger, depth = trail.popleft()
-        method = source.method(trigger)
-        if trigger in seen or depth > LONGEST_TRAIL or method is None or method.name in SETUP:
+        cause, gates, depth = trail.popleft()
+        trigger, method = cause.statement, source.method(cause.statement)
+        if cause in seen or depth > LONGEST_TRAIL or method is None or method.name in SETUP:
             continue
-        seen.add(trigger)
-        conditions, causes = _sort_out(source, trigger, mentions)
-        delayed = [] if conditions or causes else _delayed_by(source, trigger, mentions)
-        function = None if delayed else stand_alone(source, method, trigger, conditions)
+        seen.add(cause)
+        conditions, flagged, is_guarded = _sort_out(source, flags, cause)
+        is_delayed = is_guarded or any(flag.want for flag, _ in flagged)
+        function = stand_alone(source, method, trigger, conditions, exits=not is_delayed)
         if function:
-            checks.setdefault(ast.dump(function), Check(function, source.owner(method)))
-        if not (conditions or causes):
-            causes = delayed or [source.statement(use) for use in mentions[method.name]]
-        if not (function and _is_decisive(source, function)):
-            trail.extend((cause, depth + 1) for cause in causes)
+            checks.setdefault(
+                ast.dump(function), Check(function, method, source.owner(method), gates)
+            )
+        is_decisive = function and _is_decisive(source, function)
+        for flag, causes in flagged:
+            if not (is_decisive and _is_timer(flag)):
+                gate = _gate(source, method, trigger, flag)
+                trail.extend((each, gates + gate, depth + 1) for each in causes)
+        if not (is_guarded or is_decisive or isinstance(trigger, ast.Return)):
+            trail.extend((Cause(use), gates, depth + 1) for use in source.uses(method.name))
     return list(checks.values())
 
 
 def _sort_out(
-    source: SyntaxTree, trigger: ast.stmt, mentions: Mentions
-) -> tuple[list[Condition], list[ast.stmt]]:
-    """The conditions on `trigger` worth measuring, and what sets the innermost flag on it."""
-    conditions: list[Condition] = []
-    causes: list[ast.stmt] = []
-    flags: set[str] = set()
-    for condition in _conditions(source, trigger):
-        if setters := _setters(source, condition, mentions):
-            causes = setters
-            flags |= _attributes(condition.test)
+    source: SyntaxTree, flags: Flags, cause: Cause
+) -> tuple[list[Condition], list[tuple[Condition, list[Cause]]], bool]:
+    """The conditions worth measuring, and those that test a flag, each with what would set it.
+
+    The last says whether any of them is that of an `if` around the cause.
+    """
+    conditions, flagged, tested, is_guarded = [], [], set[str](), False
+    own = _split(*cause.condition) if cause.condition else ()
+    for condition, is_exit in [*_conditions(source, cause.statement), *((c, False) for c in own)]:
+        test = condition.test
         # A flag that is tested a second time is counting the frames of an animation.
-        elif not reads_action(condition.test) and not flags & _attributes(condition.test):
+        if reads_action(test) or tested & _attributes(test) or _asks_which_level(test):
+            continue
+        if causes := flags.causes(condition):
+            flagged.append((condition, causes))
+            tested |= _attributes(test)
+            conditions += [condition] * flags.is_count(test)
+        elif not source.handles_action(test) and (not is_exit or source.is_settled(test)):
             conditions.append(condition)
-    return conditions, causes
+        else:
+            continue
+        is_guarded |= not is_exit
+    return conditions, flagged, is_guarded
 
 
-def _delayed_by(source: SyntaxTree, trigger: ast.stmt, mentions: Mentions) -> list[ast.stmt]:
-    """What sets the flag without which the method returns before it comes to `trigger`."""
-    block = getattr(source.parents[trigger], "body", [])
-    for statement in block[: block.index(trigger)] if trigger in block else ():
-        match statement:
-            case ast.If(ast.UnaryOp(ast.Not(), flag), [ast.Return()], []):
-                if setters := _setters(source, Condition(flag, True), mentions):
-                    return setters
-    return []
+def _asks_which_level(test: ast.expr) -> bool:
+    return (
+        isinstance(test, ast.Compare | ast.Call)
+        and bool(WHICH_LEVEL.search(ast.unparse(test)))
+        and not any(isinstance(n, ast.Subscript) for n in ast.walk(test))
+    )
+
+
+def _is_timer(flag: Condition) -> bool:
+    return isinstance(flag.test, ast.Compare) and not isinstance(flag.test.ops[0], ast.Eq)
+
+
+def _gate(
+    source: SyntaxTree, method: ast.FunctionDef, trigger: ast.stmt, flag: Condition
+) -> tuple[Check, ...]:
+    """Only an attribute of `self` can be read between steps."""
+    names = {node.id for node in ast.walk(flag.test) if isinstance(node, ast.Name)}
+    is_called = any(isinstance(node, ast.Call) for node in ast.walk(flag.test))
+    if is_called or names != {method.args.args[0].arg}:
+        return ()
+    function = stand_alone(source, method, method.body[0], [flag], exits=False)
+    return (Check(function, method, source.owner(method)),) if function else ()
 
 
 def _attributes(test: ast.expr) -> set[str]:
     return {ast.unparse(node) for node in ast.walk(test) if isinstance(node, ast.Attribute)}
 
 
-def _conditions(source: SyntaxTree, trigger: ast.stmt) -> list[Condition]:
-    """What the `if` statements around `trigger` ask for, outermost first."""
-    found: list[Condition] = []
+def _conditions(source: SyntaxTree, trigger: ast.stmt) -> list[tuple[Condition, bool]]:
+    """What the `if` statements around and before `trigger` ask for, outermost first.
+
+    Each comes with whether it is that of an early return.
+    """
+    found: list[tuple[Condition, bool]] = []
     for child, parent in source.ancestry(trigger):
-        if isinstance(parent, ast.If):
+        if isinstance(parent, ast.ClassDef):
+            break
+        block = next(
+            (b for b in (getattr(parent, n, []) for n in ("body", "orelse")) if child in b), []
+        )
+        exits = [node for node in block[: block.index(child) if block else 0] if _is_exit(node)]
+        found[:0] = [(each, True) for node in exits for each in _split(node.test, False)]
+        if isinstance(parent, ast.If) and not (_wins(parent.body) and _wins(parent.orelse)):
             taken = child in parent.body
             # The earlier arms of an elif chain are other business.
             if taken or child is trigger:
-                found[:0] = _split(parent.test, taken)
+                found[:0] = [(each, False) for each in _split(parent.test, taken)]
     return found
+
+
+def _is_exit(node: ast.stmt) -> TypeGuard[ast.If]:
+    """One that does more than complete the action is other business, such as a loss or an undo."""
+    match node:
+        case ast.If(_, [*before, ast.Return()], []):
+            return all(ast.unparse(each).endswith(".complete_action()") for each in before)
+    return False
+
+
+def _wins(block: list[ast.stmt]) -> bool:
+    calls = [node.value for node in block if isinstance(node, ast.Expr)]
+    return any(getattr(getattr(call, "func", None), "attr", None) in WINS for call in calls)
 
 
 def _split(test: ast.expr, want: bool) -> Iterator[Condition]:
@@ -109,28 +163,6 @@ def _split(test: ast.expr, want: bool) -> Iterator[Condition]:
                 yield from _split(value, want)
         case _:
             yield Condition(test, want)
-
-
-def _setters(source: SyntaxTree, condition: Condition, mentions: Mentions) -> list[ast.stmt]:
-    """If the condition tests a flag, the assignments of a constant that meet it."""
-    match condition.test:
-        case ast.Attribute(attr=name) if condition.want:
-            operator, other = "NotEq", False
-        case ast.Compare(ast.Attribute(attr=name), [op], [ast.Constant(value)]):
-            operator, other = type(op).__name__, value  # type: ignore[assignment]
-        case _:
-            return []
-    setters: list[ast.stmt] = []
-    for use in mentions[name]:
-        match source.parents[use]:
-            case ast.Assign(value=ast.Constant(value)) as assignment if value is not None:
-                method = source.method(assignment)
-                if not method or method.name in SETUP:
-                    continue
-                comparable = type(value) is type(other) or operator in ("Eq", "NotEq")
-                if comparable and OPERATORS[operator](value, other) == condition.want:
-                    setters.append(assignment)
-    return setters
 
 
 def _is_decisive(source: SyntaxTree, function: ast.FunctionDef) -> bool:

@@ -1,7 +1,7 @@
-"""Short random play from the start of a level, with the game's state read after each step."""
+"""Short random play from the start of a level, with the win check read after each step."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,17 +11,12 @@ from planner.engine.insight.clicks import sprite_clicks
 from planner.worlds.simulator.selfcheck import LocalStage, random_action
 
 WALK_LENGTHS = (16, 16, 16, 16, 36)
-FAN = 4
-"""From a few states, this many actions are tried in every pair."""
-
-type Value = tuple[bytes, ...]
 
 
 class Sample(NamedTuple):
     action: Action
     """The action that led here."""
     seen: Observation
-    slots: dict[str, Value]
     cost: int
     """Of the win check."""
     snapshot: object
@@ -31,25 +26,14 @@ class Playtest:
     """Leaves the stage wherever its last experiment ended."""
 
     def __init__(
-        self, stage: LocalStage, read: Callable[[], dict[str, Value]], cost: Callable[[], int]
+        self, stage: LocalStage, cost: Callable[[], int], lengths: Sequence[int] = WALK_LENGTHS
     ) -> None:
-        self.stage, self._read, self._cost = stage, read, cost
+        self.stage, self._cost = stage, cost
         self.rng = random.Random(0)
         stage.restart()
         self.first = self._sample(UNDO, stage.start)
-        self.walks = [self._walk(length) for length in WALK_LENGTHS]
+        self.walks = [self._walk(length) for length in lengths]
         self.middles = [walk[len(walk) // 2] for walk in self.walks]
-
-    def fans(self) -> Iterator[Sample]:
-        """Pairs of actions, which reach the same look in several ways at the same time."""
-        for anchor in [self.first, *self.middles[:3]]:
-            nexts = {s.action: s for _ in range(FAN + 2) if (s := self._advance(anchor))}
-            actions = list(nexts)[:FAN]
-            for first in actions:
-                yield nexts[first]
-                for second in actions:
-                    if seen := self.play(nexts[first], second):
-                        yield self._sample(second, seen)
 
     def play(self, at: Sample, action: Action) -> Observation | None:
         """What `action` shows at `at`, unless it ends the attempt."""
@@ -62,7 +46,7 @@ class Playtest:
         return seen if goes_on else None
 
     def _sample(self, action: Action, seen: Observation) -> Sample:
-        return Sample(action, seen, self._read(), self._cost(), self.stage.save())
+        return Sample(action, seen, self._cost(), self.stage.save())
 
     def _walk(self, length: int) -> list[Sample]:
         walk = [self.first]

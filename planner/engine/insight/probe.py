@@ -5,14 +5,18 @@ from typing import Any
 
 from planner.actions import Action
 from planner.compiler.hashing import sprite_facts
-from planner.engine.insight.branch_distance import CONDITION, UNMET
-from planner.engine.insight.checks import Transformed, Transformer
+from planner.engine.insight.branch_distance import CONDITION, UNMET, UNMET_CELLS
+from planner.engine.insight.checks import Bound, Transformer
 from planner.variables import VALUE_MASK, variable
 
 type Rehearse = Callable[[Any, Action], tuple[int, bool]]
 
 MOST_PARTS = 64
+UNSET_FLAG = CONDITION + 24
+"""So that setting a flag counts for more than standing where it would help."""
 TRIAL_LENGTH = variable("length of the verdict's animation")
+ATOMS = variable("set of unmet goal parts")
+"""Its fact comes first."""
 VERDICT = variable("part of the verdict")
 
 
@@ -23,7 +27,7 @@ class Probe:
         self,
         game: Any,
         transformer: Transformer,
-        checks: list[tuple[Transformed, object]],
+        checks: list[Bound],
         variables: dict[Any, tuple[int, int]] | None,
         rehearse: Rehearse,
     ) -> None:
@@ -34,12 +38,16 @@ class Probe:
         """The fields of a `Rating`. With `submit`, the check is read as its animation ends."""
         sprites = self._game.current_level._sprites
         facts = sprite_facts(sprites, self._variables) if self._variables else []
+        self._transformer.atoms = UNMET_CELLS[0] = 0
         if submit is None:
-            return self._cost(), 0, False, facts
-        self._transformer.notes = []
-        cost, frames, clears = self._verdict(submit)
-        facts += [VERDICT | _digest(*part) for part in self._unmet()]
-        return cost, frames, clears, [*facts, TRIAL_LENGTH | frames]
+            cost, frames, clears = self._cost(), 0, False
+        else:
+            self._transformer.notes = []
+            cost, frames, clears = self._verdict(submit)
+            facts += [VERDICT | _digest(*part) for part in self._unmet()]
+            facts.append(TRIAL_LENGTH | frames)
+        atoms = (self._transformer.atoms ^ UNMET_CELLS[0]) & VALUE_MASK
+        return cost, frames, clears, [ATOMS | atoms, *facts]
 
     def parts(self, submit: Action | None) -> list[tuple[int, int, int]]:
         """Each condition that does not hold: its number, its turn in a loop, and its gap."""
@@ -48,7 +56,19 @@ class Probe:
         return self._unmet()
 
     def _cost(self) -> int:
-        return sum([transformed(owner) for transformed, owner in self._checks])
+        total = 0
+        for transformed, owner, gates in self._checks:
+            if not gates:
+                total += transformed(owner)
+            elif not self._is_any_set(gates):
+                total += transformed(owner) + UNSET_FLAG
+        return total
+
+    def _is_any_set(self, gates: list[Bound]) -> bool:
+        notes, self._transformer.notes = self._transformer.notes, None
+        is_set = 0 in [transformed(owner) for transformed, owner, _ in gates]
+        self._transformer.notes = notes
+        return is_set
 
     def _verdict(self, submit: Action) -> tuple[int, int, bool]:
         try:

@@ -2,11 +2,11 @@
 
 import ast
 import copy
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 GROWERS = frozenset({"append", "add", "extend", "update", "insert", "remove", "discard", "sort"})
-CHANGERS = GROWERS | {"pop", "popleft", "appendleft", "clear", "setdefault"}
 SETUP = ("__init__", "on_set_level")
 
 
@@ -16,18 +16,76 @@ class Condition(NamedTuple):
 
 
 class SyntaxTree:
-    """A game's syntax tree, with the way up from each node inside a function."""
+    """The syntax trees of a game's files, with the way up from each node inside a function."""
 
-    def __init__(self, tree: ast.Module) -> None:
-        self.tree = tree
+    def __init__(self, *trees: ast.Module) -> None:
         self.parents: dict[ast.AST, ast.AST] = {}
-        for top in tree.body:
-            if isinstance(top, ast.ClassDef | ast.FunctionDef):  # The rest is sprite data.
-                for node in ast.walk(top):
-                    self.parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
-        nodes = [*tree.body, *self.parents]
-        self.functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
-        self.function_names = {function.name for function in self.functions}
+        self._files: dict[ast.AST, int] = {}
+        for number, tree in enumerate(trees):
+            for top in tree.body:
+                if isinstance(top, ast.ClassDef | ast.FunctionDef):  # The rest is sprite data.
+                    self._files[top] = number
+                    for node in ast.walk(top):
+                        self.parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
+        self.functions: dict[str, list[ast.FunctionDef]] = defaultdict(list)
+        self._uses: dict[str, list[ast.AST]] = defaultdict(list)
+        for node in [*self._files, *self.parents]:
+            if isinstance(node, ast.FunctionDef):
+                self.functions[node.name].append(node)
+            elif isinstance(node, ast.Attribute):
+                self._uses[node.attr].append(node)
+        self.function_names = set(self.functions)
+        self.setting_up = {each.name for name in SETUP for each in self._reached_from(name)}
+        """The functions that a level's set-up calls."""
+
+    def file_of(self, node: ast.AST) -> int:
+        return self._files[[node, *(parent for _, parent in self.ancestry(node))][-1]]
+
+    def uses(self, name: str) -> list[ast.stmt]:
+        """The statements that name an attribute."""
+        return [self.statement(use) for use in self._uses.get(name, ())]
+
+    def callees(self, node: ast.AST) -> list[ast.FunctionDef]:
+        """The game's functions that have the name of what `node` calls."""
+        match node:
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+                return self.functions.get(name, [])
+        return []
+
+    def handles_action(self, test: ast.expr) -> bool:
+        """Whether it calls a function that changes the game by what the player did."""
+        method = self.method(test)
+        for call in ast.walk(test) if method else ():
+            given = set().union(*map(_names, getattr(call, "args", ())))
+            if self.callees(call) and method and given & self._of_action(method):
+                reached = self._reached_from(self.callees(call)[0].name)
+                if any(_changes_game(node) for each in reached for node in ast.walk(each)):
+                    return True
+        return False
+
+    def is_settled(self, test: ast.expr) -> bool:
+        """Whether it means the same between steps as within one."""
+        method = self.method(test)
+        return not (method and _names(test) & self._of_action(method))
+
+    def _reached_from(self, name: str) -> list[ast.FunctionDef]:
+        reached = list(self.functions.get(name, ()))
+        for function in reached:
+            called = (each for node in ast.walk(function) for each in self.callees(node))
+            reached += [each for each in dict.fromkeys(called) if each not in reached]
+        return reached
+
+    def _of_action(self, method: ast.FunctionDef) -> set[str]:
+        """Its arguments, and the local variables that depend on those or on the action."""
+        found = {each.arg for each in method.args.args[1:]}
+        stores = [
+            node for node in ast.walk(method) if isinstance(node, ast.stmt) and _written(node)
+        ]
+        for node in stores * 2:
+            causes = [node, *(p.test for _, p in self.ancestry(node) if isinstance(p, ast.If))]
+            if any(reads_action(cause) or _names(cause) & found for cause in causes):
+                found |= _written(node)
+        return found
 
     def ancestry(self, node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
         """Each (child, parent) pair from `node` upwards."""
@@ -36,7 +94,8 @@ class SyntaxTree:
             node = parent
 
     def statement(self, node: ast.AST) -> ast.stmt:
-        return next(parent for _, parent in self.ancestry(node) if isinstance(parent, ast.stmt))
+        nodes = [node, *(parent for _, parent in self.ancestry(node))]
+        return next(each for each in nodes if isinstance(each, ast.stmt))
 
     def method(self, node: ast.AST) -> ast.FunctionDef | None:
         for child, parent in self.ancestry(node):
@@ -49,45 +108,41 @@ class SyntaxTree:
         assert isinstance(owner, ast.ClassDef)
         return owner.name
 
-    def changing(self) -> set[str]:
-        """The names of the attributes that are assigned or filled outside of set-up."""
-        found = set()
-        for function in self.functions:
-            for node in ast.walk(function) if function.name not in SETUP else ():
-                match node:
-                    case ast.Attribute(attr=name, ctx=ast.Store()) | ast.Subscript(
-                        ast.Attribute(attr=name), ctx=ast.Store() | ast.Del()
-                    ):
-                        found.add(name)
-                    case ast.Attribute(ast.Attribute(attr=name), method) if method in CHANGERS:
-                        found.add(name)
-        return found
-
 
 def reads_action(node: ast.AST) -> bool:
     return any(isinstance(n, ast.Attribute) and n.attr == "action" for n in ast.walk(node))
 
 
 def stand_alone(
-    source: SyntaxTree, method: ast.FunctionDef, trigger: ast.stmt, conditions: Sequence[Condition]
+    source: SyntaxTree,
+    method: ast.FunctionDef,
+    trigger: ast.stmt,
+    conditions: Sequence[Condition],
+    exits: bool,
 ) -> ast.FunctionDef | None:
     """A function of `self` that says whether `conditions` let the game reach `trigger`.
 
-    Whatever depends on the action or on an argument is left undefined, and so counts as unmet.
+    Whatever depends on the action is left undefined, and so counts as unmet. Arguments are 0, which
+    makes a step's offset no step. With `exits`, a trigger without conditions is guarded by all the
+    early returns before it.
     """
     receiver = method.args.args[0].arg
     tests = [c.test if c.want else ast.UnaryOp(ast.Not(), c.test) for c in conditions]
     slicer = _Slicer(receiver, tests)
     while True:
         needed = len(slicer.needed)
-        body = slicer.lift(source, trigger, tests)
+        body = slicer.lift(source, trigger, tests, exits and not tests)
         if len(slicer.needed) == needed:
             break
     if not tests and not slicer.exits:
         return None
     function = ast.parse(f"def check({receiver}): return False").body[0]
     assert isinstance(function, ast.FunctionDef)
-    function.body[:0] = copy.deepcopy(body)
+    given = [each.arg for each in method.args.args[1:] if each.arg in slicer.needed]
+    function.body[:0] = [
+        *ast.parse("; ".join(f"{name} = 0" for name in given)).body,
+        *copy.deepcopy(body),
+    ]
     return ast.fix_missing_locations(function)
 
 
@@ -98,7 +153,9 @@ class _Slicer:
         self.exits = False
         self._need(*tests)
 
-    def lift(self, source: SyntaxTree, trigger: ast.stmt, tests: list[ast.expr]) -> list[ast.stmt]:
+    def lift(
+        self, source: SyntaxTree, trigger: ast.stmt, tests: list[ast.expr], has_exits: bool
+    ) -> list[ast.stmt]:
         body: list[ast.stmt] = [ast.Return(ast.Constant(True))]
         if tests:
             body = [ast.If(ast.BoolOp(ast.And(), tests) if tests[1:] else tests[0], body, [])]
@@ -107,8 +164,7 @@ class _Slicer:
                 break
             for block in (getattr(parent, "body", []), getattr(parent, "orelse", [])):
                 if child in block:
-                    # An unguarded win is guarded by the early returns before it.
-                    exits = child is trigger and not tests
+                    exits = child is trigger and has_exits
                     kept = self._prune(block[: block.index(child)], exits=exits, jumps=False)
                     body[:0] = map(_forgiving, kept)
             if isinstance(parent, ast.For) and _names(parent.target) & self.needed:
@@ -146,6 +202,15 @@ class _Slicer:
                 self._need(node)
                 return node
         return None
+
+
+def _changes_game(node: ast.AST) -> bool:
+    match node:
+        case ast.Attribute(ctx=ast.Store()) | ast.Subscript(
+            ast.Attribute() | ast.Subscript(), ctx=ast.Store()
+        ):
+            return True
+    return isinstance(node, ast.Attribute) and node.attr in ("set_position", "move")
 
 
 def _names(node: ast.AST) -> set[str]:

@@ -1,26 +1,27 @@
-"""A game's win checks in their transformed form, as one more source file of the game."""
+"""A game's win checks in their transformed form, as more source files of the game."""
 
 import ast
 import builtins
+import functools
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from arcengine import ARCBaseGame
 
 from planner.compiler.build import Source
 from planner.engine.insight import branch_distance
-from planner.engine.insight.checks import Transformed, Transformer
-from planner.engine.insight.guards import find_checks
+from planner.engine.insight.checks import Bound, Transformed, Transformer, Want
+from planner.engine.insight.guards import Check, find_checks
+from planner.engine.insight.objects import instance_of
 from planner.engine.insight.slices import SyntaxTree
-from planner.engine.insight.slots import instance_of
 from planner.engine.insight.transformation import rewrite
+from planner.worlds.catalog.files import own_files
 from planner.worlds.catalog.source import Game
-from planner.worlds.simulator.traits import module_of
+from planner.worlds.simulator.traits import modules_of
 
-FILENAME = "<win checks>"
 LONGEST_CONDITION = 160
 """The characters of a condition that go into the name of its part."""
 
@@ -36,76 +37,102 @@ class WinChecks:
     """They, and all of the game's functions that they call, are transformed ahead of time."""
 
     def __init__(self, game: Game, wanted: bool = True) -> None:
-        self.source, self._file = SyntaxTree(ast.parse(game.read())), game.source.name
-        self.found = find_checks(self.source)
+        self._files = own_files(game)
+        texts = [game.read(), *(path.read_bytes() for path in self._files[1:])]
+        self._source = SyntaxTree(*map(ast.parse, texts))
+        self.found = find_checks(self._source)
         self._checks = self.found if wanted else []
-        self._conditions: dict[tuple[str, int], int] = {}
-        """What should hold, as source text, and its line."""
-        self._factories: list[str] = []
-        self._roots = [self._add(check.function, True) for check in self._checks]
-        self._called: dict[tuple[str, int, bool], int] = {}
+        self._conditions: dict[tuple[str, int, int], int] = {}
+        """What should hold, as source text, and its file and line."""
+        self._factories: list[tuple[int, str]] = []
+        """Each with the file whose globals it needs."""
+        self._roots = {
+            check: self._add(check.function, check.method, True) for check in self._checks
+        }
+        gates = {gate: None for check in self._checks for gate in check.gates}
+        self._roots |= {gate: self._add(gate.function, gate.method, True) for gate in gates}
+        self._called: dict[tuple[str, str, int, Want], int] = {}
         self._add_callees()
-        hidden = sorted(set(vars(builtins)) & self.source.function_names)
-        head = ["from __future__ import annotations", *(f"{name} = None" for name in hidden)]
-        text = "\n".join([*head, *self._factories])
-        self.transformed = Source(FILENAME, text.encode(), is_own=False)
-        self._code = compile(text, FILENAME, "exec", dont_inherit=True)
+        self.transformed = {file: self._module(file) for file, _ in self._factories}
 
     def name(self, number: int, turn: int) -> str:
-        text, line = list(self._conditions)[number]
-        return f"{text} ({self._file}, line {line}, item {turn})"
+        text, file, line = list(self._conditions)[number]
+        return f"{text} ({self._files[file].name}, line {line}, item {turn})"
 
-    def bind(self, game: ARCBaseGame) -> tuple[Transformer, list[tuple[Transformed, object]]]:
-        """For one running game: each check, with the object that it is a method of."""
-        module, transformer, scope = module_of(game), Transformer(), dict[str, Any]()
-        exec(self._code, module, scope)
+    def bind(self, game: ARCBaseGame) -> tuple[Transformer, list[Bound]]:
+        """For one running game."""
+        modules = {module["__file__"]: module for module in modules_of(game)}
+        transformer, scope = Transformer(), dict[str, Any]()
+        for file, source in self.transformed.items():
+            if module := modules.get(str(self._files[file])):
+                exec(_compiled(source.text, source.filename), module, scope)
 
         def build(number: int) -> Transformed:
             made: Transformed = scope[f"factory{number}"](branch_distance, transformer)
             return made
 
-        for function in _functions(module, transformer):
-            code = function.__code__
-            for want in False, True:
-                with suppress(KeyError, NameError):  # A default may name a class's variable.
-                    number = self._called[code.co_name, code.co_firstlineno, want]
-                    transformer.functions[want][function] = build(number)
-        owners = [instance_of(game, check.owner) for check in self._checks]
-        pairs = zip(self._roots, owners, strict=True)
-        return transformer, [(build(number), owner) for number, owner in pairs if owner is not None]
+        def bound(check: Check) -> list[Bound]:
+            owner, gates = (
+                instance_of(game, check.owner),
+                [b for g in check.gates for b in bound(g)],
+            )
+            is_there = owner is not None and f"factory{self._roots[check]}" in scope
+            return [(build(self._roots[check]), owner, gates)] if is_there else []
 
-    def _add(self, function: ast.FunctionDef, want: bool) -> int:
-        rewritten = rewrite(function, want, self.source.function_names, self._number)
+        for function in (f for module in modules.values() for f in _functions(module, transformer)):
+            code = function.__code__
+            for want, functions in transformer.functions.items():
+                with suppress(KeyError, NameError):  # A default may name a class's variable.
+                    key = code.co_filename, code.co_name, code.co_firstlineno, want
+                    functions[function] = build(self._called[key])
+        return transformer, [each for check in self._checks for each in bound(check)]
+
+    def _module(self, file: int) -> Source:
+        hidden = sorted(set(vars(builtins)) & self._source.function_names)
+        head = ["from __future__ import annotations", *(f"{name} = None" for name in hidden)]
+        text = "\n".join([*head, *(factory for at, factory in self._factories if at == file)])
+        return Source(f"<win checks {file}>", text.encode(), is_own=False)
+
+    def _add(self, function: ast.FunctionDef, origin: ast.FunctionDef, want: Want) -> int:
+        file = self._source.file_of(origin)
+        number = functools.partial(self._number, file)
+        rewritten = rewrite(function, want, self._source.function_names, number)
         body = textwrap.indent(ast.unparse(ast.fix_missing_locations(rewritten)), "    ")
-        self._factories.append(FACTORY.format(number=len(self._factories), body=body))
+        self._factories.append((file, FACTORY.format(number=len(self._factories), body=body)))
         return len(self._factories) - 1
 
     def _add_callees(self) -> None:
-        for factory in self._factories:
+        for _, factory in self._factories:
             for name, want in _requests(factory):
-                for node in [each for each in self.source.functions if each.name == name]:
-                    key = (
-                        name,
-                        min([node.lineno, *(each.lineno for each in node.decorator_list)]),
-                        want,
-                    )
+                for node in self._source.functions.get(name, ()):
+                    line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+                    key = str(self._files[self._source.file_of(node)]), name, line, want
                     is_free = not any(isinstance(part, ast.Nonlocal) for part in ast.walk(node))
                     if key not in self._called and is_free:
-                        self._called[key] = self._add(node, want)
+                        self._called[key] = self._add(node, node, want)
 
-    def _number(self, node: ast.expr, want: bool) -> int:
+    def _number(self, file: int, node: ast.expr, want: bool) -> int:
         text = textwrap.shorten(ast.unparse(node), LONGEST_CONDITION, placeholder=" ...")
-        condition = text if want else f"not ({text})", node.lineno
+        condition = text if want else f"not ({text})", file, node.lineno
         return self._conditions.setdefault(condition, len(self._conditions))
 
 
-def _requests(text: str) -> Iterator[tuple[str, bool]]:
+@functools.lru_cache(maxsize=16)
+def _compiled(text: bytes, filename: str) -> CodeType:
+    return compile(text, filename, "exec", dont_inherit=True)
+
+
+def _requests(text: str) -> Iterator[tuple[str, Want]]:
     """The names that transformed code asks the transformer for, each with the wanted answer."""
     for node in ast.walk(ast.parse(text)):
         match node:
             case ast.Call(
                 ast.Attribute(ast.Name("_transformer")),
-                [ast.Name(name) | ast.Attribute(attr=name), ast.Constant(bool(want)), *_]
+                [
+                    ast.Name(name) | ast.Attribute(attr=name),
+                    ast.Constant(bool(want) | str(want)),
+                    *_,
+                ]
                 | [_, ast.Constant(str(name)), ast.Constant(bool(want))],
             ):
                 yield name, want

@@ -1,6 +1,5 @@
 """A local game whose stages report its variables, its true state and its distance to a win."""
 
-import functools
 from collections.abc import Collection, Sequence
 
 from planner.actions import Route
@@ -12,10 +11,9 @@ from planner.engine.proofs.prover import Prover
 from planner.errors import one_line
 from planner.worlds.catalog.source import Game
 from planner.worlds.protocol import Stage
-from planner.worlds.simulator.stage import SimulatorStage
 from planner.worlds.simulator.world import SnapshotWorld
 
-COMPILED = "branch_distance", "checks", "clicks", "probe", "state_key"
+COMPILED = "branch_distance", "checks", "clicks", "probe"
 """The modules of this package that run where the game runs."""
 
 
@@ -28,7 +26,7 @@ class EngineWorld:
         notes, more = [], [module_source(f"{__package__}.{name}") for name in COMPILED]
         try:
             self._checks = WinChecks(game, "goal-distance" not in without)
-            more.append(self._checks.transformed)
+            more += self._checks.transformed.values()
             if not self._checks.found:
                 notes.append("no win check was found in the source, so there is no goal distance")
         except (SyntaxError, ValueError, RecursionError) as error:
@@ -45,14 +43,13 @@ class EngineWorld:
         self.prover = None if {"proofs", "compiler"} & {*without} else Prover(self._world)
 
     def enter(self, routes: Sequence[Route]) -> Stage:
-        stage, world = self._world.enter(routes), self._world
+        stage = self._world.enter(routes)
         if self._checks and stage.save() is None:
             self._use_frames("the game cannot be restored from snapshots")
         if self._checks is None:
             return stage
-        twin = functools.partial(SimulatorStage, world.game, world.seed, tuple(routes), world.tier)
         try:
-            stage.insight = EngineInsight(stage, self._checks, self._without, twin)
+            stage.insight = EngineInsight(stage, self._checks, self._without)
         except Refusal as refusal:
             self.fall_back(len(routes), refusal)
             return self.enter(routes)

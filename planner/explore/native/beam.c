@@ -36,7 +36,7 @@ static int by_rarity(const void *a, const void *b) {
 static void begin_pass(Beam *self) {
     self->layer.count = self->done = self->depth = self->stalled = 0;
     self->best = INFINITY, self->has_pruned = false;
-    CLEAR(self->queue.seen), CLEAR(self->kept);
+    forget_meetings(&self->queue), CLEAR(self->kept);
     PUSH(self->layer, self->queue.graph->origin);
     meets(&self->queue, self->queue.graph->origin);
 }
@@ -91,12 +91,15 @@ static bool advance(Queue *q) {
         self->width *= 2, begin_pass(self);
     NodeId id = self->layer.items[self->done++];
     if (q->options.sample) try_sample(q->graph, id, q->options.sample);
-    const Ints *children =
-        q->options.sample ? known_children(q->graph, id) : children_of(q->graph, id, &q->only);
+    const Ints *children = q->options.sample ? known_children(q->graph, id) : successors(q, id);
     for (int i = 0; i < children->count; i++) {
         NodeId child = children->items[i];
-        if (meets(q, child))
-            PUSH(self->next, (Candidate){child, distance_of(q, child), uniform(&q->graph->seed)});
+        if (!meets(q, child)) continue;
+        // Decisions differ in the actions that they take, and of equals the quicker goes first.
+        float order =
+            uniform(&q->graph->seed) + q->options.decides * node_at(q->graph, child)->depth;
+        Candidate candidate = {child, distance_of(q, child), order};
+        PUSH(self->next, candidate);
     }
     if (self->done == self->layer.count) descend(self);
     return true;

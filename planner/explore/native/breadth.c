@@ -33,6 +33,7 @@ Queue *open_breadth(Graph *g, const Options *options) {
 }
 
 enum { TOURNAMENT = 8 };
+static const double TOURNAMENT_WORK = 0.2;
 
 typedef struct {
     Queue queue;
@@ -60,6 +61,7 @@ static bool doubt(Queue *q) {
     }
     if (below(&g->seed, TOURNAMENT * TOURNAMENT) == 0) best = g->origin; // It has no facts.
     FOR_EACH_FACT (fact, g, best, q->options.families) AT(self->doubted, fact)++;
+    think(g, TOURNAMENT_WORK * (by_distance ? 1 : TOURNAMENT));
     try_pruned(g, best);
     return offers(node_at(g, best)->available, CLICK) || offers(node_at(g, best)->available, UNDO);
 }

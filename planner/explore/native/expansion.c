@@ -50,9 +50,7 @@ static void try_spot(Graph *g, NodeId id, const Spot *spot) {
 static int list_keys(Graph *g, NodeId id, int *keys) {
     int count = 0;
     for (int key = 1; key <= UNDO; key++)
-        if (key != CLICK && (key != UNDO || g->breadth > 1) &&
-            offers(node_at(g, id)->available, key))
-            keys[count++] = key;
+        if (is_move(g, node_at(g, id)->available, key)) keys[count++] = key;
     return count;
 }
 

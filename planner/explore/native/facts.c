@@ -93,16 +93,43 @@ static void add_frame(Graph *g, const int8_t *frame) {
     }
 }
 
-void store_facts(Graph *g, NodeId id, const int8_t *frame, const Rating *rating) {
-    int64_t first = g->fact_lists.count;
-    add_frame(g, frame);
-    for (int i = 0; i < rating->fact_count; i++)
-        add_fact(g, OWN_FACTS, rating->facts[i] >> 32 << 32, (uint32_t)rating->facts[i]);
+static void add_own(Graph *g, const int64_t *facts, int count) {
+    const int64_t of_pose = 1ll << POSE_FACT_BIT;
+    for (const int64_t *fact = facts; fact < facts + count; fact++)
+        add_fact(g,
+                 *fact < 0         ? PASSING_FACTS
+                 : *fact & of_pose ? POSE_FACTS
+                                   : OWN_FACTS,
+                 *fact >> 32 << 32, (uint32_t)*fact);
+}
+
+static void close_list(Graph *g, NodeId id, int64_t first) {
     node_at(g, id)->first_fact = first;
     node_at(g, id)->fact_count = g->fact_lists.count - first;
 }
 
+void store_facts(Graph *g, NodeId id, const int8_t *frame, const Rating *rating) {
+    int64_t first = g->fact_lists.count, sensed[MOST_MEMORY_FACTS];
+    if ((node_at(g, id)->is_drawn = frame)) add_frame(g, frame);
+    add_own(g, rating->facts, rating->fact_count);
+    if (g->lens.sensor) add_own(g, sensed, g->lens.sensor->list_facts(sensed));
+    close_list(g, id, first);
+}
+
+// A node's facts lie together, so those that it has are listed again.
+void store_frame(Graph *g, NodeId id, const int8_t *frame) {
+    int64_t first = g->fact_lists.count;
+    Node *node = node_at(g, id);
+    RESERVE(g->fact_lists, first + node->fact_count);
+    memcpy(g->fact_lists.items + first, g->fact_lists.items + node->first_fact,
+           node->fact_count * sizeof(int32_t));
+    g->fact_lists.count += node->fact_count, node->is_drawn = true;
+    add_frame(g, frame);
+    close_list(g, id, first);
+}
+
 void graph_frame(Graph *g, NodeId id, int8_t *frame) {
+    if (id > ROOT && !node_at(g, id)->is_drawn) draw_late(g, id);
     memcpy(frame, g->start, FRAME_CELLS);
     FOR_EACH_FACT (fact, g, id, TILE_FACTS) {
         const Tile *tile = &g->tiles.items[g->facts.items[fact].tile];

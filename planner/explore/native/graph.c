@@ -17,6 +17,7 @@ Graph *graph_open(const Game *game, const Hooks *hooks, const Lens *lens, Budget
     PUSH(g->facts, (Fact){0});
     PUSH(g->variables, (Variable){0});
     PUSH(g->fact_lists, 0);
+    PUSH(g->poses, (Pose){0});
     PUSH(g->signals, (Signal){.kind = FLAT});
     return g;
 }
@@ -52,6 +53,8 @@ void graph_close(Graph *g) {
                       g->variable_ids.items,
                       g->bar.items,
                       g->children.items,
+                      g->poses.items,
+                      g->pose_ids.items,
                       g};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
 }
@@ -59,7 +62,8 @@ void graph_close(Graph *g) {
 // Without the snapshots and the queues.
 int64_t graph_bytes(const Graph *g) {
     return BYTES_OF(g->nodes) + BYTES_OF(g->edges) + BYTES_OF(g->facts) + BYTES_OF(g->fact_lists) +
-           BYTES_OF(g->visits) + BYTES_OF(g->tiles) + BYTES_OF(g->by_key) + BYTES_OF(g->fact_ids);
+           BYTES_OF(g->visits) + BYTES_OF(g->tiles) + BYTES_OF(g->by_key) + BYTES_OF(g->fact_ids) +
+           BYTES_OF(g->poses) + BYTES_OF(g->pose_ids);
 }
 
 void graph_share(Graph *g, NodeId id) { PUSH(g->news, id); }
@@ -94,5 +98,5 @@ void relax(Graph *g, NodeId from, int action, NodeId target) {
     Node *node = node_at(g, target);
     if (target <= ROOT || node->is_pinned || node->depth <= node_at(g, from)->depth + 1) return;
     node->parent = from, node->action = action, node->depth = node_at(g, from)->depth + 1;
-    if (node->gauge <= LOW_GAUGE || !g->bar.count) forget_losses(g, target);
+    if (node->gauge <= LOW_GAUGE || !g->has_gauge) forget_losses(g, target);
 }

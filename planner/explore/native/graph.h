@@ -30,10 +30,12 @@ enum { GOING, OUT_OF_STEPS, OUT_OF_TIME, FAILED };
 // What is taken out of a frame, and added to it, to make a state.
 typedef struct {
     uint8_t mask[FRAME_CELLS];
-    uint32_t remembered;        // A bit for each action whose hidden effect depends on its place.
-    int32_t most_idling;        // So many actions in a row that show nothing still make new states.
-    int32_t is_timed;           // Whether the time since a remembered action counts too.
-    uint64_t (*identify)(void); // Hashes the game's own state, or is NULL.
+    uint32_t remembered; // A bit for each action whose hidden effect depends on its place.
+    int32_t most_idling; // So many actions in a row that show nothing still make new states.
+    int32_t is_timed;    // Whether the time since a remembered action counts too.
+    int32_t undo_is_a_move;
+    int32_t trusts_memory; // Whether the sensor's key is all that counts, so that frames can wait.
+    const Sensor *sensor;  // Or NULL.
 } Lens;
 
 // What the graph asks of Python.
@@ -47,11 +49,14 @@ typedef struct {
     int64_t cost;          // Of the win check.
     NodeId parent, sibling_of;
     int32_t visit, first_edge;
+    uint32_t pose, board; // A number in `poses`, and a hash. Both are 0 without a sensor.
+    uint32_t atoms;       // A hash of the parts of the win check that do not hold.
     uint32_t first_fact, available;
     uint16_t fact_count, action, depth, since, trial_frames;
     uint8_t gauge, idled;
     uint8_t breadth; // 0 until it is expanded.
     bool is_pinned;  // The way by its parent has led elsewhere, so only its visit counts.
+    bool is_drawn;   // Whether it has its frame's facts.
 } Node;
 
 typedef struct {
@@ -67,7 +72,15 @@ typedef struct {
 } Visit;
 
 // The families of facts. Each queue judges novelty by some of them.
-enum { OWN_FACTS = 1, PLACE_FACTS = 2, AMOUNT_FACTS = 4, TILE_FACTS = 8 };
+enum {
+    OWN_FACTS = 1,
+    PLACE_FACTS = 2,
+    AMOUNT_FACTS = 4,
+    TILE_FACTS = 8,
+    POSE_FACTS = 16,
+    PASSING_FACTS = 32
+};
+enum { FRAME_FACTS = PLACE_FACTS | AMOUNT_FACTS | TILE_FACTS };
 
 // One value of one variable. Those that hold at the level's start are not listed in any node.
 typedef struct {
@@ -111,6 +124,17 @@ typedef struct {
     int32_t action, fewest_frames, most_frames;
 } Verdict;
 
+// What one key has done in one pose. A *decision* is a move that changes the board.
+typedef struct {
+    uint32_t leads_to; // The pose after its last walk that went anywhere, or 0.
+    uint16_t walks, stays, decisions, others;
+} KeyRecord;
+
+typedef struct {
+    KeyRecord keys[UNDO + 1];
+    uint32_t flood; // The last that reached it.
+} Pose;
+
 typedef struct Ranker Ranker;
 typedef struct Walker Walker;
 
@@ -141,14 +165,18 @@ typedef struct {
     VECTOR(Visit) visits;
     VECTOR(Tile) tiles;
     VECTOR(Signal) signals;
-    Index by_key, fact_ids, variable_ids;
+    VECTOR(Pose) poses;
+    Index by_key, pose_ids, fact_ids, variable_ids;
     Ints bar, children;
     int8_t start[FRAME_CELLS], shown[FRAME_CELLS]; // `shown` is all ones where the mask is not.
     int32_t levels;
     int32_t visit, pending; // The game stands one action past this visit, unless that is -1.
     int32_t frames;         // Of the last step.
-    bool refills, has_improved;
-    bool rates_all; // Whether a state that looks known is rated, to see if it is nearer.
+    uint32_t floods;
+    int64_t walks, blocked_walks; // Of moves that have been walks before.
+    bool refills, has_gauge, has_improved;
+    bool spares_frames; // Whether steps go undrawn, if the lens allows it.
+    bool rates_all;     // Whether a state that looks known is rated, to see if it is nearer.
 } Graph;
 
 INLINE int64_t gap_of(int64_t cost) { return cost & ((1 << 24) - 1); } // As in branch_distance.py.
@@ -156,13 +184,20 @@ INLINE Node *node_at(Graph *g, NodeId id) { return &g->nodes.items[id]; }
 INLINE Visit *visit_at(Graph *g, int32_t id) { return &g->visits.items[id]; }
 INLINE bool is_stopped(const Graph *g) { return g->budget->stopped; }
 INLINE void think(Graph *g, double work) { g->budget->work += work; }
-INLINE void charge(Graph *g, int64_t effort) { think(g, 0.5 + effort / 700.0); }
+INLINE void charge(Graph *g, int64_t effort) { think(g, 0.2 + effort / 700.0); }
 INLINE int click_at(int cell) { return CLICK | cell << 3; }
 
 INLINE bool offers(uint32_t available, int action) {
     for (; available; available >>= 4)
         if ((int)(available & 15) == (action & 7) + 1) return true;
     return false;
+}
+
+// Whether an expansion tries the key. Undo leads nowhere new, unless the game has another use for
+// it.
+INLINE bool is_move(const Graph *g, uint32_t available, int key) {
+    return key != CLICK && (key != UNDO || g->breadth > 1 || g->lens.undo_is_a_move) &&
+           offers(available, key);
 }
 
 // The body must not add edges.
@@ -196,10 +231,12 @@ bool spend_step(Graph *g);
 int32_t current_visit(Graph *g);
 void add_root(Graph *g, const Outcome *start);
 EXPORT NodeId graph_step(Graph *g, int action);
+void draw_late(Graph *g, NodeId id);
 
 // facts.c
 uint64_t look_of(const Graph *g, const int8_t *frame);
 void store_facts(Graph *g, NodeId id, const int8_t *frame, const Rating *rating);
+void store_frame(Graph *g, NodeId id, const int8_t *frame);
 EXPORT void graph_ignore(Graph *g, int64_t variable);
 EXPORT void graph_frame(Graph *g, NodeId id, int8_t *frame);
 
@@ -213,6 +250,12 @@ bool try_sample(Graph *g, NodeId id, int size);
 bool try_untried(Graph *g, NodeId id);
 void try_pruned(Graph *g, NodeId id);
 int random_move(Graph *g, NodeId id);
+
+// decisions.c
+uint32_t pose_numbered(Graph *g, uint64_t hash);
+void record_key(Graph *g, NodeId from, int action, NodeId to);
+bool are_walks_free(const Graph *g);
+const Ints *decisions_from(Graph *g, NodeId id);
 
 // signals.c
 EXPORT int graph_add_signal(Graph *g, int kind, int action);

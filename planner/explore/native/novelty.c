@@ -66,7 +66,7 @@ static void restart(Novelty *self) {
     Graph *g = q->graph;
     buckets_close(&self->open), free(self->here.items);
     self->open = (Buckets){0}, self->here = (Index){0}, self->descent = NO_NODE;
-    CLEAR(self->anywhere), CLEAR(q->seen);
+    CLEAR(self->anywhere), forget_meetings(q);
     regions_learn(&self->regions, g, q->options.families, q->options.region_share);
     Index met = {0};
     for (NodeId id = g->origin; id < g->nodes.count; id++) {
@@ -84,9 +84,9 @@ static void offer_children(Novelty *self, NodeId id, const Ints *children) {
     self->descent = NO_NODE;
     for (int i = 0; i < children->count; i++) {
         NodeId child = children->items[i];
-        if (!AT(q->seen, child) && distance_of(q, child) < nearest)
-            nearest = distance_of(q, self->descent = child);
-        offer(q, child);
+        if (!meets(q, child)) continue;
+        if (distance_of(q, child) < nearest) nearest = distance_of(q, self->descent = child);
+        enqueue(q, child);
     }
 }
 
@@ -100,6 +100,7 @@ static bool advance(Queue *q) {
         id = buckets_pop(&self->open, buckets_choose(&self->open, &g->seed), q, surprise,
                          MOST_UPDATES);
     count_facts(self, id);
+    if (q->options.decides) return offer_children(self, id, decisions_from(g, id)), true;
     if (try_sample(g, id, q->options.sample) && !self->descent) enqueue(q, id);
     offer_children(self, id, known_children(g, id));
     return true;

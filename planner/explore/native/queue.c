@@ -9,7 +9,29 @@ Queue *new_queue(size_t size, Graph *g, const Options *options) {
     if (!q) abort();
     q->graph = g, q->options = *options;
     for (int i = 0; i < options->action_count; i++) PUSH(q->only, options->actions[i]);
+    SignalKind kind = g->signals.items[options->signal].kind;
+    q->needs_frames = options->families & FRAME_FACTS || kind == PICTURE || kind == LATENESS;
     return q;
+}
+
+// True only the first time. Where a walk goes anywhere, all states with one board are the same.
+bool meets(Queue *q, NodeId id) {
+    Graph *g = q->graph;
+    if (AT(q->seen, id)) return false;
+    q->seen.items[id] = true;
+    if (q->options.decides && are_walks_free(g) &&
+        (*index_place(&q->boards, mix(node_at(g, id)->board, 0)))++)
+        return false;
+    if (q->needs_frames && !node_at(g, id)->is_drawn) draw_late(g, id);
+    return true;
+}
+
+void forget_meetings(Queue *q) { CLEAR(q->seen), CLEAR(q->boards), q->boards.count = 0; }
+
+// Valid until the next call.
+const Ints *successors(Queue *q, NodeId id) {
+    if (q->options.decides) return decisions_from(q->graph, id);
+    return children_of(q->graph, id, &q->only);
 }
 
 // Until it has done so much work, or found a better route. False when it has nothing left.
@@ -17,18 +39,22 @@ bool queue_run(Queue *q, double work) {
     Graph *g = q->graph;
     double until = g->budget->work + work;
     g->has_improved = q->is_resting = false;
-    while (g->budget->work < until && !is_stopped(g) && !g->has_improved && !q->is_resting) {
+    g->spares_frames = !q->needs_frames;
+    bool goes_on = true;
+    while (goes_on && g->budget->work < until && !is_stopped(g) && !g->has_improved &&
+           !q->is_resting) {
         while (q->options.listens && q->offer && q->heard < g->news.count)
             q->offer(q, g->news.items[q->heard++]);
-        if (!q->advance(q)) return false;
+        goes_on = q->advance(q);
         think(g, TURN_WORK);
     }
-    return true;
+    g->spares_frames = false;
+    return goes_on;
 }
 
 void queue_offer(Queue *q, NodeId id) { q->offer(q, id); }
 
 void queue_close(Queue *q) {
     if (q->close) q->close(q);
-    free(q->only.items), free(q->seen.items), free(q);
+    free(q->only.items), free(q->seen.items), free(q->boards.items), free(q);
 }

@@ -14,6 +14,7 @@ typedef struct {
     int32_t sample;     // If it is not 0, a state is expanded so many moves at a time.
     int32_t forgets;    // Whether a beam judges rarity within one layer alone.
     int32_t is_quick;   // Whether sweeps are of the quick kind.
+    int32_t decides;    // Whether a move is a whole walk and the decision that ends it.
     float region_share; // If it is not 0, novelty goes by regions that so many of the moves leave.
     int32_t action_count; // If it is not 0, the only actions to take.
     const int32_t *actions;
@@ -27,7 +28,8 @@ struct Queue {
     Options options;
     Ints only;
     int64_t heard;
-    bool is_resting;
+    bool is_resting, needs_frames;
+    Index boards; // Those that it has met, if it goes by decisions.
     VECTOR(uint8_t) seen;
 };
 
@@ -52,11 +54,11 @@ INLINE double distance_of(Queue *q, NodeId id) {
 // Ends the turn, for a queue that has nothing to do until others have found something.
 INLINE void rest(Queue *q) { q->is_resting = true; }
 
-// True only the first time.
-INLINE bool meets(Queue *q, NodeId id) { return !AT(q->seen, id) && (q->seen.items[id] = true); }
-
 // queue.c
 Queue *new_queue(size_t size, Graph *g, const Options *options);
+bool meets(Queue *q, NodeId id);
+void forget_meetings(Queue *q);
+const Ints *successors(Queue *q, NodeId id);
 EXPORT bool queue_run(Queue *q, double work);
 EXPORT void queue_offer(Queue *q, NodeId id);
 EXPORT void queue_close(Queue *q);
@@ -75,6 +77,7 @@ void buckets_close(Buckets *buckets);
 EXPORT Queue *open_beam(Graph *g, const Options *options);
 EXPORT Queue *open_novelty(Graph *g, const Options *options);
 EXPORT Queue *open_sweeps(Graph *g, const Options *options);
+EXPORT Queue *open_splicing(Graph *g, const Options *options);
 EXPORT Queue *open_breadth(Graph *g, const Options *options);
 EXPORT Queue *open_doubts(Graph *g, const Options *options);
 EXPORT Queue *open_climbing(Graph *g, const Options *options);

@@ -3,7 +3,8 @@
 
 #include <time.h>
 
-enum { CLOCK_EVERY = 16, LONG_ANIMATION = 6, MOST_VERDICTS = 16, IDENTIFY_WORK = 5 };
+enum { CLOCK_EVERY = 16, LONG_ANIMATION = 6, MOST_VERDICTS = 16 };
+static const double FRAME_WORK = 0.3;
 
 static double now(void) {
     struct timespec time;
@@ -44,19 +45,46 @@ static void note_refusal(Graph *g) {
     if (!g->hooks.is_dead_end()) g->budget->stopped = FAILED;
 }
 
+// What a step has led to, by the frame and by the sensor.
+typedef struct {
+    const int8_t *frame; // Or NULL.
+    uint64_t look;
+    Reading reading;
+    int8_t cells[FRAME_CELLS]; // The frame's, since rating and sensing may draw over the game's.
+} Sight;
+
+// How much of the step bar is left.
+static int gauge_of(const Graph *g, const int8_t *frame) {
+    int left = 0;
+    for (int i = 0; i < g->bar.count; i++)
+        left += frame[g->bar.items[i]] == g->start[g->bar.items[i]];
+    return g->bar.count ? left * FULL_GAUGE / g->bar.count : FULL_GAUGE;
+}
+
+static void see(Graph *g, const int8_t *frame, Sight *sight) {
+    sight->frame = frame && g->game.rate ? memcpy(sight->cells, frame, FRAME_CELLS) : frame;
+    sight->reading = (Reading){0};
+    if (g->lens.sensor) g->lens.sensor->read(&sight->reading);
+    if (!g->lens.sensor) sight->reading.gauge = gauge_of(g, frame);
+    sight->look = sight->reading.key + (g->lens.trusts_memory ? 0 : look_of(g, sight->frame));
+    think(g, sight->reading.effort / 700.0 + (frame ? FRAME_WORK : 0));
+    g->has_gauge |= sight->reading.gauge < FULL_GAUGE;
+}
+
 // The game must stand in the state.
-static void describe(Graph *g, NodeId id, const int8_t *frame) {
-    int8_t kept[FRAME_CELLS]; // Rating runs the game, which may draw over its frame.
+static void describe(Graph *g, NodeId id, const Sight *sight) {
     Rating rating = {0};
     if (g->game.rate && (!g->submit || spend_step(g))) {
-        frame = memcpy(kept, frame, FRAME_CELLS);
         g->game.rate(&rating);
-        charge(g, rating.effort);
+        charge(g, rating.effort + 2 * sight->reading.effort);
     }
+    node_at(g, id)->pose = g->lens.sensor ? pose_numbered(g, sight->reading.pose) : 0;
+    node_at(g, id)->board = sight->reading.board;
     if (rating.status == STATUS_REFUSED) note_refusal(g);
     if (rating.status != STATUS_PLAYING) rating.cost = node_at(g, node_at(g, id)->parent)->cost;
     node_at(g, id)->cost = rating.cost, node_at(g, id)->trial_frames = rating.trial_frames;
-    store_facts(g, id, frame, &rating);
+    node_at(g, id)->atoms = rating.fact_count ? rating.facts[0] : 0;
+    store_facts(g, id, sight->frame, &rating);
     if (rating.trial_clears) keep_route(g, g->submit);
 }
 
@@ -68,24 +96,16 @@ static int idling_of(const Graph *g, const Node *node) {
 }
 
 static uint64_t key_of(Graph *g, const Node *node) {
-    uint64_t hidden = g->lens.identify ? think(g, IDENTIFY_WORK), g->lens.identify() : 0;
-    return mix(node->look, mix(node->memory + hidden, idling_of(g, node) << 16 | node->since));
+    return mix(node->look, mix(node->memory, idling_of(g, node) << 16 | node->since));
 }
 
 void add_root(Graph *g, const Outcome *start) {
-    Node root = {.look = look_of(g, start->frame),
-                 .available = allowed_actions(g, start->available),
-                 .gauge = FULL_GAUGE};
+    Sight sight;
+    see(g, start->frame, &sight);
+    Node root = {
+        .look = sight.look, .available = allowed_actions(g, start->available), .gauge = FULL_GAUGE};
     *index_place(&g->by_key, key_of(g, &root)) = PUSH(g->nodes, root);
-    describe(g, ROOT, start->frame);
-}
-
-// How much of the step bar is left.
-static int gauge_of(const Graph *g, const int8_t *frame) {
-    int left = 0;
-    for (int i = 0; i < g->bar.count; i++)
-        left += frame[g->bar.items[i]] == g->start[g->bar.items[i]];
-    return g->bar.count ? left * FULL_GAUGE / g->bar.count : FULL_GAUGE;
+    describe(g, ROOT, &sight);
 }
 
 // A graph that forgets the past there can run dry, and the timed one that follows forgets nothing.
@@ -117,28 +137,28 @@ static int64_t hidden_gain(Graph *g, NodeId known) {
     return rating.status == STATUS_PLAYING && is_nearer ? rating.cost + 1 : 0;
 }
 
-static NodeId recognise(Graph *g, NodeId from, int action, const Outcome *outcome) {
-    Node node = {.look = look_of(g, outcome->frame),
+static NodeId recognise(Graph *g, NodeId from, int action, const Outcome *outcome,
+                        const Sight *sight) {
+    Node node = {.look = sight->look,
                  .parent = from,
                  .available = allowed_actions(g, outcome->available),
                  .action = action,
                  .depth = node_at(g, from)->depth + 1,
                  .gauge = g->gauge};
     remember(g, &node, node_at(g, from));
-    int8_t kept[FRAME_CELLS];
-    const int8_t *frame = g->rates_all ? memcpy(kept, outcome->frame, FRAME_CELLS) : outcome->frame;
     if (g->rates_all) node.memory += hidden_gain(g, index_get(&g->by_key, key_of(g, &node)));
     int32_t *place = index_place(&g->by_key, key_of(g, &node));
     Node *known = *place ? node_at(g, *place) : NULL;
     // Where the bar can be refilled, the same picture with more of it left is a better state.
     if (known && !(g->refills && node.gauge > known->gauge)) {
         if (node.gauge >= known->gauge || !g->refills) relax(g, from, action, *place);
+        if (sight->frame && !known->is_drawn) store_frame(g, *place, sight->frame);
         return *place;
     }
     g->budget->states += !known;
     node.visit = current_visit(g);
     NodeId id = *place = PUSH(g->nodes, node);
-    describe(g, id, frame);
+    describe(g, id, sight);
     return id;
 }
 
@@ -161,6 +181,8 @@ static NodeId clear(Graph *g, const Outcome *outcome) {
     return CLEARED;
 }
 
+static bool draws(const Graph *g) { return !(g->lens.trusts_memory && g->spares_frames); }
+
 static NodeId arrive(Graph *g, NodeId from, int action, const Outcome *outcome) {
     if (outcome->status == STATUS_REFUSED) note_refusal(g);
     if (outcome->status >= STATUS_RAISED) return RAISED;
@@ -168,10 +190,13 @@ static NodeId arrive(Graph *g, NodeId from, int action, const Outcome *outcome) 
         return g->budget->deaths++, DEAD;
     if (outcome->status == STATUS_WON || outcome->levels > g->levels) return clear(g, outcome);
     int before = g->gauge;
-    g->gauge = gauge_of(g, outcome->frame);
+    Sight sight;
+    see(g, draws(g) ? outcome->frame : NULL, &sight);
+    if (sight.reading.has_lost_a_life) return g->budget->deaths++, DEAD;
+    g->gauge = sight.reading.gauge;
     g->refills |= g->gauge > before && before > LOW_GAUGE;
     if (g->refills && before == 0 && g->gauge > 0) return DEAD; // A life was lost.
-    NodeId id = recognise(g, from, action, outcome);
+    NodeId id = recognise(g, from, action, outcome, &sight);
     if (id == from && g->frames >= LONG_ANIMATION) note_verdict(g, action);
     return id;
 }
@@ -183,8 +208,23 @@ NodeId graph_step(Graph *g, int action) {
     if (visit_at(g, current_visit(g))->length >= LONGEST_ROUTE || !spend_step(g))
         return g->at = RAISED;
     Outcome outcome = {0};
-    g->game.step(action, true, &outcome);
+    g->game.step(action, draws(g), &outcome);
     charge(g, outcome.effort);
     g->pending = action, g->frames = outcome.frames;
-    return g->at = arrive(g, from, action, &outcome);
+    g->at = arrive(g, from, action, &outcome);
+    if (g->lens.sensor && (action & 7) != CLICK) record_key(g, from, action, g->at);
+    return g->at;
+}
+
+// Takes the step into the state again, this time with its frame, and puts the game back.
+void draw_late(Graph *g, NodeId id) {
+    NodeId here = g->at;
+    bool spares_frames = g->spares_frames;
+    if (graph_reach(g, node_at(g, id)->parent)) {
+        g->spares_frames = false;
+        step_from_here(g, node_at(g, id)->action);
+        g->spares_frames = spares_frames;
+    }
+    node_at(g, id)->is_drawn |= !is_stopped(g);
+    if (here >= ROOT && here != g->at) graph_reach(g, here);
 }

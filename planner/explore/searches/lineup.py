@@ -12,7 +12,7 @@ from planner.explore.searches.alternation import Alternation, Entry
 from planner.explore.searches.modelled import model_search
 from planner.explore.searches.queues import Queue, Script
 from planner.explore.searches.signals import NO_SIGNAL, Signal, Signals
-from planner.explore.searches.table import Role
+from planner.explore.searches.table import Facts, Role
 from planner.explore.states import Graph
 from planner.explore.structures import ROOT, Family
 from planner.guess.goals.goal import Goal
@@ -48,8 +48,7 @@ class Lineup:
         self._trusts_models = context.last_winner in self._planning_models()
         self._began = graph.meter.work
         self._review_at = float(EARLY_REVIEW if self._trusts_models else FIRST_REVIEW)
-        has_sprites = graph.stage.insight and graph.stage.insight.places
-        self._facts = Family.OWN | Family.AMOUNT if has_sprites else FRAME_FACTS
+        self._facts = _families(graph)
         self._has_snapshots = graph.stage.save() is not None
         chosen = table if self._has_snapshots else frugal
         self._rows, self._weights = chosen.SEARCHES, chosen.OTHERS
@@ -167,8 +166,9 @@ class Lineup:
 
     def _searches(self, role: Role, signal: Signal = NO_SIGNAL) -> Iterator[Entry]:
         for row in self._rows:
-            if weight := row.weights[role] * signal.belief:
-                facts = FRAME_FACTS if row.by_frame else self._facts
+            if (weight := row.weights[role] * signal.belief) and (
+                facts := self._facts.get(row.facts)
+            ):
                 queue = Queue(self._graph, row.kind, signal.number, facts, **row.options)
                 yield Entry(row.name, queue, weight, signal.name, f"{role.name} {row.style}")
 
@@ -179,3 +179,16 @@ class Lineup:
                 yield Entry(
                     name, Script(self._graph, search), self._weights["models"], is_awaited=True
                 )
+
+
+def _families(graph: Graph) -> dict[Facts, Family]:
+    insight, found = graph.stage.insight, {Facts.BEST: FRAME_FACTS, Facts.FRAME: FRAME_FACTS}
+    if graph.lens.sensor:
+        found[Facts.BEST] = Family.OWN | Family.POSE
+    elif insight and insight.places:
+        found[Facts.BEST] = Family.OWN | Family.AMOUNT
+    if graph.lens.has_pose:
+        found[Facts.BOARD] = Family.OWN
+    if insight and insight.submit and graph.stage.native:
+        found[Facts.PASSING] = Family.PASSING
+    return found

@@ -37,6 +37,7 @@ class Queue:
         sample: int = 0,
         forgets: bool = False,
         is_quick: bool = False,
+        decides: bool = False,
         region_share: float = 0.0,
     ) -> None:
         self._graph, self._library = graph, library()
@@ -50,6 +51,7 @@ class Queue:
             sample,
             forgets,
             is_quick,
+            decides,
             region_share,
             len(only),
             actions,

@@ -1,7 +1,7 @@
 """The table of searches: each one's name, its queue, and the share of the work that it gets."""
 
 from collections.abc import Mapping
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 from typing import Any, NamedTuple
 
 
@@ -18,6 +18,18 @@ class Role(IntEnum):
     """By no signal, where there is none."""
 
 
+class Facts(Enum):
+    """What a search judges novelty by. One whose facts a level lacks does not run there."""
+
+    BEST = auto()
+    """The game's own where they are known, and otherwise the frame's."""
+    FRAME = auto()
+    BOARD = auto()
+    """Those that a walk does not change."""
+    PASSING = auto()
+    """Where the sprites went while the submit action played."""
+
+
 class Row(NamedTuple):
     name: str
     """For `--without`."""
@@ -26,30 +38,31 @@ class Row(NamedTuple):
     weights: tuple[float, float, float, float]
     """By role."""
     options: Mapping[str, Any] = {}
-    by_frame: bool = False
-    """Whether it takes the frame's facts even where the game's own are known."""
+    facts: Facts = Facts.BEST
 
     @property
     def style(self) -> str:
         """What sets it apart from the other rows of its name."""
-        return " ".join(
-            [*(f"{k}={v}" for k, v in self.options.items()), *["frame"] * self.by_frame]
-        )
+        return " ".join([*(f"{k}={v}" for k, v in self.options.items()), self.facts.name])
 
 
 REGIONS = {"sample": 12, "region_share": 0.02}
 QUICK = {"is_quick": True}
 SEARCHES = (
     Row("beam", "beam", (1.4, 2.0, 0, 0.5)),
-    Row("beam", "beam", (0.6, 0, 0, 0), by_frame=True),
-    Row("beam", "beam", (0.5, 0, 0, 0), {"sample": 10, "forgets": True}, by_frame=True),
+    Row("beam", "beam", (0.6, 0, 0, 0), facts=Facts.FRAME),
+    Row("beam", "beam", (0.5, 0, 0, 0), {"sample": 10, "forgets": True}, facts=Facts.FRAME),
     Row("events", "novelty", (0.8, 2.4, 0, 0.8), {"sample": 8}),
-    Row("events", "novelty", (0.6, 0, 0.5, 0), {"sample": 8}, by_frame=True),
+    Row("events", "novelty", (0.6, 0, 0.5, 0), {"sample": 8}, facts=Facts.FRAME),
     Row("regions", "novelty", (0, 0, 0.4, 0.6), REGIONS),
-    Row("regions", "novelty", (1.0, 0, 0, 0), REGIONS, by_frame=True),
+    Row("regions", "novelty", (1.0, 0, 0, 0), REGIONS, facts=Facts.FRAME),
     Row("sweeps", "sweeps", (0, 0, 0, 0.4)),
-    Row("sweeps", "sweeps", (0.5, 0, 0.3, 0), by_frame=True),
+    Row("sweeps", "sweeps", (0.5, 0, 0.3, 0), facts=Facts.FRAME),
     Row("sweeps", "sweeps", (1.4, 2.4, 0, 0.4), QUICK),
+    Row("decisions", "beam", (2.0, 0, 0, 0), {"decides": True, "width": 1}, Facts.BOARD),
+    Row("decisions", "novelty", (2.0, 0, 0.5, 2.0), {"decides": True}, Facts.BOARD),
+    Row("sweeps", "sweeps", (0, 0, 2.0, 0), QUICK, Facts.PASSING),
+    Row("splicing", "splicing", (1.0, 0, 0, 0), {"listens": False}),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25), {"listens": False}),
     Row("climbing", "climbing", (1.0, 0, 0, 0), {"listens": False}),
 )

@@ -6,10 +6,11 @@ for it, and its routes are replayed on the unmodified game like any others.
 """
 
 import ctypes
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from planner.actions import UNDO, Route
+from planner.actions import UNDO, Route, Status
 
 if TYPE_CHECKING:
     from planner.worlds.simulator.compiled import CompiledStage
@@ -17,8 +18,9 @@ if TYPE_CHECKING:
 LEAST_EFFORT = 2500
 """Of the mean step. Quicker ones are not worth the risk."""
 LEAST_SHARE, LEAST_GAIN = 0.12, 0.03
-MOST_TRIALS, LONGEST_ROUTE = 12, 40
+MOST_TRIALS, MOST_ROUTES, LONGEST_ROUTE = 12, 16, 40
 VARIES = 1
+UNDRAWN_STEPS, ALL_STEPS = 1, 2
 
 
 class Tally(ctypes.Structure):
@@ -26,27 +28,43 @@ class Tally(ctypes.Structure):
         ("body", ctypes.c_void_p),
         ("effort", ctypes.c_int64),
         ("result", ctypes.c_int64),
-        ("is_skipped", ctypes.c_bool),
+        ("skipped_in", ctypes.c_int32),
     )
 
 
-def skip_needless_work(stage: "CompiledStage", routes: Sequence[Route]) -> bool:
-    """Whether anything is skipped from now on. Without routes nothing is. It moves the stage."""
-    routes = [route[:LONGEST_ROUTE] for route in routes if UNDO not in route]
-    routes, library = routes if _is_slow(stage, routes[:3]) else [], stage.machine.native
+def measure(stage: "CompiledStage", routes: Sequence[Route]) -> list[Tally]:
+    """What each of the game's functions takes along some routes. Nothing is skipped after it."""
     codes, count = stage.machine.codes_of(stage.source)
-    address = library.skipping_measure(codes, count)
-    tallies = list((Tally * count).from_address(address)) if address else []
+    address = stage.machine.native.skipping_measure(codes, count)
+    deque(_play(stage, _usable(routes)[:4]), 0)
+    stage.machine.native.skipping_apply()
+    return list((Tally * count).from_address(address)) if address else []
+
+
+def skip_needless_work(
+    stage: "CompiledStage", routes: Sequence[Route], tallies: list[Tally] | None = None
+) -> bool:
+    """Whether anything is skipped from now on. Without routes nothing is. It moves the stage."""
+    routes, library = _usable(routes), stage.machine.native
+    routes = routes if _is_slow(stage, routes[:3]) else []
+    tallies = measure(stage, routes) if tallies is None else tallies
     began, expected = stage.effort, list(_play(stage, routes))
     least = stage.effort - began
-    for tally in _costly(tallies, least):
-        tally.is_skipped, began = True, stage.effort
+    for tally in _costly(tallies) if routes else ():
+        tally.skipped_in, began = ALL_STEPS, stage.effort
         library.skipping_apply()
-        is_same = all(a == b for a, b in zip(_play(stage, routes), expected, strict=True))
-        tally.is_skipped = is_same and stage.effort - began < least * (1 - LEAST_GAIN)
-        least = stage.effort - began if tally.is_skipped else least
+        is_same = all(a == b for a, b in zip(_play(stage, routes), expected, strict=False))
+        if is_same and stage.effort - began < least * (1 - LEAST_GAIN):
+            least = stage.effort - began
+        else:
+            tally.skipped_in = 0
     library.skipping_apply()
-    return any(tally.is_skipped for tally in tallies)
+    return any(tally.skipped_in for tally in tallies)
+
+
+def _usable(routes: Sequence[Route]) -> list[Route]:
+    usable = [route[:LONGEST_ROUTE] for route in routes if UNDO not in route]
+    return sorted(usable, key=len, reverse=True)[:MOST_ROUTES]
 
 
 def _is_slow(stage: "CompiledStage", routes: Sequence[Route]) -> bool:
@@ -54,8 +72,9 @@ def _is_slow(stage: "CompiledStage", routes: Sequence[Route]) -> bool:
     return stage.effort - began > LEAST_EFFORT * steps
 
 
-def _costly(tallies: list[Tally], effort: int) -> list[Tally]:
+def _costly(tallies: list[Tally]) -> list[Tally]:
     """Callers come after the functions that they call, since the least skipping is the safest."""
+    effort = max([tally.effort for tally in tallies], default=0)
     chosen = [t for t in tallies if t.result != VARIES and t.effort > LEAST_SHARE * effort]
     return sorted(chosen, key=lambda tally: tally.effort)[:MOST_TRIALS]
 
@@ -65,3 +84,5 @@ def _play(stage: "CompiledStage", routes: Sequence[Route]) -> Iterator[tuple[obj
         stage.restart()
         for seen in map(stage.step, route):
             yield seen.grid.tobytes(), seen.status, seen.levels, seen.available, seen.frames
+            if seen.status is not Status.PLAYING or seen.levels != stage.start.levels:
+                break

@@ -1,0 +1,420 @@
+// Walks the variables of a game's memory, for a state's key and for its facts.
+#include "runtime.h"
+
+#include <stdlib.h>
+
+enum { DEEPEST_WALK = 10, MOST_LEAVES = 6000, MEETING_SLOTS = 4096, FIRST_LEAF_SLOTS = 1 << 16 };
+enum { STILL_SLOTS = 4093 };
+enum {
+    SHORT_ROW = 3,
+    LARGEST_RECORD = 40,
+    LARGEST_TABLE = 1024,
+    LONGEST_ROW = 256,
+    LEAVES_AN_EFFORT = 5
+};
+
+typedef enum { FOR_KEY, FOR_STUDY, FOR_WRITING, FOR_START, FOR_FACTS } Purpose;
+
+// roots.c
+extern bool is_awake[MOST_VARIABLES];
+bool has_lost_a_life(void);
+
+// Where a walk is. The `path` tells a leaf from the others of its variable.
+typedef struct {
+    int variable, depth;
+    uint64_t path;
+} Spot;
+
+static struct {
+    Value game;
+    Snapshot *snapshot;
+    int known; // So many variables had been found when it was last walked.
+    uint64_t totals[MOST_VARIABLES][IGNORED]; // By root and role.
+    uint64_t leaves[FIRST_LEAF_SLOTS];
+    int leaf_count;
+} start;
+
+// Most sprites are never written to, so those are hashed only once.
+static struct {
+    Value sprite;
+    int32_t parent, variable;
+    uint64_t hash;
+} still[STILL_SLOTS];
+
+static struct {
+    Purpose purpose;
+    int room, written;
+    int64_t effort, number;
+    uint64_t totals[ROLES], record; // The latter sums the changed leaves of one object.
+    uint32_t round;
+    struct {
+        Value object;
+        uint32_t round;
+    } meetings[MEETING_SLOTS];
+    int64_t *facts;
+    int fact_count, changes, record_role;
+} walk;
+
+INLINE MemoryVariable *variable_at_spot(Spot at) { return &memory.variables[at.variable]; }
+INLINE Spot deeper(Spot at, uint64_t step) {
+    return (Spot){at.variable, at.depth + 1, mix(at.path, step)};
+}
+
+static uint64_t *first_leaf_slot(uint64_t hash) {
+    uint64_t slot = hash % FIRST_LEAF_SLOTS;
+    while (start.leaves[slot] && start.leaves[slot] != hash) slot = (slot + 1) % FIRST_LEAF_SLOTS;
+    return &start.leaves[slot];
+}
+
+static void add_fact(int role, uint64_t name, uint64_t value) {
+    if (walk.fact_count < MOST_MEMORY_FACTS)
+        walk.facts[walk.fact_count++] = (int64_t)(role != BOARD) << POSE_FACT_BIT |
+                                        (int64_t)(name >> 34) << 32 | (uint32_t)mix(value, 7);
+}
+
+INLINE bool wants_facts(void) { return walk.purpose >= FOR_START; }
+
+// A part of a leaf, such as one cell of a table, or else the whole.
+static void note_part(Spot at, uint64_t value) {
+    uint64_t hash = mix(at.path, value), *first = first_leaf_slot(hash);
+    int role = variable_at_spot(at)->role;
+    if (*first || role >= MIXED) return;
+    if (walk.purpose == FOR_START) {
+        if (start.leaf_count++ < FIRST_LEAF_SLOTS / 2) *first = hash;
+        return;
+    }
+    add_fact(role, at.path, hash);
+    walk.record += hash, walk.record_role |= role, walk.changes += role == BOARD;
+}
+
+INLINE void add_leaves(Spot at, uint64_t value, int count) {
+    MemoryVariable *variable = variable_at_spot(at);
+    uint64_t hash = mix(at.path, value);
+    walk.totals[variable->role] += hash, walk.room -= count;
+    if (walk.purpose == FOR_STUDY) variable->sum += hash, variable->leaves += count;
+}
+
+INLINE void leaf(Spot at, uint64_t value) {
+    add_leaves(at, value, 1);
+    if (wants_facts()) note_part(at, value);
+}
+
+static uint64_t hash_words(const char *data, int64_t size) {
+    uint64_t sum = 0, word;
+    for (int64_t i = 0; i < size; i += sizeof word) {
+        memcpy(&word, data + i, sizeof word);
+        sum += mix(size - i < 8 ? word << (8 - (size - i)) * 8 : word, i);
+    }
+    walk.effort += size / 16;
+    return sum;
+}
+
+static uint64_t hash_row(Grid grid, int row) {
+    int size = item_size(grid.dtype);
+    if (grid.column_stride == size) return hash_words(cell_at(grid, row, 0), grid.columns * size);
+    uint64_t hash = 0;
+    for (int column = 0; column < grid.columns; column++)
+        hash = mix(hash, hash_words(cell_at(grid, row, column), size));
+    return hash;
+}
+
+static uint64_t hash_array(Value v) {
+    Array *a = as_array(v);
+    if (!is_plain_array(v))
+        return is_kind(a->buffer, KIND_BYTES) ? hash_bytes((Bytes *)a->buffer, data_of(a->buffer))
+                                              : 0;
+    Grid grid = grid_of(v);
+    int size = item_size(grid.dtype);
+    if (grid.column_stride == size && (grid.rows == 1 || grid.row_stride == grid.columns * size))
+        return hash_words(grid.data, cell_count(grid) * size) + grid.rows;
+    return hash_words(dense_cells(grid, grid.dtype), cell_count(grid) * size) + grid.rows;
+}
+
+// Of a value that is taken whole. An old instance counts by its place, since it has roots itself.
+static uint64_t digest_object(Value v, int depth);
+INLINE uint64_t digest(Value v, int depth) {
+    if (!v || !is_object(v)) return v;
+    return kind_of(v) == KIND_STRING ? (uint64_t)((Value *)v - heap.base) : digest_object(v, depth);
+}
+
+static uint64_t digest_object(Value v, int depth) {
+    Kind kind = kind_of(v);
+    uint64_t hash = 0;
+    if (kind == KIND_FLOAT || kind == KIND_BIG)
+        return hash_words((char *)items_of(v), 8 * words_of(v));
+    if (kind == KIND_ARRAY) return hash_array(v);
+    if (kind == KIND_TUPLE || kind == KIND_LIST) {
+        Value spare[2];
+        int64_t count;
+        Value *items = sequence_items(v, &count, spare);
+        for (int64_t i = 0; depth && i < count; i++) hash = mix(hash, digest(items[i], depth - 1));
+        return walk.room -= count, hash;
+    }
+    if (is_permanent(v)) return (Value *)v - heap.base;
+    return is_sprite(v) ? mix(digest(as_sprite(v)->x, 0), digest(as_sprite(v)->y, 0))
+                        : class_id_of(v);
+}
+
+static void visit(Value *place, Spot at);
+
+static void visit_number(Value *place, Spot at) {
+    MemoryVariable *variable = variable_at_spot(at);
+    if (walk.purpose == FOR_WRITING && at.variable == walk.written) put(place, INT(walk.number));
+    int64_t number = variable->number = int_of(*place);
+    int64_t period = walk.purpose == FOR_STUDY ? 0 : variable->period;
+    leaf(at, period ? (number % period + period) % period : number);
+}
+
+// An object's changed leaves make one more fact together, so that an x and a y make a place.
+static void visit_record(void (*visit_fields)(Value, Spot), Value v, Spot at) {
+    uint64_t outer = walk.record;
+    int outer_role = walk.record_role;
+    walk.record = walk.record_role = 0;
+    visit_fields(v, at);
+    if (walk.record) add_fact(walk.record_role, mix(at.path, 1), walk.record);
+    walk.record = outer, walk.record_role = outer_role;
+}
+
+static uint64_t hash_sprite(Sprite *s) {
+    uint64_t place = mix(digest(s->x, 0), digest(s->y, 0));
+    uint64_t look = mix(digest(s->pixels, 0), digest(s->interaction, 0) + digest(s->layer, 0));
+    uint64_t turn = mix(digest(s->rotation, 0) + 2 * s->mirror_ud + 4 * s->mirror_lr, s->scale);
+    return walk.effort += 6, mix(place, look + turn);
+}
+
+// Its place in a list is left out, since removing and adding a sprite changes that.
+static void visit_sprite(Value v, Spot at) {
+    __auto_type known = &still[(uint64_t)v / 8 % STILL_SLOTS];
+    bool is_still = known->sprite == v && known->parent == at.variable;
+    int parent = at.variable;
+    at.variable = is_still ? known->variable : variable_of_sprite(parent, v);
+    at.path = at.variable * 0x9e3779b97f4a7c15;
+    if (is_still)
+        return walk.purpose == FOR_FACTS ? add_leaves(at, known->hash, 1) : leaf(at, known->hash);
+    if (walk.purpose == FOR_KEY && variable_at_spot(at)->role >= IGNORED) return;
+    uint64_t hash = hash_sprite(as_sprite(v));
+    if (is_permanent(v) && !has_roots(v))
+        *known = (__typeof__(*known)){v, parent, at.variable, hash};
+    leaf(at, hash);
+}
+
+INLINE bool is_atom(Value v) { return !is_object(v) || kind_of(v) == KIND_STRING; }
+
+static void visit_list(Value v, Spot at) {
+    Value *items = list_items(v);
+    int64_t length = list_length(v), atoms = 0;
+    uint64_t sum = 0;
+    for (int64_t i = 0; i < length && walk.room > 0; i++) {
+        if (is_atom(items[i]))
+            sum += mix(digest(items[i], 0), i), atoms++;
+        else if (is_sprite(items[i]))
+            visit_sprite(items[i], at);
+        else
+            visit(items + i, deeper(at, i));
+    }
+    if (!atoms) return;
+    if (length <= SHORT_ROW) return leaf(at, sum);
+    add_leaves(at, sum, atoms);
+    for (int64_t i = 0; wants_facts() && i < length; i++)
+        if (is_atom(items[i])) note_part(deeper(at, i), digest(items[i], 0));
+}
+
+static void visit_entries(Value v, Spot at) {
+    bool is_record = length_of(v) <= LARGEST_RECORD;
+    for (int64_t i = 0; i < int_of(as_dict(v)->used) && walk.room > 0; i++) {
+        Value *entry = items_of(as_dict(v)->entries) + 3 * i;
+        if (!entry[1]) continue;
+        Spot inside = deeper(at, digest(entry[1], 2));
+        if (is_record && is_kind(entry[1], KIND_STRING))
+            inside.variable = variable_behind(at.variable, entry[1]);
+        visit(entry + 2, inside);
+    }
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(int64_t *)a > *(int64_t *)b) - (*(int64_t *)a < *(int64_t *)b);
+}
+
+// Its facts are sorted, since the order of a set of strings differs from one process to the next.
+static void visit_set(Value v, Spot at) {
+    Value table = as_set(v)->table;
+    int first = walk.fact_count;
+    for (Value *key = items_of(table); key < items_of(table) + words_of(table); key++)
+        if (*key && *key != REMOVED_KEY) leaf(deeper(at, digest(*key, 2)), 0);
+    if (walk.fact_count > first + 1)
+        qsort(walk.facts + first, walk.fact_count - first, sizeof *walk.facts, by_value);
+}
+
+// A small table has a fact for each cell, and a large one for each row.
+static void visit_array(Value v, Spot at, bool is_picture) {
+    if (!is_plain_array(v) || is_picture) return leaf(at, hash_array(v));
+    Grid grid = grid_of(v);
+    bool is_small = cell_count(grid) <= LARGEST_TABLE && grid.columns <= LONGEST_ROW;
+    add_leaves(at, hash_array(v), is_small ? cell_count(grid) : grid.rows);
+    for (int row = 0; wants_facts() && row < grid.rows; row++) {
+        if (!is_small) note_part(deeper(at, row), hash_row(grid, row));
+        for (int column = 0; is_small && column < grid.columns; column++) {
+            uint64_t cell = 0;
+            memcpy(&cell, cell_at(grid, row, column), item_size(grid.dtype));
+            note_part(deeper(at, row * grid.columns + column), cell);
+        }
+    }
+}
+
+// True only the first time in the walk of one root.
+static bool meets(Value v) {
+    for (uint64_t i = (uint64_t)v / 16, end = i + 16; i < end; i++) {
+        __auto_type meeting = &walk.meetings[i % MEETING_SLOTS];
+        if (meeting->round != walk.round) return meeting->object = v, meeting->round = walk.round;
+        if (meeting->object == v) break;
+    }
+    return false;
+}
+
+static void visit_slots(Value v, Spot at) {
+    for (int slot = 2; slot <= words_of(v); slot++) {
+        Spot inside = deeper(at, slot);
+        inside.variable = variable_behind(variable_at_spot(at)->root, class_id_of(v) << 16 | slot);
+        visit((Value *)v + slot, inside);
+    }
+}
+
+static void visit(Value *place, Spot at) {
+    Value v = *place;
+    if (!v || walk.room <= 0 || at.depth > DEEPEST_WALK) return;
+    if (is_int(v)) return visit_number(place, at);
+    switch (is_object(v) ? kind_of(v) : KIND_SCALAR) {
+    case KIND_LIST: return visit_list(v, at);
+    case KIND_SET: return visit_set(v, at);
+    case KIND_DICT: return visit_record(visit_entries, v, at);
+    case KIND_ARRAY: {
+        Value holder = (Value)(heap.base + variable_at_spot(at)->holder);
+        return visit_array(v, at, variable_at_spot(at)->holder && is_sprite(holder));
+    }
+    case KIND_INSTANCE:
+        if (is_sprite(v)) return leaf(at, 1), visit_sprite(v, at);
+        if (is_permanent(v)) break;
+        return meets(v) ? visit_record(visit_slots, v, at) : (void)0;
+    default: break;
+    }
+    leaf(at, digest(v, 3));
+}
+
+// A root with many leaves also has its part of the board as a fact, and how many leaves are new.
+static void walk_root(int root) {
+    uint64_t before[ROLES], *first = start.totals[root];
+    memcpy(before, walk.totals, sizeof before);
+    walk.room = MOST_LEAVES, walk.round++, walk.changes = 0;
+    visit(memory.variables[root].place, (Spot){root, 0, mix(root, 5)});
+    walk.effort += 2 + MOST_LEAVES - walk.room;
+    for (int role = 0; role < IGNORED; role++) {
+        if (walk.purpose == FOR_START) first[role] = walk.totals[role] - before[role];
+        walk.totals[role] -= first[role];
+    }
+    uint64_t board = walk.totals[BOARD] - before[BOARD];
+    if (walk.purpose != FOR_FACTS || !board) return;
+    if (walk.changes != 1 || walk.room < MOST_LEAVES - 1) add_fact(BOARD, mix(root, 3), board);
+    if (walk.changes && walk.room < MOST_LEAVES - 1) add_fact(BOARD, mix(root, 4), walk.changes);
+}
+
+// The roots of one old instance are a record too.
+static void add_to_holder(int holder, int first_fact) {
+    int64_t name = mix(holder, 6) >> 34;
+    for (int64_t *fact = walk.facts; fact < walk.facts + first_fact; fact++) {
+        if ((*fact >> 32 & ((1 << 30) - 1)) != name) continue;
+        *fact = *fact >> 32 << 32 | (int64_t)!!walk.record_role << POSE_FACT_BIT |
+                (uint32_t)(*fact + mix(walk.record, 7));
+        return;
+    }
+    add_fact(walk.record_role, mix(holder, 6), walk.record);
+}
+
+static void walk_all(Purpose purpose) {
+    bool prunes = purpose != FOR_STUDY;
+    walk.purpose = purpose;
+    memset(walk.totals, 0, sizeof walk.totals);
+    for (int i = 1; i < memory.count; i++) {
+        MemoryVariable *variable = &memory.variables[i];
+        if (!variable->place || (prunes && variable->role == PRUNED)) continue;
+        if (!is_awake[i] && (purpose == FOR_KEY || purpose == FOR_FACTS)) continue;
+        int first_fact = walk.fact_count;
+        walk.record = walk.record_role = 0;
+        walk_root(i);
+        if (walk.record && variable->holder && (Value)(heap.base + variable->holder) != start.game)
+            add_to_holder(variable->holder, first_fact);
+    }
+}
+
+static void read_variables(void) {
+    for (MemoryVariable *v = memory.variables; v < memory.variables + memory.count; v++)
+        v->sum = v->leaves = 0, v->number = INT64_MIN;
+    walk_all(FOR_STUDY);
+}
+
+// Everything counts by how it differs from the start. So a state keeps its key when more roots are
+// found, since no step on the way to it can have changed those.
+static void read_start(void) {
+    Snapshot *here = snapshot_save();
+    if (!here) return;
+    snapshot_load(start.snapshot);
+    memset(still, 0, sizeof still);
+    read_variables();
+    for (MemoryVariable *v = memory.variables; v < memory.variables + memory.count; v++)
+        v->first_sum = v->sum, v->first_leaves = v->leaves, v->first_number = v->number;
+    memset(start.leaves, start.leaf_count = 0, sizeof start.leaves);
+    walk_all(FOR_START);
+    start.known = memory.roots;
+    snapshot_load(here), snapshot_release(here);
+}
+
+static void catch_up(void) {
+    if (start.known != memory.roots) read_start();
+}
+
+static int gauge(void) {
+    MemoryVariable *clock = &memory.variables[memory.clock];
+    if (!memory.clock || !is_int(*clock->place)) return 255;
+    double left = memory.last_tick - int_of(*clock->place);
+    return MIN(MAX(255 * left / (memory.last_tick - clock->first_number), 0), 255);
+}
+
+static void read_state(Reading *reading) {
+    walk.effort = 0;
+    catch_up();
+    walk_all(FOR_KEY);
+    uint64_t board = walk.totals[BOARD];
+    uint64_t pose = walk.totals[POSE];
+    *reading = (Reading){board + pose + walk.totals[MIXED], pose, board, gauge(), has_lost_a_life(),
+                         walk.effort / LEAVES_AN_EFFORT};
+}
+
+static int list_facts(int64_t *facts) {
+    walk.facts = facts, walk.fact_count = 0;
+    walk_all(FOR_FACTS);
+    uint64_t pose = walk.totals[POSE];
+    if (pose) add_fact(POSE, 0, pose);
+    int count = walk.fact_count;
+    return walk.fact_count = 0, count;
+}
+
+Sensor memory_sensor = {read_state, list_facts};
+
+// The game must stand at the level's start, and go on from there by steps that are taken anew.
+Memory *sensor_open(Value game, Snapshot *snapshot) {
+    start.game = game, start.snapshot = snapshot;
+    return roots_open() ? &memory : NULL;
+}
+
+// Call it after changing a role. A root that sleeps is taken to be as at the start.
+void sensor_apply(void) { read_start(); }
+
+// Experiments write to much that play never does. Only states that are reached anew can be read.
+EXPORT void sensor_sleep(void) { memset(is_awake, 0, sizeof is_awake); }
+
+void sensor_read_all(void) { catch_up(), read_variables(); }
+
+// For experiments.
+void sensor_write(int variable, int64_t number) {
+    walk.written = variable, walk.number = number, walk.purpose = FOR_WRITING;
+    walk_root(memory.variables[variable].root);
+}

@@ -1,0 +1,52 @@
+// Reads a state off the game's memory. engine/sensing/ decides what counts.
+//
+// A *root* is an attribute or a global that some step has changed. What lies behind it is walked
+// by value, down to its *leaves*: numbers, strings, tuples and the like. Each leaf belongs to a
+// *variable*, which is the root, or else an attribute, a dict's key or a sprite's name on the way.
+#pragma once
+
+#include "game.h"
+#include "heap.h"
+
+// An IGNORED variable is left out of the state, and a PRUNED one with all that lies behind it.
+// A MIXED one counts for the key, but for neither the pose nor the board.
+enum { BOARD, POSE, MIXED, IGNORED, PRUNED, ROLES };
+enum { MOST_VARIABLES = 2048 };
+
+typedef struct {
+    uint64_t sum, first_sum;      // Of the hashes of its leaves: now, and at the level's start.
+    int64_t number, first_number; // Its value, if it is one int.
+    int32_t leaves, first_leaves, role;
+    int32_t period; // If it is not 0, the variable counts only modulo this.
+    int32_t root;   // The variable that it lies behind, or itself.
+    int32_t holder; // Of a root: the offset of the instance that has it, or 0.
+    Value *place;   // Of a root.
+} MemoryVariable;
+
+typedef struct {
+    int32_t count, roots;
+    int32_t clock, life; // The roots that count steps and lives, or 0.
+    int64_t loss;        // What the loss of a life adds to the latter.
+    int64_t last_tick;   // The clock's value when the steps have run out.
+    MemoryVariable variables[MOST_VARIABLES];
+} Memory;
+
+extern Memory memory;
+
+// roots.c
+bool roots_open(void);
+void notice_writes(const Write *since);
+Value holder_of(const Value *place);
+bool has_roots(Value instance);
+int variable_behind(int parent, uint64_t name);
+int variable_of_sprite(int parent, Value sprite);
+
+// passing.c
+int list_passing(const Write *since, int64_t *facts, int room);
+
+// sensor.c
+EXPORT Memory *sensor_open(Value game, Snapshot *start);
+EXPORT void sensor_apply(void);
+EXPORT void sensor_read_all(void);
+EXPORT void sensor_write(int variable, int64_t number);
+EXPORT extern Sensor memory_sensor;

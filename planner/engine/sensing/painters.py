@@ -1,0 +1,101 @@
+"""Finds the functions that only paint, so that a step which is not drawn can leave them out.
+
+Many games build their sprites anew in every step, from variables that say the same more briefly.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from planner.compiler.errors import Refusal
+from planner.engine.sensing.counters import Counters
+from planner.engine.sensing.roles import assign_roles
+from planner.engine.sensing.samples import Samples
+from planner.engine.sensing.sensor import Flags
+from planner.worlds.simulator.skipping import UNDRAWN_STEPS, Tally
+
+LEAST_SHARE, LEAST_GAIN, LEAST_EFFORT = 0.06, 0.05, 40
+MOST_TRIALS, LINES, LINE_LENGTH, COST_EVERY = 12, 3, 30, 5
+
+
+def skip_painters(
+    samples: Samples, counters: Counters, tallies: Sequence[Tally], cost: Callable[[], int]
+) -> Flags:
+    """Gives the variables that are then no longer kept up."""
+    test = _Test(samples, counters, cost)
+    painted, apply = np.zeros(0, np.bool_), samples.stage.machine.native.skipping_apply
+    total = max([tally.effort for tally in tallies], default=0)
+    costly = [t for t in tallies if not t.skipped_in and LEAST_SHARE * total < t.effort < total]
+    least = test.effort()
+    for tally in sorted(costly, key=lambda tally: -tally.effort)[:MOST_TRIALS]:
+        if least < LEAST_EFFORT:
+            break
+        tally.skipped_in = UNDRAWN_STEPS
+        apply()
+        stale = (
+            test.stale_variables() if (effort := test.effort()) < least * (1 - LEAST_GAIN) else None
+        )
+        # What changes nothing in the samples may be waiting for something rare, such as a win.
+        is_painter = stale is not None and stale.sum() > painted.sum()
+        if (
+            stale is not None
+            and is_painter
+            and assign_roles(samples, counters, stale, False).trusts_memory
+        ):
+            painted, least = stale, effort
+        else:
+            tally.skipped_in = 0
+    apply()
+    return painted
+
+
+class _Test:
+    def __init__(self, samples: Samples, counters: Counters, cost: Callable[[], int]) -> None:
+        self._samples, self._stage, self._cost = samples, samples.stage, cost
+        self._shown, self._looks = ~counters.mask, samples.looks(counters.mask)
+        self._lines = [line[-LINE_LENGTH:] for line in samples.long_lines(counters.alive, LINES)]
+        self._costs = {}
+        for sample in (sample for line in self._lines for sample in line[::COST_EVERY]):
+            self._stage.load(samples.snapshots[sample])
+            self._costs[sample] = cost()
+
+    def effort(self) -> float:
+        """Of the mean undrawn step, or infinite if one goes wrong."""
+        stage, (first, *rest) = self._stage, self._lines[0]
+        stage.load(self._samples.snapshots[first])
+        began = stage.effort
+        try:
+            goes_on = all(
+                self._samples.goes_on(stage.step(self._samples.actions[s], False)) for s in rest
+            )
+        except Refusal:
+            goes_on = False
+        return (stage.effort - began) / max(len(rest), 1) if goes_on else np.inf
+
+    def stale_variables(self) -> Flags | None:
+        """None unless a drawn step after undrawn ones shows the right frame, and all goes alike."""
+        samples, readings, played = self._samples, [], []
+        try:
+            for first, *rest in self._lines:
+                self._stage.load(samples.snapshots[first])
+                for sample in rest:
+                    if not self._holds(sample):
+                        return None
+                    readings.append(samples.sensor.read())
+                    played.append(sample)
+        except Refusal:
+            return None
+        found: Flags = (
+            samples.sensor.values(readings).hashes != samples.values().hashes[played]
+        ).any(axis=0)
+        return found
+
+    def _holds(self, sample: int) -> bool:
+        samples, stage, action = self._samples, self._stage, self._samples.actions[sample]
+        if self._looks[sample] != self._looks[samples.before[sample]]:
+            here, seen = stage.save(), stage.step(action)
+            if not samples.goes_on(seen) or (seen.grid != samples.grids[sample])[self._shown].any():
+                return False
+            stage.load(here)
+        goes_on = samples.goes_on(stage.step(action, draw=False))
+        return goes_on and (sample not in self._costs or self._costs[sample] == self._cost())

@@ -1,0 +1,215 @@
+"""Decides which variables make a state, by holding the samples' memory against their frames.
+
+A variable that is the same wherever the masked frames are is *firm*, and counts. A *loose* one
+counts if it explains why two samples looked or went on differently, or if it adds few states.
+One that no sample has changed counts too, since what seldom happens mostly matters.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.actions import ARROW_IDS
+from planner.engine.sensing.counters import Counters
+from planner.engine.sensing.samples import Samples, never_returns, numbered, varies_within
+from planner.engine.sensing.sensor import Flags, Ints, Role
+from planner.worlds.native import pack_action
+
+MOST_SPLIT = 1.2
+"""Loose variables that explain nothing may multiply the states by this much together."""
+LEAST_EVIDENCE, MOST_EXPLANATIONS = 0.25, 6
+"""How much likelier a variable must be to differ where two samples went apart than elsewhere."""
+PERIODS = range(2, 13)
+MOST_CONFUSED = 0.004
+"""The share of the samples that may look unlike another with the same memory."""
+LEAST_MOVING, LARGEST_POSE = 0.15, 4
+"""A pose has variables that so many of the arrow keys change, with at most so many leaves."""
+HISTORY_LINES, LEAST_HISTORY, LEAST_STACK = 8, 3, 16
+
+
+class Roles(NamedTuple):
+    roles: Ints
+    periods: Ints
+    trusts_memory: bool
+    """Whether the variables that count tell apart all that the frames do."""
+    keys: Ints
+    """By sample, a number for its state."""
+
+
+def assign_roles(samples: Samples, counters: Counters, painted: Flags, keeps_all: bool) -> Roles:
+    """`painted` variables are not kept up. With `keeps_all`, all count but clocks and histories."""
+    return _Assigner(samples, counters, painted).assign(keeps_all)
+
+
+class _Assigner:
+    def __init__(self, samples: Samples, counters: Counters, painted: Flags) -> None:
+        self._samples, self._counters, self._variables = samples, counters, samples.sensor.variables
+        self._hashes, self._numbers, self._sizes = samples.values()
+        self._alive = np.flatnonzero(counters.alive)
+        self._looks = samples.looks(counters.mask)
+        count = len(self._variables)
+        self._barred = samples.sensor.bookkeeping()
+        self._barred[: len(painted)] |= painted
+        self._barred[counters.life[0]] = True
+        self._varied = self._hashes.any(axis=0)
+        self._periods = np.zeros(count, np.int64)
+        self._loose = varies_within(self._looks[self._alive], self._hashes[self._alive])
+        self._timed = np.isin(np.arange(count), [*counters.clocks, *counters.shown])
+        self._kept = ~(self._loose | self._timed | self._barred)
+
+    def assign(self, keeps_all: bool) -> Roles:
+        samples, alive, looks = self._samples, self._alive, self._looks
+        histories = self._histories()
+        self._kept &= ~(histories | self._barred)
+        self._keep_cheap(~(self._kept | self._timed | self._barred | histories), keeps_all)
+        # What shows only now and then, as in the dark, is state however many states it makes.
+        self._explain(alive, np.zeros_like(alive), looks[alive], ~(histories | self._timed))
+        moved = alive[1:]
+        actions = np.array([pack_action(samples.actions[each]) for each in moved.tolist()], int)
+        before = samples.before[moved]
+        self._explain(before, numbered(np.stack([looks[before], actions], 1)), looks[moved])
+        keys = self._keys()
+        states = numbered(np.stack([keys, looks], 1))
+        confused = _count(states[alive]) - _count(keys[alive])
+        return Roles(self._roles(), self._periods, confused <= MOST_CONFUSED * len(alive), states)
+
+    def _columns(self) -> Ints:
+        columns, periodic = self._hashes, np.flatnonzero(self._periods)
+        if len(periodic):
+            columns = columns.copy()
+            columns[:, periodic] = self._numbers[:, periodic] % self._periods[periodic]
+        return columns
+
+    def _keys(self, chosen: Flags | None = None) -> Ints:
+        chosen = self._kept if chosen is None else chosen
+        return numbered(self._columns()[:, chosen & self._varied])
+
+    def _histories(self) -> Flags:
+        """Loose variables that never take a value twice, and all behind a root that only grows."""
+        roots, count = self._variables["root"], len(self._variables)
+        sizes = np.zeros_like(self._sizes)
+        np.add.at(sizes.T, roots, self._sizes.T)
+        onward, grows, most = (
+            np.ones(count, np.bool_),
+            np.ones(count, np.bool_),
+            np.zeros(count, int),
+        )
+        for line in self._samples.long_lines(self._counters.alive, HISTORY_LINES):
+            changes = np.count_nonzero(np.diff(self._hashes[line], axis=0), axis=0)
+            onward &= never_returns(self._hashes[line]) | (changes == 0)
+            grows &= (np.diff(sizes[line], axis=0) < 0).sum(axis=0) <= len(line) / 10
+            most = np.maximum(most, changes)
+        histories = self._loose & onward & (most >= LEAST_HISTORY)
+        varied = np.bincount(roots, self._varied, count)
+        is_stack = (
+            grows
+            & (sizes.max(axis=0) >= LEAST_STACK)
+            & (np.bincount(roots, self._loose, count) > varied / 2)
+        )
+        self._barred |= (is_stack & (varied > LEAST_HISTORY))[roots]  # Copies of states, for undo.
+        found: Flags = histories | is_stack[roots]
+        return found
+
+    def _explain(
+        self, samples: Ints, settings: Ints, outcomes: Ints, welcome: Flags | bool = False
+    ) -> None:
+        """Keeps variables until equal states, in an equal setting, have equal outcomes.
+
+        It counts less against a `welcome` one that it differs elsewhere too.
+        """
+        for _ in range(MOST_EXPLANATIONS):
+            groups = numbered(np.stack([self._keys()[samples], settings], 1))
+            order = np.argsort(groups, kind="stable")
+            paired = groups[order[1:]] == groups[order[:-1]]
+            one, other = order[1:][paired], order[:-1][paired]
+            apart = outcomes[one] != outcomes[other]
+            if not apart.any():
+                return
+            found = self._explanations(
+                samples[one],
+                samples[other],
+                apart,
+                np.where(welcome, 0.4, np.ones(len(self._kept))),
+            )
+            evidence, variable, period = max(found, default=(0, 0, 0), key=lambda each: each[0])
+            if evidence < LEAST_EVIDENCE:
+                return
+            self._kept[variable], self._periods[variable] = True, period
+
+    def _explanations(
+        self, one: Ints, other: Ints, apart: Flags, costs: NDArray[np.float64]
+    ) -> Iterator[tuple[float, int, int]]:
+        """The best evidence for a variable that does not count yet, whole or modulo a period."""
+        free = np.flatnonzero(~self._kept & ~self._barred)
+        gaps = self._numbers[one][:, free] - self._numbers[other][:, free]
+        differences = {0: self._hashes[one][:, free] != self._hashes[other][:, free]}
+        differences |= {period: gaps % period != 0 for period in PERIODS}
+        for period, differs in differences.items() if len(free) else ():
+            # Each share is pulled toward the other's, so that a few pairs prove little.
+            evidence = differs[apart].sum(axis=0) / (apart.sum() + 1)
+            evidence -= costs[free] * (differs[~apart].sum(axis=0) + 1) / ((~apart).sum() + 1)
+            if period:
+                evidence -= ~self._counts_up(free) + 0.01 * period
+            yield evidence.max(), int(free[evidence.argmax()]), period
+
+    def _counts_up(self, variables: Ints) -> Flags:
+        moves = (self._numbers - self._numbers[self._samples.before])[self._alive][:, variables]
+        found: Flags = (moves >= 0).all(axis=0) | (moves <= 0).all(axis=0)
+        return found
+
+    def _keep_cheap(self, free: Flags, keeps_all: bool) -> None:
+        alive = self._alive
+        keys = numbered(np.stack([self._keys(), self._looks], 1))[alive]
+        most = np.inf if keeps_all else MOST_SPLIT * _count(keys)
+
+        def split_by(variable: int) -> Ints:
+            return numbered(np.stack([keys, self._hashes[alive, variable]], 1))
+
+        for variable in sorted(np.flatnonzero(free).tolist(), key=lambda v: split_by(v).max()):
+            if (finer := split_by(variable)).max() < most:
+                self._kept[variable], keys = True, finer
+
+    def _roles(self) -> Ints:
+        roots, exists = self._variables["root"], self._variables["first_leaves"] > 0
+        roles = np.where(self._kept, Role.BOARD, Role.IGNORED)
+        self._find_pose(roles)
+        is_needed = self._kept & (exists | self._varied)
+        has_ignored = np.bincount(roots, ~self._kept, len(roots)) > 0
+        roles[(has_ignored & (np.bincount(roots, is_needed, len(roots)) == 0))[roots]] = Role.PRUNED
+        return roles
+
+    def _find_pose(self, roles: Ints) -> None:
+        """A large variable that walks change is the board if it says more than all the others."""
+        samples, columns, keys = self._samples, self._columns(), self._keys()
+        alive, before = self._alive, self._samples.before
+        walks = [
+            s
+            for s in alive[1:]
+            if samples.actions[s].id in ARROW_IDS and keys[s] != keys[before[s]]
+        ]
+        if not walks:
+            return
+        moving = self._kept & (
+            (columns[walks] != columns[before[walks]]).mean(axis=0) > LEAST_MOVING
+        )
+        sizes = self._variables["first_leaves"] + self._sizes.max(axis=0)
+        for variable in sorted(
+            np.flatnonzero(moving).tolist(), key=lambda v: _count(columns[alive, v])
+        ):
+            pose = roles == Role.POSE
+            if self._decides(pose, variable):
+                roles[variable] = Role.POSE
+            elif pose.any() and self._decides(pose | self._kept & ~moving, variable):
+                roles[variable] = Role.MIXED
+            elif sizes[variable] <= LARGEST_POSE:
+                roles[variable] = Role.POSE
+
+    def _decides(self, chosen: Flags, variable: int) -> bool:
+        column = self._columns()[self._alive, variable]
+        return not varies_within(self._keys(chosen)[self._alive], column)
+
+
+def _count(numbers: Ints) -> int:
+    return len(np.unique(numbers))

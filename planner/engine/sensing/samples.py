@@ -1,0 +1,106 @@
+"""Some plays of a level, with the frame and the memory after each action."""
+
+import functools
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.actions import Action, Observation, Route, Status
+from planner.engine.sensing.sensor import Flags, Ints, Sensor, Values
+from planner.vision.counters import Mask
+
+
+class Samples:
+    """A tree of states. Sample 0 is the level's start, and every other has one before it."""
+
+    def __init__(self, sensor: Sensor) -> None:
+        self.sensor, self.stage = sensor, sensor.stage
+        self.stage.restart()
+        self.snapshots, self.actions = [self.stage.save()], [Action(0)]
+        self._befores, self._grids = [0], [self.stage.start.grid]
+        self._readings = [sensor.read()]
+        self._next: dict[tuple[int, Action], int] = {}
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+    def add(self, plays: Iterable[Route]) -> None:
+        for play in plays:
+            at = 0
+            for action in play:
+                if (at, action) not in self._next:
+                    self._next[at, action] = self._take(at, action)
+                if not (at := self._next[at, action]):
+                    break
+        self.before: Ints = np.array(self._befores)
+        self.grids = np.array(self._grids)
+
+    def goes_on(self, seen: Observation) -> bool:
+        return seen.status is Status.PLAYING and seen.levels == self.stage.start.levels
+
+    def values(self) -> Values:
+        """A row for each sample, and a column for each variable found so far."""
+        return self._values(len(self), self.sensor.memory.count)
+
+    def looks(self, mask: Mask) -> Ints:
+        """A number for each sample, which is the same for those that look alike."""
+        return numbered((self.grids * ~mask).reshape(len(self), -1).view(np.int64))
+
+    def after(self, events: Flags) -> Flags:
+        """The samples at which, or after which, one of the events has happened."""
+        found = events.copy()
+        while (spread := found[self.before] & ~found).any():
+            found |= spread
+        return found
+
+    def line_to(self, sample: int) -> list[int]:
+        """The samples on the way from the start, both included."""
+        line = [sample]
+        while line[-1]:
+            line.append(self._befores[line[-1]])
+        return line[::-1]
+
+    def long_lines(self, among: Flags, count: int) -> list[list[int]]:
+        """Of plays that are spread over all."""
+        is_last = among.copy()
+        is_last[self.before[among]] = False
+        lines = sorted(map(self.line_to, np.flatnonzero(is_last).tolist()), key=len, reverse=True)
+        return lines[: 3 * count : 3] if len(lines) >= 3 * count else lines[:count]
+
+    @functools.lru_cache(maxsize=1)  # noqa: B019
+    def _values(self, rows: int, columns: int) -> Values:
+        return self.sensor.values(self._readings)
+
+    def _take(self, at: int, action: Action) -> int:
+        if not self.goes_on(seen := self.sensor.step(self.snapshots[at], action, {})):
+            return 0
+        self._befores.append(at)
+        self._grids.append(seen.grid)
+        self._readings.append(self.sensor.read())
+        self.actions.append(action)
+        self.snapshots.append(self.stage.save())
+        return len(self) - 1
+
+
+def numbered(rows: NDArray[Any]) -> Ints:
+    """The same number for equal rows, from 0."""
+    rows = rows.reshape(len(rows), -1).astype(np.int64, copy=False)
+    factors = np.random.default_rng(0).integers(2**62, size=rows.shape[1]) | 1
+    return np.unique((rows ^ rows >> 29) @ factors, return_inverse=True)[1]
+
+
+def never_returns(series: NDArray[Any]) -> Flags:
+    """By column: whether it changes, and never to a value that it has had before."""
+    changes = np.count_nonzero(np.diff(series, axis=0), axis=0)
+    values = 1 + np.count_nonzero(np.diff(np.sort(series, axis=0), axis=0), axis=0)
+    found: Flags = (changes > 0) & (values == changes + 1)
+    return found
+
+
+def varies_within(groups: Ints, columns: NDArray[Any]) -> Flags:
+    """By column: whether it differs between two rows of one group."""
+    _, first, group = np.unique(groups, return_index=True, return_inverse=True)
+    found: Flags = (columns != columns[first[group]]).any(axis=0)
+    return found

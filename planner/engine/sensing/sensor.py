@@ -1,0 +1,128 @@
+"""The variables of a compiled game's memory, which runtime/sensor.h reads."""
+
+import ctypes
+from collections.abc import Mapping
+from ctypes import c_int32, c_int64, c_uint64, c_void_p
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.actions import Action, Observation
+from planner.compiler.errors import Refusal
+from planner.worlds.simulator.compiled import CompiledStage
+
+type Flags = NDArray[np.bool_]
+type Ints = NDArray[np.int64]
+
+MOST_VARIABLES = 2048
+NO_NUMBER = -(2**63)
+BOOKKEEPING = "_action", "_action_count", "_action_complete", "_full_reset"
+"""The engine's attributes of a game, which say how it came to a state."""
+
+
+class Role(IntEnum):
+    """As in sensor.h."""
+
+    BOARD, POSE, MIXED, IGNORED, PRUNED = range(5)
+
+
+class MemoryVariable(ctypes.Structure):
+    _fields_ = (
+        *[(name, c_int64) for name in ("sum", "first_sum", "number", "first_number")],
+        *[
+            (name, c_int32)
+            for name in ("leaves", "first_leaves", "role", "period", "root", "holder")
+        ],
+        ("place", c_uint64),
+    )
+
+
+class Memory(ctypes.Structure):
+    _fields_ = (
+        *[(name, c_int32) for name in ("count", "roots", "clock", "life")],
+        *[(name, c_int64) for name in ("loss", "last_tick")],
+        ("variables", MemoryVariable * MOST_VARIABLES),
+    )
+
+
+class Values(NamedTuple):
+    """Of all variables in one state, each less what it is at the level's start."""
+
+    hashes: Ints
+    numbers: Ints
+    """0 for a variable that is no int."""
+    sizes: Ints
+
+
+class Sensor:
+    """Open it at the level's start. Only steps that are taken afterwards are seen."""
+
+    def __init__(self, stage: CompiledStage) -> None:
+        self.stage, self._library = stage, stage.machine.native
+        stage.restart()
+        self._start, self._game = stage.save(), stage.machine.put(stage.game)
+        self._library.sensor_open.restype = c_void_p
+        if not (
+            address := self._library.sensor_open(c_int64(self._game), c_void_p(self._start.address))
+        ):
+            raise Refusal("a game that fills the heap")
+        self.memory = Memory.from_address(address)
+        self.address = ctypes.addressof(c_void_p.in_dll(self._library, "memory_sensor"))
+        self._all: NDArray[Any] = np.ctypeslib.as_array(self.memory.variables)
+
+    @property
+    def variables(self) -> NDArray[Any]:
+        """Those found so far, as records that may be written to."""
+        return self._all[: self.memory.count]
+
+    def read(self) -> NDArray[Any]:
+        """The records as they are where the game stands, for `values`."""
+        self._library.sensor_read_all()
+        return np.frombuffer(
+            ctypes.string_at(self.memory.variables, self.variables.nbytes), np.uint8
+        )
+
+    def values(self, readings: list[NDArray[Any]]) -> Values:
+        """A row for each reading. A variable that was found later was as at the start."""
+        first = self.variables
+        table = np.zeros((len(readings), first.nbytes), np.uint8)
+        for row, reading in zip(table, readings, strict=True):
+            row[: len(reading)] = reading
+        found = table.view(first.dtype)
+        is_read = found["root"] > 0
+        is_int = (
+            (found["leaves"] == 1)
+            & (found["number"] != NO_NUMBER)
+            & (first["first_number"] != NO_NUMBER)
+        )
+        return Values(
+            (found["sum"] - first["first_sum"]) * is_read,
+            (found["number"] - first["first_number"]) * is_int,
+            (found["leaves"] - first["first_leaves"]) * is_read,
+        )
+
+    def step(self, start: object, action: Action, writes: Mapping[int, int]) -> Observation:
+        """An experiment: from a snapshot, with some ints set to so much more than at the start."""
+        self.stage.load(start)
+        for variable, number in writes.items():
+            number += self.variables["first_number"][variable]
+            self._library.sensor_write(int(variable), c_int64(number))
+        return self.stage.step(action)
+
+    def bookkeeping(self) -> Flags:
+        shapes = self.stage.machine.own_shapes().values()
+        slots = next((each.slots for each in shapes if each.cls is type(self.stage.game)), {})
+        places = [self._game + 8 * slots[name] for name in BOOKKEEPING if name in slots]
+        found: Flags = np.isin(self.variables["place"], places)[self.variables["root"]]
+        return found
+
+    def apply(self, roles: Ints, periods: Ints) -> None:
+        self.variables["role"][: len(roles)] = roles
+        self.variables["period"][: len(roles)] = periods
+        self._library.sensor_apply()
+
+    def sleep(self) -> None:
+        """Makes reading quicker. From now on, only states that are reached anew can be read."""
+        self._library.sensor_sleep()
