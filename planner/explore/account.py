@@ -37,7 +37,7 @@ def describe_clear(search: LevelSearch, route: Route, cost: Cost, cleared: bool 
         route,
         replace(cost, states=search.states_seen, won_by=search.winner, steps_by_search=shares),
         tuple(np.flatnonzero(graph.lens.mask).tolist()),
-        search.survey.clicks,
+        graph.likely_clicks(ROOT),
         excerpt(graph, route, cleared),
         _variables(graph),
         tuple(_gaps(graph, signal, ROOT))[:MOST_NAMES],

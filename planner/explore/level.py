@@ -29,7 +29,7 @@ SECOND_LOOK = 100_000
 """The work after which a level that still stands is surveyed again."""
 FIRST_DOUBT, DOUBT_GROWTH = 500_000, 4
 """The work after which a graph that has not run dry is probed for hidden state, and again."""
-REPLAYED_DOUBT = 10
+REPLAYED_DOUBT = 2
 """Without snapshots each probe takes a replay, so the first comes this many times later."""
 WORKERS_AFTER = 50_000
 """The work that a graph gets from one core before others join in."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from planner.actions import SIZE, Action, Grid, Route
+from planner.actions import CLICK, SIZE, Action, Grid, Route
 from planner.compiler.errors import Overrun
 from planner.explore import backtracking, structures
 from planner.explore.clicks import Ranker
@@ -118,6 +118,11 @@ class Graph:
         """The masked cells look as they do at the start."""
         self._library.graph_frame(self.address, node, self._seen_address)
         return self._seen.copy()
+
+    def likely_clicks(self, node: NodeId) -> Route:
+        """Those that an expansion is sure to try, by what has been learned so far, best first."""
+        has_clicks = CLICK in self.available(node)
+        return self._ranker.rank(self.grid(node), self.lens.mask) if has_clicks else ()
 
     def finished(self) -> Grid:
         """The board as the last clear left it."""

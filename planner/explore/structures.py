@@ -15,13 +15,10 @@ from ctypes import (
     c_void_p,
 )
 from enum import IntEnum, IntFlag
-from pathlib import Path
 from typing import Any
 
 from planner.actions import SIZE
-from planner.compiler.build import build_folder
-from planner.compiler.errors import Refusal
-from planner.errors import PlannerError
+from planner.compiler import own_library
 
 type NodeId = int
 
@@ -168,17 +165,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
 
 @functools.cache
 def library() -> ctypes.CDLL:
-    try:
-        loaded = ctypes.PyDLL(str(build_folder(Path(__file__).with_name("native"))))
-    except (Refusal, OSError) as error:
-        raise PlannerError(f"cannot build the search: {error}") from error
+    loaded = own_library.load()
     for name, (result, *arguments) in SIGNATURES.items():
         function = getattr(loaded, name)
         function.restype, function.argtypes = result, arguments
     return loaded
-
-
-@functools.cache
-def bound(name: str, result: Any, *arguments: Any) -> Any:
-    """A function of the library, for a front that declares its own."""
-    return ctypes.PYFUNCTYPE(result, *arguments)((name, library()))

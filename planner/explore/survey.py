@@ -44,14 +44,6 @@ class Survey:
                 ranker.learn(click, bool(((before != after) & ~self.mask).any()))
         return ranker
 
-    @property
-    def clicks(self) -> tuple[Action, ...]:
-        return (
-            self.ranker.rank(self.grid, self.mask)
-            if any(m.click is not None for m in self.moves)
-            else ()
-        )
-
 
 def survey(stage: Stage, seed: int = 0, meter: Meter | None = None) -> Survey:
     """Leaves the stage anywhere."""

@@ -30,7 +30,7 @@ class EngineInsight:
         readable = not draws_itself(stage.game)
         self._study: Study | None = None
         if isinstance(stage, CompiledStage) and "true-state" not in without:
-            self._study = Study(stage, self._cost)
+            self._study = Study(stage, self._settled_cost)
         self.study = self._study_memory if self._study else None
         self.identify = self._true_state if self._study else None
         self.places: dict[int, list[int]] = {}
@@ -55,6 +55,10 @@ class EngineInsight:
 
     def _cost(self, submit: Action | None = None) -> int:
         return self._stage.run(Probe.rate, self._bare_probe, submit)[0]
+
+    def _settled_cost(self) -> int:
+        """What a submit action leaves of its verdict says nothing about the state."""
+        return 0 if self.submit else self._cost()
 
     def _name_variables(self) -> dict[str | None, tuple[int, int]]:
         game = self._stage.game

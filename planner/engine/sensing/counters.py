@@ -6,7 +6,7 @@ whose other steps start the level again.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -42,14 +42,14 @@ class Counters(NamedTuple):
     """The samples before any loss of a life."""
 
 
-def find_counters(samples: Samples, guess: Mask, cost: Callable[[], int]) -> Counters:
-    """`guess` is the mask by the frames alone. `cost` is that of the win check."""
-    return _Finder(samples, cost).find(guess)
+def find_counters(samples: Samples, guess: Mask) -> Counters:
+    """`guess` is the mask by the frames alone."""
+    return _Finder(samples).find(guess)
 
 
 class _Finder:
-    def __init__(self, samples: Samples, cost: Callable[[], int]) -> None:
-        self._samples, self._sensor, self._cost = samples, samples.sensor, cost
+    def __init__(self, samples: Samples) -> None:
+        self._samples, self._sensor, self._cost = samples, samples.sensor, samples.cost
         self._numbers = samples.values().numbers
         self._moves = self._numbers - self._numbers[samples.before]
 

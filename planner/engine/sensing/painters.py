@@ -3,7 +3,7 @@
 Many games build their sprites anew in every step, from variables that say the same more briefly.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -18,11 +18,9 @@ LEAST_SHARE, LEAST_GAIN, LEAST_EFFORT = 0.06, 0.05, 40
 MOST_TRIALS, LINES, LINE_LENGTH, COST_EVERY = 12, 3, 30, 5
 
 
-def skip_painters(
-    samples: Samples, counters: Counters, tallies: Sequence[Tally], cost: Callable[[], int]
-) -> Flags:
+def skip_painters(samples: Samples, counters: Counters, tallies: Sequence[Tally]) -> Flags:
     """Gives the variables that are then no longer kept up."""
-    test = _Test(samples, counters, cost)
+    test = _Test(samples, counters)
     painted, apply = np.zeros(0, np.bool_), samples.stage.machine.native.skipping_apply
     total = max([tally.effort for tally in tallies], default=0)
     costly = [t for t in tallies if not t.skipped_in and LEAST_SHARE * total < t.effort < total]
@@ -50,14 +48,12 @@ def skip_painters(
 
 
 class _Test:
-    def __init__(self, samples: Samples, counters: Counters, cost: Callable[[], int]) -> None:
-        self._samples, self._stage, self._cost = samples, samples.stage, cost
+    def __init__(self, samples: Samples, counters: Counters) -> None:
+        self._samples, self._stage, self._cost = samples, samples.stage, samples.cost
         self._shown, self._looks = ~counters.mask, samples.looks(counters.mask)
         self._lines = [line[-LINE_LENGTH:] for line in samples.long_lines(counters.alive, LINES)]
-        self._costs = {}
-        for sample in (sample for line in self._lines for sample in line[::COST_EVERY]):
-            self._stage.load(samples.snapshots[sample])
-            self._costs[sample] = cost()
+        rated = [sample for line in self._lines for sample in line[::COST_EVERY]]
+        self._costs = {sample: samples.cost_of(sample) for sample in rated}
 
     def effort(self) -> float:
         """Of the mean undrawn step, or infinite if one goes wrong."""

@@ -21,6 +21,8 @@ MOST_SPLIT = 1.2
 """Loose variables that explain nothing may multiply the states by this much together."""
 LEAST_EVIDENCE, MOST_EXPLANATIONS = 0.25, 6
 """How much likelier a variable must be to differ where two samples went apart than elsewhere."""
+RATED_PAIRS = 40
+"""So many pairs that look alike are held against the win check, which may ask for a clock."""
 PERIODS = range(2, 13)
 MOST_CONFUSED = 0.004
 """The share of the samples that may look unlike another with the same memory."""
@@ -70,10 +72,20 @@ class _Assigner:
         actions = np.array([pack_action(samples.actions[each]) for each in moved.tolist()], int)
         before = samples.before[moved]
         self._explain(before, numbered(np.stack([looks[before], actions], 1)), looks[moved])
+        rated = self._lookalikes()
+        costs = np.array([samples.cost_of(sample) for sample in rated.tolist()], object)
+        self._explain(rated, looks[rated], costs, welcome=True)
         keys = self._keys()
         states = numbered(np.stack([keys, looks], 1))
         confused = _count(states[alive]) - _count(keys[alive])
         return Roles(self._roles(), self._periods, confused <= MOST_CONFUSED * len(alive), states)
+
+    def _lookalikes(self) -> Ints:
+        """Some pairs of samples that look the same."""
+        order = self._alive[np.argsort(self._looks[self._alive], kind="stable")]
+        firsts = np.flatnonzero(np.diff(self._looks[order]) == 0)
+        firsts = firsts[:: 1 + len(firsts) // RATED_PAIRS]
+        return np.unique(order[np.concatenate([firsts, firsts + 1])])
 
     def _columns(self) -> Ints:
         columns, periodic = self._hashes, np.flatnonzero(self._periods)

@@ -1,7 +1,7 @@
 """Some plays of a level, with the frame and the memory after each action."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -15,12 +15,14 @@ from planner.vision.counters import Mask
 class Samples:
     """A tree of states. Sample 0 is the level's start, and every other has one before it."""
 
-    def __init__(self, sensor: Sensor) -> None:
-        self.sensor, self.stage = sensor, sensor.stage
+    def __init__(self, sensor: Sensor, cost: Callable[[], int]) -> None:
+        """`cost` is that of the win check where the stage stands."""
+        self.sensor, self.stage, self.cost = sensor, sensor.stage, cost
         self.stage.restart()
         self.snapshots, self.actions = [self.stage.save()], [Action(0)]
         self._befores, self._grids = [0], [self.stage.start.grid]
         self._readings = [sensor.read()]
+        self._costs: dict[int, int] = {}
         self._next: dict[tuple[int, Action], int] = {}
 
     def __len__(self) -> int:
@@ -47,6 +49,13 @@ class Samples:
     def looks(self, mask: Mask) -> Ints:
         """A number for each sample, which is the same for those that look alike."""
         return numbered((self.grids * ~mask).reshape(len(self), -1).view(np.int64))
+
+    def cost_of(self, sample: int) -> int:
+        """It may move the stage."""
+        if sample not in self._costs:
+            self.stage.load(self.snapshots[sample])
+            self._costs[sample] = self.cost()
+        return self._costs[sample]
 
     def after(self, events: Flags) -> Flags:
         """The samples at which, or after which, one of the events has happened."""

@@ -42,15 +42,15 @@ class Study:
         if is_first or not may_skip:
             tallies = measure(self._stage, plays if may_skip else [])
             skip_needless_work(self._stage, plays if may_skip else [], tallies)
-            self._samples, self._painted = Samples(self._sensor), np.zeros(0, np.bool_)
+            self._samples, self._painted = Samples(self._sensor, self._cost), np.zeros(0, np.bool_)
         assert self._samples is not None
         self._samples.add(plays)
-        counters = find_counters(self._samples, guess, self._cost)
+        counters = find_counters(self._samples, guess)
         if keeps_all:
             counters = counters._replace(life=(0, 0))
         roles = assign_roles(self._samples, counters, self._painted, keeps_all)
         if is_first and may_skip and roles.trusts_memory:
-            self._painted = skip_painters(self._samples, counters, tallies, self._cost)
+            self._painted = skip_painters(self._samples, counters, tallies)
             roles = assign_roles(self._samples, counters, self._painted, keeps_all)
         if not keeps_all and self._still_holds(counters, roles):
             return None

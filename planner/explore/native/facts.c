@@ -1,6 +1,7 @@
 // A node's facts: the tiles, colours and variables of the game that differ from the level's start.
 // Its tiles are also how its frame is stored.
 #include "graph.h"
+#include "looks.h"
 
 INLINE uint64_t word_at(const int8_t *cells, int offset) {
     uint64_t word;
@@ -8,15 +9,7 @@ INLINE uint64_t word_at(const int8_t *cells, int offset) {
     return word;
 }
 
-uint64_t look_of(const Graph *g, const int8_t *frame) {
-    uint64_t sum = 0;
-    for (uint64_t i = 0; i < FRAME_CELLS; i += 16) {
-        uint64_t first = word_at(frame, i) & word_at(g->shown, i),
-                 second = word_at(frame, i + 8) & word_at(g->shown, i + 8);
-        sum += mix(first + i * 0x9e3779b97f4a7c15, second - i * 0xc2b2ae3d27d4eb4f);
-    }
-    return sum;
-}
+uint64_t look_of(const Graph *g, const int8_t *frame) { return look_through(frame, g->shown); }
 
 static int32_t variable_named(Graph *g, int64_t name) {
     int32_t *id = index_place(&g->variable_ids, mix(name, 1));

@@ -1,5 +1,6 @@
 // Takes a step from where the game stands, and decides which state it leads to.
 #include "backtracking.h"
+#include "looks.h"
 
 #include <time.h>
 
@@ -108,21 +109,16 @@ void add_root(Graph *g, const Outcome *start) {
     describe(g, ROOT, &sight);
 }
 
-// A graph that forgets the past there can run dry, and the timed one that follows forgets nothing.
-static bool looks_restarted(Graph *g, const Node *node) {
-    return !g->lens.is_timed && node->look == node_at(g, ROOT)->look;
-}
-
 // Adds what the lens remembers of the past.
 static void remember(Graph *g, Node *node, const Node *parent) {
     bool is_remembered = g->lens.remembered >> (node->action & 7) & 1;
     node->memory = parent->memory;
-    if (node->look == parent->look)
-        node->idled = MIN(parent->idled + 1, g->lens.most_idling);
-    else if (is_remembered && parent->memory && looks_restarted(g, node))
-        node->memory = 0;
-    else if (is_remembered)
-        node->memory = mix(mix(parent->memory, parent->look), parent->since);
+    if (node->look == parent->look) node->idled = MIN(parent->idled + 1, g->lens.most_idling);
+    // A graph that forgets the past at the start can run dry, so the timed one does not.
+    uint64_t start = g->lens.is_timed ? 0 : node_at(g, ROOT)->look;
+    if (is_remembered && node->look != parent->look)
+        node->memory =
+            memory_after(parent->memory, parent->look + parent->since, node->look, start);
     if (g->lens.is_timed && !is_remembered) node->since = parent->since + 1;
 }
 

@@ -40,7 +40,10 @@ class Entry:
 class Alternation:
     """The end of the `complete` search means that the graph has been exhausted."""
 
-    def __init__(self, graph: Graph, complete: Entry, spent: Counter[str]) -> None:
+    def __init__(
+        self, graph: Graph, complete: Entry, spent: Counter[str], turn: float = TURN
+    ) -> None:
+        self._turn = turn
         self._graph, self._complete, self._spent = graph, complete, spent
         self.entries = [complete]
         self.current = complete
@@ -68,7 +71,7 @@ class Alternation:
         entry = self.current = min(self.entries, key=lambda each: each.clock)
         meter, head = self._graph.meter, self._graph.head
         work, steps, records = meter.work, meter.budget.steps, head.records
-        turn = TURN * min(1.0, max(entry.weight, 0.1))
+        turn = self._turn * min(1.0, max(entry.weight, 0.1))
         try:
             goes_on = entry.search.run(turn)
         finally:

@@ -8,7 +8,7 @@ import numpy as np
 from planner.actions import Grid, Route
 from planner.explore.context import GameContext
 from planner.explore.searches import frugal, table
-from planner.explore.searches.alternation import Alternation, Entry
+from planner.explore.searches.alternation import TURN, Alternation, Entry
 from planner.explore.searches.modelled import model_search
 from planner.explore.searches.queues import Queue, Script
 from planner.explore.searches.signals import NO_SIGNAL, Signal, Signals
@@ -53,7 +53,8 @@ class Lineup:
         chosen = table if self._has_snapshots else frugal
         self._rows, self._weights = chosen.SEARCHES, chosen.OTHERS
         breadth = Entry("breadth", Queue(graph, "breadth", listens=False), self._weights["breadth"])
-        self.alternation = Alternation(graph, breadth, spent)
+        turn = TURN if self._has_snapshots else frugal.TURN
+        self.alternation = Alternation(graph, breadth, spent, turn)
         self._blind = Entry("blind", Queue(graph, "blind"), self._weights["blind"])
         self._is_puzzled = puzzled or context.last_winner == "blind"
         self._first_step = graph.meter.budget.steps
