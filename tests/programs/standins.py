@@ -76,6 +76,15 @@ def case_arrays_of_wide_numbers():
     return cells, np.arange(4) + cells, cells.sum(), (cells & 1).astype(int)
 
 
+LONG = list(range(60))
+
+
+def case_a_long_old_list_moves_to_a_new_store():
+    LONG.remove(1), LONG.insert(2, LONG.pop(0))
+    LONG[1:2] = LONG[:9]
+    return LONG, [bool(np.full(shape, n)) for shape in (1, (1, 1)) for n in (0, 0.5, True)]
+
+
 def case_flat():
     cells = np.arange(6).reshape(2, 3)
     cells.flat[0:3][0] = 9

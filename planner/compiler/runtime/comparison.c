@@ -99,6 +99,9 @@ static bool truth_of_object(Value v) {
     case KIND_STRING:
     case KIND_TUPLE ... KIND_RANGE: return length_of(v);
     case KIND_ARRAY:
+        if (is_plain_array(v) && cell_count(grid_of(v)) == 1)
+            return truth(read_cell(cells_of(as_array(v)), as_array(v)->dtype));
+        return HOST("truth", v) == TRUE;
     case KIND_FOREIGN: return HOST("truth", v) == TRUE;
     case KIND_INSTANCE:
         if (has_trait(v, TRAIT_ENUM)) return HOST("truth", v) == TRUE;

@@ -1,6 +1,8 @@
 // Lists, and what they have in common with tuples.
 #include "runtime.h"
 
+enum { MOST_MOVED = 24 };
+
 Value new_list(int64_t count, const Value *items) {
     List *made = as_list(allocate(KIND_LIST, CLASS_LIST, 3));
     Value store = allocate(KIND_STORE, CLASS_OBJECT, count);
@@ -30,14 +32,14 @@ Value list_from_literal(Value constant) {
     return made;
 }
 
-static NOINLINE void enlarge(Value list, int64_t count) {
-    Value store = allocate_zeroed(KIND_STORE, CLASS_OBJECT, count + count / 2 + 3);
+static NOINLINE void renew_store(Value list, int64_t size) {
+    Value store = allocate_zeroed(KIND_STORE, CLASS_OBJECT, size);
     memcpy(items_of(store), list_items(list), list_length(list) * sizeof(Value));
     put(&as_list(list)->store, store);
 }
 
 INLINE void reserve(Value list, int64_t count) {
-    if (count > words_of(as_list(list)->store)) enlarge(list, count);
+    if (count > words_of(as_list(list)->store)) renew_store(list, count + count / 2 + 3);
 }
 
 void list_append(Value list, Value item) {
@@ -50,6 +52,9 @@ void list_append(Value list, Value item) {
 // Puts `count` new items in the place of the `removed` that begin at `start`.
 static void splice(Value list, int64_t start, int64_t removed, int64_t count, const Value *added) {
     int64_t length = list_length(list), shift = count - removed;
+    // A new store takes one entry in the journal, where each word that moves would take its own.
+    if (shift && length - start > MOST_MOVED && list_items(list) < heap.young)
+        renew_store(list, length + MAX(shift, 0) + 3);
     reserve(list, length + shift);
     Value *items = list_items(list);
     if (shift && items >= heap.young) {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from planner.actions import RESET, UNDO, Action, Route, Status
+from planner.actions import RESET, UNDO, Action, Observation, Route, Status
 from planner.engine.analysis.advice import Advice, Certainty
 from planner.engine.analysis.distances import Edges, best_moves, distances_to, frame_edges, way_down
 from planner.explore.context import GameContext
@@ -20,6 +20,40 @@ TURN, MOST_WAYS = 5000, 4
 SEARCH_SHARE, SHORTENING_SHARE = 0.5, 0.7
 """Of the steps, the most that are spent by the end of each part."""
 WITHOUT = frozenset({"undo", "skipping", "doubts"})
+
+
+class _Trial:
+    """Plays ways from positions. One that goes on from the last is not replayed from the start."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._position: Route = ()
+        self._snapshot: object | None = None
+
+    def clears(self, position: Route, way: Sequence[Action]) -> bool:
+        stage, done = self._stage, len(self._position)
+        if self._snapshot is not None and position[:done] == self._position:
+            stage.load(self._snapshot)
+        else:
+            stage.restart()
+            done = 0
+        seen = self._play(position[done:])
+        if seen is None or seen.status is not Status.PLAYING or seen.levels != stage.start.levels:
+            return False
+        self._position, self._snapshot = position, stage.save()
+        end = self._play(way)
+        return end is not None and end.levels > stage.start.levels
+
+    def _play(self, actions: Sequence[Action]) -> Observation | None:
+        """From a state that is in play. None if the level ends before the last action."""
+        seen = start = self._stage.start
+        for action in actions:
+            if seen.levels != start.levels or (
+                seen.status is not Status.PLAYING and action != RESET
+            ):
+                return None
+            seen = self._stage.step(action)
+        return seen
 
 
 def search_ways(
@@ -41,7 +75,8 @@ def search_ways(
     finally:
         search.graph.close()
     distances = distances_to([CLEARED], edges)
-    return [_played(stage, *each, edges, distances) for each in zip(positions, nodes, strict=True)]
+    trial = _Trial(stage)
+    return [_played(trial, *each, edges, distances) for each in zip(positions, nodes, strict=True)]
 
 
 def _grow(
@@ -63,7 +98,7 @@ def _grow(
 
 
 def _last_attempt(route: Route) -> Route:
-    return route[max((n for n, action in enumerate(route, 1) if action == RESET), default=0) :]
+    return route[len(route) - route[::-1].index(RESET) :] if RESET in route else route
 
 
 def _node_after(graph: Graph, position: Route) -> NodeId:
@@ -72,7 +107,7 @@ def _node_after(graph: Graph, position: Route) -> NodeId:
 
 
 def _played(
-    stage: Stage, position: Route, node: NodeId, edges: Edges, distances: dict[int, int]
+    trial: _Trial, position: Route, node: NodeId, edges: Edges, distances: dict[int, int]
 ) -> Advice:
     """The graph leaves out counters and hidden state, so what it suggests may not hold."""
     if node < ROOT or node not in distances:
@@ -80,19 +115,7 @@ def _played(
     ways = [
         (a, *way_down(child, edges, distances)) for a, child in best_moves(node, edges, distances)
     ]
-    held = [way for way in ways[:MOST_WAYS] if _clears(stage, position, way)]
+    held = [way for way in ways[:MOST_WAYS] if trial.clears(position, way)]
     return (
         Advice(Certainty.UPPER_BOUND, held[0], tuple(way[0] for way in held)) if held else Advice()
     )
-
-
-def _clears(stage: Stage, position: Route, way: Sequence[Action]) -> bool:
-    stage.restart()
-    seen = stage.start
-    for action in (*position, *way):
-        if seen.levels != stage.start.levels or (
-            seen.status is not Status.PLAYING and action != RESET
-        ):
-            return False
-        seen = stage.step(action)
-    return seen.levels > stage.start.levels

@@ -3,12 +3,13 @@
 import random
 from collections.abc import Callable, Iterable, Sequence
 
-from planner.actions import CLICK, SIZE, Route
+from planner.actions import CLICK, SIZE, Action, Route
 from planner.compiler.errors import Difference
 from planner.compiler.library.proving import CLEARS, GOES_ON_AFTER_RAISING
 from planner.engine.proofs.game import ExactGame
 from planner.engine.proofs.structures import Rules
 from planner.worlds.native import unpack_action
+from planner.worlds.simulator.witness import MILE
 
 FOR_A_DISTANCE, FOR_NO_WAY = 250_000, 1_500_000
 """What the sample may cost, roughly in microseconds. A small proof is run whole for that."""
@@ -23,7 +24,8 @@ class Checks:
     """All that ran something new, in any proof about the game, and a sample of the others."""
 
     def __init__(self, game: ExactGame, routes: Sequence[Route], goal: int) -> None:
-        self._game, self._entry, self._index = game, game.entry(routes), len(routes)
+        self._game, self._index = game, len(routes)
+        self._milestones = {tuple[Action, ...](): game.entry(routes)}
         self._validator, self._rules = game.validator(routes), Rules(goal=goal, floor=-1)
         self._chance, self._batch = random.Random(0), list[Route]()
         self._sampled = self._sampling_cost = 0
@@ -93,9 +95,7 @@ class Checks:
         return sorted(drawn, reverse=True)
 
     def _check(self, path: Route, line: int) -> None:
-        """The path is played again, with nothing left out of the state."""
-        self._game.machine.load(self._entry)
-        end = self._game.play(self._rules, path)
+        end = self._play(path)
         try:
             if end == CLEARS:
                 self._validator.check_clear(path, line)
@@ -104,3 +104,14 @@ class Checks:
         except Difference as difference:
             self._game.distrust(self._index, difference)
             raise
+
+    def _play(self, path: Route) -> int | None:
+        """Again, with nothing left out of the state. Says how the last action ends."""
+        machine, milestones = self._game.machine, self._milestones
+        last = max(len(path) - 1, 0) // MILE * MILE
+        known = next(count for count in range(last, -1, -MILE) if path[:count] in milestones)
+        machine.load(milestones[path[:known]])
+        for count in range(known + MILE, last + 1, MILE):
+            self._game.play(self._rules, path[count - MILE : count])
+            milestones[path[:count]] = machine.save()
+        return self._game.play(self._rules, path[last:])

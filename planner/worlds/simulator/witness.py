@@ -14,6 +14,8 @@ from planner.worlds.simulator.stage import UNDRAWN, SimulatorStage, Tier
 
 LOAD_COST, STEP_COST, FRAME_COST, RECORD_COST = 10_000, 50, 600, 1
 """Roughly, in microseconds. They are fixed, so that the same steps are checked in each run."""
+MILE = 64
+"""A long path gets a snapshot after every so many actions."""
 
 
 class Testimony(NamedTuple):
@@ -44,7 +46,8 @@ class Witness:
         for index in range(len(self._path), len(path)):
             if self._is_between_levels:
                 self._finish(stage)
-            if index in (fork, len(path) - 1) and self._marks and self._marks[-1][0] < index:
+            is_marked = index in (fork, len(path) - 1) or index % MILE == 0
+            if is_marked and self._marks and self._marks[-1][0] < index:
                 self._mark(stage)
             score, seen = stage.game._score, stage.step(path[index], draw=False)
             self._is_between_levels = stage.game._score > score and seen.status is not Status.RAISED
