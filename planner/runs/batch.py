@@ -1,6 +1,5 @@
 """Solving many games into one run folder."""
 
-import os
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
@@ -14,6 +13,7 @@ from planner.errors import PlannerError
 from planner.explore.mechanisms import MECHANISMS
 from planner.findings import Access, Cost, Settings
 from planner.results.best_routes import RouteSource, widest
+from planner.results.jobs import usable_cores
 from planner.results.solution import Solution, load_run
 from planner.runs.folder import access_for, claim_each, folders_by_seed
 from planner.runs.hints import Heuristic, OwnSearch, checked_prefix
@@ -138,10 +138,6 @@ def shorten(
         watcher=watcher,
         start_from=run_dir,
     )
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Batch:

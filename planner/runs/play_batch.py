@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from planner.errors import PlannerError
 from planner.findings import Stop
+from planner.results.jobs import usable_cores
 from planner.results.solution import Solution, load_solution, save_solution, solution_path
 from planner.runs.agents.loading import AgentLike, OwnAgent, load_agent
 from planner.runs.agents.playing import GRACE, play_agent
-from planner.runs.batch import Run, Watcher, usable_cores
+from planner.runs.batch import Run, Watcher
 from planner.runs.folder import folders_by_seed
 from planner.runs.play import NO_REPLAY, Rules, claim_unplayed, play_local
 from planner.runs.selection import select_games
