@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import tempfile
 
 import pytest
@@ -83,3 +85,20 @@ def test_play_needs_no_compiler(cli, tmp_path):
     env = {"PLANNER_CC": "false", "PLANNER_CACHE": str(tmp_path / "cache")}
     cli("play", "floe", "--max-actions", 50, "--out", "run", env=env)
     assert not (tmp_path / "cache/compiled").exists()
+
+
+RENAMED = """
+import importlib.metadata, sys
+import arcengine
+version = importlib.metadata.version
+importlib.metadata.version = lambda name: "0.9.99" if name == "arcengine" else version(name)
+del arcengine.Camera._raw_render
+from planner.worlds.catalog.lookup import find_game
+from planner.worlds.simulator.world import SnapshotWorld
+print(*SnapshotWorld(find_game("maze"), compiled=False).notes)
+"""
+
+
+def test_an_unknown_engine_without_a_private_method_gets_one_note():
+    said = subprocess.check_output([sys.executable, "-c", RENAMED], text=True)
+    assert said == "arcengine 0.9.99 is not known to this release, so steps are slower\n"

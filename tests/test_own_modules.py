@@ -50,6 +50,21 @@ def test_a_game_may_extend_the_path_itself(write_game, support):
     assert_runs_compiled(game)
 
 
+def test_a_module_that_importlib_loads_is_compiled_and_hashed(write_game, support):
+    base = support / "shared/base.py"
+    game = write_game(
+        source=f"""
+        import importlib.util
+        spec = importlib.util.spec_from_file_location("base", {str(base)!r})
+        spec.loader.exec_module(base := importlib.util.module_from_spec(spec))
+        class Walk(base.Corridor):
+            pass
+        """
+    )
+    assert_runs_compiled(game)
+    assert files_of(game).data == (base,)
+
+
 def test_an_installed_package_is_the_games_own_only_if_it_builds_on_the_engine(write_game, support):
     (support / "shared-1.dist-info").mkdir()
     (support / "tally_kit.py").write_text(

@@ -25,11 +25,13 @@ int list_passing(const Write *since, int64_t *facts, int room) {
     for (const Write *write = heap.journal - 1; write >= since && count < room; write--) {
         Value *place = (Value *)write->address, holder = write->address & 1 ? 0 : holder_of(place);
         Sprite *s = as_sprite(holder);
-        if (!holder || !is_sprite(holder) || (place != &s->x && place != &s->y && place != &s->scale))
+        if (!holder || !is_sprite(holder) ||
+            (place != &s->x && place != &s->y && place != &s->scale))
             continue;
         Mover *mover = mover_of(movers, &mover_count, s);
         if (!mover) continue;
-        facts[count++] = (int64_t)(mover - movers) << 32 | (uint32_t)mix(mover->x * 4099 + mover->y, mover->scale);
+        facts[count++] = (int64_t)(mover - movers) << 32 |
+                         (uint32_t)mix(mover->x * 4099 + mover->y, mover->scale);
         *(place == &s->x ? &mover->x : place == &s->y ? &mover->y : &mover->scale) = write->before;
     }
     for (int64_t *fact = facts; fact < facts + count; fact++) {

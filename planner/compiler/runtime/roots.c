@@ -7,8 +7,8 @@ Memory memory;
 
 enum { INNER_SLOTS = 4 * MOST_VARIABLES, DEEPEST_OWNED = 8, UUID_LENGTH = 36 };
 
-// For each permanent word, the offset of the root behind which it lay when it was first seen. A root
-// also has that of its instance, and its variable once it has one.
+// For each permanent word, the offset of the root behind which it lay when it was first seen. A
+// root also has that of its instance, and its variable once it has one.
 static struct Owner {
     int32_t root, holder, variable;
 } *owners;

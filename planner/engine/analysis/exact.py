@@ -6,13 +6,15 @@ from contextlib import suppress
 from planner.actions import RESET, Action, Route
 from planner.engine.analysis.advice import Advice, Certainty
 from planner.engine.analysis.distances import best_moves, distances_to, way_down
-from planner.engine.proofs.checks import FOR_A_DISTANCE, FOR_A_STEP, FOR_NO_WAY
+from planner.engine.proofs.checks import FOR_A_STEP
 from planner.engine.proofs.game import ExactGame, Refined
 from planner.engine.proofs.space import CLEARED, Question, State, StateSpace
 from planner.worlds.native import unpack_action
 
 FIRST_ROUND = 50
 """The states that are expanded before the positions are first judged. It doubles each time."""
+SAMPLE = 500_000
+"""What playing some of the moves in CPython may cost, roughly in microseconds."""
 
 
 class ExactAdviser:
@@ -28,10 +30,8 @@ class ExactAdviser:
                 return self._confirmed(self._advise(self._space.states_after(positions), steps))
 
     def _confirmed(self, found: list[Advice]) -> list[Advice]:
-        has_dead_end = any(each.certainty is Certainty.DEAD_END for each in found)
-        budget = FOR_NO_WAY if has_dead_end else FOR_A_DISTANCE
         if any(each != Advice() for each in found):
-            self._space.checks.finish(budget + FOR_A_STEP * self._space.rules.steps)
+            self._space.checks.finish(SAMPLE + FOR_A_STEP * self._space.rules.steps)
         return found
 
     def _advise(self, states: Sequence[State], steps: int) -> list[Advice]:

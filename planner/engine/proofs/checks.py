@@ -38,7 +38,7 @@ class Checks:
 
     def clear(self) -> None:
         """Forgets the moves that a sample is drawn from."""
-        self._states: list[tuple[Route, list[int]]] = []
+        self._states: list[tuple[Callable[[], Route], list[int]]] = []
         self._offered, self._stride = 0, 1
 
     def note(self, path: Route, line: int) -> None:
@@ -48,7 +48,7 @@ class Checks:
         """A state and its moves. An even share of all that are offered is kept."""
         self._offered += 1
         if self._offered % self._stride == 0:
-            self._states.append((way(), self._with_other_clicks(list(actions))))
+            self._states.append((way, self._with_other_clicks(list(actions))))
         if len(self._states) > MOST_STATES:
             self._states, self._stride = self._states[1::2], 2 * self._stride
 
@@ -88,7 +88,7 @@ class Checks:
         while states and len(drawn) < count:
             way, actions = states[index := self._chance.randrange(len(states))]
             self._chance.shuffle(actions)
-            drawn += [(*way, unpack_action(action)) for action in actions[:MOVES_AT_ONCE]]
+            drawn += [(*way(), unpack_action(action)) for action in actions[:MOVES_AT_ONCE]]
             del actions[:MOVES_AT_ONCE]
             if not actions:
                 del states[index]

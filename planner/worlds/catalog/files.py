@@ -1,6 +1,7 @@
 """All the files that make up a game: its own modules, and the data that they load."""
 
 import functools
+import importlib.util
 import os
 import re
 import sys
@@ -82,7 +83,7 @@ def _watch_loading(game: Game) -> Files:
 
     def hear(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & WRITING:
-            opened.append(Path(os.fsdecode(arguments[0])).absolute())
+            opened.append(_source_of(Path(os.fsdecode(arguments[0])).absolute()))
 
     sys.addaudithook(hear)
     loaded: list[Path] = []
@@ -95,8 +96,16 @@ def _watch_loading(game: Game) -> Files:
     return Files(tuple(modules), tuple(sorted(data)))
 
 
+def _source_of(path: Path) -> Path:
+    """A module that the game loads through `importlib` counts as data."""
+    with suppress(ValueError):
+        return Path(importlib.util.source_from_cache(str(path)))
+    return path
+
+
 def _is_data(path: Path) -> bool:
     """Python's own files and those of the system are not, and nor is what `check` writes."""
-    system = *map(sysconfig.get_path, ("stdlib", "purelib")), "/dev", "/proc", "/sys", "/etc"
+    system = sysconfig.get_path("stdlib"), "/dev", "/proc", "/sys", "/etc"
+    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
     is_ours = path.suffix == ".pyc" or path.name == "metadata.json"
-    return not (is_ours or any(map(path.is_relative_to, system)))
+    return not (is_installed or is_ours or any(map(path.is_relative_to, system)))

@@ -23,7 +23,7 @@ IMPORT_LINE = re.compile(
 LIBRARIES = sys.stdlib_module_names | {"arcengine", "arc_agi", "numpy", "planner", "__main__"}
 """A stray file of such a name does not stand in for the real module."""
 FILES_SEARCHED = 100
-"""Of an installed package, for a sign that it is about games."""
+"""Of a package, for a sign that it is about games."""
 
 
 def imported_files(source: Path) -> list[Path]:
@@ -65,12 +65,13 @@ def _folders_with(top: str, near: Sequence[Path]) -> list[Path]:
 
 @functools.cache
 def _is_own(place: Path) -> bool:
-    """What pip has installed is a library, unless it builds on the engine."""
+    """A large package, or one that pip has installed, is a library unless it uses the engine."""
     if not (place.is_dir() or (place.suffix == ".py" and place.is_file())):
         return False
-    if not any(place.parent.glob("*.dist-info")) and place.parent.name != "dist-packages":
+    files = [*islice(place.rglob("*.py"), FILES_SEARCHED)] if place.is_dir() else [place]
+    is_installed = any(place.parent.glob("*.dist-info")) or place.parent.name == "dist-packages"
+    if not is_installed and len(files) < FILES_SEARCHED:
         return True
-    files = islice(place.rglob("*.py"), FILES_SEARCHED) if place.is_dir() else [place]
     return any(b"arcengine" in file.read_bytes() for file in files)
 
 
