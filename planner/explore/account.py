@@ -17,7 +17,7 @@ from planner.explore.states import Graph
 from planner.explore.structures import ROOT, Family, NodeId
 from planner.findings import Clear, Cost, Settings, Unsolved
 from planner.guess.goals.colours import named
-from planner.variables import NAMES
+from planner.variables import NAMES, VALUE_BITS
 from planner.worlds.protocol import Stage
 
 MOST_NAMES = 64
@@ -78,13 +78,14 @@ def _gaps(graph: Graph, signal: Signal | None, node: NodeId) -> dict[str, float]
 
 
 def _variables(graph: Graph) -> tuple[str, ...]:
-    """Those that took the most values. The game's own, if any changed, or else the frame's."""
+    """The game's own, or else the frame's. Those that took the most values come first."""
     listed = graph.head.variables.items[1 : graph.head.variables.count]
     varied = sorted(
         (v for v in listed if v.values > 1 and not v.is_ignored), key=lambda v: -v.values
     )
-    own = [NAMES[each.name] for each in varied if each.name in NAMES]
-    return tuple(dict.fromkeys(own or [_frame_name(each.name) for each in varied]))[:MOST_NAMES]
+    own = [*graph.lens.variables, *(NAMES[each.name] for each in varied if each.name in NAMES)]
+    seen = (_frame_name(each.name) for each in varied if 0 <= each.name < 1 << VALUE_BITS)
+    return tuple(dict.fromkeys(own or seen))[:MOST_NAMES]
 
 
 def _frame_name(name: int) -> str:

@@ -45,6 +45,8 @@ class Lens(NamedTuple):
     """Whether ACTION7 does something else than take an action back."""
     sensor: int | None = None
     """With engine access, the address of a `Sensor` that reads the game's memory too."""
+    variables: tuple[str, ...] = ()
+    """The names of what the sensor reads."""
     has_pose: bool = False
     """Whether the sensor tells a pose, which a walk changes, from the board."""
     trusts_memory: bool = False

@@ -31,6 +31,7 @@ class Sensing(NamedTuple):
     """The cells that show the game's clocks."""
     trusts_memory: bool
     """Whether the memory that counts tells apart all that the frames do."""
+    variables: tuple[str, ...]
     has_pose: bool
     undo_is_a_move: bool
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from planner.actions import ARROW_IDS
 from planner.engine.sensing.counters import Counters
 from planner.engine.sensing.samples import Samples, never_returns, numbered, varies_within
-from planner.engine.sensing.sensor import Flags, Ints, Role
+from planner.engine.sensing.sensor import BOOKKEEPING, Flags, Ints, Role
 from planner.worlds.native import pack_action
 
 MOST_SPLIT = 1.2
@@ -52,7 +52,7 @@ class _Assigner:
         self._alive = np.flatnonzero(counters.alive)
         self._looks = samples.looks(counters.mask)
         count = len(self._variables)
-        self._barred = samples.sensor.bookkeeping()
+        self._barred = np.isin(samples.sensor.names(), BOOKKEEPING)
         self._barred[: len(painted)] |= painted
         self._barred[counters.life[0]] = True
         self._varied = self._hashes.any(axis=0)

@@ -18,6 +18,7 @@ type Ints = NDArray[np.int64]
 
 MOST_VARIABLES = 2048
 NO_NUMBER = -(2**63)
+ELSEWHERE = "sprites and other objects"
 BOOKKEEPING = "_action", "_action_count", "_action_complete", "_full_reset"
 """The engine's attributes of a game, which say how it came to a state."""
 
@@ -111,12 +112,13 @@ class Sensor:
             self._library.sensor_write(int(variable), c_int64(number))
         return self.stage.step(action)
 
-    def bookkeeping(self) -> Flags:
+    def names(self) -> list[str]:
+        """By variable: the game's attribute behind which it lies, or else `ELSEWHERE`."""
         shapes = self.stage.machine.own_shapes().values()
         slots = next((each.slots for each in shapes if each.cls is type(self.stage.game)), {})
-        places = [self._game + 8 * slots[name] for name in BOOKKEEPING if name in slots]
-        found: Flags = np.isin(self.variables["place"], places)[self.variables["root"]]
-        return found
+        named = {self._game + 8 * slot: name for name, slot in slots.items()}
+        places = self.variables["place"][self.variables["root"]]
+        return [named.get(place, ELSEWHERE) for place in places.tolist()]
 
     def apply(self, roles: Ints, periods: Ints) -> None:
         self.variables["role"][: len(roles)] = roles

@@ -59,6 +59,7 @@ class Study:
             self._sensor.address,
             counters.mask,
             roles.trusts_memory,
+            self._names(roles),
             has_pose=bool((roles.roles == Role.POSE).any()),
             undo_is_a_move=undo_is_a_move,
         )
@@ -96,6 +97,14 @@ class Study:
             _count((keys * 31 + roles.keys)[alive]),
         ]
         return max(counts) <= min(counts) * (1 + MOST_DRIFT)
+
+    def _names(self, roles: Roles) -> tuple[str, ...]:
+        assert self._samples is not None
+        values = [_count(column) for column in self._samples.values().hashes.T]
+        ranked = sorted(zip(values, self._sensor.names(), roles.roles, strict=False), reverse=True)
+        return tuple(
+            {name: None for count, name, role in ranked if count > 1 and role < Role.IGNORED}
+        )
 
     def _apply(self, counters: Counters, roles: Roles) -> None:
         memory, first = self._sensor.memory, self._sensor.variables["first_number"]

@@ -104,7 +104,8 @@ static void close_list(Graph *g, NodeId id, int64_t first) {
 void store_facts(Graph *g, NodeId id, const int8_t *frame, const Rating *rating) {
     int64_t first = g->fact_lists.count, sensed[MOST_MEMORY_FACTS];
     if ((node_at(g, id)->is_drawn = frame)) add_frame(g, frame);
-    add_own(g, rating->facts, rating->fact_count);
+    if (rating->fact_count)
+        add_own(g, rating->facts + 1, rating->fact_count - 1); // Past the atoms.
     if (g->lens.sensor) add_own(g, sensed, g->lens.sensor->list_facts(sensed));
     close_list(g, id, first);
 }

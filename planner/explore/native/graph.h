@@ -174,6 +174,8 @@ typedef struct {
     int32_t frames;         // Of the last step.
     uint32_t floods;
     int64_t walks, blocked_walks; // Of moves that have been walks before.
+    int32_t
+        ratings_alike; // Walks in a row that left the win check as it was, or -1 if one did not.
     bool refills, has_gauge, has_improved;
     bool spares_frames; // Whether steps go undrawn, if the lens allows it.
     bool rates_all;     // Whether a state that looks known is rated, to see if it is nearer.

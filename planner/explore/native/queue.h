@@ -4,17 +4,20 @@
 
 #include "backtracking.h"
 
+#include <math.h>
+
 typedef struct Queue Queue;
 
 typedef struct {
     int32_t signal, families;
-    int32_t listens;    // Whether it takes up the graph's news.
-    int32_t width;      // Of a beam's first pass.
-    int32_t longest;    // If it is not 0, a beam or a breadth-first search stops at this depth.
-    int32_t sample;     // If it is not 0, a state is expanded so many moves at a time.
-    int32_t forgets;    // Whether a beam judges rarity within one layer alone.
-    int32_t is_quick;   // Whether sweeps are of the quick kind.
-    int32_t decides;    // Whether a move is a whole walk and the decision that ends it.
+    int32_t listens;  // Whether it takes up the graph's news.
+    int32_t width;    // Of a beam's first pass.
+    int32_t longest;  // If it is not 0, a beam or a breadth-first search stops at this depth.
+    int32_t sample;   // If it is not 0, a state is expanded so many moves at a time.
+    int32_t forgets;  // Whether a beam judges rarity within one layer alone.
+    int32_t is_quick; // Whether sweeps are of the quick kind.
+    int32_t decides;  // Whether a move is a whole walk and the decision that ends it.
+    float haste;      // What each action so far adds to the distance, in hundredths of the start's.
     float region_share; // If it is not 0, novelty goes by regions that so many of the moves leave.
     int32_t action_count; // If it is not 0, the only actions to take.
     const int32_t *actions;
@@ -48,7 +51,10 @@ typedef VECTOR(Bucket) Buckets;
 typedef float (*Worth)(Queue *, NodeId);
 
 INLINE double distance_of(Queue *q, NodeId id) {
-    return graph_measure(q->graph, id, q->options.signal);
+    double distance = graph_measure(q->graph, id, q->options.signal);
+    if (!q->options.haste) return distance;
+    double first = graph_measure(q->graph, ROOT, q->options.signal);
+    return round(100 * distance / MAX(first, 1) + q->options.haste * node_at(q->graph, id)->depth);
 }
 
 // Ends the turn, for a queue that has nothing to do until others have found something.

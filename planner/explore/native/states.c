@@ -5,6 +5,7 @@
 #include <time.h>
 
 enum { CLOCK_EVERY = 16, LONG_ANIMATION = 6, MOST_VERDICTS = 16 };
+enum { ENOUGH_RATINGS = 300, RATED_WALKS = 16 };
 static const double FRAME_WORK = 0.3;
 
 static double now(void) {
@@ -72,19 +73,37 @@ static void see(Graph *g, const int8_t *frame, Sight *sight) {
     g->has_gauge |= sight->reading.gauge < FULL_GAUGE;
 }
 
+// Where the win check has never asked for the pose, it is read after only a few of the walks.
+static bool rates_as_parent(Graph *g, NodeId id) {
+    return g->ratings_alike > ENOUGH_RATINGS && id % RATED_WALKS && !g->submit &&
+           node_at(g, id)->board == node_at(g, node_at(g, id)->parent)->board;
+}
+
+static void compare_with_parent(Graph *g, const Node *node) {
+    const Node *parent = node_at(g, node->parent);
+    if (g->ratings_alike >= 0 && node->parent && node->pose && node->board == parent->board)
+        g->ratings_alike = node->cost == parent->cost ? g->ratings_alike + 1 : -1;
+}
+
 // The game must stand in the state.
 static void describe(Graph *g, NodeId id, const Sight *sight) {
+    node_at(g, id)->pose = g->lens.sensor ? pose_numbered(g, sight->reading.pose) : 0;
+    node_at(g, id)->board = sight->reading.board;
     Rating rating = {0};
+    if (rates_as_parent(g, id)) {
+        const Node *parent = node_at(g, node_at(g, id)->parent);
+        node_at(g, id)->cost = parent->cost, node_at(g, id)->atoms = parent->atoms;
+        return store_facts(g, id, sight->frame, &rating);
+    }
     if (g->game.rate && (!g->submit || spend_step(g))) {
         g->game.rate(&rating);
         charge(g, rating.effort + 2 * sight->reading.effort);
     }
-    node_at(g, id)->pose = g->lens.sensor ? pose_numbered(g, sight->reading.pose) : 0;
-    node_at(g, id)->board = sight->reading.board;
     if (rating.status == STATUS_REFUSED) note_refusal(g);
     if (rating.status != STATUS_PLAYING) rating.cost = node_at(g, node_at(g, id)->parent)->cost;
     node_at(g, id)->cost = rating.cost, node_at(g, id)->trial_frames = rating.trial_frames;
     node_at(g, id)->atoms = rating.fact_count ? rating.facts[0] : 0;
+    compare_with_parent(g, node_at(g, id));
     store_facts(g, id, sight->frame, &rating);
     if (rating.trial_clears) keep_route(g, g->submit);
 }

@@ -38,6 +38,7 @@ class Queue:
         forgets: bool = False,
         is_quick: bool = False,
         decides: bool = False,
+        haste: float = 0.0,
         region_share: float = 0.0,
     ) -> None:
         self._graph, self._library = graph, library()
@@ -52,6 +53,7 @@ class Queue:
             forgets,
             is_quick,
             decides,
+            haste,
             region_share,
             len(only),
             actions,

@@ -63,6 +63,8 @@ SEARCHES = (
     Row("decisions", "novelty", (2.0, 0, 0.5, 2.0), {"decides": True}, Facts.BOARD),
     Row("sweeps", "sweeps", (0, 0, 2.0, 0), QUICK, Facts.PASSING),
     Row("splicing", "splicing", (1.0, 0, 0, 0), {"listens": False}),
+    Row("decisions", "novelty", (1.5, 0, 0, 0), {"decides": True, "haste": 1.5}, Facts.BOARD),
+    Row("events", "novelty", (0.7, 0, 0, 0), {"sample": 8, "haste": 1.5}),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25), {"listens": False}),
     Row("climbing", "climbing", (1.0, 0, 0, 0), {"listens": False}),
 )
