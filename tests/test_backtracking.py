@@ -85,6 +85,17 @@ def test_a_game_that_raised_is_played_anew(write_game, without):
     assert [stage.step(RIGHT).levels for _ in range(2)] == [0, 1]
 
 
+@KINDS
+def test_a_level_that_a_reset_does_not_restore_is_restarted_by_a_new_play(write_game, without):
+    warms_up = """
+        if move and self.level_index == 1 and not hasattr(self, "is_warm"):
+            self.is_warm, move = True, 0
+            goal.pixels[0, 0] = 8
+    """
+    routes, outcome = search(write_game(on_step=warms_up), 5000, *without, access=Access.API)
+    assert (outcome.stop, len(routes[1]), outcome.notes) == (Stop.WON, 4, ())
+
+
 def test_the_toolkit_takes_over_where_the_compiler_gives_up(write_game):
     game = write_game(on_step="if goal.x == 3: exec('pass')")
     routes, outcome = search(game, 5000, access=Access.API)

@@ -49,8 +49,11 @@ class ApiStage:
     def restart(self) -> None:
         world = self._world
         if world.stands_on(self.routes) and world.has_moved:
-            self.steps += 1
-            world.send(RESET)
+            if len(self.routes) in world.leaky_levels:
+                self._replay_earlier_levels()
+            else:
+                self.steps += 1
+                world.send(RESET)
         # A game that has just reset the level by itself takes that RESET for a second one.
         if not world.stands_on(self.routes):
             self._replay_earlier_levels()
@@ -89,6 +92,9 @@ class ApiWorld:
         self.notes: list[str] = []
         self.user: ApiStage | None = None
         """The stage that moved the session last."""
+        self.leaky_levels: set[int] = set()
+        """By index, those where RESET leaves something behind. A new play restarts them."""
+        self._entered: set[tuple[Route, ...]] = set()
         self.new_play()
 
     @property
@@ -98,19 +104,28 @@ class ApiWorld:
         return bool(user and any(user.trail[-1:]) and len(user.routes) == self.session.last.levels)
 
     def enter(self, routes: Sequence[Route]) -> ApiStage:
+        self._entered.add(tuple(routes))
         return ApiStage(self, routes)
 
     def fall_back(self, index: int, refusal: Refusal) -> None:
         raise refusal
 
     def confirm(self, routes: Sequence[Route]) -> bool:
+        held = self._count_held(routes)
+        # A route that was found after other routes than these may fail through no fault of RESET's.
+        if held < len(routes) and tuple(routes[:held]) in self._entered:
+            self.leaky_levels.add(held)
+        return held == len(routes)
+
+    def _count_held(self, routes: Sequence[Route]) -> int:
+        """How many in a row clear their levels in a fresh play."""
         session = self._open()
-        for number, route in enumerate(routes, 1):
+        for index, route in enumerate(routes):
             for action in route:
                 session.step(action)
-            if session.last.levels < number or session.last.status is Status.DEAD:
-                return False
-        return True
+            if session.last.levels <= index or session.last.status is Status.DEAD:
+                return index
+        return len(routes)
 
     def stands_on(self, routes: Sequence[Route]) -> bool:
         last = self.session.last

@@ -8,13 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from planner.actions import SIZE, Action, Grid, Observation, Route, Status
+from planner.actions import Action, Grid, Observation, Route, Status
 from planner.compiler import stepping
 from planner.compiler.branch import OUTGROWN, Branch
 from planner.compiler.errors import Overrun, Raised, Refusal
 from planner.worlds.api import ApiWorld
 from planner.worlds.catalog.source import Game
-from planner.worlds.native import REFUSED, STATUSES, NativeOutcome, pack_action, unpack_offer
+from planner.worlds.native import (
+    REFUSED,
+    STATUSES,
+    NativeOutcome,
+    copy_frame,
+    pack_action,
+    unpack_offer,
+)
 from planner.worlds.simulator.compiled import CompiledStage
 from planner.worlds.simulator.reference import Reference
 from planner.worlds.simulator.world import SnapshotWorld
@@ -101,9 +108,7 @@ class CompiledSession:
 
 
 def _observe(outcome: NativeOutcome) -> Observation:
-    cells = bytearray(ctypes.string_at(outcome.frame, SIZE * SIZE))
-    grid: Grid = np.ndarray((SIZE, SIZE), np.int8, cells)
-    offered = unpack_offer(outcome.available)
+    grid, offered = copy_frame(outcome.frame), unpack_offer(outcome.available)
     return Observation(grid, STATUSES[outcome.status], outcome.levels, offered, outcome.frames)
 
 
@@ -126,15 +131,13 @@ class LocalApiWorld(ApiWorld):
     def fall_back(self, index: int, refusal: Refusal) -> None:
         self._use_toolkit(f"the compiler does not cover {refusal}")
 
-    def confirm(self, routes: Sequence[Route]) -> bool:
+    def _count_held(self, routes: Sequence[Route]) -> int:
         held = self._reference.count_held(routes)
         if held < len(routes):
-            # A RESET may leave something behind that a route then rests on. That is no fault of
-            # the compiler's, and the route then fails in a fresh compiled play too.
-            if self.relay and super().confirm(routes):
+            if self.relay and super()._count_held(routes) > held:
                 self._use_toolkit(f"a path through level {held + 1} did not replay")
             self.new_play()
-        return held == len(routes)
+        return held
 
     def _use_toolkit(self, cause: str) -> None:
         if self.relay:
