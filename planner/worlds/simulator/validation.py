@@ -25,7 +25,7 @@ from planner.worlds.toolkit import LocalSession
 type Differences = dict[str, list[Any]]
 
 FRAME, EXCEPTION, CLEARED = "the frame", "whether the game raises", "the levels cleared"
-STEPS_FOR_A_COST = 20
+STEPS_FOR_A_COST = 50
 """Compiled steps between two samples, for each microsecond that the last check has cost."""
 FRESH = 8
 """So many plays must agree with each other before a difference is laid to the compiler."""

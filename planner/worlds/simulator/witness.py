@@ -57,6 +57,7 @@ class Witness:
         if finishes and self._is_between_levels:
             raised = not self._finish(stage)
         if draws and not raised:
+            self.cost += FRAME_COST
             raised = (seen := stage.drawn(seen)).status is Status.RAISED
         return Testimony(stage.game, raised, seen.grid if draws and not raised else None)
 
