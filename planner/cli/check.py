@@ -17,7 +17,7 @@ from planner.cli.common import AsJson, GamesDir, complain, say
 from planner.errors import PlannerError
 from planner.files import refuse_to_replace, write_atomically
 from planner.findings import Access, Settings
-from planner.runs.batch import usable_cores
+from planner.results.jobs import usable_cores
 from planner.runs.folder import refuse_mixing
 
 SECONDS = 60.0

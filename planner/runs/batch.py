@@ -13,7 +13,7 @@ from planner.errors import PlannerError
 from planner.explore.mechanisms import MECHANISMS
 from planner.findings import Access, Cost, Settings
 from planner.results.best_routes import RouteSource, widest
-from planner.results.jobs import usable_cores as usable_cores
+from planner.results.jobs import usable_cores
 from planner.results.solution import Solution, load_run
 from planner.runs.folder import access_for, claim_each, folders_by_seed
 from planner.runs.hints import Heuristic, OwnSearch, checked_prefix
