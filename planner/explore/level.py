@@ -19,7 +19,7 @@ from planner.explore.structures import ROOT, WIDEST
 from planner.explore.survey import survey
 from planner.findings import Unsolved
 from planner.guess.goals.goal import Goal
-from planner.worlds.protocol import Skipping, Stage
+from planner.worlds.protocol import Key, Skipping, Stage
 
 SKIPPING_AFTER, SKIPPING_SAMPLE = 10_000, 24
 """The work after which so many of the graph's routes show what a step can do without."""
@@ -37,6 +37,7 @@ WORKER_TURN = 5000
 MOST_IDLING = 8
 LAST_TRY = 200_000
 """The work of random play before a level is called exhausted."""
+MOST_SPLIT, FEW_SPLITS = 1.25, 100
 STUDY_STEP_WORK = 3
 KEPT_WAYS, FEW_WAYS = 300, 20
 """The states from which a search goes on when its graph is gone."""
@@ -133,6 +134,8 @@ class LevelSearch:
         elif self._meter.work >= self._study_at:
             self._study_at += STUDY_GROWTH * (self._meter.work - self._began)
             self._study_memory()
+        elif self._splits_in_vain():
+            self._begin(self.graph.lens._replace(keyed_by=Key.FRAME), self.best_ways(FEW_WAYS))
         elif self._meter.work >= self._skipping_at:
             self._skip_needless_work()
         elif self._meter.work >= self._second_look_at:
@@ -205,6 +208,11 @@ class LevelSearch:
         self.spent["study"] += (steps := stage.steps - steps)
         self._meter.charge(steps, steps * STUDY_STEP_WORK + (stage.effort - effort) / 700)
 
+    def _splits_in_vain(self) -> bool:
+        """Whether the memory makes many states of one frame, with no sign that it matters."""
+        head = self.graph.head
+        return head.drawn > MOST_SPLIT * head.looks + FEW_SPLITS and not self.graph.lens.hides_state
+
     def _start_workers(self) -> None:
         cores, self._workers_at = self._context.settings.cores, math.inf
         if cores > 1 and hasattr(os, "fork") and self._stage.save() is not None:
@@ -272,7 +280,11 @@ class LevelSearch:
         elif lens.mask.any() or lens.most_idling < MOST_IDLING:
             self._second_look_at = math.inf
             mask = np.zeros_like(lens.mask)
-            self._begin(lens._replace(mask=mask, most_idling=MOST_IDLING, trusts_memory=False))
+            self._begin(
+                lens._replace(
+                    mask=mask, most_idling=MOST_IDLING, keyed_by=lens.keyed_by | Key.FRAME
+                )
+            )
         elif self._context.uses("blind") and not self._rolled_out:
             self._rolled_out, plays = True, Queue(graph, "blind")
             last = Script(graph, (plays.run(LAST_TRY / 40) for _ in range(40)))

@@ -24,7 +24,7 @@ from planner.explore.structures import (
 from planner.guess.goals.goal import Distance
 from planner.vision.counters import Mask
 from planner.worlds.native import pack_action, unpack_action, unpack_offer
-from planner.worlds.protocol import Stage
+from planner.worlds.protocol import Key, Stage
 
 ACTIONS = tuple(map(unpack_action, range(8 * SIZE * SIZE)))
 QUEUE_OVERHEAD = 1.6
@@ -49,8 +49,10 @@ class Lens(NamedTuple):
     """The names of what the sensor reads."""
     has_pose: bool = False
     """Whether the sensor tells a pose, which a walk changes, from the board."""
-    trusts_memory: bool = False
-    """Whether the sensor alone tells states apart. A frame is then drawn only when it is needed."""
+    keyed_by: Key = Key.FRAME
+    """By the memory alone, a frame is drawn only when it is needed."""
+    hides_state: bool = False
+    """Whether some memory that the frames do not show is thought to matter."""
 
 
 class Graph:
@@ -238,7 +240,7 @@ class Graph:
         made.remembered = sum(1 << number for number in lens.remembered)
         made.most_idling, made.is_timed = lens.most_idling, lens.is_timed
         made.undo_is_a_move = lens.undo_is_a_move
-        made.sensor, made.trusts_memory = lens.sensor, lens.trusts_memory
+        made.sensor, made.keyed_by = lens.sensor, lens.keyed_by
         return made
 
     def _is_dead_end(self) -> bool:

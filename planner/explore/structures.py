@@ -75,7 +75,7 @@ class NativeLens(ctypes.Structure):
         most_idling=c_int32,
         is_timed=c_int32,
         undo_is_a_move=c_int32,
-        trusts_memory=c_int32,
+        keyed_by=c_int32,
         sensor=c_void_p,
     )
 
@@ -120,7 +120,7 @@ class GraphHead(ctypes.Structure):
         seed=c_uint64,
         snapshot_bytes=c_int64,
         **dict.fromkeys(("origin", "at", "gauge", "breadth", "submit", "may_undo"), c_int32),
-        **dict.fromkeys(("is_won", "records"), c_int32),
+        **dict.fromkeys(("is_won", "records", "drawn", "looks"), c_int32),
         finished=ctypes.c_int8 * SIZE**2,
     )
 

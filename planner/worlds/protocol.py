@@ -1,6 +1,7 @@
 """All that the search knows of a game."""
 
 from collections.abc import Callable, Mapping, Sequence
+from enum import IntFlag
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
@@ -22,6 +23,13 @@ class Rating(NamedTuple):
     facts: Sequence[int]
 
 
+class Key(IntFlag):
+    """What tells states apart."""
+
+    FRAME = 1
+    MEMORY = 2
+
+
 class Sensing(NamedTuple):
     """How to know a level's states by the game's memory."""
 
@@ -29,8 +37,9 @@ class Sensing(NamedTuple):
     """The address of a `Sensor` of game.h."""
     mask: NDArray[np.bool_]
     """The cells that show the game's clocks."""
-    trusts_memory: bool
-    """Whether the memory that counts tells apart all that the frames do."""
+    keyed_by: Key
+    hides_state: bool
+    """Whether some memory that the frames do not show has been seen to matter."""
     variables: tuple[str, ...]
     has_pose: bool
     undo_is_a_move: bool

@@ -32,6 +32,9 @@ static struct {
     uint64_t totals[MOST_VARIABLES][IGNORED]; // By root and role.
     uint64_t leaves[FIRST_LEAF_SLOTS];
     int leaf_count;
+    // The members of sets and the sprites, by root. One that a walk has not met has gone.
+    int32_t members[FIRST_LEAF_SLOTS / 2], member_count, ends[MOST_VARIABLES][2];
+    uint32_t met_in[FIRST_LEAF_SLOTS];
 } start;
 
 // Most sprites are never written to, so those are hashed only once.
@@ -97,6 +100,15 @@ INLINE void add_leaves(Spot at, uint64_t value, int count) {
 INLINE void leaf(Spot at, uint64_t value) {
     add_leaves(at, value, 1);
     if (wants_facts()) note_part(at, value);
+}
+
+INLINE void member(Spot at, uint64_t value) {
+    leaf(at, value);
+    if (!wants_facts() || variable_at_spot(at)->role != BOARD) return;
+    uint64_t *first = first_leaf_slot(mix(at.path, value));
+    start.met_in[first - start.leaves] = walk.round;
+    if (walk.purpose == FOR_START && *first && start.member_count < FIRST_LEAF_SLOTS / 2)
+        start.members[start.member_count++] = first - start.leaves;
 }
 
 static uint64_t hash_words(const char *data, int64_t size) {
@@ -189,13 +201,12 @@ static void visit_sprite(Value v, Spot at) {
     int parent = at.variable;
     at.variable = is_still ? known->variable : variable_of_sprite(parent, v);
     at.path = at.variable * 0x9e3779b97f4a7c15;
-    if (is_still)
-        return walk.purpose == FOR_FACTS ? add_leaves(at, known->hash, 1) : leaf(at, known->hash);
+    if (is_still) return member(at, known->hash);
     if (walk.purpose == FOR_KEY && variable_at_spot(at)->role >= IGNORED) return;
     uint64_t hash = hash_sprite(as_sprite(v));
     if (is_permanent(v) && !has_roots(v))
         *known = (__typeof__(*known)){v, parent, at.variable, hash};
-    leaf(at, hash);
+    member(at, hash);
 }
 
 INLINE bool is_atom(Value v) { return !is_object(v) || kind_of(v) == KIND_STRING; }
@@ -240,7 +251,7 @@ static void visit_set(Value v, Spot at) {
     Value table = as_set(v)->table;
     int first = walk.fact_count;
     for (Value *key = items_of(table); key < items_of(table) + words_of(table); key++)
-        if (*key && *key != REMOVED_KEY) leaf(deeper(at, digest(*key, 2)), 0);
+        if (*key && *key != REMOVED_KEY) member(deeper(at, digest(*key, 2)), 0);
     if (walk.fact_count > first + 1)
         qsort(walk.facts + first, walk.fact_count - first, sizeof *walk.facts, by_value);
 }
@@ -300,9 +311,21 @@ static void visit(Value *place, Spot at) {
     leaf(at, digest(v, 3));
 }
 
-// A root with many leaves also has its part of the board as a fact, and how many leaves are new.
+// A root with many leaves also has facts for how many are new, and for each member that has gone.
+static void add_summary(int root) {
+    int first = walk.fact_count;
+    for (int i = start.ends[root][0]; i < start.ends[root][1]; i++)
+        if (start.met_in[start.members[i]] != walk.round)
+            add_fact(BOARD, start.leaves[start.members[i]], 0);
+    if (walk.fact_count > first + 1)
+        qsort(walk.facts + first, walk.fact_count - first, sizeof *walk.facts, by_value);
+    if (!walk.changes || walk.room < MOST_LEAVES - 1)
+        add_fact(BOARD, mix(root, 4), walk.changes << 16 | walk.room);
+}
+
 static void walk_root(int root) {
     uint64_t before[ROLES], *first = start.totals[root];
+    if (walk.purpose == FOR_START) start.ends[root][0] = start.member_count;
     memcpy(before, walk.totals, sizeof before);
     walk.room = MOST_LEAVES, walk.round++, walk.changes = 0;
     visit(memory.variables[root].place, (Spot){root, 0, mix(root, 5)});
@@ -311,13 +334,11 @@ static void walk_root(int root) {
         if (walk.purpose == FOR_START) first[role] = walk.totals[role] - before[role];
         walk.totals[role] -= first[role];
     }
-    uint64_t board = walk.totals[BOARD] - before[BOARD];
-    if (walk.purpose != FOR_FACTS || !board) return;
-    if (walk.changes != 1 || walk.room < MOST_LEAVES - 1) add_fact(BOARD, mix(root, 3), board);
-    if (walk.changes && walk.room < MOST_LEAVES - 1) add_fact(BOARD, mix(root, 4), walk.changes);
+    if (walk.purpose == FOR_START) start.ends[root][1] = start.member_count;
+    if (walk.purpose == FOR_FACTS && walk.totals[BOARD] != before[BOARD]) add_summary(root);
 }
 
-// The roots of one old instance are a record too.
+// The plain attributes of one old instance are a record too. Of the game's, those of the pose are.
 static void add_to_holder(int holder, int first_fact) {
     int64_t name = mix(holder, 6) >> 34;
     for (int64_t *fact = walk.facts; fact < walk.facts + first_fact; fact++) {
@@ -340,8 +361,10 @@ static void walk_all(Purpose purpose) {
         int first_fact = walk.fact_count;
         walk.record = walk.record_role = 0;
         walk_root(i);
-        if (walk.record && variable->holder && (Value)(heap.base + variable->holder) != start.game)
-            add_to_holder(variable->holder, first_fact);
+        bool is_games = (Value)(heap.base + variable->holder) == start.game;
+        bool is_joined =
+            is_games ? variable->role == POSE : variable->holder && walk.room == MOST_LEAVES - 1;
+        if (walk.record && is_joined) add_to_holder(variable->holder, first_fact);
     }
 }
 
@@ -361,7 +384,7 @@ static void read_start(void) {
     read_variables();
     for (MemoryVariable *v = memory.variables; v < memory.variables + memory.count; v++)
         v->first_sum = v->sum, v->first_leaves = v->leaves, v->first_number = v->number;
-    memset(start.leaves, start.leaf_count = 0, sizeof start.leaves);
+    memset(start.leaves, start.leaf_count = start.member_count = 0, sizeof start.leaves);
     walk_all(FOR_START);
     start.known = memory.roots;
     snapshot_load(here), snapshot_release(here);
@@ -391,8 +414,6 @@ static void read_state(Reading *reading) {
 static int list_facts(int64_t *facts) {
     walk.facts = facts, walk.fact_count = 0;
     walk_all(FOR_FACTS);
-    uint64_t pose = walk.totals[POSE];
-    if (pose) add_fact(POSE, 0, pose);
     int count = walk.fact_count;
     return walk.fact_count = 0, count;
 }

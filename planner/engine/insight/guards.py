@@ -57,7 +57,7 @@ def find_checks(source: SyntaxTree) -> list[Check]:
             )
         is_decisive = function and _is_decisive(source, function)
         for flag, causes in flagged:
-            if not (is_decisive and _is_timer(flag)):
+            if not (is_decisive and (_is_timer(flag) or not flag.want)):
                 gate = _gate(source, method, trigger, flag)
                 trail.extend((each, gates + gate, depth + 1) for each in causes)
         if not (is_guarded or is_decisive or isinstance(trigger, ast.Return)):
@@ -79,10 +79,12 @@ def _sort_out(
         # A flag that is tested a second time is counting the frames of an animation.
         if reads_action(test) or tested & _attributes(test) or _asks_which_level(test):
             continue
+        if is_exit and not condition.want and flags.causes(condition):
+            continue  # It keeps the player out while something else goes on.
         if causes := flags.causes(condition):
             flagged.append((condition, causes))
             tested |= _attributes(test)
-            conditions += [condition] * flags.is_count(test)
+            conditions += [condition] * (flags.is_count(test) or not condition.want)
         elif not source.handles_action(test) and (not is_exit or source.is_settled(test)):
             conditions.append(condition)
         else:

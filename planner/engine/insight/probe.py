@@ -55,13 +55,12 @@ class Probe:
         self._cost() if submit is None else self._verdict(submit)
         return self._unmet()
 
-    def _cost(self) -> int:
+    def _cost(self, is_at_rest: bool = True) -> int:
+        """Within an animation a flag that is set may only mean that it is playing."""
         total = 0
         for transformed, owner, gates in self._checks:
-            if not gates:
-                total += transformed(owner)
-            elif not self._is_any_set(gates):
-                total += transformed(owner) + UNSET_FLAG
+            if not (gates and is_at_rest and self._is_any_set(gates)):
+                total += transformed(owner) + UNSET_FLAG * bool(gates)
         return total
 
     def _is_any_set(self, gates: list[Bound]) -> bool:
@@ -75,7 +74,7 @@ class Probe:
             frames, clears = self._rehearse(self._game, submit)
         except Exception:
             return UNMET, 0, False
-        return 0 if clears else self._cost(), frames, clears
+        return 0 if clears else self._cost(False), frames, clears
 
     def _unmet(self) -> list[tuple[int, int, int]]:
         turns: dict[int, int] = {}

@@ -110,7 +110,8 @@ class SyntaxTree:
 
 
 def reads_action(node: ast.AST) -> bool:
-    return any(isinstance(n, ast.Attribute) and n.attr == "action" for n in ast.walk(node))
+    attributes = {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
+    return "action" in attributes or "GameAction" in _names(node)
 
 
 def stand_alone(

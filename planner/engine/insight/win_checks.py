@@ -127,13 +127,15 @@ def _requests(text: str) -> Iterator[tuple[str, Want]]:
     for node in ast.walk(ast.parse(text)):
         match node:
             case ast.Call(
-                ast.Attribute(ast.Name("_transformer")),
+                ast.Attribute(ast.Name("_transformer"), "call" | "shortfall"),
                 [
                     ast.Name(name) | ast.Attribute(attr=name),
                     ast.Constant(bool(want) | str(want)),
                     *_,
-                ]
-                | [_, ast.Constant(str(name)), ast.Constant(bool(want))],
+                ],
+            ) | ast.Call(
+                ast.Attribute(ast.Name("_transformer"), "attribute"),
+                [_, ast.Constant(str(name)), ast.Constant(bool(want))],
             ):
                 yield name, want
 

@@ -23,6 +23,7 @@ LEAST_EVIDENCE, MOST_EXPLANATIONS = 0.25, 6
 """How much likelier a variable must be to differ where two samples went apart than elsewhere."""
 RATED_PAIRS = 40
 """So many pairs that look alike are held against the win check, which may ask for a clock."""
+LEAST_CONFLICTS = 4
 PERIODS = range(2, 13)
 MOST_CONFUSED = 0.004
 """The share of the samples that may look unlike another with the same memory."""
@@ -36,6 +37,8 @@ class Roles(NamedTuple):
     periods: Ints
     trusts_memory: bool
     """Whether the variables that count tell apart all that the frames do."""
+    hides_state: bool
+    """Whether samples that look alike went on differently, and some variable says why."""
     keys: Ints
     """By sample, a number for its state."""
 
@@ -71,14 +74,37 @@ class _Assigner:
         moved = alive[1:]
         actions = np.array([pack_action(samples.actions[each]) for each in moved.tolist()], int)
         before = samples.before[moved]
-        self._explain(before, numbered(np.stack([looks[before], actions], 1)), looks[moved])
+        settings = numbered(np.stack([looks[before], actions], 1))
         rated = self._lookalikes()
         costs = np.array([samples.cost_of(sample) for sample in rated.tolist()], object)
+        self._explain(before, settings, looks[moved])
         self._explain(rated, looks[rated], costs, welcome=True)
+        hides_state = (
+            self._conflicts(before, settings, looks[moved])
+            + self._conflicts(rated, looks[rated], costs)
+            >= LEAST_CONFLICTS
+        )
         keys = self._keys()
         states = numbered(np.stack([keys, looks], 1))
         confused = _count(states[alive]) - _count(keys[alive])
-        return Roles(self._roles(), self._periods, confused <= MOST_CONFUSED * len(alive), states)
+        return Roles(
+            self._roles(),
+            self._periods,
+            confused <= MOST_CONFUSED * len(alive),
+            hides_state,
+            states,
+        )
+
+    def _conflicts(self, samples: Ints, settings: Ints, outcomes: Ints) -> int:
+        """How many of the different outcomes in one setting the variables account for."""
+        keys, numbers = self._keys()[samples], np.unique(outcomes, return_inverse=True)[1]
+
+        def unexplained(*columns: Ints) -> int:
+            return _count(numbered(np.stack([*columns, numbers], 1))) - _count(
+                numbered(np.stack(columns, 1))
+            )
+
+        return unexplained(settings) - unexplained(settings, keys) if len(samples) else 0
 
     def _lookalikes(self) -> Ints:
         """Some pairs of samples that look the same."""
@@ -164,6 +190,8 @@ class _Assigner:
             evidence -= costs[free] * (differs[~apart].sum(axis=0) + 1) / ((~apart).sum() + 1)
             if period:
                 evidence -= ~self._counts_up(free) + 0.01 * period
+            if apart.sum() < LEAST_CONFLICTS:  # A clock's parity fits a few by chance.
+                evidence -= self._timed[free] | bool(period)
             yield evidence.max(), int(free[evidence.argmax()]), period
 
     def _counts_up(self, variables: Ints) -> Flags:

@@ -13,7 +13,7 @@ from planner.engine.sensing.samples import Samples
 from planner.engine.sensing.sensor import Ints, Role, Sensor
 from planner.vision.counters import Mask
 from planner.worlds.native import NativeReading
-from planner.worlds.protocol import Sensing
+from planner.worlds.protocol import Key, Sensing
 from planner.worlds.simulator.compiled import CompiledStage
 from planner.worlds.simulator.skipping import measure, skip_needless_work
 
@@ -58,7 +58,8 @@ class Study:
         found = Sensing(
             self._sensor.address,
             counters.mask,
-            roles.trusts_memory,
+            Key.MEMORY if roles.trusts_memory else Key.FRAME | Key.MEMORY,
+            roles.hides_state or keeps_all,
             self._names(roles),
             has_pose=bool((roles.roles == Role.POSE).any()),
             undo_is_a_move=undo_is_a_move,
@@ -81,7 +82,11 @@ class Study:
         return int(reading.key)
 
     def _still_holds(self, counters: Counters, roles: Roles) -> bool:
-        if not self._last or self._last[1].life != counters.life:
+        if (
+            not self._last
+            or self._last[1].life != counters.life
+            or roles.hides_state > self._last[2].hides_state
+        ):
             return False
         assert self._samples is not None
         hashes, numbers, _ = self._samples.values()
@@ -89,7 +94,7 @@ class Study:
         periods = variables["period"]
         columns = np.where(periods > 0, numbers % np.maximum(periods, 1), hashes)
         keys = columns[:, variables["role"] < Role.IGNORED].sum(axis=1)
-        if not self._last[0].trusts_memory:
+        if not self._last[2].trusts_memory:
             keys += self._samples.looks(self._last[0].mask)
         counts = [
             _count(keys[alive]),

@@ -71,6 +71,8 @@ static const Tile *add_tile(Graph *g, const int8_t *frame, int position) {
 }
 
 static void add_frame(Graph *g, const int8_t *frame) {
+    if (g->lens.keyed_by & BY_MEMORY)
+        g->drawn++, g->looks += !(*index_place(&g->by_look, look_of(g, frame)))++;
     uint32_t places[COLOURS] = {0};
     int32_t amounts[COLOURS] = {0};
     for (int position = 0; position < TILES; position++) {

@@ -27,6 +27,8 @@ typedef struct {
 enum { WON_WITHOUT_A_CLEAR = 2 }; // `is_won` if the game called win() and counted no level.
 enum { GOING, OUT_OF_STEPS, OUT_OF_TIME, FAILED };
 
+enum { BY_FRAME = 1, BY_MEMORY = 2 };
+
 // What is taken out of a frame, and added to it, to make a state.
 typedef struct {
     uint8_t mask[FRAME_CELLS];
@@ -34,8 +36,8 @@ typedef struct {
     int32_t most_idling; // So many actions in a row that show nothing still make new states.
     int32_t is_timed;    // Whether the time since a remembered action counts too.
     int32_t undo_is_a_move;
-    int32_t trusts_memory; // Whether the sensor's key is all that counts, so that frames can wait.
-    const Sensor *sensor;  // Or NULL.
+    int32_t keyed_by;     // If it is the memory alone, frames can wait until they are needed.
+    const Sensor *sensor; // Or NULL.
 } Lens;
 
 // What the graph asks of Python.
@@ -150,7 +152,8 @@ typedef struct {
     int32_t gauge;
     int32_t breadth; // How many moves an expansion tries, from 1.
     int32_t submit, may_undo, is_won;
-    int32_t records; // How often a state has been nearer by some signal than any before.
+    int32_t records;      // How often a state has been nearer by some signal than any before.
+    int32_t drawn, looks; // The states that have a frame, and how many of those differ.
     int8_t finished[FRAME_CELLS]; // The frame of the last clear.
 
     Game game;
@@ -166,7 +169,7 @@ typedef struct {
     VECTOR(Tile) tiles;
     VECTOR(Signal) signals;
     VECTOR(Pose) poses;
-    Index by_key, pose_ids, fact_ids, variable_ids;
+    Index by_key, by_look, pose_ids, fact_ids, variable_ids;
     Ints bar, children;
     int8_t start[FRAME_CELLS], shown[FRAME_CELLS]; // `shown` is all ones where the mask is not.
     int32_t levels;

@@ -68,7 +68,8 @@ static void see(Graph *g, const int8_t *frame, Sight *sight) {
     sight->reading = (Reading){0};
     if (g->lens.sensor) g->lens.sensor->read(&sight->reading);
     if (!g->lens.sensor) sight->reading.gauge = gauge_of(g, frame);
-    sight->look = sight->reading.key + (g->lens.trusts_memory ? 0 : look_of(g, sight->frame));
+    sight->look = g->lens.keyed_by & BY_MEMORY ? sight->reading.key : 0;
+    sight->look += g->lens.keyed_by & BY_FRAME ? look_of(g, sight->frame) : 0;
     think(g, sight->reading.effort / 700.0 + (frame ? FRAME_WORK : 0));
     g->has_gauge |= sight->reading.gauge < FULL_GAUGE;
 }
@@ -196,7 +197,7 @@ static NodeId clear(Graph *g, const Outcome *outcome) {
     return CLEARED;
 }
 
-static bool draws(const Graph *g) { return !(g->lens.trusts_memory && g->spares_frames); }
+static bool draws(const Graph *g) { return g->lens.keyed_by & BY_FRAME || !g->spares_frames; }
 
 static NodeId arrive(Graph *g, NodeId from, int action, const Outcome *outcome) {
     if (outcome->status == STATUS_REFUSED) note_refusal(g);

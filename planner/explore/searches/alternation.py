@@ -30,6 +30,7 @@ class Entry:
     """What sets it apart from others of its method. Its favour goes by both."""
     is_awaited: bool = False
     """Whether it goes to its end though the graph is exhausted, since it trusts no edge."""
+    work: float = 0.0
     clock: float = 0.0
     """Its work over its weight, on a scale that all entries share. The earliest goes next."""
 
@@ -76,6 +77,7 @@ class Alternation:
             goes_on = entry.search.run(turn)
         finally:
             self._spent[entry.method] += meter.budget.steps - steps
+            entry.work += meter.work - work
             self._finders.append((head.nodes.count, entry))
         if not goes_on:
             self.entries.remove(entry)

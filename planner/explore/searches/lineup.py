@@ -171,7 +171,7 @@ class Lineup:
                 facts := self._facts.get(row.facts)
             ):
                 queue = Queue(self._graph, row.kind, signal.number, facts, **row.options)
-                yield Entry(row.name, queue, weight, signal.name, f"{role.name} {row.style}")
+                yield Entry(row.name, queue, weight, signal.name, row.style(role))
 
     def _guessing_models(self) -> Iterator[Entry]:
         for name, model in self._context.models.items():

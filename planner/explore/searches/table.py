@@ -40,10 +40,9 @@ class Row(NamedTuple):
     options: Mapping[str, Any] = {}
     facts: Facts = Facts.BEST
 
-    @property
-    def style(self) -> str:
-        """What sets it apart from the other rows of its name."""
-        return " ".join([*(f"{k}={v}" for k, v in self.options.items()), self.facts.name])
+    def style(self, role: Role) -> str:
+        """What sets it apart from the other searches of its name."""
+        return f"{role.name} {self.kind} {self.facts.name} {self.options}"
 
 
 REGIONS = {"sample": 12, "region_share": 0.02}
@@ -59,11 +58,11 @@ SEARCHES = (
     Row("sweeps", "sweeps", (0, 0, 0, 0.4)),
     Row("sweeps", "sweeps", (0.5, 0, 0.3, 0), facts=Facts.FRAME),
     Row("sweeps", "sweeps", (1.4, 2.4, 0, 0.4), QUICK),
-    Row("decisions", "beam", (2.0, 0, 0, 0), {"decides": True, "width": 1}, Facts.BOARD),
-    Row("decisions", "novelty", (2.0, 0, 0.5, 2.0), {"decides": True}, Facts.BOARD),
+    Row("decisions", "beam", (1.0, 0, 0, 0), {"decides": True, "width": 1}, Facts.BOARD),
+    Row("decisions", "novelty", (1.0, 0, 0.4, 1.0), {"decides": True}, Facts.BOARD),
     Row("sweeps", "sweeps", (0, 0, 2.0, 0), QUICK, Facts.PASSING),
     Row("splicing", "splicing", (1.0, 0, 0, 0), {"listens": False}),
-    Row("decisions", "novelty", (1.5, 0, 0, 0), {"decides": True, "haste": 1.5}, Facts.BOARD),
+    Row("decisions", "novelty", (0.7, 0, 0, 0), {"decides": True, "haste": 1.5}, Facts.BOARD),
     Row("events", "novelty", (0.7, 0, 0, 0), {"sample": 8, "haste": 1.5}),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25), {"listens": False}),
     Row("climbing", "climbing", (1.0, 0, 0, 0), {"listens": False}),
