@@ -21,7 +21,7 @@ from planner.worlds.protocol import Stage
 HARD_LEVEL = 100_000
 """A win after less work teaches less about which search suits the game."""
 LEARNING_RATE = 1.5
-LEAST_FAVOUR, MOST_FAVOUR = 0.7, 2.5
+LEAST_FAVOUR, MOST_FAVOUR = 0.5, 3.0
 
 
 class GameContext:

@@ -51,8 +51,8 @@ class Lens(NamedTuple):
     """Whether the sensor tells a pose, which a walk changes, from the board."""
     keyed_by: Key = Key.FRAME
     """By the memory alone, a frame is drawn only when it is needed."""
-    hides_state: bool = False
-    """Whether some memory that the frames do not show is thought to matter."""
+    has_sprites: bool = True
+    """Whether the sprites are kept up in steps that are not drawn."""
 
 
 class Graph:

@@ -37,6 +37,7 @@ class Family(IntFlag):
     TILE = 8
     POSE = 16
     PASSING = 32
+    BOARD = 64
 
 
 class SignalKind(IntEnum):

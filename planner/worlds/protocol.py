@@ -28,6 +28,8 @@ class Key(IntFlag):
 
     FRAME = 1
     MEMORY = 2
+    HIDDEN = 4
+    """The part of the memory that frames do not show, and that has been seen to matter."""
 
 
 class Sensing(NamedTuple):
@@ -38,8 +40,8 @@ class Sensing(NamedTuple):
     mask: NDArray[np.bool_]
     """The cells that show the game's clocks."""
     keyed_by: Key
-    hides_state: bool
-    """Whether some memory that the frames do not show has been seen to matter."""
+    has_sprites: bool
+    """Whether the sprites are kept up in steps that are not drawn."""
     variables: tuple[str, ...]
     has_pose: bool
     undo_is_a_move: bool

@@ -81,13 +81,13 @@ INLINE bool wants_facts(void) { return walk.purpose >= FOR_START; }
 static void note_part(Spot at, uint64_t value) {
     uint64_t hash = mix(at.path, value), *first = first_leaf_slot(hash);
     int role = variable_at_spot(at)->role;
-    if (*first || role >= MIXED) return;
+    if (*first || role >= IGNORED) return;
     if (walk.purpose == FOR_START) {
         if (start.leaf_count++ < FIRST_LEAF_SLOTS / 2) *first = hash;
         return;
     }
     add_fact(role, at.path, hash);
-    walk.record += hash, walk.record_role |= role, walk.changes += role == BOARD;
+    walk.record += hash, walk.record_role |= role != BOARD, walk.changes += role == BOARD;
 }
 
 INLINE void add_leaves(Spot at, uint64_t value, int count) {

@@ -74,11 +74,11 @@ class EngineInsight:
     def _study_memory(
         self, plays: Sequence[Route], guess: Mask, may_skip: bool, keeps_all: bool
     ) -> Sensing | None:
-        """The sprites' facts are among the memory's, so they are no longer read."""
         assert isinstance(self._stage, CompiledStage) and self._study
-        self._stage.rate_by(Probe.rate, self._bare_probe, self.submit)
         if found := self._study(plays, guess, may_skip, keeps_all):
             self._study.begin_anew()
+            probe = self._probe if found.has_sprites else self._bare_probe
+            self._stage.rate_by(Probe.rate, probe, self.submit)
         return found
 
     def _true_state(self) -> int:

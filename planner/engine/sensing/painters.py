@@ -3,6 +3,7 @@
 Many games build their sprites anew in every step, from variables that say the same more briefly.
 """
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,19 +13,21 @@ from planner.engine.sensing.counters import Counters
 from planner.engine.sensing.roles import assign_roles
 from planner.engine.sensing.samples import Samples
 from planner.engine.sensing.sensor import Flags
-from planner.worlds.simulator.skipping import UNDRAWN_STEPS, Tally
+from planner.worlds.simulator.skipping import UNDRAWN_STEPS, Tally, apply_skipping
 
 LEAST_SHARE, LEAST_GAIN, LEAST_EFFORT = 0.06, 0.05, 40
+LEAST_SAVING = 0.35
+"""Of a step's effort. A smaller one is not worth the risk of leaving out a rule."""
 MOST_TRIALS, LINES, LINE_LENGTH, COST_EVERY = 12, 3, 30, 5
 
 
 def skip_painters(samples: Samples, counters: Counters, tallies: Sequence[Tally]) -> Flags:
     """Gives the variables that are then no longer kept up."""
     test = _Test(samples, counters)
-    painted, apply = np.zeros(0, np.bool_), samples.stage.machine.native.skipping_apply
+    painted, apply = np.zeros(0, np.bool_), functools.partial(apply_skipping, samples.stage, tallies)
     total = max([tally.effort for tally in tallies], default=0)
     costly = [t for t in tallies if not t.skipped_in and LEAST_SHARE * total < t.effort < total]
-    least = test.effort()
+    least = usual = test.effort()
     for tally in sorted(costly, key=lambda tally: -tally.effort)[:MOST_TRIALS]:
         if least < LEAST_EFFORT:
             break
@@ -42,6 +45,10 @@ def skip_painters(samples: Samples, counters: Counters, tallies: Sequence[Tally]
         ):
             painted, least = stale, effort
         else:
+            tally.skipped_in = 0
+    if least > usual * (1 - LEAST_SAVING):
+        painted = painted[:0]
+        for tally in costly:
             tally.skipped_in = 0
     apply()
     return painted

@@ -37,8 +37,6 @@ class Roles(NamedTuple):
     periods: Ints
     trusts_memory: bool
     """Whether the variables that count tell apart all that the frames do."""
-    hides_state: bool
-    """Whether samples that look alike went on differently, and some variable says why."""
     keys: Ints
     """By sample, a number for its state."""
 
@@ -65,46 +63,32 @@ class _Assigner:
         self._kept = ~(self._loose | self._timed | self._barred)
 
     def assign(self, keeps_all: bool) -> Roles:
-        samples, alive, looks = self._samples, self._alive, self._looks
+        alive, looks = self._alive, self._looks
         histories = self._histories()
-        self._kept &= ~(histories | self._barred)
+        firm, self._kept = self._kept & ~(histories | self._barred), np.zeros_like(self._kept)
+        self._explain_what_frames_hide()
+        hidden, self._kept = self._kept, self._kept | firm
         self._keep_cheap(~(self._kept | self._timed | self._barred | histories), keeps_all)
         # What shows only now and then, as in the dark, is state however many states it makes.
         self._explain(alive, np.zeros_like(alive), looks[alive], ~(histories | self._timed))
-        moved = alive[1:]
-        actions = np.array([pack_action(samples.actions[each]) for each in moved.tolist()], int)
-        before = samples.before[moved]
-        settings = numbered(np.stack([looks[before], actions], 1))
-        rated = self._lookalikes()
-        costs = np.array([samples.cost_of(sample) for sample in rated.tolist()], object)
-        self._explain(before, settings, looks[moved])
-        self._explain(rated, looks[rated], costs, welcome=True)
-        hides_state = (
-            self._conflicts(before, settings, looks[moved])
-            + self._conflicts(rated, looks[rated], costs)
-            >= LEAST_CONFLICTS
-        )
         keys = self._keys()
         states = numbered(np.stack([keys, looks], 1))
         confused = _count(states[alive]) - _count(keys[alive])
         return Roles(
-            self._roles(),
-            self._periods,
+            self._roles(hidden), self._periods,
             confused <= MOST_CONFUSED * len(alive),
-            hides_state,
             states,
         )
 
-    def _conflicts(self, samples: Ints, settings: Ints, outcomes: Ints) -> int:
-        """How many of the different outcomes in one setting the variables account for."""
-        keys, numbers = self._keys()[samples], np.unique(outcomes, return_inverse=True)[1]
-
-        def unexplained(*columns: Ints) -> int:
-            return _count(numbered(np.stack([*columns, numbers], 1))) - _count(
-                numbered(np.stack(columns, 1))
-            )
-
-        return unexplained(settings) - unexplained(settings, keys) if len(samples) else 0
+    def _explain_what_frames_hide(self) -> None:
+        """Of samples that look alike, and yet go on differently or rate differently."""
+        samples, looks, moved = self._samples, self._looks, self._alive[1:]
+        actions = np.array([pack_action(samples.actions[each]) for each in moved.tolist()], int)
+        before = samples.before[moved]
+        self._explain(before, numbered(np.stack([looks[before], actions], 1)), looks[moved])
+        rated = self._lookalikes()
+        costs = np.array([samples.cost_of(sample) for sample in rated.tolist()], object)
+        self._explain(rated, looks[rated], costs, welcome=True)
 
     def _lookalikes(self) -> Ints:
         """Some pairs of samples that look the same."""
@@ -190,8 +174,9 @@ class _Assigner:
             evidence -= costs[free] * (differs[~apart].sum(axis=0) + 1) / ((~apart).sum() + 1)
             if period:
                 evidence -= ~self._counts_up(free) + 0.01 * period
-            if apart.sum() < LEAST_CONFLICTS:  # A clock's parity fits a few by chance.
-                evidence -= self._timed[free] | bool(period)
+            if apart.sum() < LEAST_CONFLICTS:  # A clock's parity or a leftover fits a few by chance.
+                is_common = differs[~apart].sum(axis=0) > 0.1 * len(apart)
+                evidence -= self._timed[free] | bool(period) | is_common
             yield evidence.max(), int(free[evidence.argmax()]), period
 
     def _counts_up(self, variables: Ints) -> Flags:
@@ -211,10 +196,11 @@ class _Assigner:
             if (finer := split_by(variable)).max() < most:
                 self._kept[variable], keys = True, finer
 
-    def _roles(self) -> Ints:
+    def _roles(self, hidden: Flags) -> Ints:
         roots, exists = self._variables["root"], self._variables["first_leaves"] > 0
         roles = np.where(self._kept, Role.BOARD, Role.IGNORED)
         self._find_pose(roles)
+        roles[hidden], self._kept = Role.HIDDEN, (roles != Role.IGNORED) | hidden
         is_needed = self._kept & (exists | self._varied)
         has_ignored = np.bincount(roots, ~self._kept, len(roots)) > 0
         roles[(has_ignored & (np.bincount(roots, is_needed, len(roots)) == 0))[roots]] = Role.PRUNED
@@ -242,7 +228,7 @@ class _Assigner:
             if self._decides(pose, variable):
                 roles[variable] = Role.POSE
             elif pose.any() and self._decides(pose | self._kept & ~moving, variable):
-                roles[variable] = Role.MIXED
+                roles[variable] = Role.IGNORED
             elif sizes[variable] <= LARGEST_POSE:
                 roles[variable] = Role.POSE
 

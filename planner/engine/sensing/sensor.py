@@ -26,7 +26,7 @@ BOOKKEEPING = "_action", "_action_count", "_action_complete", "_full_reset"
 class Role(IntEnum):
     """As in sensor.h."""
 
-    BOARD, POSE, MIXED, IGNORED, PRUNED = range(5)
+    BOARD, POSE, HIDDEN, IGNORED, PRUNED = range(5)
 
 
 class MemoryVariable(ctypes.Structure):

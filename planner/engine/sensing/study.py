@@ -58,8 +58,8 @@ class Study:
         found = Sensing(
             self._sensor.address,
             counters.mask,
-            Key.MEMORY if roles.trusts_memory else Key.FRAME | Key.MEMORY,
-            roles.hides_state or keeps_all,
+            _key(roles, keeps_all),
+            not self._painted.any(),
             self._names(roles),
             has_pose=bool((roles.roles == Role.POSE).any()),
             undo_is_a_move=undo_is_a_move,
@@ -85,7 +85,7 @@ class Study:
         if (
             not self._last
             or self._last[1].life != counters.life
-            or roles.hides_state > self._last[2].hides_state
+             or _hidden(roles) > _hidden(self._last[2])
         ):
             return False
         assert self._samples is not None
@@ -137,6 +137,16 @@ class Study:
                 stage.load(here)
                 before = seen
         return others > 0 and backs * 8 < others
+
+
+def _key(roles: Roles, keeps_all: bool) -> Key:
+    if keeps_all:
+        return Key.FRAME | Key.MEMORY
+    return Key.MEMORY if roles.trusts_memory else Key.FRAME | Key.HIDDEN
+
+
+def _hidden(roles: Roles) -> set[int]:
+    return set(np.flatnonzero(roles.roles == Role.HIDDEN).tolist())
 
 
 def _count(keys: Ints) -> int:

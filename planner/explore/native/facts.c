@@ -71,8 +71,6 @@ static const Tile *add_tile(Graph *g, const int8_t *frame, int position) {
 }
 
 static void add_frame(Graph *g, const int8_t *frame) {
-    if (g->lens.keyed_by & BY_MEMORY)
-        g->drawn++, g->looks += !(*index_place(&g->by_look, look_of(g, frame)))++;
     uint32_t places[COLOURS] = {0};
     int32_t amounts[COLOURS] = {0};
     for (int position = 0; position < TILES; position++) {
@@ -88,13 +86,12 @@ static void add_frame(Graph *g, const int8_t *frame) {
     }
 }
 
-static void add_own(Graph *g, const int64_t *facts, int count) {
+static void add_own(Graph *g, const int64_t *facts, int count, int family) {
     const int64_t of_pose = 1ll << POSE_FACT_BIT;
     for (const int64_t *fact = facts; fact < facts + count; fact++)
         add_fact(g,
                  *fact < 0         ? PASSING_FACTS
-                 : *fact & of_pose ? POSE_FACTS
-                                   : OWN_FACTS,
+                 : *fact & of_pose ? POSE_FACTS : family,
                  *fact >> 32 << 32, (uint32_t)*fact);
 }
 
@@ -107,8 +104,8 @@ void store_facts(Graph *g, NodeId id, const int8_t *frame, const Rating *rating)
     int64_t first = g->fact_lists.count, sensed[MOST_MEMORY_FACTS];
     if ((node_at(g, id)->is_drawn = frame)) add_frame(g, frame);
     if (rating->fact_count)
-        add_own(g, rating->facts + 1, rating->fact_count - 1); // Past the atoms.
-    if (g->lens.sensor) add_own(g, sensed, g->lens.sensor->list_facts(sensed));
+        add_own(g, rating->facts + 1, rating->fact_count - 1, OWN_FACTS); // Past the atoms.
+    if (g->lens.sensor) add_own(g, sensed, g->lens.sensor->list_facts(sensed), BOARD_FACTS);
     close_list(g, id, first);
 }
 

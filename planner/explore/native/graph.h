@@ -27,7 +27,7 @@ typedef struct {
 enum { WON_WITHOUT_A_CLEAR = 2 }; // `is_won` if the game called win() and counted no level.
 enum { GOING, OUT_OF_STEPS, OUT_OF_TIME, FAILED };
 
-enum { BY_FRAME = 1, BY_MEMORY = 2 };
+enum { BY_FRAME = 1, BY_MEMORY = 2, BY_HIDDEN = 4 };
 
 // What is taken out of a frame, and added to it, to make a state.
 typedef struct {
@@ -80,7 +80,7 @@ enum {
     AMOUNT_FACTS = 4,
     TILE_FACTS = 8,
     POSE_FACTS = 16,
-    PASSING_FACTS = 32
+    PASSING_FACTS = 32, BOARD_FACTS = 64
 };
 enum { FRAME_FACTS = PLACE_FACTS | AMOUNT_FACTS | TILE_FACTS };
 
@@ -153,7 +153,7 @@ typedef struct {
     int32_t breadth; // How many moves an expansion tries, from 1.
     int32_t submit, may_undo, is_won;
     int32_t records;      // How often a state has been nearer by some signal than any before.
-    int32_t drawn, looks; // The states that have a frame, and how many of those differ.
+    int32_t drawn, looks; // The states that have a frame, and how many differ in it or in what it hides.
     int8_t finished[FRAME_CELLS]; // The frame of the last clear.
 
     Game game;

@@ -63,12 +63,22 @@ static int gauge_of(const Graph *g, const int8_t *frame) {
     return g->bar.count ? left * FULL_GAUGE / g->bar.count : FULL_GAUGE;
 }
 
+static uint64_t hidden_part(const Reading *reading) { return reading->key - reading->pose - reading->board; }
+
+// For each state that gets its frame. It shows whether the memory splits states in vain.
+static void count_look(Graph *g, const Sight *sight) {
+    if (!sight->frame || g->lens.keyed_by != BY_MEMORY) return;
+    uint64_t look = look_of(g, sight->frame) + hidden_part(&sight->reading);
+    g->drawn++, g->looks += !(*index_place(&g->by_look, look))++;
+}
+
 static void see(Graph *g, const int8_t *frame, Sight *sight) {
     sight->frame = frame && g->game.rate ? memcpy(sight->cells, frame, FRAME_CELLS) : frame;
     sight->reading = (Reading){0};
     if (g->lens.sensor) g->lens.sensor->read(&sight->reading);
     if (!g->lens.sensor) sight->reading.gauge = gauge_of(g, frame);
     sight->look = g->lens.keyed_by & BY_MEMORY ? sight->reading.key : 0;
+    sight->look += g->lens.keyed_by & BY_HIDDEN ? hidden_part(&sight->reading) : 0;
     sight->look += g->lens.keyed_by & BY_FRAME ? look_of(g, sight->frame) : 0;
     think(g, sight->reading.effort / 700.0 + (frame ? FRAME_WORK : 0));
     g->has_gauge |= sight->reading.gauge < FULL_GAUGE;
@@ -168,10 +178,11 @@ static NodeId recognise(Graph *g, NodeId from, int action, const Outcome *outcom
     // Where the bar can be refilled, the same picture with more of it left is a better state.
     if (known && !(g->refills && node.gauge > known->gauge)) {
         if (node.gauge >= known->gauge || !g->refills) relax(g, from, action, *place);
-        if (sight->frame && !known->is_drawn) store_frame(g, *place, sight->frame);
+        if (sight->frame && !known->is_drawn) store_frame(g, *place, sight->frame), count_look(g, sight);
         return *place;
     }
     g->budget->states += !known;
+    if (!known && !node.memory && !node.idled) count_look(g, sight);
     node.visit = current_visit(g);
     NodeId id = *place = PUSH(g->nodes, node);
     describe(g, id, sight);

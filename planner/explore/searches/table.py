@@ -22,7 +22,8 @@ class Facts(Enum):
     """What a search judges novelty by. One whose facts a level lacks does not run there."""
 
     BEST = auto()
-    """The game's own where they are known, and otherwise the frame's."""
+    """The sprites', or the memory's where sprites are not kept up, or else the frame's."""
+    MEMORY = auto()
     FRAME = auto()
     BOARD = auto()
     """Those that a walk does not change."""
@@ -64,6 +65,8 @@ SEARCHES = (
     Row("splicing", "splicing", (1.0, 0, 0, 0), {"listens": False}),
     Row("decisions", "novelty", (0.7, 0, 0, 0), {"decides": True, "haste": 1.5}, Facts.BOARD),
     Row("events", "novelty", (0.7, 0, 0, 0), {"sample": 8, "haste": 1.5}),
+    Row("events", "novelty", (0.5, 0, 0.3, 0.5), {"sample": 8}, Facts.MEMORY),
+    Row("regions", "novelty", (0.5, 0, 0.3, 0.5), REGIONS, Facts.MEMORY),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25), {"listens": False}),
     Row("climbing", "climbing", (1.0, 0, 0, 0), {"listens": False}),
 )

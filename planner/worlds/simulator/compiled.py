@@ -53,6 +53,7 @@ class CompiledStage:
         self.source = next(iter(program.sources))
         """The name of the game's own file."""
         self.steps = self.effort = 0
+        self.is_skipping = False
         self.insight: Insight | None = None
         self.machine = machine = Machine(program, {type(self.game).__module__})
         self._library = library = machine.native

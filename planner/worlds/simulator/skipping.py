@@ -15,7 +15,7 @@ from planner.actions import UNDO, Route, Status
 if TYPE_CHECKING:
     from planner.worlds.simulator.compiled import CompiledStage
 
-LEAST_EFFORT = 2500
+LEAST_EFFORT = 3500
 """Of the mean step. Quicker ones are not worth the risk."""
 LEAST_SHARE, LEAST_GAIN = 0.12, 0.03
 MOST_TRIALS, MOST_ROUTES, LONGEST_ROUTE = 12, 16, 40
@@ -45,21 +45,27 @@ def skip_needless_work(
     stage: "CompiledStage", routes: Sequence[Route], tallies: list[Tally] | None = None
 ) -> bool:
     """Whether anything is skipped from now on. Without routes nothing is. It moves the stage."""
-    routes, library = _usable(routes), stage.machine.native
+    routes = _usable(routes)
     routes = routes if _is_slow(stage, routes[:3]) else []
     tallies = measure(stage, routes) if tallies is None else tallies
     began, expected = stage.effort, list(_play(stage, routes))
     least = stage.effort - began
     for tally in _costly(tallies) if routes else ():
         tally.skipped_in, began = ALL_STEPS, stage.effort
-        library.skipping_apply()
+        apply_skipping(stage, tallies)
         is_same = all(a == b for a, b in zip(_play(stage, routes), expected, strict=False))
         if is_same and stage.effort - began < least * (1 - LEAST_GAIN):
             least = stage.effort - began
         else:
             tally.skipped_in = 0
-    library.skipping_apply()
-    return any(tally.skipped_in for tally in tallies)
+    return apply_skipping(stage, tallies)
+
+
+def apply_skipping(stage: "CompiledStage", tallies: Sequence[Tally]) -> bool:
+    """Whether anything is skipped from now on."""
+    stage.machine.native.skipping_apply()
+    stage.is_skipping = any(tally.skipped_in for tally in tallies)
+    return stage.is_skipping
 
 
 def _usable(routes: Sequence[Route]) -> list[Route]:
