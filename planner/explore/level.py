@@ -135,7 +135,9 @@ class LevelSearch:
             self._study_at += STUDY_GROWTH * (self._meter.work - self._began)
             self._study_memory()
         elif self._splits_in_vain():
-            self._begin(self.graph.lens._replace(keyed_by=Key.FRAME | Key.HIDDEN), self.best_ways(FEW_WAYS))
+            self._begin(
+                self.graph.lens._replace(keyed_by=Key.FRAME | Key.HIDDEN), self.best_ways(FEW_WAYS)
+            )
         elif self._meter.work >= self._skipping_at:
             self._skip_needless_work()
         elif self._meter.work >= self._second_look_at:
@@ -211,7 +213,7 @@ class LevelSearch:
     def _splits_in_vain(self) -> bool:
         """Whether the memory makes many states of one frame, with no sign that it matters."""
         head = self.graph.head
-        return head.drawn > MOST_SPLIT * head.looks + FEW_SPLITS 
+        return bool(head.drawn > MOST_SPLIT * head.looks + FEW_SPLITS)
 
     def _start_workers(self) -> None:
         cores, self._workers_at = self._context.settings.cores, math.inf

@@ -47,6 +47,8 @@ class Lens(NamedTuple):
     """With engine access, the address of a `Sensor` that reads the game's memory too."""
     variables: tuple[str, ...] = ()
     """The names of what the sensor reads."""
+    has_board: bool = False
+    """Whether the sensor gives facts."""
     has_pose: bool = False
     """Whether the sensor tells a pose, which a walk changes, from the board."""
     keyed_by: Key = Key.FRAME

@@ -43,6 +43,7 @@ class Sensing(NamedTuple):
     has_sprites: bool
     """Whether the sprites are kept up in steps that are not drawn."""
     variables: tuple[str, ...]
+    has_board: bool
     has_pose: bool
     undo_is_a_move: bool
 

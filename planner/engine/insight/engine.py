@@ -86,7 +86,13 @@ class EngineInsight:
         if not self._study.has_run:
             here, walks = self._stage.save(), Playtest(self._stage, int, LONG_WALKS).walks
             plays = [tuple(sample.action for sample in walk[1:]) for walk in walks]
-            self._study(plays, np.zeros((SIZE, SIZE), np.bool_), may_skip=False, keeps_all=False)
+            self._study(
+                plays,
+                np.zeros((SIZE, SIZE), np.bool_),
+                may_skip=False,
+                keeps_all=False,
+                reads_all=True,
+            )
             self._stage.load(here)
         return self._study.key()
 

@@ -36,8 +36,9 @@ class Probe:
 
     def rate(self, submit: Action | None) -> tuple[int, int, bool, list[int]]:
         """The fields of a `Rating`. With `submit`, the check is read as its animation ends."""
-        sprites = self._game.current_level._sprites
-        facts = sprite_facts(sprites, self._variables) if self._variables else []
+        facts = []
+        if self._variables:
+            facts = sprite_facts(self._game.current_level._sprites, self._variables)
         self._transformer.atoms = UNMET_CELLS[0] = 0
         if submit is None:
             cost, frames, clears = self._cost(), 0, False

@@ -78,8 +78,7 @@ class _Finder:
     def _again(self, sample: int, writes: Mapping[int, int], times: int = 1) -> Observation:
         """The step that led to a sample. Some games lose a life only in the step after."""
         samples, action = self._samples, self._samples.actions[sample]
-        seen = self._sensor.step(samples.snapshots[samples.before[sample]], action, writes)
-        return samples.stage.step(action) if times > 1 and samples.goes_on(seen) else seen
+        return self._sensor.step(samples.snapshots[samples.before[sample]], action, writes, times)
 
     def _numbers_now(self) -> Ints:
         found: Ints = self._sensor.values([self._sensor.read()]).numbers[0]
@@ -185,10 +184,12 @@ class _Finder:
             lost = np.flatnonzero(moves[:, life])
             times = [np.abs(self._numbers[at][:, clocks]) for at in (before[lost], lost)]
             gaps = [np.count_nonzero(grids[at] != grids[0]) for at in (before[lost], lost)]
-            starts_again = (times[1] < times[0] / 2).any() or gaps[1] < gaps[0] / 2
+            starts_again = (times[1] < times[0] / 4).any() or gaps[1] < gaps[0] / 4
             is_walker = counts > LEAST_TICKS / 2 * len(moves)
             usual = np.abs(np.delete(moves, lost, axis=0)[:, is_walker]).max(axis=0, initial=0)
-            starts_again |= (np.abs(moves[lost][:, is_walker]) > usual).any()
+            starts_again |= (
+                moves[lost[0], life] < 0 and (np.abs(moves[lost][:, is_walker]) > usual).any()
+            )
             if starts_again and self._is_life(life, moves[lost[0], life], lost[0], {}):
                 return life, int(moves[lost[0], life])
         return 0, 0

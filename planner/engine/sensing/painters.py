@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from planner.compiler.errors import Refusal
+from planner.compiler.errors import Raised, Refusal
 from planner.engine.sensing.counters import Counters
 from planner.engine.sensing.roles import assign_roles
 from planner.engine.sensing.samples import Samples
@@ -24,7 +24,10 @@ MOST_TRIALS, LINES, LINE_LENGTH, COST_EVERY = 12, 3, 30, 5
 def skip_painters(samples: Samples, counters: Counters, tallies: Sequence[Tally]) -> Flags:
     """Gives the variables that are then no longer kept up."""
     test = _Test(samples, counters)
-    painted, apply = np.zeros(0, np.bool_), functools.partial(apply_skipping, samples.stage, tallies)
+    painted, apply = (
+        np.zeros(0, np.bool_),
+        functools.partial(apply_skipping, samples.stage, tallies),
+    )
     total = max([tally.effort for tally in tallies], default=0)
     costly = [t for t in tallies if not t.skipped_in and LEAST_SHARE * total < t.effort < total]
     least = usual = test.effort()
@@ -33,16 +36,11 @@ def skip_painters(samples: Samples, counters: Counters, tallies: Sequence[Tally]
             break
         tally.skipped_in = UNDRAWN_STEPS
         apply()
-        stale = (
-            test.stale_variables() if (effort := test.effort()) < least * (1 - LEAST_GAIN) else None
-        )
+        effort = test.effort()
+        stale = test.stale_variables() if effort < least * (1 - LEAST_GAIN) else painted[:0]
         # What changes nothing in the samples may be waiting for something rare, such as a win.
-        is_painter = stale is not None and stale.sum() > painted.sum()
-        if (
-            stale is not None
-            and is_painter
-            and assign_roles(samples, counters, stale, False).trusts_memory
-        ):
+        is_painter = stale.sum() > painted.sum() and test.can_do_without(stale)
+        if is_painter and assign_roles(samples, counters, stale, False).trusts_memory:
             painted, least = stale, effort
         else:
             tally.skipped_in = 0
@@ -59,6 +57,11 @@ class _Test:
         self._samples, self._stage, self._cost = samples, samples.stage, samples.cost
         self._shown, self._looks = ~counters.mask, samples.looks(counters.mask)
         self._lines = [line[-LINE_LENGTH:] for line in samples.long_lines(counters.alive, LINES)]
+        hashes, alive = samples.values().hashes, np.flatnonzero(counters.alive)
+        changed = hashes[alive] != hashes[samples.before[alive]]
+        self._events = np.unique(alive[changed.argmax(axis=0)[changed.any(axis=0)]]).tolist()
+        """For each variable, a step that changes it."""
+        self._lines += [[int(samples.before[each]), each] for each in self._events]
         rated = [sample for line in self._lines for sample in line[::COST_EVERY]]
         self._costs = {sample: samples.cost_of(sample) for sample in rated}
 
@@ -75,23 +78,41 @@ class _Test:
             goes_on = False
         return (stage.effort - began) / max(len(rest), 1) if goes_on else np.inf
 
-    def stale_variables(self) -> Flags | None:
-        """None unless a drawn step after undrawn ones shows the right frame, and all goes alike."""
+    def stale_variables(self) -> Flags:
+        """Empty unless a drawn step after undrawn ones shows the right frame."""
         samples, readings, played = self._samples, [], []
         try:
             for first, *rest in self._lines:
                 self._stage.load(samples.snapshots[first])
                 for sample in rest:
                     if not self._holds(sample):
-                        return None
+                        return np.zeros(0, np.bool_)
                     readings.append(samples.sensor.read())
                     played.append(sample)
         except Refusal:
-            return None
+            return np.zeros(0, np.bool_)
         found: Flags = (
             samples.sensor.values(readings).hashes != samples.values().hashes[played]
         ).any(axis=0)
         return found
+
+    def can_do_without(self, stale: Flags) -> bool:
+        """Whether neither the rest of a step nor the win check reads them."""
+        samples, stage = self._samples, self._stage
+        for sample in [*self._events, *self._lines[0][1::2]]:
+            cost, before = samples.cost_of(sample), samples.snapshots[samples.before[sample]]
+            stage.load(before)
+            with samples.sensor.unset(stale):
+                try:
+                    seen = stage.step(samples.actions[sample], draw=False)
+                    is_alike = samples.goes_on(seen) and self._cost() == cost
+                except (Raised, Refusal):
+                    is_alike = False
+                finally:
+                    stage.load(before)
+            if not is_alike:
+                return False
+        return True
 
     def _holds(self, sample: int) -> bool:
         samples, stage, action = self._samples, self._stage, self._samples.actions[sample]

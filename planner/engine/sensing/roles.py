@@ -37,6 +37,8 @@ class Roles(NamedTuple):
     periods: Ints
     trusts_memory: bool
     """Whether the variables that count tell apart all that the frames do."""
+    hidden: Flags
+    """The variables that explain why samples which look alike went on differently."""
     keys: Ints
     """By sample, a number for its state."""
 
@@ -44,6 +46,13 @@ class Roles(NamedTuple):
 def assign_roles(samples: Samples, counters: Counters, painted: Flags, keeps_all: bool) -> Roles:
     """`painted` variables are not kept up. With `keeps_all`, all count but clocks and histories."""
     return _Assigner(samples, counters, painted).assign(keeps_all)
+
+
+def only_hidden(found: Roles, roots: Ints) -> Roles:
+    """For a key that goes by the frame, and reads no more of the memory than it must."""
+    is_hidden = found.hidden
+    roles = np.where(np.isin(roots, roots[is_hidden]), Role.IGNORED, Role.PRUNED)
+    return found._replace(roles=np.where(is_hidden, Role.HIDDEN, roles), trusts_memory=False)
 
 
 class _Assigner:
@@ -75,8 +84,10 @@ class _Assigner:
         states = numbered(np.stack([keys, looks], 1))
         confused = _count(states[alive]) - _count(keys[alive])
         return Roles(
-            self._roles(hidden), self._periods,
+            self._roles(hidden),
+            self._periods,
             confused <= MOST_CONFUSED * len(alive),
+            hidden,
             states,
         )
 
@@ -174,7 +185,9 @@ class _Assigner:
             evidence -= costs[free] * (differs[~apart].sum(axis=0) + 1) / ((~apart).sum() + 1)
             if period:
                 evidence -= ~self._counts_up(free) + 0.01 * period
-            if apart.sum() < LEAST_CONFLICTS:  # A clock's parity or a leftover fits a few by chance.
+            if (
+                apart.sum() < LEAST_CONFLICTS
+            ):  # A clock's parity or a leftover fits a few by chance.
                 is_common = differs[~apart].sum(axis=0) > 0.1 * len(apart)
                 evidence -= self._timed[free] | bool(period) | is_common
             yield evidence.max(), int(free[evidence.argmax()]), period
@@ -200,7 +213,8 @@ class _Assigner:
         roots, exists = self._variables["root"], self._variables["first_leaves"] > 0
         roles = np.where(self._kept, Role.BOARD, Role.IGNORED)
         self._find_pose(roles)
-        roles[hidden], self._kept = Role.HIDDEN, (roles != Role.IGNORED) | hidden
+        roles[hidden & (roles != Role.POSE)] = Role.HIDDEN
+        self._kept = roles != Role.IGNORED
         is_needed = self._kept & (exists | self._varied)
         has_ignored = np.bincount(roots, ~self._kept, len(roots)) > 0
         roles[(has_ignored & (np.bincount(roots, is_needed, len(roots)) == 0))[roots]] = Role.PRUNED

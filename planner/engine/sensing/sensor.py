@@ -1,7 +1,8 @@
 """The variables of a compiled game's memory, which runtime/sensor.h reads."""
 
 import ctypes
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from ctypes import c_int32, c_int64, c_uint64, c_void_p
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.actions import Action, Observation
+from planner.actions import Action, Observation, Status
 from planner.compiler.errors import Refusal
 from planner.worlds.simulator.compiled import CompiledStage
 
@@ -104,13 +105,39 @@ class Sensor:
             (found["leaves"] - first["first_leaves"]) * is_read,
         )
 
-    def step(self, start: object, action: Action, writes: Mapping[int, int]) -> Observation:
-        """An experiment: from a snapshot, with some ints set to so much more than at the start."""
+    def step(
+        self, start: object, action: Action, writes: Mapping[int, int], times: int = 1
+    ) -> Observation:
+        """From a snapshot, with some ints set to so much more than at the start.
+
+        An experiment may run what no play would, so a step that is refused only counts as raising.
+        """
         self.stage.load(start)
         for variable, number in writes.items():
             number += self.variables["first_number"][variable]
             self._library.sensor_write(int(variable), c_int64(number))
-        return self.stage.step(action)
+        try:
+            for _ in range(times):
+                seen = self.stage.step(action)
+                if seen.status is not Status.PLAYING or seen.levels != self.stage.start.levels:
+                    break
+        except Refusal:
+            return self.stage.start._replace(status=Status.RAISED)
+        return seen
+
+    @contextmanager
+    def unset(self, variables: Flags) -> Iterator[None]:
+        """The roots of those variables raise if they are read. Rewind the stage before leaving."""
+        roots = self.variables["root"][: len(variables)][variables]
+        words = [c_int64.from_address(at) for at in set(self.variables["place"][roots].tolist())]
+        values = [word.value for word in words]
+        for word in words:
+            word.value = 0
+        try:
+            yield
+        finally:
+            for word, value in zip(words, values, strict=True):
+                word.value = value
 
     def names(self) -> list[str]:
         """By variable: the game's attribute behind which it lies, or else `ELSEWHERE`."""

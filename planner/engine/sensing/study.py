@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from planner.actions import UNDO, Route
+from planner.actions import CLICK, UNDO, Route
 from planner.engine.sensing.counters import Counters, find_counters
 from planner.engine.sensing.painters import skip_painters
-from planner.engine.sensing.roles import Roles, assign_roles
+from planner.engine.sensing.roles import Roles, assign_roles, only_hidden
 from planner.engine.sensing.samples import Samples
 from planner.engine.sensing.sensor import Ints, Role, Sensor
 from planner.vision.counters import Mask
@@ -28,44 +28,41 @@ class Study:
 
     def __init__(self, stage: CompiledStage, cost: Callable[[], int]) -> None:
         self._stage, self._cost, self._sensor = stage, cost, Sensor(stage)
-        self._samples: Samples | None = None
+        self._samples: Samples
+        self._undo_is_a_move = False
         self._painted = np.zeros(0, np.bool_)
-        self._last: tuple[Sensing, Counters, Roles] | None = None
+        self._last: tuple[Counters, Roles] | None = None
 
     def __call__(
-        self, plays: Sequence[Route], guess: Mask, may_skip: bool, keeps_all: bool
+        self,
+        plays: Sequence[Route],
+        guess: Mask,
+        may_skip: bool,
+        keeps_all: bool,
+        reads_all: bool = False,
     ) -> Sensing | None:
-        """None if what it said last still holds."""
-        is_first = self._last is None
-        undo_is_a_move = self._last[0].undo_is_a_move if self._last else self._is_undo_a_move(plays)
-        may_skip &= not undo_is_a_move
-        if is_first or not may_skip:
+        """As `protocol.Study`. With `reads_all` the key is of use even where frames are quicker."""
+        if is_first := self._last is None:
+            self._undo_is_a_move = self._is_undo_a_move(plays)
+        may_skip &= not self._undo_is_a_move
+        if is_first or (self._stage.is_skipping and not may_skip):
             tallies = measure(self._stage, plays if may_skip else [])
             skip_needless_work(self._stage, plays if may_skip else [], tallies)
             self._samples, self._painted = Samples(self._sensor, self._cost), np.zeros(0, np.bool_)
-        assert self._samples is not None
         self._samples.add(plays)
         counters = find_counters(self._samples, guess)
-        if keeps_all:
-            counters = counters._replace(life=(0, 0))
+        counters = counters._replace(life=(0, 0)) if keeps_all else counters
         roles = assign_roles(self._samples, counters, self._painted, keeps_all)
         if is_first and may_skip and roles.trusts_memory:
             self._painted = skip_painters(self._samples, counters, tallies)
             roles = assign_roles(self._samples, counters, self._painted, keeps_all)
-        if not keeps_all and self._still_holds(counters, roles):
-            return None
-        self._apply(counters, roles)
-        found = Sensing(
-            self._sensor.address,
-            counters.mask,
-            _key(roles, keeps_all),
-            not self._painted.any(),
-            self._names(roles),
-            has_pose=bool((roles.roles == Role.POSE).any()),
-            undo_is_a_move=undo_is_a_move,
-        )
-        self._last = found, counters, roles
-        return found
+        if not (keeps_all or reads_all or self._pays_to_read(roles)):
+            roles = only_hidden(roles, self._sensor.variables["root"])
+        is_news = keeps_all or reads_all or self._is_news(counters, roles, guess)
+        if is_first or is_news:
+            self._last = counters, roles
+            self._apply(counters, roles)
+        return self._sensing(counters, roles, keeps_all) if is_news else None
 
     @property
     def has_run(self) -> bool:
@@ -81,30 +78,51 @@ class Study:
         READ.from_address(self._sensor.address)(ctypes.byref(reading))
         return int(reading.key)
 
-    def _still_holds(self, counters: Counters, roles: Roles) -> bool:
-        if (
-            not self._last
-            or self._last[1].life != counters.life
-             or _hidden(roles) > _hidden(self._last[2])
-        ):
-            return False
-        assert self._samples is not None
+    def _pays_to_read(self, roles: Roles) -> bool:
+        """Reading all of the memory takes about as long as drawing, and its facts are no better."""
+        walks = bool((roles.roles == Role.POSE).any()) and CLICK not in self._stage.start.available
+        return walks or bool(self._painted.any())
+
+    def _is_news(self, counters: Counters, roles: Roles, guess: Mask) -> bool:
+        if self._last is None:
+            is_masked_alike = (counters.mask != guess).sum() <= MOST_DRIFT * 3 * guess.sum()
+            reads = (roles.roles < Role.IGNORED).any() or counters.life[0]
+            return bool(
+                reads or not is_masked_alike or self._stage.is_skipping or self._undo_is_a_move
+            )
+        old_counters, old_roles = self._last
+        hides_more = _hidden(roles) > _hidden(old_roles) and not old_roles.trusts_memory
+        if old_counters.life != counters.life or hides_more:
+            return True
+        if not (roles.trusts_memory or old_roles.trusts_memory):
+            return bool((counters.mask & ~old_counters.mask).sum() > MOST_DRIFT * 3 * guess.sum())
         hashes, numbers, _ = self._samples.values()
         variables, alive = self._sensor.variables, counters.alive
         periods = variables["period"]
         columns = np.where(periods > 0, numbers % np.maximum(periods, 1), hashes)
         keys = columns[:, variables["role"] < Role.IGNORED].sum(axis=1)
-        if not self._last[2].trusts_memory:
-            keys += self._samples.looks(self._last[0].mask)
+        if not old_roles.trusts_memory:
+            keys += self._samples.looks(old_counters.mask)
         counts = [
             _count(keys[alive]),
             _count(roles.keys[alive]),
             _count((keys * 31 + roles.keys)[alive]),
         ]
-        return max(counts) <= min(counts) * (1 + MOST_DRIFT)
+        return max(counts) > min(counts) * (1 + MOST_DRIFT)
+
+    def _sensing(self, counters: Counters, roles: Roles, keeps_all: bool) -> Sensing:
+        return Sensing(
+            self._sensor.address,
+            counters.mask,
+            _key(roles, keeps_all),
+            has_sprites=not self._painted.any(),
+            variables=self._names(roles),
+            has_board=bool((roles.roles == Role.BOARD).any()),
+            has_pose=bool((roles.roles == Role.POSE).any()),
+            undo_is_a_move=self._undo_is_a_move,
+        )
 
     def _names(self, roles: Roles) -> tuple[str, ...]:
-        assert self._samples is not None
         values = [_count(column) for column in self._samples.values().hashes.T]
         ranked = sorted(zip(values, self._sensor.names(), roles.roles, strict=False), reverse=True)
         return tuple(
@@ -146,7 +164,7 @@ def _key(roles: Roles, keeps_all: bool) -> Key:
 
 
 def _hidden(roles: Roles) -> set[int]:
-    return set(np.flatnonzero(roles.roles == Role.HIDDEN).tolist())
+    return set(np.flatnonzero(roles.hidden).tolist())
 
 
 def _count(keys: Ints) -> int:

@@ -91,7 +91,8 @@ static void add_own(Graph *g, const int64_t *facts, int count, int family) {
     for (const int64_t *fact = facts; fact < facts + count; fact++)
         add_fact(g,
                  *fact < 0         ? PASSING_FACTS
-                 : *fact & of_pose ? POSE_FACTS : family,
+                 : *fact & of_pose ? POSE_FACTS
+                                   : family,
                  *fact >> 32 << 32, (uint32_t)*fact);
 }
 

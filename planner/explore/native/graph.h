@@ -80,7 +80,8 @@ enum {
     AMOUNT_FACTS = 4,
     TILE_FACTS = 8,
     POSE_FACTS = 16,
-    PASSING_FACTS = 32, BOARD_FACTS = 64
+    PASSING_FACTS = 32,
+    BOARD_FACTS = 64
 };
 enum { FRAME_FACTS = PLACE_FACTS | AMOUNT_FACTS | TILE_FACTS };
 
@@ -152,8 +153,9 @@ typedef struct {
     int32_t gauge;
     int32_t breadth; // How many moves an expansion tries, from 1.
     int32_t submit, may_undo, is_won;
-    int32_t records;      // How often a state has been nearer by some signal than any before.
-    int32_t drawn, looks; // The states that have a frame, and how many differ in it or in what it hides.
+    int32_t records; // How often a state has been nearer by some signal than any before.
+    int32_t drawn,
+        looks; // The states that have a frame, and how many differ in it or in what it hides.
     int8_t finished[FRAME_CELLS]; // The frame of the last clear.
 
     Game game;

@@ -63,7 +63,9 @@ static int gauge_of(const Graph *g, const int8_t *frame) {
     return g->bar.count ? left * FULL_GAUGE / g->bar.count : FULL_GAUGE;
 }
 
-static uint64_t hidden_part(const Reading *reading) { return reading->key - reading->pose - reading->board; }
+static uint64_t hidden_part(const Reading *reading) {
+    return reading->key - reading->pose - reading->board;
+}
 
 // For each state that gets its frame. It shows whether the memory splits states in vain.
 static void count_look(Graph *g, const Sight *sight) {
@@ -99,7 +101,7 @@ static void compare_with_parent(Graph *g, const Node *node) {
 // The game must stand in the state.
 static void describe(Graph *g, NodeId id, const Sight *sight) {
     node_at(g, id)->pose = g->lens.sensor ? pose_numbered(g, sight->reading.pose) : 0;
-    node_at(g, id)->board = sight->reading.board;
+    node_at(g, id)->board = sight->reading.key - sight->reading.pose;
     Rating rating = {0};
     if (rates_as_parent(g, id)) {
         const Node *parent = node_at(g, node_at(g, id)->parent);
@@ -178,7 +180,8 @@ static NodeId recognise(Graph *g, NodeId from, int action, const Outcome *outcom
     // Where the bar can be refilled, the same picture with more of it left is a better state.
     if (known && !(g->refills && node.gauge > known->gauge)) {
         if (node.gauge >= known->gauge || !g->refills) relax(g, from, action, *place);
-        if (sight->frame && !known->is_drawn) store_frame(g, *place, sight->frame), count_look(g, sight);
+        if (sight->frame && !known->is_drawn)
+            store_frame(g, *place, sight->frame), count_look(g, sight);
         return *place;
     }
     g->budget->states += !known;

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from planner.actions import CLICK, Grid, Route
+from planner.actions import Grid, Route
 from planner.explore.context import GameContext
 from planner.explore.searches import frugal, table
 from planner.explore.searches.alternation import TURN, Alternation, Entry
@@ -19,6 +19,7 @@ from planner.guess.goals.goal import Goal
 from planner.guess.models.guessing import GuessingModel
 from planner.guess.models.model import Model
 from planner.vision.scene import Scene, read_scene
+from planner.worlds.protocol import Key
 
 FIRST_REVIEW = 20_000
 """The work after which goals are first guessed. They are guessed anew as the graph grows."""
@@ -32,8 +33,6 @@ SAMPLE = 150
 """The frames that goals are guessed from."""
 MOST_GUESSES = 3
 FRAME_FACTS = Family.PLACE | Family.AMOUNT | Family.TILE
-CLICKING_SHARE = 0.4
-"""Of the weight of a search by decisions, where there are clicks. It tries none on a walk."""
 PUZZLED_WEIGHT = 2.5
 """Of blind play, if it won the last level, or a graph has run dry or hardly grows."""
 STEPS_A_STATE, FEW_STATES = 25, 40
@@ -169,9 +168,7 @@ class Lineup:
 
     def _searches(self, role: Role, signal: Signal = NO_SIGNAL) -> Iterator[Entry]:
         for row in self._rows:
-            is_hampered = row.facts is Facts.BOARD and CLICK in self._graph.available(ROOT)
-            belief = signal.belief * (CLICKING_SHARE if is_hampered else 1)
-            if (weight := row.weights[role] * belief) and (
+            if (weight := row.weights[role] * signal.belief) and (
                 facts := self._facts.get(row.facts)
             ):
                 queue = Queue(self._graph, row.kind, signal.number, facts, **row.options)
@@ -188,12 +185,14 @@ class Lineup:
 
 def _families(graph: Graph) -> dict[Facts, Family]:
     insight, found = graph.stage.insight, {Facts.BEST: FRAME_FACTS, Facts.FRAME: FRAME_FACTS}
-    if graph.lens.sensor:
+    if graph.lens.has_board:
         found[Facts.MEMORY] = Family.BOARD | Family.POSE
     if not graph.lens.has_sprites:
         found[Facts.BEST] = Family.BOARD | Family.POSE
     elif insight and insight.places:
-        found[Facts.BEST] = Family.OWN if graph.lens.sensor else Family.OWN | Family.AMOUNT
+        found[Facts.BEST] = (
+            Family.OWN if graph.lens.keyed_by == Key.MEMORY else Family.OWN | Family.AMOUNT
+        )
     if graph.lens.has_pose:
         found[Facts.BOARD] = Family.BOARD
     if insight and insight.submit and graph.stage.native:

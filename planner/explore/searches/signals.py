@@ -19,6 +19,8 @@ INFORMED_DOUBT = 2.0
 MOST_REDUNDANT = 0.8
 """The belief that a guess loses by saying just what the win check says."""
 SAMPLE = 100
+LEAST_DISTANCES = 4
+"""A win check that gives fewer says too little to do without guesses."""
 ANIMATION_BELIEF = 0.7
 LONG_ANIMATION = 12
 """An animation this long that changes nothing may be a verdict on the state."""
@@ -59,7 +61,7 @@ class Signals:
             return False
         graph, number = self._graph, self.win_check.number
         nodes = [ROOT, graph.nearest(number), *self._chance.choices(graph.nodes, k=SAMPLE)]
-        return len({graph.measure(node, number) for node in nodes}) > 1
+        return len({graph.measure(node, number) for node in nodes}) >= LEAST_DISTANCES
 
     def leading(self) -> Signal | None:
         """The most believed, of those that tell states apart."""

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import random
+import weakref
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 
@@ -43,6 +44,7 @@ class SnapshotWorld:
         """None if the game runs in the interpreter."""
         self._reference = Reference(game, seed)
         self._entered: set[tuple[Route, ...]] = set()
+        self._latest: Callable[[], LocalStage | None] = lambda: None
         self._refused: set[int] = set()
         self._checked: set[type] = set()
         self._more = list(more)
@@ -57,7 +59,9 @@ class SnapshotWorld:
 
     def enter(self, routes: Sequence[Route]) -> LocalStage:
         with self.own_generators():
-            return self._enter(routes)
+            stage = self._enter(routes)
+        self._latest = weakref.ref(stage)
+        return stage
 
     def own_generators(self) -> AbstractContextManager[None]:
         """What the game draws or seeds inside makes no difference to the caller."""
@@ -118,8 +122,11 @@ class SnapshotWorld:
             return True
         if uses_global_random(self.game):
             self._note("the game draws from a global random generator, so paths may not replay")
-        # A route found after other routes than these may fail through no fault of ours.
-        if tuple(routes[:held]) in self._entered and self.tier is not Tier.REPLAY:
+        # A route may fail through no fault of the tier: after other routes, or after skipping.
+        is_excused = tuple(routes[:held]) not in self._entered or getattr(
+            self._latest(), "is_skipping", False
+        )
+        if not is_excused and self.tier is not Tier.REPLAY:
             self._take_fewer_shortcuts(f"a path through level {held + 1} did not replay")
         return False
 
