@@ -1,4 +1,4 @@
-"""The examples on the pages about plays, reports and files, run in order."""
+"""The examples on the pages about plays, reports, files and the explorer, run in order."""
 
 import re
 import shlex
@@ -9,7 +9,7 @@ import pytest
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-@pytest.mark.parametrize("page", ["plays.md", "reports.md", "formats.md"])
+@pytest.mark.parametrize("page", ["plays.md", "reports.md", "formats.md", "explorer.md"])
 def test_the_examples_of_a_page_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples, names = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / page).read_text(), re.S), {}

@@ -202,6 +202,15 @@ def test_the_distance_falls_with_each_step_to_the_goal(enter, shape):
     assert world.notes == []
 
 
+def test_a_check_in_a_base_class_of_another_module_is_found(write_game):
+    game = write_game(source="from rules import Walk as Base\n\nclass Walk(Base):\n    pass\n")
+    game.source.with_name("rules.py").write_text(
+        GAME + textwrap.indent(SHAPES["early return"], "    ")
+    )
+    stage = EngineWorld(game).enter([])
+    assert stage.native and gaps_along(stage, [RIGHT, RIGHT]) == [10, 6, 3]
+
+
 def test_measuring_leaves_the_game_as_it_was(enter):
     _, stage = enter(SHAPES["meddling helper"])
     plain = stage.step(RIGHT).grid
@@ -220,7 +229,7 @@ def test_a_submit_action_is_probed(enter):
 def test_the_win_check_is_read_once_for_a_whole_animation(enter, monkeypatch):
     readings, cost = [], Probe._cost
     _, stage = enter(SUBMITTED, ["compiler"])
-    monkeypatch.setattr(Probe, "_cost", lambda probe: readings.append(1) or cost(probe))
+    monkeypatch.setattr(Probe, "_cost", lambda probe, _: readings.append(1) or cost(probe))
     assert stage.insight.rate().trial_frames == 10 and len(readings) == 1
 
 

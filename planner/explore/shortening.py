@@ -1,4 +1,10 @@
-"""Shortens a route that clears a level, by growing the graph where a shorter one is likely."""
+"""Shortens a route that clears a level, since only the replay of the shortest is scored.
+
+The graph already knows many ways between the route's states, so its shortest path comes first. The
+graph is then grown where a shorter one is likely: by cutting actions out, by following the route
+with fewer of them, and by searching around it. Each round doubles these efforts. A route counts
+only once it has really been played, since the graph may have merged states that differ.
+"""
 
 import functools
 import itertools

@@ -1,4 +1,10 @@
-"""The state graph of one level, which lives in C. A state is a number."""
+"""The state graph of one level: each grid is hashed, and equal hashes are one state.
+
+A state is a number. The `Lens` says what goes into its hash: the frame without its step bar, and
+with engine access some of the game's memory. An edge is an action that has been tried. Since states
+that look alike may still differ, each also keeps the actions that really reached it, and routes are
+read from those. The graph lives in C, in native/graph.h, and this is its front.
+"""
 
 import ctypes
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,0 +1,156 @@
+"""What a study finds in a game's memory, and the searches that rest on it."""
+
+import random
+
+import numpy as np
+import pytest
+from searching import first_level, search
+
+from planner.actions import Action
+from planner.explore.searches.queues import Queue
+from planner.explore.structures import DEAD, ROOT, Family
+from planner.findings import Access
+from planner.worlds.protocol import Key
+
+UP, DOWN, LEFT, RIGHT, ACT = map(Action, range(1, 6))
+
+SWITCHES = """
+from arcengine import ARCBaseGame, Camera, Level, Sprite
+
+SWITCHES = [(0, 0), (9, 1), (2, 8), (8, 9), (5, 4), (0, 5), (9, 6), (4, 0)]
+
+
+class Walk(ARCBaseGame):
+    '''A cursor walks to switches, which ACTION5 turns. All must be on.'''
+
+    def __init__(self):
+        levels = [Level([], grid_size=(16, 16))]
+        super().__init__("walk", levels, Camera(), available_actions=[1, 2, 3, 4, 5, 7])
+
+    def on_set_level(self, level):
+        self.lives = 3
+        self.begin()
+
+    def begin(self):
+        self.x, self.y, self.on, self.left, self.past, self.phase = 3, 3, set(), 96, [], 0
+        self.paint()
+
+    def paint(self):
+        level = self.current_level
+        level.remove_all_sprites()
+        for x in range(10):
+            for y in range(10):
+                colour = 14 if (x, y) in self.on else 8 if (x, y) in SWITCHES else 1
+                level.add_sprite(Sprite([[colour]], name="cell", x=x, y=y))
+        level.add_sprite(Sprite([[9]], name="cursor", x=self.x, y=11))
+        level.add_sprite(Sprite([[9]], name="cursor", x=11, y=self.y))
+        level.add_sprite(Sprite([[11] * (1 + self.left // 8)], name="bar", y=15))
+        level.add_sprite(Sprite([[6] * self.lives], name="lives", y=13))
+
+    def step(self):
+        key = self.action.id.value
+        if key == 7 and self.past:
+            self.x, self.y, self.on = self.past.pop()
+        elif 0 < key < 7:
+            self.past.append((self.x, self.y, set(self.on)))
+            self.x = min(9, max(0, self.x + {3: -1, 4: 1}.get(key, 0)))
+            self.y = min(9, max(0, self.y + {1: -1, 2: 1}.get(key, 0)))
+            if key == 5 and (self.x, self.y) in SWITCHES:
+                self.on ^= {(self.x, self.y)}
+        self.left -= key > 0
+        # RULE
+        if len(self.on) == len(SWITCHES):
+            self.next_level()
+        elif not self.left:
+            self.lives -= 1
+            self.begin() if self.lives else self.lose()
+        if self.lives:
+            self.paint()
+        self.complete_action()
+"""
+
+
+@pytest.fixture
+def studied(write_game):
+    """The graph of a level once its memory has been studied."""
+
+    def studied(source=SWITCHES):
+        level = first_level(write_game(source=source), access=Access.ENGINE)
+        level.lineup.run(3000)
+        level._study_memory()
+        return level.graph
+
+    return studied
+
+
+def end_of(graph, *route):
+    return graph.walk(ROOT, route)[-1]
+
+
+def test_the_clock_its_bar_and_the_history_are_no_part_of_a_state(studied):
+    graph = studied()
+    assert graph.lens.keyed_by == Key.MEMORY and set(graph.lens.variables) == {"x", "y", "on"}
+    assert graph.lens.mask[60:, 4:48].all() and not graph.lens.mask[:60].any()
+    assert end_of(graph, *(LEFT, RIGHT) * 20) == ROOT != end_of(graph, LEFT)
+    assert graph[end_of(graph, *[RIGHT] * 6)].gauge == pytest.approx(255 * 90 / 96, abs=2)
+
+
+def test_the_loss_of_a_life_is_a_dead_end(studied):
+    graph = studied()
+    graph.restart()
+    assert [graph.step(ACT) for _ in range(96)] == [ROOT] * 95 + [DEAD]
+
+
+def test_a_frame_that_is_drawn_late_is_the_games_own(studied):
+    graph, chance = studied(), random.Random(0)
+    assert not graph.lens.has_sprites
+    Queue(graph, "breadth").run(3000)
+    undrawn = [node for node in graph if not graph[node].is_drawn]
+    assert len(undrawn) > len(graph) / 2
+    for node in chance.sample(undrawn, 10):
+        late = graph.grid(node)
+        graph.stage.restart()
+        *_, seen = map(graph.stage.step, graph.route_to(node))
+        graph.restart()
+        assert np.array_equal(late[~graph.lens.mask], seen.grid[~graph.lens.mask])
+
+
+def test_a_painter_is_kept_if_a_rule_reads_what_it_painted(studied):
+    rule = "if self.current_level.get_sprite_at(self.x, self.y).pixels[0, 0] == 3: self.lose()"
+    assert studied(SWITCHES.replace("# RULE", rule)).lens.has_sprites
+
+
+def test_a_phase_of_the_clock_counts_where_a_rule_asks_for_it(studied):
+    graph = studied(
+        SWITCHES.replace("# RULE", "if self.left % 3 == 0: self.y = max(0, self.y - 1)")
+    )
+    at_top = (UP,) * 3
+    waits = [end_of(graph, *at_top, *[UP] * count) for count in range(4)]
+    assert len(set(waits)) == 3 and waits[0] == waits[3]
+
+
+def test_action_7_is_a_move_where_it_is_not_undo(studied):
+    assert not studied().lens.undo_is_a_move
+    jumping = SWITCHES.replace(
+        "self.x, self.y, self.on = self.past.pop()", "self.x = (self.x + 5) % 10"
+    )
+    graph = studied(jumping)
+    graph.expand(ROOT)
+    assert graph.lens.undo_is_a_move and Action(7) in dict(graph.edges(ROOT))
+
+
+def test_a_search_by_decisions_takes_far_fewer_steps_for_each_board(studied):
+    def steps_a_board(**options):
+        graph = studied()
+        steps = graph.meter.budget.steps
+        Queue(graph, "novelty", 0, Family.BOARD, **options).run(6000)
+        return (graph.meter.budget.steps - steps) / len({graph[node].board for node in graph})
+
+    assert steps_a_board(decides=True) < steps_a_board() / 2
+
+
+def test_the_level_is_cleared_and_replays(write_game):
+    routes, _ = search(
+        write_game(source=SWITCHES), 60_000, "shortening", "proofs", access=Access.ENGINE
+    )
+    assert len(routes) == 1

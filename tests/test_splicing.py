@@ -1,0 +1,86 @@
+"""Searches that join what parts do alone, and that go by an animation."""
+
+from searching import first_level
+
+from planner.actions import Action
+from planner.explore.searches.queues import Queue
+from planner.explore.structures import ROOT, Family
+from planner.findings import Access
+
+PIECES = """
+from arcengine import ARCBaseGame, Camera, Level, Sprite
+
+HOMES = [(11, 2), (1, 10), (9, 11)]
+
+
+class Walk(ARCBaseGame):
+    '''The arrows move one of three pieces, and ACTION5 takes the next. Only a hit shows.'''
+
+    def __init__(self):
+        pieces = [Sprite([[8 + i]], name=f"piece{i}", x=5, y=4 + i) for i in range(3)]
+        levels = [Level(pieces, grid_size=(16, 16))]
+        super().__init__("walk", levels, Camera(), available_actions=[1, 2, 3, 4, 5])
+
+    def on_set_level(self, level):
+        self.pieces, self.turn = level.get_sprites(), 0
+        level.add_sprite(mark := Sprite([[1]], name="mark", y=15))
+        self.mark = mark
+
+    def step(self):
+        key, piece = self.action.id.value, self.pieces[self.turn]
+        x, y = piece.x + {3: -1, 4: 1}.get(key, 0), piece.y + {1: -1, 2: 1}.get(key, 0)
+        piece.set_position(min(11, max(0, x)), min(11, max(0, y)))
+        self.turn = (self.turn + (key == 5)) % 3
+        self.mark.set_position(self.turn, 15)
+        if all(str((p.x, p.y)) == str(home) for p, home in zip(self.pieces, HOMES)):
+            self.next_level()
+        self.complete_action()
+"""
+
+PROGRAM = """
+from arcengine import ARCBaseGame, Camera, Level, Sprite
+
+
+class Walk(ARCBaseGame):
+    '''The arrows set how far a robot runs when ACTION5 is pressed. It then goes back.'''
+
+    def __init__(self):
+        sprites = [Sprite([[9]], name="robot"), Sprite([[8]], name="dial", y=20)]
+        levels = [Level(sprites, grid_size=(32, 32))]
+        super().__init__("walk", levels, Camera(), available_actions=[3, 4, 5])
+
+    def on_set_level(self, level):
+        (self.robot, self.dial), self.frame = level.get_sprites(), 0
+
+    def step(self):
+        if self.action.id.value != 5:
+            x = self.dial.x + {3: -1, 4: 1}.get(self.action.id.value, 0)
+            self.dial.set_position(max(0, x), 20)
+            return self.complete_action()
+        self.frame += 1
+        self.robot.set_position(min(self.frame, self.dial.x), 0)
+        if self.frame == 30:
+            if self.robot.x == 25:
+                self.next_level()
+            self.robot.set_position(0, 0)
+            self.frame = 0
+            self.complete_action()
+"""
+
+
+def test_splicing_finds_the_shortest_route_in_the_sum_of_the_parts_states(write_game):
+    level = first_level(write_game(source=PIECES), access=Access.ENGINE)
+    graph = level.graph
+    Queue(graph, "splicing", level.lineup.signals.win_check.number).run(100_000)
+    assert len(graph.route) == (6 + 2) + (4 + 5) + (4 + 5) + 2
+    assert len(graph) < 10 * 12 * 12  # Of some nine million.
+
+
+def test_an_animation_gives_a_fact_for_each_place_that_a_sprite_passes(write_game):
+    level = first_level(write_game(source=PROGRAM), access=Access.ENGINE)
+    graph = level.graph
+    assert graph.stage.insight.submit == Action(5)
+    near, far = (graph.walk(ROOT, (Action(4),) * count)[-1] for count in (5, 9))
+    assert graph[far].fact_count - graph[near].fact_count == 4
+    Queue(graph, "sweeps", 0, Family.PASSING, is_quick=True).run(5000)
+    assert graph.route == (*[Action(4)] * 25, Action(5))
