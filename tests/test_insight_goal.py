@@ -120,6 +120,21 @@ def go(self, way):
     "overlap": DIRECT.format("{(self.me.x, 0)} & {(4, 0), (4, 1)}"),
     "all alike": DIRECT.format("len({max(x, self.me.x) for x in range(5)}) == 1"),
     "pairs in order": DIRECT.format("max([1, 3]) < min([self.me.x, 9])"),
+    "flag within a flag": """
+def step(self):
+    if self.won:
+        if self.timer == "win":
+            self.next_level()
+        self.won = False
+        return self.complete_action()
+    self.walk()
+    if self.me.x == self.goal.x:
+        self.won, self.timer = True, "win"
+    elif self.me.x * 5 == -20:
+        self.won, self.timer = True, "bump"
+    else:
+        self.complete_action()
+""",
     "flag and animation": """
 def step(self):
     if self.timer >= 0:

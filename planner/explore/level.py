@@ -61,7 +61,7 @@ class LevelSearch:
         mask = context.masks.vote(self.survey.grid, self.survey.mask)
         self._second_look_at = self._meter.work + SECOND_LOOK
         self._skipping_at = self._meter.work + SKIPPING_AFTER
-        self._is_skipping = self._keeps_all = False
+        self._is_skipping = self._is_studied = self._keeps_all = False
         self._began, self._study_at = self._meter.work, math.inf
         if stage.insight and stage.insight.study:
             self._study_at, self._skipping_at = self._skipping_at, math.inf
@@ -202,9 +202,10 @@ class LevelSearch:
         plays = sample_plays(graph, self._chance, [graph.nearest(signal.number)] if signal else [])
         steps, effort = stage.steps, stage.effort
         found = stage.insight.study(plays, graph.lens.mask, may_skip, self._keeps_all)
-        self._second_look_at = math.inf
+        self._is_studied, self._second_look_at = True, math.inf
         if found:
-            self._begin(graph.lens._replace(**found._asdict()), ways)
+            lens = Lens(found.mask) if self._keeps_all else graph.lens
+            self._begin(lens._replace(**found._asdict()), ways)
         else:
             graph.restart()
         self.spent["study"] += (steps := stage.steps - steps)
@@ -260,10 +261,7 @@ class LevelSearch:
         """No clear is in the graph. Doubt in turn the prefix, moves, states and mask."""
         graph, lens, insight = self.graph, self.graph.lens, self._stage.insight
         self._ran_dry |= graph.head.breadth > 1
-        if insight and insight.study and not lens.sensor and not self._keeps_all:
-            self._study_memory()
-        elif insight and insight.study and not self._keeps_all and graph.head.breadth > 1:
-            self._keeps_all, self._study_at = True, math.inf
+        if insight and insight.study and not self._is_studied:
             self._study_memory()
         elif self._is_skipping and graph.head.breadth > 1 and isinstance(self._stage, Skipping):
             self._is_skipping = self._stage.skip_needless_work([])
@@ -276,6 +274,9 @@ class LevelSearch:
             pass
         elif self._ran_dry and lens.remembered and not lens.is_timed:
             self._begin(lens._replace(is_timed=True))
+        elif self._ran_dry and insight and insight.study and not self._keeps_all:
+            self._keeps_all, self._study_at = True, math.inf
+            self._study_memory()
         elif graph.head.breadth < (WIDEST if CLICK in graph.available(ROOT) else 2):
             graph.head.breadth += 1
             self._line_up()

@@ -90,7 +90,16 @@ def _sort_out(
         else:
             continue
         is_guarded |= not is_exit
-    return conditions, flagged, is_guarded
+    return conditions, _not_implied(source, flagged), is_guarded
+
+
+def _not_implied(
+    source: SyntaxTree, flagged: list[tuple[Condition, list[Cause]]]
+) -> list[tuple[Condition, list[Cause]]]:
+    """A flag that is set wherever a rarer one is says nothing more, as "animating" does."""
+    blocks = [{source.parents[cause.statement] for cause in causes} for _, causes in flagged]
+    pairs = zip(flagged, blocks, strict=True)
+    return [flag for flag, own in pairs if not any(other < own for other in blocks)]
 
 
 def _asks_which_level(test: ast.expr) -> bool:

@@ -23,7 +23,7 @@ LEAST_EVIDENCE, MOST_EXPLANATIONS = 0.25, 6
 """How much likelier a variable must be to differ where two samples went apart than elsewhere."""
 RATED_PAIRS = 40
 """So many pairs that look alike are held against the win check, which may ask for a clock."""
-LEAST_CONFLICTS = 4
+LEAST_CONFLICTS, LEAST_RECORD = 4, 5
 PERIODS = range(2, 13)
 MOST_CONFUSED = 0.004
 """The share of the samples that may look unlike another with the same memory."""
@@ -77,19 +77,19 @@ class _Assigner:
         firm, self._kept = self._kept & ~(histories | self._barred), np.zeros_like(self._kept)
         self._explain_what_frames_hide()
         hidden, self._kept = self._kept, self._kept | firm
+        # A record of the moves makes every path a state. What aliases.py notes of it is coarser.
+        is_recorded = bool((np.ptp(self._sizes[alive][:, hidden], axis=0) >= LEAST_RECORD).any())
         self._keep_cheap(~(self._kept | self._timed | self._barred | histories), keeps_all)
         # What shows only now and then, as in the dark, is state however many states it makes.
         self._explain(alive, np.zeros_like(alive), looks[alive], ~(histories | self._timed))
         keys = self._keys()
         states = numbered(np.stack([keys, looks], 1))
         confused = _count(states[alive]) - _count(keys[alive])
-        return Roles(
-            self._roles(hidden),
-            self._periods,
-            confused <= MOST_CONFUSED * len(alive),
-            hidden,
-            states,
-        )
+        trusts_memory = confused <= MOST_CONFUSED * len(alive)
+        found = Roles(self._roles(hidden), self._periods, trusts_memory, hidden, states)
+        if is_recorded and not keeps_all:
+            return only_hidden(found._replace(hidden=hidden & False), self._variables["root"])
+        return found
 
     def _explain_what_frames_hide(self) -> None:
         """Of samples that look alike, and yet go on differently or rate differently."""
