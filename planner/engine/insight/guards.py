@@ -57,7 +57,8 @@ def find_checks(source: SyntaxTree) -> list[Check]:
             )
         is_decisive = function and _is_decisive(source, function)
         for flag, causes in flagged:
-            if not (is_decisive and (_is_timer(flag) or not flag.want)):
+            # Beside the win check itself, a timer or a phase only says when it is read.
+            if not (is_decisive and (isinstance(flag.test, ast.Compare) or not flag.want)):
                 gate = _gate(source, method, trigger, flag)
                 trail.extend((each, gates + gate, depth + 1) for each in causes)
         if not (is_guarded or is_decisive or isinstance(trigger, ast.Return)):
@@ -108,10 +109,6 @@ def _asks_which_level(test: ast.expr) -> bool:
         and bool(WHICH_LEVEL.search(ast.unparse(test)))
         and not any(isinstance(n, ast.Subscript) for n in ast.walk(test))
     )
-
-
-def _is_timer(flag: Condition) -> bool:
-    return isinstance(flag.test, ast.Compare) and not isinstance(flag.test.ops[0], ast.Eq)
 
 
 def _gate(

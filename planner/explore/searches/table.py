@@ -62,13 +62,13 @@ SEARCHES = (
     Row("decisions", "beam", (1.0, 0, 0, 0), {"decides": True, "width": 1}, Facts.BOARD),
     Row("decisions", "novelty", (1.0, 0, 0.4, 1.0), {"decides": True}, Facts.BOARD),
     Row("sweeps", "sweeps", (0, 0, 2.0, 0), QUICK, Facts.PASSING),
-    Row("splicing", "splicing", (1.0, 0, 0, 0), {"listens": False}),
+    Row("splicing", "splicing", (0.6, 0, 0, 0), {"listens": False}),
     Row("decisions", "novelty", (0.7, 0, 0, 0), {"decides": True, "haste": 1.5}, Facts.BOARD),
-    Row("events", "novelty", (0.7, 0, 0, 0), {"sample": 8, "haste": 1.5}),
-    Row("events", "novelty", (0.5, 0, 0.3, 0.5), {"sample": 8}, Facts.MEMORY),
-    Row("regions", "novelty", (0.5, 0, 0.3, 0.5), REGIONS, Facts.MEMORY),
+    Row("events", "novelty", (0.4, 0, 0, 0), {"sample": 8, "haste": 1.5}),
+    Row("events", "novelty", (0.5, 0, 0, 0.5), {"sample": 8}, Facts.MEMORY),
+    Row("regions", "novelty", (0.5, 0, 0, 0.5), REGIONS, Facts.MEMORY),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25), {"listens": False}),
-    Row("climbing", "climbing", (1.0, 0, 0, 0), {"listens": False}),
+    Row("climbing", "climbing", (0.6, 0, 0, 0), {"listens": False}),
 )
 OTHERS = {"breadth": 0.15, "blind": 0.1, "encore": 4.0, "revisit": 4.0, "models": 3.0, "own": 4.0}
 """The weights of what runs only once. A model that does not fit the level ends at once."""
