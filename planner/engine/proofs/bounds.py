@@ -51,6 +51,8 @@ class LowerBound:
     def work_needed(self, shorter_than: int) -> float:
         """If the layers go on growing by the same power of their depth."""
         layers, depth = self._layers, len(self._layers)
+        if layers and not layers[-1]:  # Only its checks are left.
+            return 0.0
         if depth < 3:
             return math.inf
         power = math.log(layers[-1] / layers[-3]) / math.log(depth / (depth - 2))
