@@ -38,7 +38,7 @@ MOST_IDLING = 8
 LAST_TRY = 200_000
 """The work of random play before a level is called exhausted."""
 MOST_SPLIT, FEW_SPLITS = 1.25, 100
-STUDY_STEP_WORK = 3
+STUDY_STEPS, STUDY_STEP_WORK, MOST_STUDY_WORK = 2000, 3, 600_000
 KEPT_WAYS, FEW_WAYS = 300, 20
 """The states from which a search goes on when its graph is gone."""
 
@@ -195,14 +195,20 @@ class LevelSearch:
     def _study_memory(self) -> None:
         """Begins anew if the game's memory says that states should be told apart otherwise."""
         graph, stage, context = self.graph, self._stage, self._context
-        assert stage.insight and stage.insight.study and isinstance(stage, Skipping)
+        self._is_studied = True
+        if not (stage.insight and stage.insight.study and isinstance(stage, Skipping)):
+            return
+        # A study cannot be stopped, so it must fit well into what is left.
+        if STUDY_STEPS * self._step_work() > min(self._meter.work_left / 2, MOST_STUDY_WORK):
+            self._study_at = math.inf
+            return None if graph.lens.sensor else self._skip_needless_work()
         may_skip = context.may_skip and UNDO not in self._prefix and not self._keeps_all
         ways = [way for way in self.best_ways(FEW_WAYS) if UNDO not in way]
         signal = self.lineup.signals.leading()
         plays = sample_plays(graph, self._chance, [graph.nearest(signal.number)] if signal else [])
         steps, effort = stage.steps, stage.effort
         found = stage.insight.study(plays, graph.lens.mask, may_skip, self._keeps_all)
-        self._is_studied, self._second_look_at = True, math.inf
+        self._second_look_at = math.inf
         if found:
             lens = Lens(found.mask) if self._keeps_all else graph.lens
             self._begin(lens._replace(**found._asdict()), ways)
@@ -210,6 +216,9 @@ class LevelSearch:
             graph.restart()
         self.spent["study"] += (steps := stage.steps - steps)
         self._meter.charge(steps, steps * STUDY_STEP_WORK + (stage.effort - effort) / 700)
+
+    def _step_work(self) -> float:
+        return (self._meter.work - self._began) / max(self.spent.total(), 1)
 
     def _splits_in_vain(self) -> bool:
         """Whether the memory makes many states of one frame, with no sign that it matters."""

@@ -12,8 +12,10 @@ from planner.engine.insight.probe import Probe
 from planner.engine.insight.submit import find_submit
 from planner.engine.insight.win_checks import WinChecks
 from planner.engine.sensing.study import Study
+from planner.errors import one_line
 from planner.variables import variable
 from planner.vision.counters import Mask
+from planner.worlds import protocol
 from planner.worlds.protocol import Rating, Sensing
 from planner.worlds.simulator.compiled import CompiledStage
 from planner.worlds.simulator.selfcheck import LocalStage
@@ -25,13 +27,15 @@ LONG_WALKS = (30,) * 16
 class EngineInsight:
     """An `Insight`."""
 
-    def __init__(self, stage: LocalStage, checks: WinChecks, without: Set[str]) -> None:
-        self._stage, self._checks = stage, checks
+    def __init__(
+        self, stage: LocalStage, checks: WinChecks, without: Set[str], notes: list[str]
+    ) -> None:
+        self._stage, self._checks, self._notes = stage, checks, notes
         readable = not draws_itself(stage.game)
         self._study: Study | None = None
         if isinstance(stage, CompiledStage) and "true-state" not in without:
             self._study = Study(stage, self._settled_cost)
-        self.study = self._study_memory if self._study else None
+        self.study: protocol.Study | None = self._study_memory if self._study else None
         self.identify = self._true_state if self._study else None
         self.places: dict[int, list[int]] = {}
         self._variables = self._name_variables() if readable else None
@@ -75,7 +79,13 @@ class EngineInsight:
         self, plays: Sequence[Route], guess: Mask, may_skip: bool, keeps_all: bool
     ) -> Sensing | None:
         assert isinstance(self._stage, CompiledStage) and self._study
-        if found := self._study(plays, guess, may_skip, keeps_all):
+        try:
+            found = self._study(plays, guess, may_skip, keeps_all)
+        except Exception as error:  # An experiment may take a stranger's code anywhere.
+            self._stage.skip_needless_work([])
+            self._notes.append(f"the game's memory could not be studied ({one_line(error)})")
+            self.study = found = None
+        if found:
             self._study.begin_anew()
             probe = self._probe if found.has_sprites else self._bare_probe
             self._stage.rate_by(Probe.rate, probe, self.submit)

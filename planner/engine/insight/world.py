@@ -49,7 +49,7 @@ class EngineWorld:
         if self._checks is None:
             return stage
         try:
-            stage.insight = EngineInsight(stage, self._checks, self._without)
+            stage.insight = EngineInsight(stage, self._checks, self._without, self.notes)
         except Refusal as refusal:
             self.fall_back(len(routes), refusal)
             return self.enter(routes)
