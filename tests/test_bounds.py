@@ -7,6 +7,7 @@ import pytest
 from pars import PAR_ROUTES
 
 from planner import Access, Action, PlannerError, Settings, Simulator, export, merge, solve
+from planner.engine.insight.world import EngineWorld
 from planner.results.solution import BY_HAND, Level, Solution, save_solution
 
 LEFT, RIGHT = Action(3), Action(4)
@@ -35,6 +36,13 @@ def test_engine_access_proves_the_par_routes_shortest(tmp_path, cli):
     assert "4 routes proven shortest" in cli("compare", "run").stdout
     [file] = export(tmp_path / "run", "csv", tmp_path).files
     assert {row["proven_shortest"] for row in csv.DictReader(file.open())} == {"1"}
+
+
+def test_a_proof_whose_last_layer_is_empty_needs_no_more_search(write_game):
+    proof = EngineWorld(write_game()).prover.prove([(RIGHT,) * 2, (RIGHT,) * 3], (RIGHT,) * 4)
+    while not proof.is_searched(4):
+        proof.search()
+    assert proof.work_needed(4) == 0
 
 
 def test_frames_access_says_nothing(write_game, games_dir, tmp_path):

@@ -29,7 +29,8 @@ typedef struct {
 } Rating;
 
 // What the game's memory says about the state that it stands in. The *pose* is the variables that
-// a walk changes, such as a cursor's place, and the *board* is the others.
+// a walk changes, such as a cursor's place, and the *board* is the others. The key
+// is their sum, with that of the hidden variables.
 typedef struct {
     uint64_t key, pose, board;
     int32_t gauge; // How much of the step budget is left, up to 255.

@@ -1,23 +1,11 @@
 // Walks the variables of a game's memory, for a state's key and for its facts.
 #include "runtime.h"
 
-#include <stdlib.h>
-
-enum { DEEPEST_WALK = 10, MOST_LEAVES = 6000, MEETING_SLOTS = 4096, FIRST_LEAF_SLOTS = 1 << 16 };
-enum { STILL_SLOTS = 4093 };
-enum {
-    SHORT_ROW = 3,
-    LARGEST_RECORD = 40,
-    LARGEST_TABLE = 1024,
-    LONGEST_ROW = 256,
-    LEAVES_AN_EFFORT = 5
-};
+enum { DEEPEST_WALK = 10, MOST_LEAVES = 6000, MEETING_SLOTS = 4096, STILL_SLOTS = 4093 };
+enum { SHORT_ROW = 3, LARGEST_RECORD = 40, LARGEST_TABLE = 1024, LONGEST_ROW = 256 };
+enum { LEAVES_AN_EFFORT = 5 };
 
 typedef enum { FOR_KEY, FOR_STUDY, FOR_WRITING, FOR_START, FOR_FACTS } Purpose;
-
-// roots.c
-extern bool is_awake[MOST_VARIABLES];
-bool has_lost_a_life(void);
 
 // Where a walk is. The `path` tells a leaf from the others of its variable.
 typedef struct {
@@ -28,13 +16,8 @@ typedef struct {
 static struct {
     Value game;
     Snapshot *snapshot;
-    int known; // So many variables had been found when it was last walked.
+    int known; // So many roots had been found when it was last walked.
     uint64_t totals[MOST_VARIABLES][IGNORED]; // By root and role.
-    uint64_t leaves[FIRST_LEAF_SLOTS];
-    int leaf_count;
-    // The members of sets and the sprites, by root. One that a walk has not met has gone.
-    int32_t members[FIRST_LEAF_SLOTS / 2], member_count, ends[MOST_VARIABLES][2];
-    uint32_t met_in[FIRST_LEAF_SLOTS];
 } start;
 
 // Most sprites are never written to, so those are hashed only once.
@@ -48,14 +31,12 @@ static struct {
     Purpose purpose;
     int room, written;
     int64_t effort, number;
-    uint64_t totals[ROLES], record; // The latter sums the changed leaves of one object.
+    uint64_t totals[ROLES];
     uint32_t round;
     struct {
         Value object;
         uint32_t round;
     } meetings[MEETING_SLOTS];
-    int64_t *facts;
-    int fact_count, changes, record_role;
 } walk;
 
 INLINE MemoryVariable *variable_at_spot(Spot at) { return &memory.variables[at.variable]; }
@@ -63,31 +44,11 @@ INLINE Spot deeper(Spot at, uint64_t step) {
     return (Spot){at.variable, at.depth + 1, mix(at.path, step)};
 }
 
-static uint64_t *first_leaf_slot(uint64_t hash) {
-    uint64_t slot = hash % FIRST_LEAF_SLOTS;
-    while (start.leaves[slot] && start.leaves[slot] != hash) slot = (slot + 1) % FIRST_LEAF_SLOTS;
-    return &start.leaves[slot];
-}
-
-static void add_fact(int role, uint64_t name, uint64_t value) {
-    if (walk.fact_count < MOST_MEMORY_FACTS)
-        walk.facts[walk.fact_count++] = (int64_t)(role != BOARD) << POSE_FACT_BIT |
-                                        (int64_t)(name >> 34) << 32 | (uint32_t)mix(value, 7);
-}
-
 INLINE bool wants_facts(void) { return walk.purpose >= FOR_START; }
 
 // A part of a leaf, such as one cell of a table, or else the whole.
-static void note_part(Spot at, uint64_t value) {
-    uint64_t hash = mix(at.path, value), *first = first_leaf_slot(hash);
-    int role = variable_at_spot(at)->role;
-    if (*first || role >= IGNORED) return;
-    if (walk.purpose == FOR_START) {
-        if (start.leaf_count++ < FIRST_LEAF_SLOTS / 2) *first = hash;
-        return;
-    }
-    add_fact(role, at.path, hash);
-    walk.record += hash, walk.record_role |= role != BOARD, walk.changes += role == BOARD;
+INLINE void note_part(Spot at, uint64_t value) {
+    facts_note(variable_at_spot(at)->role, at.path, value);
 }
 
 INLINE void add_leaves(Spot at, uint64_t value, int count) {
@@ -104,11 +65,7 @@ INLINE void leaf(Spot at, uint64_t value) {
 
 INLINE void member(Spot at, uint64_t value) {
     leaf(at, value);
-    if (!wants_facts() || variable_at_spot(at)->role != BOARD) return;
-    uint64_t *first = first_leaf_slot(mix(at.path, value));
-    start.met_in[first - start.leaves] = walk.round;
-    if (walk.purpose == FOR_START && *first && start.member_count < FIRST_LEAF_SLOTS / 2)
-        start.members[start.member_count++] = first - start.leaves;
+    if (wants_facts() && variable_at_spot(at)->role == BOARD) facts_note_member(at.path, value);
 }
 
 static uint64_t hash_words(const char *data, int64_t size) {
@@ -177,14 +134,11 @@ static void visit_number(Value *place, Spot at) {
     leaf(at, period ? (number % period + period) % period : number);
 }
 
-// An object's changed leaves make one more fact together, so that an x and a y make a place.
 static void visit_record(void (*visit_fields)(Value, Spot), Value v, Spot at) {
-    uint64_t outer = walk.record;
-    int outer_role = walk.record_role;
-    walk.record = walk.record_role = 0;
+    if (!wants_facts()) return visit_fields(v, at);
+    Record outer = facts_open_record();
     visit_fields(v, at);
-    if (walk.record) add_fact(walk.record_role, mix(at.path, 1), walk.record);
-    walk.record = outer, walk.record_role = outer_role;
+    facts_close_record(at.path, outer);
 }
 
 static uint64_t hash_sprite(Sprite *s) {
@@ -242,18 +196,12 @@ static void visit_entries(Value v, Spot at) {
     }
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(int64_t *)a > *(int64_t *)b) - (*(int64_t *)a < *(int64_t *)b);
-}
-
-// Its facts are sorted, since the order of a set of strings differs from one process to the next.
 static void visit_set(Value v, Spot at) {
     Value table = as_set(v)->table;
-    int first = walk.fact_count;
+    int first = facts_count();
     for (Value *key = items_of(table); key < items_of(table) + words_of(table); key++)
         if (*key && *key != REMOVED_KEY) member(deeper(at, digest(*key, 2)), 0);
-    if (walk.fact_count > first + 1)
-        qsort(walk.facts + first, walk.fact_count - first, sizeof *walk.facts, by_value);
+    if (wants_facts()) facts_sort(first);
 }
 
 // A small table has a fact for each cell, and a large one for each row.
@@ -311,60 +259,39 @@ static void visit(Value *place, Spot at) {
     leaf(at, digest(v, 3));
 }
 
-// A root with many leaves also has facts for how many are new, and for each member that has gone.
-static void add_summary(int root) {
-    int first = walk.fact_count;
-    for (int i = start.ends[root][0]; i < start.ends[root][1]; i++)
-        if (start.met_in[start.members[i]] != walk.round)
-            add_fact(BOARD, start.leaves[start.members[i]], 0);
-    if (walk.fact_count > first + 1)
-        qsort(walk.facts + first, walk.fact_count - first, sizeof *walk.facts, by_value);
-    if (!walk.changes || walk.room < MOST_LEAVES - 1)
-        add_fact(BOARD, mix(root, 4), walk.changes << 16 | walk.room);
-}
-
 static void walk_root(int root) {
     uint64_t before[ROLES], *first = start.totals[root];
-    if (walk.purpose == FOR_START) start.ends[root][0] = start.member_count;
     memcpy(before, walk.totals, sizeof before);
-    walk.room = MOST_LEAVES, walk.round++, walk.changes = 0;
+    walk.room = MOST_LEAVES, walk.round++;
     visit(memory.variables[root].place, (Spot){root, 0, mix(root, 5)});
     walk.effort += 2 + MOST_LEAVES - walk.room;
     for (int role = 0; role < IGNORED; role++) {
         if (walk.purpose == FOR_START) first[role] = walk.totals[role] - before[role];
         walk.totals[role] -= first[role];
     }
-    if (walk.purpose == FOR_START) start.ends[root][1] = start.member_count;
-    if (walk.purpose == FOR_FACTS && walk.totals[BOARD] != before[BOARD]) add_summary(root);
 }
 
-// The plain attributes of one old instance are a record too. Of the game's, those of the pose are.
-static void add_to_holder(int holder, int first_fact) {
-    int64_t name = mix(holder, 6) >> 34;
-    for (int64_t *fact = walk.facts; fact < walk.facts + first_fact; fact++) {
-        if ((*fact >> 32 & ((1 << 30) - 1)) != name) continue;
-        *fact = *fact >> 32 << 32 | (int64_t)!!walk.record_role << POSE_FACT_BIT |
-                (uint32_t)(*fact + mix(walk.record, 7));
-        return;
-    }
-    add_fact(walk.record_role, mix(holder, 6), walk.record);
+// The plain attributes of one old instance make a record. Of the game's, only those of the pose do.
+static void list_root(int root) {
+    MemoryVariable *variable = &memory.variables[root];
+    uint64_t board = walk.totals[BOARD];
+    facts_open_root(root);
+    walk_root(root);
+    int leaves = MOST_LEAVES - walk.room;
+    facts_close_root(root, leaves, walk.totals[BOARD] != board);
+    bool is_games = (Value)(heap.base + variable->holder) == start.game;
+    if (is_games ? variable->role == POSE : variable->holder && leaves == 1)
+        facts_join(variable->holder);
 }
 
 static void walk_all(Purpose purpose) {
-    bool prunes = purpose != FOR_STUDY;
+    bool skips_sleepers = purpose == FOR_KEY || purpose == FOR_FACTS;
     walk.purpose = purpose;
     memset(walk.totals, 0, sizeof walk.totals);
     for (int i = 1; i < memory.count; i++) {
         MemoryVariable *variable = &memory.variables[i];
-        if (!variable->place || (prunes && variable->role == PRUNED)) continue;
-        if (!is_awake[i] && (purpose == FOR_KEY || purpose == FOR_FACTS)) continue;
-        int first_fact = walk.fact_count;
-        walk.record = walk.record_role = 0;
-        walk_root(i);
-        bool is_games = (Value)(heap.base + variable->holder) == start.game;
-        bool is_joined =
-            is_games ? variable->role == POSE : variable->holder && walk.room == MOST_LEAVES - 1;
-        if (walk.record && is_joined) add_to_holder(variable->holder, first_fact);
+        if (!variable->place || (purpose != FOR_STUDY && variable->role == PRUNED)) continue;
+        if (is_awake[i] || !skips_sleepers) wants_facts() ? list_root(i) : walk_root(i);
     }
 }
 
@@ -384,7 +311,7 @@ static void read_start(void) {
     read_variables();
     for (MemoryVariable *v = memory.variables; v < memory.variables + memory.count; v++)
         v->first_sum = v->sum, v->first_leaves = v->leaves, v->first_number = v->number;
-    memset(start.leaves, start.leaf_count = start.member_count = 0, sizeof start.leaves);
+    facts_begin(NULL);
     walk_all(FOR_START);
     start.known = memory.roots;
     snapshot_load(here), snapshot_release(here);
@@ -407,15 +334,15 @@ static void read_state(Reading *reading) {
     walk_all(FOR_KEY);
     uint64_t board = walk.totals[BOARD];
     uint64_t pose = walk.totals[POSE];
-    *reading = (Reading){board + pose + walk.totals[MIXED], pose, board, gauge(), has_lost_a_life(),
-                         walk.effort / LEAVES_AN_EFFORT};
+    *reading =
+        (Reading){board + pose + walk.totals[HIDDEN], pose, board, gauge(), has_lost_a_life(),
+                  walk.effort / LEAVES_AN_EFFORT};
 }
 
 static int list_facts(int64_t *facts) {
-    walk.facts = facts, walk.fact_count = 0;
+    facts_begin(facts);
     walk_all(FOR_FACTS);
-    int count = walk.fact_count;
-    return walk.fact_count = 0, count;
+    return facts_count();
 }
 
 Sensor memory_sensor = {read_state, list_facts};
@@ -430,7 +357,7 @@ Memory *sensor_open(Value game, Snapshot *snapshot) {
 void sensor_apply(void) { read_start(); }
 
 // Experiments write to much that play never does. Only states that are reached anew can be read.
-EXPORT void sensor_sleep(void) { memset(is_awake, 0, sizeof is_awake); }
+void sensor_sleep(void) { memset(is_awake, 0, sizeof is_awake); }
 
 void sensor_read_all(void) { catch_up(), read_variables(); }
 

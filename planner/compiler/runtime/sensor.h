@@ -9,8 +9,8 @@
 #include "heap.h"
 
 // An IGNORED variable is left out of the state, and a PRUNED one with all that lies behind it.
-// A MIXED one counts for the key, but for neither the pose nor the board.
-enum { BOARD, POSE, MIXED, IGNORED, PRUNED, ROLES };
+// A HIDDEN one is what a frame does not show, and has been seen to matter.
+enum { BOARD, POSE, HIDDEN, IGNORED, PRUNED, ROLES };
 enum { MOST_VARIABLES = 2048 };
 
 typedef struct {
@@ -31,15 +31,35 @@ typedef struct {
     MemoryVariable variables[MOST_VARIABLES];
 } Memory;
 
+// The new leaves of one object.
+typedef struct {
+    uint64_t sum;
+    bool is_pose;
+} Record;
+
 extern Memory memory;
+extern bool is_awake[MOST_VARIABLES]; // By root: whether a step has written to it of late.
 
 // roots.c
 bool roots_open(void);
+bool has_lost_a_life(void);
 void notice_writes(const Write *since);
 Value holder_of(const Value *place);
 bool has_roots(Value instance);
 int variable_behind(int parent, uint64_t name);
 int variable_of_sprite(int parent, Value sprite);
+
+// memory_facts.c
+void facts_begin(int64_t *facts);
+int facts_count(void);
+void facts_note(int role, uint64_t path, uint64_t value);
+void facts_note_member(uint64_t path, uint64_t value);
+void facts_sort(int first);
+Record facts_open_record(void);
+void facts_close_record(uint64_t path, Record outer);
+void facts_open_root(int root);
+void facts_close_root(int root, int leaves, bool is_board_changed);
+void facts_join(int holder);
 
 // passing.c
 int list_passing(const Write *since, int64_t *facts, int room);
@@ -47,6 +67,7 @@ int list_passing(const Write *since, int64_t *facts, int room);
 // sensor.c
 EXPORT Memory *sensor_open(Value game, Snapshot *start);
 EXPORT void sensor_apply(void);
+EXPORT void sensor_sleep(void);
 EXPORT void sensor_read_all(void);
 EXPORT void sensor_write(int variable, int64_t number);
 EXPORT extern Sensor memory_sensor;
