@@ -78,7 +78,8 @@ static void see(Graph *g, const int8_t *frame, Sight *sight) {
     sight->frame = frame && g->game.rate ? memcpy(sight->cells, frame, FRAME_CELLS) : frame;
     sight->reading = (Reading){0};
     if (g->lens.sensor) g->lens.sensor->read(&sight->reading);
-    if (g->lens.keyed_by & BY_FRAME && g->bar.count) sight->reading.gauge = gauge_of(g, frame);
+    if (!g->lens.sensor || (g->lens.keyed_by & BY_FRAME && g->bar.count))
+        sight->reading.gauge = gauge_of(g, frame);
     sight->look = g->lens.keyed_by & BY_MEMORY ? sight->reading.key : 0;
     sight->look += g->lens.keyed_by & BY_HIDDEN ? hidden_part(&sight->reading) : 0;
     sight->look += g->lens.keyed_by & BY_FRAME ? look_of(g, sight->frame) : 0;
