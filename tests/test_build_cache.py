@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,8 +10,10 @@ import tempfile
 
 import pytest
 
+from planner.compiler.own_library import build_for, carried, this_target
 from planner.compiler.toolchain import Toolchain, cached
 from planner.files import cache_folder
+from planner.version import PACKAGE
 from planner.worlds.simulator.compiled import build_game
 from planner.worlds.simulator.world import SnapshotWorld
 
@@ -81,9 +84,12 @@ def test_a_compiler_that_fails_leaves_the_interpreter(write_game, empty_cache, m
     ]
 
 
-def test_play_needs_no_compiler(cli, tmp_path):
-    env = {"PLANNER_CC": "false", "PLANNER_CACHE": str(tmp_path / "cache")}
-    cli("play", "floe", "--max-actions", 50, "--out", "run", env=env)
+def test_play_needs_no_compiler_where_the_package_carries_its_library(tmp_path):
+    copy = shutil.copytree(PACKAGE, tmp_path / "planner", ignore=shutil.ignore_patterns("*.pyc"))
+    (copy / carried(this_target()).relative_to(PACKAGE)).write_bytes(build_for(this_target()))
+    env = os.environ | {"PLANNER_CC": "false", "PLANNER_CACHE": str(tmp_path / "cache")}
+    command = [sys.executable, "-m", "planner", "play", "floe", "--max-actions", "50"]
+    subprocess.run(command, cwd=tmp_path, env=env | {"PYTHONPATH": str(tmp_path)}, check=True)
     assert not (tmp_path / "cache/compiled").exists()
 
 
