@@ -138,3 +138,4 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path in hosts:
             item.add_marker(quiet)
+    items.sort(key=lambda item: item.path in hosts)  # Some of those threads outlive their test.

@@ -1,10 +1,12 @@
 """Every writer, when a file cannot grow: it says so, and leaves the earlier files whole."""
 
+import os
 import resource
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from par_runs import save_first_contact, save_par
@@ -12,6 +14,7 @@ from pars import keys
 
 import planner
 from planner import Access, PlannerError, Settings
+from planner.compiler.own_library import LINUX, build_for
 from planner.live.wheels import pack_self
 from planner.results.exports import ExportFormat
 from planner.runs.attempt import open_world
@@ -25,7 +28,12 @@ def files_up_to(size):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:
-        yield
+        # Python would keep byte code that was cut short, and fail on it in later tests.
+        with (
+            patch.dict(os.environ, PYTHONDONTWRITEBYTECODE="1"),
+            patch("sys.dont_write_bytecode", True),
+        ):
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
@@ -65,6 +73,7 @@ def test_a_writer_names_the_cause_and_changes_nothing(tmp_path, monkeypatch, wri
     save_first_contact(Path("other"))
     planner.export("run", "recording", "recordings")
     Path("report.html").write_text("<title>arc-planner report</title>")
+    build_for(LINUX)  # The wheel carries it, and the limit is not meant for the C compiler.
     before = contents(tmp_path)
     with files_up_to(200):
         try:

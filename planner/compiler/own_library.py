@@ -46,7 +46,7 @@ def build_for(target: str) -> bytes:
 
 
 def _zig(folder: str, target: str, *arguments: str | Path) -> None:
-    command = [sys.executable, "-m", "ziglang", "cc", "-target", target, "-mcpu=baseline"]
+    command = [sys.executable, "-B", "-m", "ziglang", "cc", "-target", target, "-mcpu=baseline"]
     env = os.environ | dict.fromkeys(("ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR"), folder)
     done = subprocess.run([*command, *arguments], cwd=folder, env=env, capture_output=True)
     if done.returncode:

@@ -4,7 +4,9 @@ An exit, a hang, a sleep, a crash of the interpreter or runaway memory ends in o
 whatever the game prints is dropped. The work may be any callable; only its result is pickled.
 """
 
+import ctypes
 import math
+import mmap
 import os
 import signal
 import time
@@ -14,7 +16,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Pipe, wait
-from multiprocessing.sharedctypes import RawValue
 from typing import Any, cast
 
 import psutil
@@ -111,7 +112,8 @@ class Child:
         self._death = ""
         self._patience, self._deadline = limits.patience, limits.seconds
         self._cap_mb = limits.memory_mb or HEADROOM_MB + processes.memory_mb([psutil.Process()], 0)
-        self._pulse = RawValue("q")
+        # Anonymous memory, which the fork shares and which a full disk does not touch.
+        self._pulse = ctypes.c_int64.from_buffer(mmap.mmap(-1, 8))
         self.inbox, outbox = Pipe(duplex=False)
         lifeline, self._lifeline = Pipe(duplex=False)
         with outbox, lifeline:

@@ -11,7 +11,7 @@ typedef enum { FOR_KEY, FOR_STUDY, FOR_WRITING, FOR_START, FOR_FACTS } Purpose;
 typedef struct {
     int variable, depth;
     uint64_t path;
-} Spot;
+} Position;
 
 static struct {
     Value game;
@@ -39,33 +39,33 @@ static struct {
     } meetings[MEETING_SLOTS];
 } walk;
 
-INLINE MemoryVariable *variable_at_spot(Spot at) { return &memory.variables[at.variable]; }
-INLINE Spot deeper(Spot at, uint64_t step) {
-    return (Spot){at.variable, at.depth + 1, mix(at.path, step)};
+INLINE MemoryVariable *variable_of(Position at) { return &memory.variables[at.variable]; }
+INLINE Position deeper(Position at, uint64_t step) {
+    return (Position){at.variable, at.depth + 1, mix(at.path, step)};
 }
 
 INLINE bool wants_facts(void) { return walk.purpose >= FOR_START; }
 
 // A part of a leaf, such as one cell of a table, or else the whole.
-INLINE void note_part(Spot at, uint64_t value) {
-    facts_note(variable_at_spot(at)->role, at.path, value);
+INLINE void note_part(Position at, uint64_t value) {
+    facts_note(variable_of(at)->role, at.path, value);
 }
 
-INLINE void add_leaves(Spot at, uint64_t value, int count) {
-    MemoryVariable *variable = variable_at_spot(at);
+INLINE void add_leaves(Position at, uint64_t value, int count) {
+    MemoryVariable *variable = variable_of(at);
     uint64_t hash = mix(at.path, value);
     walk.totals[variable->role] += hash, walk.room -= count;
     if (walk.purpose == FOR_STUDY) variable->sum += hash, variable->leaves += count;
 }
 
-INLINE void leaf(Spot at, uint64_t value) {
+INLINE void leaf(Position at, uint64_t value) {
     add_leaves(at, value, 1);
     if (wants_facts()) note_part(at, value);
 }
 
-INLINE void member(Spot at, uint64_t value) {
+INLINE void member(Position at, uint64_t value) {
     leaf(at, value);
-    if (wants_facts() && variable_at_spot(at)->role == BOARD) facts_note_member(at.path, value);
+    if (wants_facts() && variable_of(at)->role == BOARD) facts_note_member(at.path, value);
 }
 
 static uint64_t hash_words(const char *data, int64_t size) {
@@ -124,17 +124,17 @@ static uint64_t digest_object(Value v, int depth) {
                         : class_id_of(v);
 }
 
-static void visit(Value *place, Spot at);
+static void visit(Value *place, Position at);
 
-static void visit_number(Value *place, Spot at) {
-    MemoryVariable *variable = variable_at_spot(at);
+static void visit_number(Value *place, Position at) {
+    MemoryVariable *variable = variable_of(at);
     if (walk.purpose == FOR_WRITING && at.variable == walk.written) put(place, INT(walk.number));
     int64_t number = variable->number = int_of(*place);
     int64_t period = walk.purpose == FOR_STUDY ? 0 : variable->period;
     leaf(at, period ? (number % period + period) % period : number);
 }
 
-static void visit_record(void (*visit_fields)(Value, Spot), Value v, Spot at) {
+static void visit_record(void (*visit_fields)(Value, Position), Value v, Position at) {
     if (!wants_facts()) return visit_fields(v, at);
     Record outer = facts_open_record();
     visit_fields(v, at);
@@ -149,14 +149,14 @@ static uint64_t hash_sprite(Sprite *s) {
 }
 
 // Its place in a list is left out, since removing and adding a sprite changes that.
-static void visit_sprite(Value v, Spot at) {
+static void visit_sprite(Value v, Position at) {
     __auto_type known = &still[(uint64_t)v / 8 % STILL_SLOTS];
     bool is_still = known->sprite == v && known->parent == at.variable;
     int parent = at.variable;
     at.variable = is_still ? known->variable : variable_of_sprite(parent, v);
     at.path = at.variable * 0x9e3779b97f4a7c15;
     if (is_still) return member(at, known->hash);
-    if (walk.purpose == FOR_KEY && variable_at_spot(at)->role >= IGNORED) return;
+    if (walk.purpose == FOR_KEY && variable_of(at)->role >= IGNORED) return;
     uint64_t hash = hash_sprite(as_sprite(v));
     if (is_permanent(v) && !has_roots(v))
         *known = (__typeof__(*known)){v, parent, at.variable, hash};
@@ -165,7 +165,7 @@ static void visit_sprite(Value v, Spot at) {
 
 INLINE bool is_atom(Value v) { return !is_object(v) || kind_of(v) == KIND_STRING; }
 
-static void visit_list(Value v, Spot at) {
+static void visit_list(Value v, Position at) {
     Value *items = list_items(v);
     int64_t length = list_length(v), atoms = 0;
     uint64_t sum = 0;
@@ -184,19 +184,19 @@ static void visit_list(Value v, Spot at) {
         if (is_atom(items[i])) note_part(deeper(at, i), digest(items[i], 0));
 }
 
-static void visit_entries(Value v, Spot at) {
+static void visit_entries(Value v, Position at) {
     bool is_record = length_of(v) <= LARGEST_RECORD;
     for (int64_t i = 0; i < int_of(as_dict(v)->used) && walk.room > 0; i++) {
         Value *entry = items_of(as_dict(v)->entries) + 3 * i;
         if (!entry[1]) continue;
-        Spot inside = deeper(at, digest(entry[1], 2));
+        Position inside = deeper(at, digest(entry[1], 2));
         if (is_record && is_kind(entry[1], KIND_STRING))
             inside.variable = variable_behind(at.variable, entry[1]);
         visit(entry + 2, inside);
     }
 }
 
-static void visit_set(Value v, Spot at) {
+static void visit_set(Value v, Position at) {
     Value table = as_set(v)->table;
     int first = facts_count();
     for (Value *key = items_of(table); key < items_of(table) + words_of(table); key++)
@@ -205,7 +205,7 @@ static void visit_set(Value v, Spot at) {
 }
 
 // A small table has a fact for each cell, and a large one for each row.
-static void visit_array(Value v, Spot at, bool is_picture) {
+static void visit_array(Value v, Position at, bool is_picture) {
     if (!is_plain_array(v) || is_picture) return leaf(at, hash_array(v));
     Grid grid = grid_of(v);
     bool is_small = cell_count(grid) <= LARGEST_TABLE && grid.columns <= LONGEST_ROW;
@@ -230,15 +230,15 @@ static bool meets(Value v) {
     return false;
 }
 
-static void visit_slots(Value v, Spot at) {
+static void visit_slots(Value v, Position at) {
     for (int slot = 2; slot <= words_of(v); slot++) {
-        Spot inside = deeper(at, slot);
-        inside.variable = variable_behind(variable_at_spot(at)->root, class_id_of(v) << 16 | slot);
+        Position inside = deeper(at, slot);
+        inside.variable = variable_behind(variable_of(at)->root, class_id_of(v) << 16 | slot);
         visit((Value *)v + slot, inside);
     }
 }
 
-static void visit(Value *place, Spot at) {
+static void visit(Value *place, Position at) {
     Value v = *place;
     if (!v || walk.room <= 0 || at.depth > DEEPEST_WALK) return;
     if (is_int(v)) return visit_number(place, at);
@@ -247,8 +247,8 @@ static void visit(Value *place, Spot at) {
     case KIND_SET: return visit_set(v, at);
     case KIND_DICT: return visit_record(visit_entries, v, at);
     case KIND_ARRAY: {
-        Value holder = (Value)(heap.base + variable_at_spot(at)->holder);
-        return visit_array(v, at, variable_at_spot(at)->holder && is_sprite(holder));
+        Value holder = (Value)(heap.base + variable_of(at)->holder);
+        return visit_array(v, at, variable_of(at)->holder && is_sprite(holder));
     }
     case KIND_INSTANCE:
         if (is_sprite(v)) return leaf(at, 1), visit_sprite(v, at);
@@ -263,7 +263,7 @@ static void walk_root(int root) {
     uint64_t before[ROLES], *first = start.totals[root];
     memcpy(before, walk.totals, sizeof before);
     walk.room = MOST_LEAVES, walk.round++;
-    visit(memory.variables[root].place, (Spot){root, 0, mix(root, 5)});
+    visit(memory.variables[root].place, (Position){root, 0, mix(root, 5)});
     walk.effort += 2 + MOST_LEAVES - walk.room;
     for (int role = 0; role < IGNORED; role++) {
         if (walk.purpose == FOR_START) first[role] = walk.totals[role] - before[role];
