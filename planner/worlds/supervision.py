@@ -113,7 +113,7 @@ class Child:
         self._patience, self._deadline = limits.patience, limits.seconds
         self._cap_mb = limits.memory_mb or HEADROOM_MB + processes.memory_mb([psutil.Process()], 0)
         # Anonymous memory, which the fork shares and which a full disk does not touch.
-        self._pulse = ctypes.c_int64.from_buffer(mmap.mmap(-1, 8))
+        self._pulse = ctypes.c_longlong.from_buffer(mmap.mmap(-1, 8))
         self.inbox, outbox = Pipe(duplex=False)
         lifeline, self._lifeline = Pipe(duplex=False)
         with outbox, lifeline:
