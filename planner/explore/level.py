@@ -38,7 +38,9 @@ MOST_IDLING = 8
 LAST_TRY = 200_000
 """The work of random play before a level is called exhausted."""
 MOST_SPLIT, FEW_SPLITS = 1.25, 100
-STUDY_STEPS, STUDY_STEP_WORK, MOST_STUDY_WORK = 2000, 3, 600_000
+"""The states that the memory may make of each frame, and so many more in all."""
+STUDY_STEPS, STUDY_STEP_WORK = 2000, 3
+"""About what a study takes, and the work of each of its steps beyond the game's own."""
 KEPT_WAYS, FEW_WAYS = 300, 20
 """The states from which a search goes on when its graph is gone."""
 
@@ -199,7 +201,7 @@ class LevelSearch:
         if not (stage.insight and stage.insight.study and isinstance(stage, Skipping)):
             return
         # A study cannot be stopped, so it must fit well into what is left.
-        if STUDY_STEPS * self._step_work() > min(self._meter.work_left / 2, MOST_STUDY_WORK):
+        if STUDY_STEPS * self._step_work() > self._meter.work_left / 2:
             self._study_at = math.inf
             return None if graph.lens.sensor else self._skip_needless_work()
         may_skip = context.may_skip and UNDO not in self._prefix and not self._keeps_all
