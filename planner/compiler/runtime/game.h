@@ -29,11 +29,12 @@ typedef struct {
 } Rating;
 
 // What the game's memory says about the state that it stands in. The *pose* is the variables that
-// a walk changes, such as a cursor's place, and the *board* is the others. The key
-// is their sum, with that of the hidden variables.
+// the arrow keys steer, such as a cursor's place. *Ambient* ones move by themselves, and the
+// *board* is the others. The key is the sum of all three.
 typedef struct {
     uint64_t key, pose, board;
-    int32_t gauge; // How much of the step budget is left, up to 255.
+    uint64_t hidden; // Of the variables that frames do not show.
+    int32_t gauge;   // How much of the step budget is left, up to 255.
     int32_t has_lost_a_life;
     int64_t effort;
 } Reading;

@@ -45,7 +45,7 @@ int facts_count(void) { return listing.count; }
 
 void facts_note(int role, uint64_t path, uint64_t value) {
     uint64_t hash = mix(path, value), *first = slot_of(hash);
-    if (*first || role >= IGNORED) return;
+    if (*first || role >= AMBIENT) return;
     if (!listing.facts && start.leaf_count++ < MOST_FIRST_LEAVES) *first = hash;
     add_fact(role != BOARD, path, hash);
     listing.record.sum += hash, listing.record.is_pose |= role != BOARD;

@@ -5,6 +5,8 @@ enum { DEEPEST_WALK = 10, MOST_LEAVES = 6000, MEETING_SLOTS = 4096, STILL_SLOTS 
 enum { SHORT_ROW = 3, LARGEST_RECORD = 40, LARGEST_TABLE = 1024, LONGEST_ROW = 256 };
 enum { LEAVES_AN_EFFORT = 5 };
 
+enum { HIDDEN = ROLES, TOTALS }; // Hashes are summed by role, and for the hidden variables.
+
 typedef enum { FOR_KEY, FOR_STUDY, FOR_WRITING, FOR_START, FOR_FACTS } Purpose;
 
 // Where a walk is. The `path` tells a leaf from the others of its variable.
@@ -17,7 +19,7 @@ static struct {
     Value game;
     Snapshot *snapshot;
     int known; // So many roots had been found when it was last walked.
-    uint64_t totals[MOST_VARIABLES][IGNORED]; // By root and role.
+    uint64_t totals[MOST_VARIABLES][TOTALS]; // By root.
 } start;
 
 // Most sprites are never written to, so those are hashed only once.
@@ -31,7 +33,7 @@ static struct {
     Purpose purpose;
     int room, written;
     int64_t effort, number;
-    uint64_t totals[ROLES];
+    uint64_t totals[TOTALS];
     uint32_t round;
     struct {
         Value object;
@@ -55,6 +57,7 @@ INLINE void add_leaves(Position at, uint64_t value, int count) {
     MemoryVariable *variable = variable_of(at);
     uint64_t hash = mix(at.path, value);
     walk.totals[variable->role] += hash, walk.room -= count;
+    if (variable->is_hidden) walk.totals[HIDDEN] += hash;
     if (walk.purpose == FOR_STUDY) variable->sum += hash, variable->leaves += count;
 }
 
@@ -260,12 +263,12 @@ static void visit(Value *place, Position at) {
 }
 
 static void walk_root(int root) {
-    uint64_t before[ROLES], *first = start.totals[root];
+    uint64_t before[TOTALS], *first = start.totals[root];
     memcpy(before, walk.totals, sizeof before);
     walk.room = MOST_LEAVES, walk.round++;
     visit(memory.variables[root].place, (Position){root, 0, mix(root, 5)});
     walk.effort += 2 + MOST_LEAVES - walk.room;
-    for (int role = 0; role < IGNORED; role++) {
+    for (int role = 0; role < TOTALS; role++) {
         if (walk.purpose == FOR_START) first[role] = walk.totals[role] - before[role];
         walk.totals[role] -= first[role];
     }
@@ -332,11 +335,14 @@ static void read_state(Reading *reading) {
     walk.effort = 0;
     catch_up();
     walk_all(FOR_KEY);
-    uint64_t board = walk.totals[BOARD];
-    uint64_t pose = walk.totals[POSE];
-    *reading =
-        (Reading){board + pose + walk.totals[HIDDEN], pose, board, gauge(), has_lost_a_life(),
-                  walk.effort / LEAVES_AN_EFFORT};
+    uint64_t *totals = walk.totals;
+    *reading = (Reading){.key = totals[BOARD] + totals[POSE] + totals[AMBIENT],
+                         .pose = totals[POSE],
+                         .board = totals[BOARD],
+                         .hidden = totals[HIDDEN],
+                         .gauge = gauge(),
+                         .has_lost_a_life = has_lost_a_life(),
+                         .effort = walk.effort / LEAVES_AN_EFFORT};
 }
 
 static int list_facts(int64_t *facts) {

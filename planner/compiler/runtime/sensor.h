@@ -8,19 +8,20 @@
 #include "game.h"
 #include "heap.h"
 
-// An IGNORED variable is left out of the state, and a PRUNED one with all that lies behind it.
-// A HIDDEN one is what a frame does not show, and has been seen to matter.
-enum { BOARD, POSE, HIDDEN, IGNORED, PRUNED, ROLES };
+// game.h explains the first three. An IGNORED variable is left out of the state, and a PRUNED one
+// with all that lies behind it.
+enum { BOARD, POSE, AMBIENT, IGNORED, PRUNED, ROLES };
 enum { MOST_VARIABLES = 2048 };
 
 typedef struct {
     uint64_t sum, first_sum;      // Of the hashes of its leaves: now, and at the level's start.
     int64_t number, first_number; // Its value, if it is one int.
     int32_t leaves, first_leaves, role;
-    int32_t period; // If it is not 0, the variable counts only modulo this.
-    int32_t root;   // The variable that it lies behind, or itself.
-    int32_t holder; // Of a root: the offset of the instance that has it, or 0.
-    Value *place;   // Of a root.
+    int32_t is_hidden; // Whether frames do not show it, and it has been seen to matter.
+    int32_t period;    // If it is not 0, the variable counts only modulo this.
+    int32_t root;      // The variable that it lies behind, or itself.
+    int32_t holder;    // Of a root: the offset of the instance that has it, or 0.
+    Value *place;      // Of a root.
 } MemoryVariable;
 
 typedef struct {

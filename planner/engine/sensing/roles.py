@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from planner.actions import ARROW_IDS
 from planner.engine.sensing.counters import Counters
+from planner.engine.sensing.poses import Walks
 from planner.engine.sensing.samples import Samples, never_returns, numbered, varies_within
 from planner.engine.sensing.sensor import BOOKKEEPING, Flags, Ints, Role
 from planner.worlds.native import pack_action
@@ -27,8 +28,6 @@ LEAST_CONFLICTS, LEAST_RECORD = 4, 5
 PERIODS = range(2, 13)
 MOST_CONFUSED = 0.004
 """The share of the samples that may look unlike another with the same memory."""
-LEAST_MOVING, LARGEST_POSE = 0.15, 4
-"""A pose has variables that so many of the arrow keys change, with at most so many leaves."""
 HISTORY_LINES, LEAST_HISTORY, LEAST_STACK = 8, 3, 16
 
 
@@ -52,7 +51,7 @@ def only_hidden(found: Roles, roots: Ints) -> Roles:
     """For a key that goes by the frame, and reads no more of the memory than it must."""
     is_hidden = found.hidden
     roles = np.where(np.isin(roots, roots[is_hidden]), Role.IGNORED, Role.PRUNED)
-    return found._replace(roles=np.where(is_hidden, Role.HIDDEN, roles), trusts_memory=False)
+    return found._replace(roles=np.where(is_hidden, Role.AMBIENT, roles), trusts_memory=False)
 
 
 class _Assigner:
@@ -83,9 +82,11 @@ class _Assigner:
         # What shows only now and then, as in the dark, is state however many states it makes.
         self._explain(alive, np.zeros_like(alive), looks[alive], ~(histories | self._timed))
         keys = self._keys()
-        states = numbered(np.stack([keys, looks], 1))
-        confused = _count(states[alive]) - _count(keys[alive])
+        confused = _count(numbered(np.stack([keys, looks], 1))[alive]) - _count(keys[alive])
         trusts_memory = confused <= MOST_CONFUSED * len(alive)
+        # A clock that only explains the frames shows in some cell that the mask has missed.
+        self._kept &= ~self._timed | hidden | (self._periods > 0)
+        states = self._keys() if trusts_memory else numbered(np.stack([self._keys(), looks], 1))
         found = Roles(self._roles(hidden), self._periods, trusts_memory, hidden, states)
         if is_recorded and not keeps_all:
             return only_hidden(found._replace(hidden=hidden & False), self._variables["root"])
@@ -211,44 +212,23 @@ class _Assigner:
 
     def _roles(self, hidden: Flags) -> Ints:
         roots, exists = self._variables["root"], self._variables["first_leaves"] > 0
-        roles = np.where(self._kept, Role.BOARD, Role.IGNORED)
-        self._find_pose(roles)
-        roles[hidden & (roles != Role.POSE)] = Role.HIDDEN
+        roles = self._sort_by_walks()
+        roles[hidden & (roles == Role.IGNORED)] = Role.AMBIENT
         self._kept = roles != Role.IGNORED
         is_needed = self._kept & (exists | self._varied)
         has_ignored = np.bincount(roots, ~self._kept, len(roots)) > 0
         roles[(has_ignored & (np.bincount(roots, is_needed, len(roots)) == 0))[roots]] = Role.PRUNED
         return roles
 
-    def _find_pose(self, roles: Ints) -> None:
-        """A large variable that walks change is the board if it says more than all the others."""
-        samples, columns, keys = self._samples, self._columns(), self._keys()
-        alive, before = self._alive, self._samples.before
-        walks = [
-            s
-            for s in alive[1:]
-            if samples.actions[s].id in ARROW_IDS and keys[s] != keys[before[s]]
-        ]
-        if not walks:
-            return
-        moving = self._kept & (
-            (columns[walks] != columns[before[walks]]).mean(axis=0) > LEAST_MOVING
-        )
-        sizes = self._variables["first_leaves"] + self._sizes.max(axis=0)
-        for variable in sorted(
-            np.flatnonzero(moving).tolist(), key=lambda v: _count(columns[alive, v])
-        ):
-            pose = roles == Role.POSE
-            if self._decides(pose, variable):
-                roles[variable] = Role.POSE
-            elif pose.any() and self._decides(pose | self._kept & ~moving, variable):
-                roles[variable] = Role.IGNORED
-            elif sizes[variable] <= LARGEST_POSE:
-                roles[variable] = Role.POSE
-
-    def _decides(self, chosen: Flags, variable: int) -> bool:
-        column = self._columns()[self._alive, variable]
-        return not varies_within(self._keys(chosen)[self._alive], column)
+    def _sort_by_walks(self) -> Ints:
+        samples, keys, moved = self._samples, self._keys(), self._alive[1:]
+        ids = np.array([samples.actions[each].id for each in moved.tolist()], int)
+        is_walk = np.isin(ids, list(ARROW_IDS)) & (keys[moved] != keys[samples.before[moved]])
+        if not is_walk.any():
+            return np.where(self._kept, Role.BOARD, Role.IGNORED)
+        after, sizes = moved[is_walk], self._variables["first_leaves"] + self._sizes.max(axis=0)
+        walks = Walks(self._columns(), samples.before[after], after, ids[is_walk])
+        return walks.sort(self._kept, sizes)
 
 
 def _count(numbers: Ints) -> int:

@@ -95,7 +95,7 @@ class Samples:
 
 def numbered(rows: NDArray[Any]) -> Ints:
     """The same number for equal rows, from 0."""
-    rows = rows.reshape(len(rows), -1).astype(np.int64, copy=False)
+    rows = rows.astype(np.int64, copy=False)
     factors = np.random.default_rng(0).integers(2**62, size=rows.shape[1]) | 1
     return np.unique((rows ^ rows >> 29) @ factors, return_inverse=True)[1]
 

@@ -27,16 +27,14 @@ BOOKKEEPING = "_action", "_action_count", "_action_complete", "_full_reset"
 class Role(IntEnum):
     """As in sensor.h."""
 
-    BOARD, POSE, HIDDEN, IGNORED, PRUNED = range(5)
+    BOARD, POSE, AMBIENT, IGNORED, PRUNED = range(5)
 
 
 class MemoryVariable(ctypes.Structure):
     _fields_ = (
         *[(name, c_int64) for name in ("sum", "first_sum", "number", "first_number")],
-        *[
-            (name, c_int32)
-            for name in ("leaves", "first_leaves", "role", "period", "root", "holder")
-        ],
+        *[(name, c_int32) for name in ("leaves", "first_leaves", "role", "is_hidden")],
+        *[(name, c_int32) for name in ("period", "root", "holder")],
         ("place", c_uint64),
     )
 
@@ -114,8 +112,9 @@ class Sensor:
         """
         self.stage.load(start)
         for variable, number in writes.items():
-            number += self.variables["first_number"][variable]
-            self._library.sensor_write(int(variable), c_int64(number))
+            first = int(self.variables["first_number"][variable])
+            if first != NO_NUMBER:
+                self._library.sensor_write(int(variable), c_int64(first + number))
         try:
             for _ in range(times):
                 seen = self.stage.step(action)
@@ -147,7 +146,8 @@ class Sensor:
         places = self.variables["place"][self.variables["root"]]
         return [named.get(place, ELSEWHERE) for place in places.tolist()]
 
-    def apply(self, roles: Ints, periods: Ints) -> None:
+    def apply(self, roles: Ints, periods: Ints, hidden: Flags) -> None:
+        self.variables["is_hidden"][: len(roles)] = hidden
         self.variables["role"][: len(roles)] = roles
         self.variables["period"][: len(roles)] = periods
         self._library.sensor_apply()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from planner.actions import CLICK, UNDO, Route
+from planner.actions import UNDO, Route
 from planner.engine.sensing.counters import Counters, find_counters
 from planner.engine.sensing.painters import skip_painters
 from planner.engine.sensing.roles import Roles, assign_roles, only_hidden
@@ -80,7 +80,7 @@ class Study:
 
     def _pays_to_read(self, roles: Roles) -> bool:
         """Reading all of the memory takes about as long as drawing, and its facts are no better."""
-        walks = bool((roles.roles == Role.POSE).any()) and CLICK not in self._stage.start.available
+        walks = bool((roles.roles == Role.POSE).any())
         return walks or bool(self._painted.any())
 
     def _is_news(self, counters: Counters, roles: Roles, guess: Mask) -> bool:
@@ -134,7 +134,7 @@ class Study:
         memory.life, memory.loss = counters.life
         memory.clock, moved = counters.budget
         memory.last_tick = int(first[memory.clock]) + moved if memory.clock else 0
-        self._sensor.apply(roles.roles, roles.periods)
+        self._sensor.apply(roles.roles, roles.periods, roles.hidden)
 
     def _is_undo_a_move(self, plays: Sequence[Route]) -> bool:
         """Whether ACTION7 changes the frame in other ways than toward the one before."""

@@ -19,6 +19,7 @@ typedef struct {
     bool has_pruned;
 } Beam;
 
+enum { WIDEST_BEAM = 1 << 24 };
 enum { PATIENCE = 60 }; // The layers without a lower distance after which a pass is given up.
 
 static int by_distance(const void *a, const void *b) {
@@ -85,13 +86,13 @@ static bool advance(Queue *q) {
     Beam *self = (Beam *)q;
     if (q->options.longest && (!self->layer.count || self->depth >= q->options.longest))
         return false;
-    if (!self->layer.count && !self->has_pruned) return false;
+    bool is_exact = !self->has_pruned && !(q->options.decides && q->options.sample);
+    if (!self->layer.count && is_exact) return false;
     if (!q->options.longest &&
         (!self->layer.count || (self->stalled > PATIENCE && self->has_pruned)))
-        self->width *= 2, begin_pass(self);
+        self->width = MIN(2 * self->width, WIDEST_BEAM), begin_pass(self);
     NodeId id = self->layer.items[self->done++];
-    if (q->options.sample) try_sample(q->graph, id, q->options.sample);
-    const Ints *children = q->options.sample ? known_children(q->graph, id) : successors(q, id);
+    const Ints *children = successors(q, id);
     for (int i = 0; i < children->count; i++) {
         NodeId child = children->items[i];
         if (!meets(q, child)) continue;

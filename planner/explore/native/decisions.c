@@ -3,7 +3,9 @@
 // remembered across boards, so a walk is stepped only as far as it may lead to a decision.
 #include "graph.h"
 
-enum { LARGEST_FLOOD = 1200, FULL_COUNT = 60000 };
+#include <math.h>
+
+enum { LARGEST_FLOOD = 1200, FULL_COUNT = 60000, MOST_LAPS = 4, RARER = 4 };
 static const double LEAST_CHANCE = 0.004, FLOOD_WORK = 0.004;
 static const double USUAL = 0.05; // A key that makes a decision this often is always tried.
 
@@ -18,6 +20,7 @@ typedef struct {
     Graph *graph;
     uint32_t board;
     int count;
+    uint32_t laps; // How often it may come to one pose.
     Stop stops[LARGEST_FLOOD];
 } Flood;
 
@@ -31,7 +34,8 @@ void record_key(Graph *g, NodeId from, int key, NodeId to) {
     KeyRecord *record = &g->poses.items[before->pose].keys[key];
     bool is_decision = to == CLEARED || (to >= ROOT && after->board != before->board);
     bool is_walk = to >= ROOT && !is_decision && after->pose != before->pose;
-    if (record->leads_to && to >= ROOT) g->walks++, g->blocked_walks += !is_walk;
+    if (record->leads_to && (to >= ROOT || before->gauge > LOW_GAUGE))
+        g->walks++, g->blocked_walks += !is_walk;
     if (record->walks + record->stays + record->decisions + record->others == FULL_COUNT) return;
     if (is_decision)
         record->decisions++;
@@ -49,12 +53,16 @@ void record_key(Graph *g, NodeId from, int key, NodeId to) {
 // Whether the board makes no difference to where a walk can go, as with a cursor.
 bool are_walks_free(const Graph *g) { return g->blocked_walks * 200 <= g->walks; }
 
-static bool is_reached(Graph *g, uint32_t pose) { return g->poses.items[pose].flood == g->floods; }
+static bool is_reached(const Flood *flood, uint32_t number) {
+    const Pose *pose = &flood->graph->poses.items[number];
+    return pose->flood == flood->graph->floods && pose->arrivals >= flood->laps;
+}
 
 static void add_stop(Flood *flood, Stop stop) {
     Graph *g = flood->graph;
-    if (flood->count == LARGEST_FLOOD || is_reached(g, stop.pose)) return;
-    g->poses.items[stop.pose].flood = g->floods;
+    Pose *pose = &g->poses.items[stop.pose];
+    if (flood->count == LARGEST_FLOOD || is_reached(flood, stop.pose)) return;
+    pose->arrivals = pose->flood == g->floods ? pose->arrivals + 1 : 1, pose->flood = g->floods;
     flood->stops[flood->count++] = stop;
 }
 
@@ -74,9 +82,10 @@ static NodeId walk_to(Flood *flood, Stop *stop) {
     return stop->node = from < ROOT ? from : take(flood, from, stop->key);
 }
 
-static bool is_worth_a_step(Graph *g, const KeyRecord *record) {
+static bool is_worth_a_step(const Flood *flood, const KeyRecord *record) {
+    Graph *g = flood->graph;
     // Whatever is in the way of a walk, such as a box, keeps its pose from being reached at all.
-    if (record->leads_to && !is_reached(g, record->leads_to)) return true;
+    if (record->leads_to && !is_reached(flood, record->leads_to)) return true;
     double tries = record->walks + record->stays + record->decisions + record->others;
     double share = record->leads_to ? 0 : record->decisions / (tries + 1) / USUAL;
     return uniform(&g->seed) < share + 1 / (1 + tries * tries) + LEAST_CHANCE;
@@ -88,17 +97,22 @@ static void try_key(Flood *flood, int index, int key) {
     KeyRecord record = g->poses.items[stop->pose].keys[key];
     if (record.walks && !(record.stays | record.decisions | record.others) && are_walks_free(g))
         return add_stop(flood, (Stop){record.leads_to, index, key, NO_NODE});
-    if (!is_worth_a_step(g, &record)) return;
+    if (!is_worth_a_step(flood, &record)) return;
     NodeId from = walk_to(flood, stop), to = from < ROOT ? from : take(flood, from, key);
-    if (to >= ROOT) add_stop(flood, (Stop){node_at(g, to)->pose, index, key, to});
+    if (to >= ROOT && to != from) add_stop(flood, (Stop){node_at(g, to)->pose, index, key, to});
 }
 
-// The states after those decisions. Clicks are tried where the walk begins. Valid until the next
-// call.
-const Ints *decisions_from(Graph *g, NodeId id) {
+// 1, or less and less often a higher power of two.
+static int some_power(Graph *g) { return 1 << (int)MIN(-log(uniform(&g->seed)) / log(RARER), 4); }
+
+// Lists the states after those decisions as the graph's children, or about the nearest `sample`.
+// Clicks are tried where the walk begins. True if another call may find others.
+bool find_decisions(Graph *g, NodeId id, int sample) {
     static Flood flood;
     uint32_t available = node_at(g, id)->available;
+    bool may_wait = g->has_ambient && !are_walks_free(g); // Something may be in the way for a time.
     flood.graph = g, flood.board = node_at(g, id)->board, flood.count = 0, g->floods++;
+    flood.laps = may_wait ? some_power(g) : 1;
     g->children.count = 0;
     add_stop(&flood, (Stop){.pose = node_at(g, id)->pose, .node = id});
     if (offers(available, CLICK)) {
@@ -112,9 +126,10 @@ const Ints *decisions_from(Graph *g, NodeId id) {
                 add_stop(&flood, (Stop){.pose = child->pose, .node = edge->target});
         }
     }
-    for (int i = 0; i < flood.count && !g->has_improved && !is_stopped(g); i++)
-        for (int key = 1; key <= UNDO; key++)
-            if (is_move(g, available, key)) try_key(&flood, i, key);
+    int done = 0, enough = sample ? g->children.count + sample * some_power(g) : INT32_MAX;
+    for (; done < flood.count && g->children.count < enough; done++)
+        for (int key = 1; key <= UNDO && !g->has_improved && !is_stopped(g); key++)
+            if (is_move(g, available, key)) try_key(&flood, done, key);
     think(g, flood.count * FLOOD_WORK);
-    return &g->children;
+    return done < flood.count || (may_wait && flood.laps < MOST_LAPS);
 }

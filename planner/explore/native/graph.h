@@ -135,7 +135,7 @@ typedef struct {
 
 typedef struct {
     KeyRecord keys[UNDO + 1];
-    uint32_t flood; // The last that reached it.
+    uint32_t flood, arrivals; // The last that reached it, and how often.
 } Pose;
 
 typedef struct Ranker Ranker;
@@ -181,7 +181,7 @@ typedef struct {
     int64_t walks, blocked_walks; // Of moves that have been walks before.
     int32_t
         ratings_alike; // Walks in a row that left the win check as it was, or -1 if one did not.
-    bool refills, has_gauge, has_improved;
+    bool refills, has_gauge, has_improved, has_ambient;
     bool spares_frames; // Whether steps go undrawn, if the lens allows it.
     bool rates_all;     // Whether a state that looks known is rated, to see if it is nearer.
 } Graph;
@@ -262,7 +262,7 @@ int random_move(Graph *g, NodeId id);
 uint32_t pose_numbered(Graph *g, uint64_t hash);
 void record_key(Graph *g, NodeId from, int action, NodeId to);
 bool are_walks_free(const Graph *g);
-const Ints *decisions_from(Graph *g, NodeId id);
+bool find_decisions(Graph *g, NodeId id, int sample);
 
 // signals.c
 EXPORT int graph_add_signal(Graph *g, int kind, int action);

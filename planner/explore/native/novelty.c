@@ -100,9 +100,9 @@ static bool advance(Queue *q) {
         id = buckets_pop(&self->open, buckets_choose(&self->open, &g->seed), q, surprise,
                          MOST_UPDATES);
     count_facts(self, id);
-    if (q->options.decides) return offer_children(self, id, decisions_from(g, id)), true;
-    if (try_sample(g, id, q->options.sample) && !self->descent) enqueue(q, id);
-    offer_children(self, id, known_children(g, id));
+    bool has_more = (q->options.decides ? find_decisions : try_sample)(g, id, q->options.sample);
+    if (has_more && !self->descent) enqueue(q, id);
+    offer_children(self, id, q->options.decides ? &g->children : known_children(g, id));
     return true;
 }
 

@@ -14,13 +14,14 @@ Queue *new_queue(size_t size, Graph *g, const Options *options) {
     return q;
 }
 
-// True only the first time. Where a walk goes anywhere, all states with one board are the same.
+// True only the first time. By decisions, states are the same whatever is ambient, and where a walk
+// goes anywhere, whatever the pose.
 bool meets(Queue *q, NodeId id) {
     Graph *g = q->graph;
     if (AT(q->seen, id)) return false;
     q->seen.items[id] = true;
-    if (q->options.decides && are_walks_free(g) &&
-        (*index_place(&q->boards, mix(node_at(g, id)->board, 0)))++)
+    uint32_t pose = are_walks_free(g) ? 0 : node_at(g, id)->pose;
+    if (q->options.decides && (*index_place(&q->boards, mix(node_at(g, id)->board, pose)))++)
         return false;
     if (q->needs_frames && !node_at(g, id)->is_drawn) draw_late(g, id);
     return true;
@@ -30,8 +31,10 @@ void forget_meetings(Queue *q) { CLEAR(q->seen), CLEAR(q->boards), q->boards.cou
 
 // Valid until the next call.
 const Ints *successors(Queue *q, NodeId id) {
-    if (q->options.decides) return decisions_from(q->graph, id);
-    return children_of(q->graph, id, &q->only);
+    Graph *g = q->graph;
+    if (q->options.decides) return find_decisions(g, id, q->options.sample), &g->children;
+    if (q->options.sample) return try_sample(g, id, q->options.sample), known_children(g, id);
+    return children_of(g, id, &q->only);
 }
 
 // Until it has done so much work, or found a better route. False when it has nothing left.

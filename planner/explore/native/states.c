@@ -63,14 +63,10 @@ static int gauge_of(const Graph *g, const int8_t *frame) {
     return g->bar.count ? left * FULL_GAUGE / g->bar.count : FULL_GAUGE;
 }
 
-static uint64_t hidden_part(const Reading *reading) {
-    return reading->key - reading->pose - reading->board;
-}
-
 // For each state that gets its frame. It shows whether the memory splits states in vain.
 static void count_look(Graph *g, const Sight *sight) {
     if (!sight->frame || g->lens.keyed_by != BY_MEMORY) return;
-    uint64_t look = look_of(g, sight->frame) + hidden_part(&sight->reading);
+    uint64_t look = look_of(g, sight->frame) + sight->reading.hidden;
     g->drawn++, g->looks += !(*index_place(&g->by_look, look))++;
 }
 
@@ -81,7 +77,7 @@ static void see(Graph *g, const int8_t *frame, Sight *sight) {
     if (!g->lens.sensor || (g->lens.keyed_by & BY_FRAME && g->bar.count))
         sight->reading.gauge = gauge_of(g, frame);
     sight->look = g->lens.keyed_by & BY_MEMORY ? sight->reading.key : 0;
-    sight->look += g->lens.keyed_by & BY_HIDDEN ? hidden_part(&sight->reading) : 0;
+    sight->look += g->lens.keyed_by & BY_HIDDEN ? sight->reading.hidden : 0;
     sight->look += g->lens.keyed_by & BY_FRAME ? look_of(g, sight->frame) : 0;
     think(g, sight->reading.effort / 700.0 + (frame ? FRAME_WORK : 0));
     g->has_gauge |= sight->reading.gauge < FULL_GAUGE;
@@ -102,7 +98,8 @@ static void compare_with_parent(Graph *g, const Node *node) {
 // The game must stand in the state.
 static void describe(Graph *g, NodeId id, const Sight *sight) {
     node_at(g, id)->pose = g->lens.sensor ? pose_numbered(g, sight->reading.pose) : 0;
-    node_at(g, id)->board = sight->reading.key - sight->reading.pose;
+    node_at(g, id)->board = sight->reading.board;
+    g->has_ambient |= sight->reading.key != sight->reading.pose + sight->reading.board;
     Rating rating = {0};
     if (rates_as_parent(g, id)) {
         const Node *parent = node_at(g, node_at(g, id)->parent);

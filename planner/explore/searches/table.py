@@ -61,6 +61,9 @@ SEARCHES = (
     Row("sweeps", "sweeps", (1.4, 2.4, 0, 0.4), QUICK),
     Row("decisions", "beam", (1.0, 0, 0, 0), {"decides": True, "width": 1}, Facts.BOARD),
     Row("decisions", "novelty", (1.0, 0, 0.4, 1.0), {"decides": True}, Facts.BOARD),
+    Row(
+        "decisions", "beam", (0.7, 0, 0, 0), {"decides": True, "width": 1, "sample": 4}, Facts.BOARD
+    ),
     Row("sweeps", "sweeps", (0, 0, 2.0, 0), QUICK, Facts.PASSING),
     Row("splicing", "splicing", (0.6, 0, 0, 0), {"listens": False}),
     Row("decisions", "novelty", (0.7, 0, 0, 0), {"decides": True, "haste": 1.5}, Facts.BOARD),
