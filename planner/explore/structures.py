@@ -38,6 +38,7 @@ class Family(IntFlag):
     POSE = 16
     PASSING = 32
     BOARD = 64
+    AMBIENT = 128
 
 
 class SignalKind(IntEnum):

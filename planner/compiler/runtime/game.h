@@ -39,8 +39,9 @@ typedef struct {
     int64_t effort;
 } Reading;
 
-// A fact has its variable in the upper half, and its value in the lower.
-enum { MOST_MEMORY_FACTS = 512, POSE_FACT_BIT = 62 };
+// A fact has its variable in the upper half, and its value in the lower. The two bits from
+// ROLE_SHIFT are 1 for one of the pose, and 2 for an ambient one.
+enum { MOST_MEMORY_FACTS = 512, ROLE_SHIFT = 61 };
 
 // Either call may move the frame of the last step.
 typedef struct {

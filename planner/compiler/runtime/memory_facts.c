@@ -28,10 +28,10 @@ static uint64_t *slot_of(uint64_t hash) {
     return &start.leaves[slot];
 }
 
-static void add_fact(bool is_pose, uint64_t name, uint64_t value) {
+static void add_fact(int role, uint64_t name, uint64_t value) {
     if (listing.facts && listing.count < MOST_MEMORY_FACTS)
-        listing.facts[listing.count++] = (int64_t)is_pose << POSE_FACT_BIT |
-                                         (int64_t)(name >> 34) << 32 | (uint32_t)mix(value, 7);
+        listing.facts[listing.count++] = (int64_t)role << ROLE_SHIFT |
+                                         (int64_t)(name >> 35) << 32 | (uint32_t)mix(value, 7);
 }
 
 // Without `facts`, what follows is taken as the level's start.
@@ -45,10 +45,10 @@ int facts_count(void) { return listing.count; }
 
 void facts_note(int role, uint64_t path, uint64_t value) {
     uint64_t hash = mix(path, value), *first = slot_of(hash);
-    if (*first || role >= AMBIENT) return;
+    if (*first || role >= SILENT) return;
     if (!listing.facts && start.leaf_count++ < MOST_FIRST_LEAVES) *first = hash;
-    add_fact(role != BOARD, path, hash);
-    listing.record.sum += hash, listing.record.is_pose |= role != BOARD;
+    add_fact(role, path, hash);
+    listing.record.sum += hash, listing.record.role = MAX(listing.record.role, role);
     listing.changes += role == BOARD;
 }
 
@@ -78,7 +78,7 @@ Record facts_open_record(void) {
 }
 
 void facts_close_record(uint64_t path, Record outer) {
-    if (listing.record.sum) add_fact(listing.record.is_pose, mix(path, 1), listing.record.sum);
+    if (listing.record.sum) add_fact(listing.record.role, mix(path, 1), listing.record.sum);
     listing.record = outer;
 }
 
@@ -95,22 +95,22 @@ void facts_close_root(int root, int leaves, bool is_board_changed) {
     int first = listing.count;
     for (int i = start.members_of[root].first; i < start.members_of[root].end; i++)
         if (start.met_in[start.members[i]] != listing.round)
-            add_fact(false, start.leaves[start.members[i]], 0);
+            add_fact(BOARD, start.leaves[start.members[i]], 0);
     facts_sort(first);
     if (!listing.changes || leaves > 1)
-        add_fact(false, mix(root, 4), listing.changes << 16 | leaves);
+        add_fact(BOARD, mix(root, 4), listing.changes << 16 | leaves);
 }
 
 // Adds the root that was just closed to the record of the old instance that has it.
 void facts_join(int holder) {
     Record record = listing.record;
-    int64_t name = mix(holder, 6) >> 34;
+    int64_t name = mix(holder, 6) >> 35;
     for (int i = 0; record.sum && i < listing.first_of_root; i++) {
         int64_t *fact = &listing.facts[i];
-        if ((*fact >> 32 & ((1 << 30) - 1)) != name) continue;
-        *fact = *fact >> 32 << 32 | (int64_t)record.is_pose << POSE_FACT_BIT |
-                (uint32_t)(*fact + mix(record.sum, 7));
+        if ((*fact >> 32 & ((1 << 29) - 1)) != name) continue;
+        int64_t role = MAX(*fact >> ROLE_SHIFT, record.role);
+        *fact = role << ROLE_SHIFT | name << 32 | (uint32_t)(*fact + mix(record.sum, 7));
         return;
     }
-    if (record.sum) add_fact(record.is_pose, mix(holder, 6), record.sum);
+    if (record.sum) add_fact(record.role, mix(holder, 6), record.sum);
 }

@@ -336,7 +336,7 @@ static void read_state(Reading *reading) {
     catch_up();
     walk_all(FOR_KEY);
     uint64_t *totals = walk.totals;
-    *reading = (Reading){.key = totals[BOARD] + totals[POSE] + totals[AMBIENT],
+    *reading = (Reading){.key = totals[BOARD] + totals[POSE] + totals[AMBIENT] + totals[SILENT],
                          .pose = totals[POSE],
                          .board = totals[BOARD],
                          .hidden = totals[HIDDEN],

@@ -8,9 +8,9 @@
 #include "game.h"
 #include "heap.h"
 
-// game.h explains the first three. An IGNORED variable is left out of the state, and a PRUNED one
-// with all that lies behind it.
-enum { BOARD, POSE, AMBIENT, IGNORED, PRUNED, ROLES };
+// game.h explains the first three. A SILENT variable is ambient and gives no facts. An IGNORED one
+// is left out of the state, and a PRUNED one with all that lies behind it.
+enum { BOARD, POSE, AMBIENT, SILENT, IGNORED, PRUNED, ROLES };
 enum { MOST_VARIABLES = 2048 };
 
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
 // The new leaves of one object.
 typedef struct {
     uint64_t sum;
-    bool is_pose;
+    int role; // The last of theirs.
 } Record;
 
 extern Memory memory;

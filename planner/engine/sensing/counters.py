@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import binary_dilation
+from scipy.ndimage import binary_dilation, label, mean
 
 from planner.actions import SIZE, Grid, Observation, Status
-from planner.engine.sensing.samples import Samples, never_returns
+from planner.engine.sensing.samples import Samples, never_returns, numbered, varies_within
 from planner.engine.sensing.sensor import NO_NUMBER, Flags, Ints
 from planner.vision.counters import Mask
 
@@ -68,6 +68,7 @@ class _Finder:
                 mask |= self._wind(other, ticks, span, FEW_WINDINGS)[0] & binary_dilation(
                     mask, iterations=8
                 )
+            mask = self._without_playfield(mask, guess, list(ticks), alive)
             last = {} if limit is None else _wound(ticks, limit)
             budget = self._budget(at, last)
             life = life if life[0] or not last else self._life_at(at, last)
@@ -119,6 +120,16 @@ class _Finder:
         grids, times = self._samples.grids, self._numbers[:, clock]
         peers = grids[alive & (times == times[sample])][:, cells]
         return float((peers != grids[sample][cells]).mean()) if cells.any() else 0.0
+
+    def _without_playfield(self, mask: Mask, guess: Mask, clocks: list[int], alive: Flags) -> Mask:
+        """Time may change the board too. Its patches look otherwise in samples of the same time."""
+        times = numbered(self._numbers[alive][:, clocks])
+        strays = np.zeros_like(mask)
+        strays[mask] = varies_within(times, self._samples.grids[alive][:, mask])
+        patches, count = label(mask)
+        shares = mean(strays & ~guess, patches, range(count + 1)) if count else np.zeros(1)
+        found: Mask = mask & (guess | (shares[patches] <= MOST_STRAYS))
+        return found
 
     def _limit(self, at: int, ticks: dict[int, int]) -> int | None:
         """The time at which the steps run out, if they do."""

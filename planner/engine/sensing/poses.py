@@ -1,68 +1,88 @@
 """Sorts the variables that a walk changes into the walker's pose and what moves by itself.
 
-The player steers a variable if the same change to it always comes from the same key. One that
-changes whatever the key and wherever the walker is, such as a patrol or a timer, is *ambient*.
+The player steers a variable if two keys never change it in the same way. One that changes whatever
+the key and wherever the walker is, such as a patrol or a timer, is *ambient*.
 """
 
 import numpy as np
 
-from planner.engine.sensing.samples import numbered, varies_within
+from planner.actions import ARROW_IDS, Action
+from planner.engine.sensing.samples import Samples, numbered, varies_within
 from planner.engine.sensing.sensor import Flags, Ints, Role
 
 LEAST_MOVING, LARGEST_POSE = 0.15, 4
 """A pose has variables that so many of the walks change, with at most so many leaves."""
-LEAST_RESTLESS = 0.08
-STEERED, TIED_TO_A_PLACE = 0.8, (0.5, 0.85)
-"""How often a change that repeats must come from the same key, or else in the same pose.
+LEAST_PACING = 0.04
+"""Fewer will do where most of the changes are also seen taken back."""
+MOST_ALIKE = 0.1
+"""The share of the pairs of keys that may change a steered variable in the same way."""
+TIED_TO_A_PLACE = 0.85
+"""How often a change that repeats must begin in the same pose, as when a floor crumbles."""
+FORKS_EACH, MOST_FORKS = 6, 40
 
-The second is for a variable that seldom changes, and for a restless one.
-"""
+
+def add_forks(samples: Samples) -> None:
+    """Where an arrow key has changed a variable, tries the other arrow keys too."""
+    arrows = [Action(key) for key in samples.stage.start.available if key in ARROW_IDS]
+    hashes, walks = samples.values().hashes, np.flatnonzero(np.isin(samples.ids(), list(ARROW_IDS)))
+    changes = [walks[each] for each in (hashes[walks] != hashes[samples.before[walks]]).T]
+    spread = [each[:: 1 + len(each) // FORKS_EACH][:FORKS_EACH] for each in changes]
+    turns = [each[turn] for turn in range(FORKS_EACH) for each in spread if turn < len(each)]
+    forks = list(dict.fromkeys(samples.before[turns].tolist()))[:MOST_FORKS]
+    samples.add([(arrow,) for arrow in arrows], forks)
 
 
 class Walks:
     """The steps by an arrow key that changed the state. `columns` has a row for each sample."""
 
-    def __init__(self, columns: Ints, before: Ints, after: Ints, keys: Ints) -> None:
-        self._before, self._after, self._keys = columns[before], columns[after], keys
-        self._shares = (self._before != self._after).mean(axis=0)
+    def __init__(self, columns: Ints, befores: Ints, after: Ints, others: Ints) -> None:
+        """`after` are the samples that a walk led to, and `others` those that no arrow did."""
+        before, acted = befores[after], columns[others] != columns[befores[others]]
+        self._before, self._after = columns[before], columns[after]
+        changed = self._before != self._after
+        self.shares = changed.mean(axis=0)
+        """By variable, of the walks that change it."""
+        self._is_acted_on = acted.sum(axis=0) > 2 * self.shares * len(others)
+        one, other = np.nonzero(np.triu(before[:, None] == before, 1))
+        alike = (changed[one] & (self._after[one] == self._after[other])).sum(axis=0)
+        self._is_steered = alike <= MOST_ALIKE * (changed[one] | changed[other]).sum(axis=0)
 
     def sort(self, kept: Flags, sizes: Ints) -> Ints:
         """A role for each variable. A large one is the board if it says more than all others."""
-        roles = np.where(kept, Role.BOARD, Role.IGNORED)
-        moving = np.flatnonzero(kept & (self._shares > 0)).tolist()
-        moving.sort(key=lambda variable: len(np.unique(self._after[:, variable])))
-        steered = [each for each in moving if self._agreement(each, self._keys) > STEERED]
-        walking = [each for each in steered if self._shares[each] > LEAST_MOVING]
-        still = kept & (self._shares <= LEAST_MOVING)
-        for variable in walking:
+        roles, moving = np.where(kept, Role.BOARD, Role.IGNORED), self.shares > LEAST_MOVING
+        for variable in np.flatnonzero(kept & ~moving & (self.shares > LEAST_PACING)).tolist():
+            moving[variable] = self._is_reversible(variable)
+        steered = np.flatnonzero(kept & moving & self._is_steered).tolist()
+        for variable in sorted(steered, key=lambda each: len(np.unique(self._after[:, each]))):
             pose = roles == Role.POSE
             if self._decides(pose, variable):
                 roles[variable] = Role.POSE
-            elif pose.any() and self._decides(pose | still, variable):
+            elif pose.any() and self._decides(pose | kept & ~moving, variable):
                 roles[variable] = Role.IGNORED
             elif sizes[variable] <= LARGEST_POSE:
                 roles[variable] = Role.POSE
-        if (pose := roles == Role.POSE).any():
-            for variable in set(moving) - set(steered):
-                roles[variable] = self._unsteered(variable, pose)
+        pose = roles == Role.POSE
+        restless = kept & (self.shares > LEAST_PACING) & ~(self._is_steered | self._is_acted_on)
+        for variable in np.flatnonzero(restless).tolist() if pose.any() else ():
+            if moving[variable] and self._decides(pose, variable):
+                roles[variable] = Role.POSE
+            elif not self._is_tied(variable, pose):
+                roles[variable] = Role.AMBIENT
         return roles
 
-    def _unsteered(self, variable: int, pose: Flags) -> Role:
-        is_restless = bool(self._shares[variable] > LEAST_RESTLESS)
-        if is_restless and self._decides(pose, variable):
-            return Role.POSE
-        places = numbered(self._before[:, pose]), numbered(self._after[:, pose])
-        agreement = max(self._agreement(variable, each) for each in places)
-        return Role.BOARD if agreement >= TIED_TO_A_PLACE[is_restless] else Role.AMBIENT
+    def _is_reversible(self, variable: int) -> bool:
+        pairs = zip(self._before[:, variable], self._after[:, variable], strict=True)
+        changes = {(old, new) for old, new in pairs if old != new}
+        return 2 * sum((new, old) in changes for old, new in changes) > len(changes) > 2
 
-    def _agreement(self, variable: int, causes: Ints) -> float:
-        """The share of a variable's repeated changes that had their commonest cause."""
-        changes = np.stack([self._before[:, variable], self._after[:, variable], causes], 1)
+    def _is_tied(self, variable: int, pose: Flags) -> bool:
+        places = numbered(self._before[:, pose])
+        changes = np.stack([self._before[:, variable], self._after[:, variable], places], 1)
         changes = changes[changes[:, 0] != changes[:, 1]]
-        kinds, caused = numbered(changes[:, :2]), numbered(changes)
+        kinds, placed = numbered(changes[:, :2]), numbered(changes)
         commonest = np.zeros(kinds.max() + 1, int)
-        np.maximum.at(commonest, kinds, np.bincount(caused)[caused])
-        return float((commonest - 1).sum() + 1) / (len(kinds) - len(commonest) + 1)
+        np.maximum.at(commonest, kinds, np.bincount(placed)[placed])
+        return bool((commonest - 1).sum() >= TIED_TO_A_PLACE * (len(kinds) - len(commonest)))
 
     def _decides(self, chosen: Flags, variable: int) -> bool:
         rows = np.concatenate([self._before, self._after])

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from planner.actions import ARROW_IDS
 from planner.engine.sensing.counters import Counters
-from planner.engine.sensing.poses import Walks
+from planner.engine.sensing.poses import LEAST_PACING, Walks
 from planner.engine.sensing.samples import Samples, never_returns, numbered, varies_within
 from planner.engine.sensing.sensor import BOOKKEEPING, Flags, Ints, Role
 from planner.worlds.native import pack_action
@@ -29,6 +29,8 @@ PERIODS = range(2, 13)
 MOST_CONFUSED = 0.004
 """The share of the samples that may look unlike another with the same memory."""
 HISTORY_LINES, LEAST_HISTORY, LEAST_STACK = 8, 3, 16
+LEAST_PUSHES = 0.15
+"""The share of the steps that add to a stack of earlier states."""
 
 
 class Roles(NamedTuple):
@@ -51,7 +53,7 @@ def only_hidden(found: Roles, roots: Ints) -> Roles:
     """For a key that goes by the frame, and reads no more of the memory than it must."""
     is_hidden = found.hidden
     roles = np.where(np.isin(roots, roots[is_hidden]), Role.IGNORED, Role.PRUNED)
-    return found._replace(roles=np.where(is_hidden, Role.AMBIENT, roles), trusts_memory=False)
+    return found._replace(roles=np.where(is_hidden, Role.SILENT, roles), trusts_memory=False)
 
 
 class _Assigner:
@@ -76,28 +78,26 @@ class _Assigner:
         firm, self._kept = self._kept & ~(histories | self._barred), np.zeros_like(self._kept)
         self._explain_what_frames_hide()
         hidden, self._kept = self._kept, self._kept | firm
-        # A record of the moves makes every path a state. What aliases.py notes of it is coarser.
-        is_recorded = bool((np.ptp(self._sizes[alive][:, hidden], axis=0) >= LEAST_RECORD).any())
         self._keep_cheap(~(self._kept | self._timed | self._barred | histories), keeps_all)
         # What shows only now and then, as in the dark, is state however many states it makes.
         self._explain(alive, np.zeros_like(alive), looks[alive], ~(histories | self._timed))
-        keys = self._keys()
+        keys = self._keys(self._kept | self._timed)
         confused = _count(numbered(np.stack([keys, looks], 1))[alive]) - _count(keys[alive])
         trusts_memory = confused <= MOST_CONFUSED * len(alive)
         # A clock that only explains the frames shows in some cell that the mask has missed.
         self._kept &= ~self._timed | hidden | (self._periods > 0)
         states = self._keys() if trusts_memory else numbered(np.stack([self._keys(), looks], 1))
-        found = Roles(self._roles(hidden), self._periods, trusts_memory, hidden, states)
-        if is_recorded and not keeps_all:
-            return only_hidden(found._replace(hidden=hidden & False), self._variables["root"])
-        return found
+        return Roles(self._roles(hidden), self._periods, trusts_memory, hidden, states)
 
     def _explain_what_frames_hide(self) -> None:
         """Of samples that look alike, and yet go on differently or rate differently."""
         samples, looks, moved = self._samples, self._looks, self._alive[1:]
         actions = np.array([pack_action(samples.actions[each]) for each in moved.tolist()], int)
         before = samples.before[moved]
-        self._explain(before, numbered(np.stack([looks[before], actions], 1)), looks[moved])
+        settings = numbered(np.stack([looks[before], actions], 1))
+        self._explain(before, settings, looks[moved])
+        # What is hidden may in turn come from something hidden, as a replay from its recording.
+        self._explain(before, settings, self._keys()[moved])
         rated = self._lookalikes()
         costs = np.array([samples.cost_of(sample) for sample in rated.tolist()], object)
         self._explain(rated, looks[rated], costs, welcome=True)
@@ -142,7 +142,8 @@ class _Assigner:
             & (sizes.max(axis=0) >= LEAST_STACK)
             & (np.bincount(roots, self._loose, count) > varied / 2)
         )
-        self._barred |= (is_stack & (varied > LEAST_HISTORY))[roots]  # Copies of states, for undo.
+        is_busy = (sizes != sizes[self._samples.before]).mean(axis=0) > LEAST_PUSHES
+        self._barred |= (is_stack & is_busy & (varied > LEAST_HISTORY))[roots]  # It is for undo.
         found: Flags = histories | is_stack[roots]
         return found
 
@@ -212,23 +213,27 @@ class _Assigner:
 
     def _roles(self, hidden: Flags) -> Ints:
         roots, exists = self._variables["root"], self._variables["first_leaves"] > 0
-        roles = self._sort_by_walks()
-        roles[hidden & (roles == Role.IGNORED)] = Role.AMBIENT
+        roles = self._sort_by_walks(hidden)
+        roles[hidden & (roles == Role.IGNORED)] = Role.SILENT
         self._kept = roles != Role.IGNORED
         is_needed = self._kept & (exists | self._varied)
         has_ignored = np.bincount(roots, ~self._kept, len(roots)) > 0
         roles[(has_ignored & (np.bincount(roots, is_needed, len(roots)) == 0))[roots]] = Role.PRUNED
         return roles
 
-    def _sort_by_walks(self) -> Ints:
+    def _sort_by_walks(self, hidden: Flags) -> Ints:
         samples, keys, moved = self._samples, self._keys(), self._alive[1:]
-        ids = np.array([samples.actions[each].id for each in moved.tolist()], int)
+        ids = samples.ids()[moved]
         is_walk = np.isin(ids, list(ARROW_IDS)) & (keys[moved] != keys[samples.before[moved]])
         if not is_walk.any():
             return np.where(self._kept, Role.BOARD, Role.IGNORED)
         after, sizes = moved[is_walk], self._variables["first_leaves"] + self._sizes.max(axis=0)
-        walks = Walks(self._columns(), samples.before[after], after, ids[is_walk])
-        return walks.sort(self._kept, sizes)
+        walks = Walks(self._columns(), samples.before, after, moved[~np.isin(ids, list(ARROW_IDS))])
+        roles = walks.sort(self._kept, sizes)
+        # A record of the moves makes every path a state, so nothing should go by its values.
+        is_record = np.ptp(self._sizes[self._alive], axis=0) >= LEAST_RECORD
+        roles[hidden & is_record & (walks.shares > LEAST_PACING)] = Role.SILENT
+        return roles
 
 
 def _count(numbers: Ints) -> int:

@@ -1,6 +1,7 @@
 """Some plays of a level, with the frame and the memory after each action."""
 
 import functools
+import itertools
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -28,9 +29,8 @@ class Samples:
     def __len__(self) -> int:
         return len(self.actions)
 
-    def add(self, plays: Iterable[Route]) -> None:
-        for play in plays:
-            at = 0
+    def add(self, plays: Iterable[Route], starts: Iterable[int] = (0,)) -> None:
+        for at, play in itertools.product(starts, plays):
             for action in play:
                 if (at, action) not in self._next:
                     self._next[at, action] = self._take(at, action)
@@ -45,6 +45,10 @@ class Samples:
     def values(self) -> Values:
         """A row for each sample, and a column for each variable found so far."""
         return self._values(len(self), self.sensor.memory.count)
+
+    def ids(self) -> Ints:
+        """Of the action that led to each sample."""
+        return np.array([action.id for action in self.actions])
 
     def looks(self, mask: Mask) -> Ints:
         """A number for each sample, which is the same for those that look alike."""

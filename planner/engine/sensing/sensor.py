@@ -27,7 +27,7 @@ BOOKKEEPING = "_action", "_action_count", "_action_complete", "_full_reset"
 class Role(IntEnum):
     """As in sensor.h."""
 
-    BOARD, POSE, AMBIENT, IGNORED, PRUNED = range(5)
+    BOARD, POSE, AMBIENT, SILENT, IGNORED, PRUNED = range(6)
 
 
 class MemoryVariable(ctypes.Structure):

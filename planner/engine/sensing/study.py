@@ -8,6 +8,7 @@ import numpy as np
 from planner.actions import UNDO, Route
 from planner.engine.sensing.counters import Counters, find_counters
 from planner.engine.sensing.painters import skip_painters
+from planner.engine.sensing.poses import add_forks
 from planner.engine.sensing.roles import Roles, assign_roles, only_hidden
 from planner.engine.sensing.samples import Samples
 from planner.engine.sensing.sensor import Ints, Role, Sensor
@@ -50,6 +51,7 @@ class Study:
             skip_needless_work(self._stage, plays if may_skip else [], tallies)
             self._samples, self._painted = Samples(self._sensor, self._cost), np.zeros(0, np.bool_)
         self._samples.add(plays)
+        add_forks(self._samples)
         counters = find_counters(self._samples, guess)
         counters = counters._replace(life=(0, 0)) if keeps_all else counters
         roles = assign_roles(self._samples, counters, self._painted, keeps_all)
@@ -117,7 +119,7 @@ class Study:
             _key(roles, keeps_all),
             has_sprites=not self._painted.any(),
             variables=self._names(roles),
-            has_board=bool((roles.roles == Role.BOARD).any()),
+            has_board=bool((roles.roles < Role.SILENT).any()),
             has_pose=bool((roles.roles == Role.POSE).any()),
             undo_is_a_move=self._undo_is_a_move,
         )

@@ -86,14 +86,8 @@ static void add_frame(Graph *g, const int8_t *frame) {
     }
 }
 
-static void add_own(Graph *g, const int64_t *facts, int count, int family) {
-    const int64_t of_pose = 1ll << POSE_FACT_BIT;
-    for (const int64_t *fact = facts; fact < facts + count; fact++)
-        add_fact(g,
-                 *fact < 0         ? PASSING_FACTS
-                 : *fact & of_pose ? POSE_FACTS
-                                   : family,
-                 *fact >> 32 << 32, (uint32_t)*fact);
+static void add_listed(Graph *g, int family, int64_t fact) {
+    add_fact(g, family, fact >> 32 << 32, (uint32_t)fact);
 }
 
 static void close_list(Graph *g, NodeId id, int64_t first) {
@@ -104,9 +98,11 @@ static void close_list(Graph *g, NodeId id, int64_t first) {
 void store_facts(Graph *g, NodeId id, const int8_t *frame, const Rating *rating) {
     int64_t first = g->fact_lists.count, sensed[MOST_MEMORY_FACTS];
     if ((node_at(g, id)->is_drawn = frame)) add_frame(g, frame);
-    if (rating->fact_count)
-        add_own(g, rating->facts + 1, rating->fact_count - 1, OWN_FACTS); // Past the atoms.
-    if (g->lens.sensor) add_own(g, sensed, g->lens.sensor->list_facts(sensed), BOARD_FACTS);
+    for (int i = 1; i < rating->fact_count; i++) // Past the atoms.
+        add_listed(g, rating->facts[i] < 0 ? PASSING_FACTS : OWN_FACTS, rating->facts[i]);
+    static const int families[] = {BOARD_FACTS, POSE_FACTS, AMBIENT_FACTS};
+    for (int i = 0, count = g->lens.sensor ? g->lens.sensor->list_facts(sensed) : 0; i < count; i++)
+        add_listed(g, families[sensed[i] >> ROLE_SHIFT], sensed[i]);
     close_list(g, id, first);
 }
 

@@ -33,6 +33,7 @@ SAMPLE = 150
 """The frames that goals are guessed from."""
 MOST_GUESSES = 3
 FRAME_FACTS = Family.PLACE | Family.AMOUNT | Family.TILE
+MEMORY_FACTS = Family.BOARD | Family.POSE | Family.AMBIENT
 PUZZLED_WEIGHT = 2.5
 """Of blind play, if it won the last level, or a graph has run dry or hardly grows."""
 STEPS_A_STATE, FEW_STATES = 25, 40
@@ -186,9 +187,9 @@ class Lineup:
 def _families(graph: Graph) -> dict[Facts, Family]:
     insight, found = graph.stage.insight, {Facts.BEST: FRAME_FACTS, Facts.FRAME: FRAME_FACTS}
     if graph.lens.has_board:
-        found[Facts.MEMORY] = Family.BOARD | Family.POSE
+        found[Facts.MEMORY], found[Facts.STEERED] = MEMORY_FACTS, Family.BOARD | Family.POSE
     if not graph.lens.has_sprites:
-        found[Facts.BEST] = Family.BOARD | Family.POSE
+        found[Facts.BEST] = MEMORY_FACTS
     elif insight and insight.places:
         found[Facts.BEST] = (
             Family.OWN if graph.lens.keyed_by == Key.MEMORY else Family.OWN | Family.AMOUNT

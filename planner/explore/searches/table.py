@@ -24,6 +24,8 @@ class Facts(Enum):
     BEST = auto()
     """The sprites', or the memory's where sprites are not kept up, or else the frame's."""
     MEMORY = auto()
+    STEERED = auto()
+    """The memory's, without those that change by themselves."""
     FRAME = auto()
     BOARD = auto()
     """Those that a walk does not change."""
