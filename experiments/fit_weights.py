@@ -1,106 +1,125 @@
 """Fits the weights in the table of searches, and tests them on games that were left out.
 
-    python experiments/fit_weights.py GAMES [GAMES ...] --steps 1000000 --rounds 2
+    python experiments/fit_weights.py OUT.jsonl GAMES ROUTES [GAMES ROUTES ...]
 
-In each round every game is searched. A search gains weight if it found a greater share of the
-winning routes' states than its share of the work, and hard levels count most. Every third game is
-left out of the fit. The last table is printed in the form of explore/searches/table.py.
+Each search runs alone on each level that is not cleared at once, and its work is kept in OUT. With
+a share s of the work, a search that took w clears the level after w / s. The shares grow in small
+steps, each going to the search that lowers the geometric mean of that the most, as in Fast Downward
+Stone Soup. Levels are entered by known routes, as in run.py. Every third game is left out at first.
 """
 
 import argparse
+import json
 import multiprocessing
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
 from pathlib import Path
+
+import numpy as np
+from route_files import read_routes
 
 from planner import Access, Settings, list_games
 from planner.explore.context import GameContext
+from planner.explore.level import LevelSearch
+from planner.explore.meter import Meter
 from planner.explore.searches import table
-from planner.runs.attempt import attempt, warm_up
+from planner.explore.searches.lineup import Lineup
+from planner.runs.attempt import collect_rarely, open_world, warm_up
 
-HARD = 200_000
-"""A level that took less work counts for less."""
-PRIOR, PACE, LEAST_WEIGHT = 0.25, 0.8, 0.08
-"""The levels' worth of evidence that a weight is right, and how far one round moves it."""
-
-
-@dataclass
-class Trial:
-    """It listens to one game's search."""
-
-    levels: int = 0
-    found: Counter = field(default_factory=Counter)
-    spent: Counter = field(default_factory=Counter)
-
-    def cleared(self, levels) -> None:
-        self.levels = len(levels)
-
-    def progress(self, level, cost) -> None:
-        pass
-
-    def note(self, finders, entries, work) -> None:
-        worth, total = min(1.0, work / HARD), sum(entry.work for entry in entries) or 1
-        for entry in finders:
-            self.found[entry.method, entry.style] += worth / len(finders)
-        for entry in entries:
-            self.spent[entry.method, entry.style] += worth * entry.work / total
+EASY = 30_000
+"""The work that all searches get together. The game's memory has been studied by then."""
+STEP_PRICE = 0.5
+"""What a step costs beyond its time, since some budgets count steps."""
+UNCLEARED = 60
+"""A level that stands counts as this many times the work that a search was given."""
+INCREMENTS = 40
+ROLES = table.Role.CHECK, table.Role.BESIDE, table.Role.CHANGES
 
 
-def run(order) -> Trial:
-    game, settings = order
-    trial, reward = Trial(), GameContext.reward
-    GameContext.reward = lambda context, *heard: (trial.note(*heard), reward(context, *heard))
-    attempt(game, settings, [], trial)
-    return trial
+def race(order) -> dict:
+    """The work of each search that is not known yet, or None where it did not clear the level."""
+    game, before, work, seed, known = order
+    collect_rarely()
+    settings, meter = Settings(Access.ENGINE, seed=seed), Meter()
+    stage, context = open_world(game, settings).enter(before), GameContext(settings, meter)
+    search, works = LevelSearch(stage, context), {}
+    is_hard = not search.work(EASY) and search.lineup.signals.win_check
+    meter.budget.step_price = STEP_PRICE
+    for style in {entry.style for entry in search.lineup.alternation.entries} if is_hard else ():
+        if style.startswith(tuple(role.name for role in ROLES)) and style not in known:
+            graph, began = context.new_graph(stage, search.graph.lens), meter.work
+            entries = Lineup(graph, context, Counter(), False).alternation.entries
+            next(entry for entry in entries if entry.style == style).search.run(work)
+            works[style] = meter.work - began if graph.route else None
+            graph.close()
+    return {"game": game.id, "level": len(before) + 1, "seed": seed, "works": works}
 
 
-def refitted(trials: list[Trial]) -> tuple[table.Row, ...]:
-    found = sum((trial.found for trial in trials), Counter())
-    spent = sum((trial.spent for trial in trials), Counter())
+def orders(args, known):
+    for games, routes in zip(args.folders[::2], args.folders[1::2], strict=True):
+        for game in list_games(games):
+            name = game.id.split("-")[0]
+            found = read_routes(routes, game) if (routes / f"{name}.json").exists() else []
+            for index in range(min(len(found) + 1, len(game.baselines))):
+                done = known.get((game.id, index + 1, args.seed))
+                if done != {} and (not args.only or f"{name}:{index + 1}" in args.only):
+                    yield game, found[:index], args.work, args.seed, done or {}
 
-    def weight(row: table.Row, role: table.Role) -> float:
-        key = row.name, row.style(role)
-        fitted = row.weights[role] * ((found[key] + PRIOR) / (spent[key] + PRIOR)) ** PACE
-        return round(fitted, 2) if fitted >= LEAST_WEIGHT else 0
 
-    rows = [
-        row._replace(weights=tuple(weight(row, r) for r in table.Role)) for row in table.SEARCHES
-    ]
-    return tuple(row for row in rows if any(row.weights))
+def read(out: Path) -> dict[tuple, dict]:
+    known = defaultdict(dict)
+    for row in map(json.loads, out.read_text().splitlines() if out.exists() else ()):
+        known[row["game"], row["level"], row["seed"]] |= row["works"]
+    return dict(known)
+
+
+def loss(works: np.ndarray, offered: np.ndarray, weights: np.ndarray, most: float) -> float:
+    """A search that a level lacks the facts for leaves its share to the others."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        shared = np.fmin.reduce(works / weights, axis=1) * (offered @ weights)
+    return float(np.exp(np.log(np.fmin(shared, most).clip(EASY)).mean()))
+
+
+def fit(works: np.ndarray, offered: np.ndarray, most: float) -> np.ndarray:
+    weights, steps = np.zeros(works.shape[1]), np.eye(works.shape[1])
+    for _ in range(INCREMENTS):
+        weights += min(steps, key=lambda step: loss(works, offered, weights + step, most))
+    return weights
+
+
+def report(known: dict[tuple, dict], most: float) -> None:
+    present = {row.style(r): row.weights[r] for row in table.SEARCHES for r in ROLES}
+    styles = [style for style, weight in present.items() if weight]
+    levels = {key: works for key, works in known.items() if works}
+    works = np.array([[each.get(s) or np.inf for s in styles] for each in levels.values()])
+    offered = np.array([[s in each for s in styles] for each in levels.values()])
+    is_left_out = np.isin([key[0] for key in levels], sorted({key[0] for key in levels})[::3])
+    old = np.array([present[style] for style in styles])
+    trial = fit(works[~is_left_out], offered[~is_left_out], most)
+    for name, weights in ("the table's", old), ("fitted", trial):
+        mean = loss(works[is_left_out], offered[is_left_out], weights, most)
+        print(f"{mean:,.0f} work a level left out ({is_left_out.sum()}), with {name} weights")
+    fitted, cleared = fit(works, offered, most), np.isfinite(works).sum(axis=0)
+    print("weight  fitted on all  levels alone  search")
+    for row in zip(old, fitted * old.sum() / INCREMENTS, cleared, styles, strict=True):
+        print("{:6.2f} {:14.2f} {:13}  {}".format(*row))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", type=Path, nargs="+")
-    parser.add_argument("--only", nargs="*", default=[], help="the short ids of the games to use")
-    parser.add_argument("--steps", type=int, default=1_000_000)
-    parser.add_argument("--seconds", type=float)
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("folders", type=Path, nargs="*", help="of games, then of their routes")
+    parser.add_argument("--only", nargs="*", default=[], help="levels, such as ls20:7")
+    parser.add_argument("--work", type=float, default=60_000, help="for each search on a level")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
-    games = [game for folder in args.games for game in list_games(folder)]
-    games = [game for game in games if not args.only or game.id.split("-")[0] in args.only]
     warm_up()
-    for number in range(args.rounds):
-        without = frozenset({"shortening", "proofs"})
-        settings = Settings(
-            Access.ENGINE, args.seconds, args.steps, args.seed + number, without=without
-        )
-        with multiprocessing.get_context("fork").Pool(args.jobs, maxtasksperchild=1) as pool:
-            trials = pool.map(run, [(game, settings) for game in games], chunksize=1)
-        fitted, left_out = [t for i, t in enumerate(trials) if i % 3], trials[::3]
-        print(*(f"{g.id[:4]}={t.levels}" for g, t in zip(games, trials, strict=True)))
-        print(
-            f"round {number}: {sum(t.levels for t in fitted)} levels in the fitted games,", end=" "
-        )
-        print(f"{sum(t.levels for t in left_out)} in those left out")
-        table.SEARCHES = refitted(fitted)
-        for row in table.SEARCHES:
-            print(
-                f"    Row({row.name!r}, {row.kind!r}, {row.weights}, {row.options}, {row.facts}),",
-                flush=True,
-            )
+    due = list(orders(args, read(args.out)))
+    with multiprocessing.get_context("fork").Pool(args.jobs, maxtasksperchild=1) as pool:
+        for row in pool.imap_unordered(race, due):
+            with args.out.open("a") as out:
+                print(json.dumps(row), file=out)
+    report(read(args.out), UNCLEARED * args.work)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ WORKER_TURN = 5000
 MOST_IDLING = 8
 LAST_TRY = 200_000
 """The work of random play before a level is called exhausted."""
-MOST_SPLIT, FEW_SPLITS = 1.25, 100
+MOST_SPLIT, FEW_SPLITS = 2.5, 100
 """The states that the memory may make of each frame, and so many more in all."""
 STUDY_STEPS, STUDY_STEP_WORK = 2000, 3
 """About what a study takes, and the work of each of its steps beyond the game's own."""

@@ -6,7 +6,7 @@ from planner.actions import CLICK, UNDO, Action, Route
 from planner.explore.states import Graph
 from planner.explore.structures import ROOT, NodeId
 
-ANCHORS, WALK, FEW_CLICKS = 14, 36, 5
+ANCHORS, FINDERS, WALK, FEW_CLICKS = 11, 4, 36, 5
 DETOURS, DETOUR_TRIES = 3, 12
 MOST_STEPS = 1500
 
@@ -16,7 +16,7 @@ def sample_plays(graph: Graph, chance: random.Random, best: list[NodeId]) -> lis
     drawn = chance.choices(graph.nodes, k=4 * ANCHORS)
     deepest = sorted(drawn, key=lambda node: -graph[node].depth)[:2]
     plays, steps = list[Route](), 0
-    for anchor in dict.fromkeys([ROOT, *best, *deepest, *drawn[:ANCHORS]]):
+    for anchor in dict.fromkeys([ROOT, *best, *_latest_finders(graph), *deepest, *drawn[:ANCHORS]]):
         if UNDO in (way := graph.route_to(anchor)) or steps > MOST_STEPS:
             continue
         moves = _moves(graph, anchor, chance)
@@ -24,6 +24,13 @@ def sample_plays(graph: Graph, chance: random.Random, best: list[NodeId]) -> lis
         plays += _detours(graph, anchor)
         steps += len(way) + WALK
     return plays
+
+
+def _latest_finders(graph: Graph) -> list[NodeId]:
+    """The states in which some variables changed for the first time."""
+    variables = graph.head.variables
+    finders = sorted({variables.items[index].finder for index in range(variables.count)})
+    return [node for node in finders[::-1][: 2 * FINDERS : 2] if node > ROOT]
 
 
 def _moves(graph: Graph, node: NodeId, chance: random.Random) -> list[Action]:

@@ -42,7 +42,7 @@ class Family(IntFlag):
 
 
 class SignalKind(IntEnum):
-    FLAT, WIN_GAP, PICTURE, ANIMATION = range(4)
+    FLAT, WIN_GAP, PICTURE, ANIMATION, CHANGES = range(5)
 
 
 def _fields(**types: Any) -> list[tuple[str, Any]]:
@@ -107,7 +107,7 @@ class Verdict(ctypes.Structure):
 
 
 class Variable(ctypes.Structure):
-    _fields_ = _fields(name=c_int64, values=c_int32, is_ignored=c_bool)
+    _fields_ = _fields(name=c_int64, values=c_int32, finder=c_int32, is_ignored=c_bool)
 
 
 class GraphHead(ctypes.Structure):

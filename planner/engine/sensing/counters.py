@@ -13,7 +13,13 @@ import numpy as np
 from scipy.ndimage import binary_dilation, label, mean
 
 from planner.actions import SIZE, Grid, Observation, Status
-from planner.engine.sensing.samples import Samples, never_returns, numbered, varies_within
+from planner.engine.sensing.samples import (
+    Samples,
+    never_returns,
+    numbered,
+    share_apart,
+    varies_within,
+)
 from planner.engine.sensing.sensor import NO_NUMBER, Flags, Ints
 from planner.vision.counters import Mask
 
@@ -68,7 +74,10 @@ class _Finder:
                 mask |= self._wind(other, ticks, span, FEW_WINDINGS)[0] & binary_dilation(
                     mask, iterations=8
                 )
-            mask = self._without_playfield(mask, guess, list(ticks), alive)
+            times = numbered(self._numbers[alive][:, list(ticks)])
+            mask = _without_playfield(mask, guess, times, samples.grids[alive])
+            strays = share_apart(times, samples.values().hashes[alive])
+            shown = [each for each in shown if each >= len(strays) or strays[each] < MOST_STRAYS]
             last = {} if limit is None else _wound(ticks, limit)
             budget = self._budget(at, last)
             life = life if life[0] or not last else self._life_at(at, last)
@@ -120,16 +129,6 @@ class _Finder:
         grids, times = self._samples.grids, self._numbers[:, clock]
         peers = grids[alive & (times == times[sample])][:, cells]
         return float((peers != grids[sample][cells]).mean()) if cells.any() else 0.0
-
-    def _without_playfield(self, mask: Mask, guess: Mask, clocks: list[int], alive: Flags) -> Mask:
-        """Time may change the board too. Its patches look otherwise in samples of the same time."""
-        times = numbered(self._numbers[alive][:, clocks])
-        strays = np.zeros_like(mask)
-        strays[mask] = varies_within(times, self._samples.grids[alive][:, mask])
-        patches, count = label(mask)
-        shares = mean(strays & ~guess, patches, range(count + 1)) if count else np.zeros(1)
-        found: Mask = mask & (guess | (shares[patches] <= MOST_STRAYS))
-        return found
 
     def _limit(self, at: int, ticks: dict[int, int]) -> int | None:
         """The time at which the steps run out, if they do."""
@@ -229,6 +228,16 @@ class _Finder:
         return any(
             self._again(at, {**writes, life: last}, times=2).status is Status.DEAD for last in lasts
         )
+
+
+def _without_playfield(mask: Mask, guess: Mask, times: Ints, grids: Grid) -> Mask:
+    """Time may change the board too. Its patches look otherwise in samples of the same time."""
+    strays = np.zeros_like(mask)
+    strays[mask] = varies_within(times, grids[:, mask])
+    patches, count = label(mask)
+    shares = mean(strays & ~guess, patches, range(count + 1)) if count else np.zeros(1)
+    found: Mask = mask & (guess | (shares[patches] <= MOST_STRAYS))
+    return found
 
 
 def _wound(ticks: Mapping[int, int], time: int) -> dict[int, int]:

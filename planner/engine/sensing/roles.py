@@ -80,14 +80,27 @@ class _Assigner:
         hidden, self._kept = self._kept, self._kept | firm
         self._keep_cheap(~(self._kept | self._timed | self._barred | histories), keeps_all)
         # What shows only now and then, as in the dark, is state however many states it makes.
-        self._explain(alive, np.zeros_like(alive), looks[alive], ~(histories | self._timed))
-        keys = self._keys(self._kept | self._timed)
-        confused = _count(numbered(np.stack([keys, looks], 1))[alive]) - _count(keys[alive])
+        timeless = self._timeless_looks()
+        self._explain(alive, np.zeros_like(alive), timeless[alive], ~(histories | self._timed))
+        keys = self._keys()
+        confused = _count(numbered(np.stack([keys, timeless], 1))[alive]) - _count(keys[alive])
         trusts_memory = confused <= MOST_CONFUSED * len(alive)
         # A clock that only explains the frames shows in some cell that the mask has missed.
         self._kept &= ~self._timed | hidden | (self._periods > 0)
         states = self._keys() if trusts_memory else numbered(np.stack([self._keys(), looks], 1))
         return Roles(self._roles(hidden), self._periods, trusts_memory, hidden, states)
+
+    def _timeless_looks(self) -> Ints:
+        """Without the cells that follow the time and never come back, which a mask may miss."""
+        samples, clocks, alive = self._samples, self._counters.clocks, self._alive
+        if not clocks:
+            return self._looks
+        times, grids = numbered(self._numbers[alive][:, clocks]), samples.grids[alive]
+        cells = (grids != grids[0]).any(axis=0) & ~self._counters.mask
+        follows = ~varies_within(times, grids[:, cells])
+        order = np.argsort(np.abs(self._numbers[alive, clocks[0]]), kind="stable")
+        cells[cells] = follows & never_returns(grids[:, cells][order])
+        return samples.looks(self._counters.mask | cells) if cells.any() else self._looks
 
     def _explain_what_frames_hide(self) -> None:
         """Of samples that look alike, and yet go on differently or rate differently."""
@@ -142,7 +155,9 @@ class _Assigner:
             & (sizes.max(axis=0) >= LEAST_STACK)
             & (np.bincount(roots, self._loose, count) > varied / 2)
         )
-        is_busy = (sizes != sizes[self._samples.before]).mean(axis=0) > LEAST_PUSHES
+        earlier = sizes[self._samples.before]
+        has_room = 2 * earlier < sizes.max(axis=0)  # A stack may have a limit.
+        is_busy = (has_room & (sizes != earlier)).sum(axis=0) > LEAST_PUSHES * has_room.sum(axis=0)
         self._barred |= (is_stack & is_busy & (varied > LEAST_HISTORY))[roots]  # It is for undo.
         found: Flags = histories | is_stack[roots]
         return found

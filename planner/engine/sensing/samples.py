@@ -114,6 +114,11 @@ def never_returns(series: NDArray[Any]) -> Flags:
 
 def varies_within(groups: Ints, columns: NDArray[Any]) -> Flags:
     """By column: whether it differs between two rows of one group."""
+    return share_apart(groups, columns) > 0
+
+
+def share_apart(groups: Ints, columns: NDArray[Any]) -> NDArray[np.float64]:
+    """By column: the share of the rows that differ from the first of their group."""
     _, first, group = np.unique(groups, return_index=True, return_inverse=True)
-    found: Flags = (columns != columns[first[group]]).any(axis=0)
+    found: NDArray[np.float64] = (columns != columns[first[group]]).mean(axis=0)
     return found

@@ -13,7 +13,8 @@ uint64_t look_of(const Graph *g, const int8_t *frame) { return look_through(fram
 
 static int32_t variable_named(Graph *g, int64_t name) {
     int32_t *id = index_place(&g->variable_ids, mix(name, 1));
-    return *id ? *id : (*id = PUSH(g->variables, (Variable){.name = name}));
+    return *id ? *id
+               : (*id = PUSH(g->variables, (Variable){.name = name, .finder = g->nodes.count - 1}));
 }
 
 // Before the graph begins. It is for the game's own counters.

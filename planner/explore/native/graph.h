@@ -96,6 +96,7 @@ typedef struct {
 typedef struct {
     int64_t name; // As in variables.py, or the family and a number for those of the frame.
     int32_t values;
+    NodeId finder; // The first state to have it.
     bool is_ignored;
 } Variable;
 
@@ -109,7 +110,7 @@ typedef struct {
     int32_t position;
 } Tile;
 
-typedef enum { FLAT, WIN_GAP, PICTURE, ANIMATION, LATENESS } SignalKind;
+typedef enum { FLAT, WIN_GAP, PICTURE, ANIMATION, CHANGES, LATENESS } SignalKind;
 
 // A distance to search by. Each node is measured once.
 typedef struct {

@@ -36,6 +36,13 @@ static double lateness(Graph *g, NodeId id, Signal *s) {
     return sum;
 }
 
+// Where the win check is silent, the more of the board has changed, the more has been done.
+static double sameness(Graph *g, NodeId id) {
+    int left = MOST_MEMORY_FACTS;
+    FOR_EACH_FACT (fact, g, id, BOARD_FACTS) left--;
+    return left;
+}
+
 // A verdict that plays for longer is taken as nearer.
 static double brevity(Graph *g, NodeId id, int action) {
     if (!action) return LONGEST_ANIMATION - node_at(g, id)->trial_frames;
@@ -56,6 +63,7 @@ static double distance_by(Graph *g, NodeId id, int signal) {
     switch (s->kind) {
     case FLAT: return 0;
     case WIN_GAP: return gap_of(node_at(g, id)->cost);
+    case CHANGES: return sameness(g, id);
     case LATENESS: return lateness(g, id, s);
     default: break;
     }

@@ -63,6 +63,8 @@ class Lineup:
         self._add(self._unguided())
         for signal in filter(None, (self.signals.own, self.signals.win_check)):
             self._add(self._toward(signal))
+        if graph.lens.has_board:
+            self._add(self._searches(Role.CHANGES, self.signals.changes()))
         self._add(self._guessing_models())
         self._revised: list[Entry] = []
 
@@ -169,7 +171,7 @@ class Lineup:
 
     def _searches(self, role: Role, signal: Signal = NO_SIGNAL) -> Iterator[Entry]:
         for row in self._rows:
-            if (weight := row.weights[role] * signal.belief) and (
+            if (weight := (*row.weights, 0)[role] * signal.belief) and (
                 facts := self._facts.get(row.facts)
             ):
                 queue = Queue(self._graph, row.kind, signal.number, facts, **row.options)

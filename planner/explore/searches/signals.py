@@ -76,6 +76,9 @@ class Signals:
         self.guessed = sorted(signals, key=lambda each: -each.belief)
         return self.guessed
 
+    def changes(self) -> Signal:
+        return Signal("changes", self._graph.add_signal(SignalKind.CHANGES), 1.0)
+
     def animations(self) -> Iterator[Signal]:
         """Where an action plays for long and changes nothing, longer is taken as nearer."""
         graph, verdicts = self._graph, self._graph.head.verdicts

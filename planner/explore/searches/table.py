@@ -16,6 +16,8 @@ class Role(IntEnum):
     """By no signal, where there is a win check."""
     ALONE = 3
     """By no signal, where there is none."""
+    CHANGES = 4
+    """By how much of the board has changed."""
 
 
 class Facts(Enum):
@@ -38,7 +40,7 @@ class Row(NamedTuple):
     """For `--without`."""
     kind: str
     """With `options`, the arguments of a `Queue`."""
-    weights: tuple[float, float, float, float]
+    weights: tuple[float, ...]
     """By role."""
     options: Mapping[str, Any] = {}
     facts: Facts = Facts.BEST
