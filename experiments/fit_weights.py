@@ -87,8 +87,8 @@ def fit(works: np.ndarray, offered: np.ndarray, most: float) -> np.ndarray:
 
 
 def report(known: dict[tuple, dict], most: float) -> None:
-    present = {row.style(r): row.weights[r] for row in table.SEARCHES for r in ROLES}
-    styles = [style for style, weight in present.items() if weight]
+    present = {row.style(r): w for row in table.SEARCHES for r in ROLES if (w := row.weights[r])}
+    styles = list(present)
     levels = {key: works for key, works in known.items() if works}
     works = np.array([[each.get(s) or np.inf for s in styles] for each in levels.values()])
     offered = np.array([[s in each for s in styles] for each in levels.values()])

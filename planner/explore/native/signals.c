@@ -79,6 +79,7 @@ double graph_measure(Graph *g, NodeId id, int signal) {
     Signal *s = &g->signals.items[signal];
     if (s->nearest && distance >= s->least) return distance;
     g->records += !!s->nearest;
+    if (s->nearest && s->kind == WIN_GAP) graph_share(g, id);
     s->nearest = id;
     return s->least = distance;
 }

@@ -171,7 +171,7 @@ class Lineup:
 
     def _searches(self, role: Role, signal: Signal = NO_SIGNAL) -> Iterator[Entry]:
         for row in self._rows:
-            if (weight := (*row.weights, 0)[role] * signal.belief) and (
+            if (weight := row.weights[role] * signal.belief) and (
                 facts := self._facts.get(row.facts)
             ):
                 queue = Queue(self._graph, row.kind, signal.number, facts, **row.options)
@@ -187,9 +187,10 @@ class Lineup:
 
 
 def _families(graph: Graph) -> dict[Facts, Family]:
-    insight, found = graph.stage.insight, {Facts.BEST: FRAME_FACTS, Facts.FRAME: FRAME_FACTS}
+    insight, steered = graph.stage.insight, Family.BOARD | Family.POSE
+    found = dict.fromkeys((Facts.BEST, Facts.PLAIN, Facts.STEERED), FRAME_FACTS)
     if graph.lens.has_board:
-        found[Facts.MEMORY], found[Facts.STEERED] = MEMORY_FACTS, Family.BOARD | Family.POSE
+        found |= {Facts.PLAIN: MEMORY_FACTS, Facts.STEERED: steered, Facts.FRAME: FRAME_FACTS}
     if not graph.lens.has_sprites:
         found[Facts.BEST] = MEMORY_FACTS
     elif insight and insight.places:

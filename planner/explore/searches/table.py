@@ -25,10 +25,12 @@ class Facts(Enum):
 
     BEST = auto()
     """The sprites', or the memory's where sprites are not kept up, or else the frame's."""
-    MEMORY = auto()
+    PLAIN = auto()
+    """The memory's where it is read, or else the frame's."""
     STEERED = auto()
-    """The memory's, without those that change by themselves."""
+    """The same, without the memory's that change by themselves."""
     FRAME = auto()
+    """The frame's, where the others are the memory's."""
     BOARD = auto()
     """Those that a walk does not change."""
     PASSING = auto()
@@ -40,7 +42,7 @@ class Row(NamedTuple):
     """For `--without`."""
     kind: str
     """With `options`, the arguments of a `Queue`."""
-    weights: tuple[float, ...]
+    weights: tuple[float, float, float, float, float]
     """By role."""
     options: Mapping[str, Any] = {}
     facts: Facts = Facts.BEST
@@ -52,30 +54,31 @@ class Row(NamedTuple):
 
 REGIONS = {"sample": 12, "region_share": 0.02}
 QUICK = {"is_quick": True}
+DECIDES = {"decides": True}
+DECIDING_BEAM = {"decides": True, "width": 1, "forgets": True}
 SEARCHES = (
-    Row("beam", "beam", (1.4, 2.0, 0, 0.5)),
-    Row("beam", "beam", (0.6, 0, 0, 0), facts=Facts.FRAME),
-    Row("beam", "beam", (0.5, 0, 0, 0), {"sample": 10, "forgets": True}, facts=Facts.FRAME),
-    Row("events", "novelty", (0.8, 2.4, 0, 0.8), {"sample": 8}),
-    Row("events", "novelty", (0.6, 0, 0.5, 0), {"sample": 8}, facts=Facts.FRAME),
-    Row("regions", "novelty", (0, 0, 0.4, 0.6), REGIONS),
-    Row("regions", "novelty", (1.0, 0, 0, 0), REGIONS, facts=Facts.FRAME),
-    Row("sweeps", "sweeps", (0, 0, 0, 0.4)),
-    Row("sweeps", "sweeps", (0.5, 0, 0.3, 0), facts=Facts.FRAME),
-    Row("sweeps", "sweeps", (1.4, 2.4, 0, 0.4), QUICK),
-    Row("decisions", "beam", (1.0, 0, 0, 0), {"decides": True, "width": 1}, Facts.BOARD),
-    Row("decisions", "novelty", (1.0, 0, 0.4, 1.0), {"decides": True}, Facts.BOARD),
-    Row(
-        "decisions", "beam", (0.7, 0, 0, 0), {"decides": True, "width": 1, "sample": 4}, Facts.BOARD
-    ),
-    Row("sweeps", "sweeps", (0, 0, 2.0, 0), QUICK, Facts.PASSING),
-    Row("splicing", "splicing", (0.6, 0, 0, 0), {"listens": False}),
-    Row("decisions", "novelty", (0.7, 0, 0, 0), {"decides": True, "haste": 1.5}, Facts.BOARD),
-    Row("events", "novelty", (0.4, 0, 0, 0), {"sample": 8, "haste": 1.5}),
-    Row("events", "novelty", (0.5, 0, 0, 0.5), {"sample": 8}, Facts.MEMORY),
-    Row("regions", "novelty", (0.5, 0, 0, 0.5), REGIONS, Facts.MEMORY),
-    Row("doubts", "doubts", (0.25, 0, 0, 0.25), {"listens": False}),
-    Row("climbing", "climbing", (0.6, 0, 0, 0), {"listens": False}),
+    Row("beam", "beam", (1.4, 2.0, 0, 0.5, 0)),
+    Row("beam", "beam", (0.6, 0, 0, 0, 0), facts=Facts.PLAIN),
+    Row("beam", "beam", (0.5, 0, 0, 0, 0), {"sample": 10, "forgets": True}, Facts.STEERED),
+    Row("events", "novelty", (0.8, 2.4, 0, 0.8, 0), {"sample": 8}),
+    Row("events", "novelty", (0.6, 0, 0.4, 0, 0.3), {"sample": 8}, Facts.PLAIN),
+    Row("events", "novelty", (0.3, 0, 0, 0.5, 0), {"sample": 8}, Facts.FRAME),
+    Row("events", "novelty", (0.4, 0, 0, 0, 0), {"sample": 8, "haste": 1.5}),
+    Row("regions", "novelty", (0, 0, 0.4, 0.6, 0), REGIONS),
+    Row("regions", "novelty", (0.9, 0, 0, 0, 0), REGIONS, Facts.PLAIN),
+    Row("sweeps", "sweeps", (0, 0, 0, 0.4, 0)),
+    Row("sweeps", "sweeps", (0.8, 0, 0.3, 0, 0), facts=Facts.STEERED),
+    Row("sweeps", "sweeps", (1.4, 2.4, 0, 0.4, 0), QUICK),
+    Row("sweeps", "sweeps", (0, 0, 0, 0, 0.9), QUICK, Facts.STEERED),
+    Row("sweeps", "sweeps", (0, 0, 2.0, 0, 0), QUICK, Facts.PASSING),
+    Row("decisions", "beam", (1.2, 0, 0, 0, 0), DECIDING_BEAM, Facts.BOARD),
+    Row("decisions", "beam", (0.8, 0, 0, 0, 0), DECIDING_BEAM | {"sample": 4}, Facts.BOARD),
+    Row("decisions", "novelty", (0, 0, 0.3, 1.0, 0.4), DECIDES, Facts.BOARD),
+    Row("decisions", "novelty", (0.7, 0, 0, 0, 0), DECIDES | {"sample": 4}, Facts.BOARD),
+    Row("decisions", "novelty", (1.4, 0, 0, 0, 0), DECIDES | REGIONS | {"sample": 6}, Facts.BOARD),
+    Row("splicing", "splicing", (0.6, 0, 0, 0, 0), {"listens": False}),
+    Row("doubts", "doubts", (0.25, 0, 0, 0.25, 0), {"listens": False}),
+    Row("climbing", "climbing", (0.6, 0, 0, 0, 0), {"listens": False}),
 )
 OTHERS = {"breadth": 0.15, "blind": 0.1, "encore": 4.0, "revisit": 4.0, "models": 3.0, "own": 4.0}
 """The weights of what runs only once. A model that does not fit the level ends at once."""
