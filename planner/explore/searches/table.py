@@ -73,6 +73,8 @@ SEARCHES = (
     Row("sweeps", "sweeps", (0, 0, 2.0, 0, 0), QUICK, Facts.PASSING),
     Row("decisions", "beam", (1.2, 0, 0, 0, 0), DECIDING_BEAM, Facts.BOARD),
     Row("decisions", "beam", (0.8, 0, 0, 0, 0), DECIDING_BEAM | {"sample": 4}, Facts.BOARD),
+    Row("decisions", "beam", (1.0, 0, 0, 0, 0), DECIDING_BEAM | {"resumes": True}, Facts.BOARD),
+    Row("beam", "beam", (1.0, 0, 0, 0, 0), {"resumes": True}),
     Row("decisions", "novelty", (0, 0, 0.3, 1.0, 0.4), DECIDES, Facts.BOARD),
     Row("decisions", "novelty", (0.7, 0, 0, 0, 0), DECIDES | {"sample": 4}, Facts.BOARD),
     Row("decisions", "novelty", (1.4, 0, 0, 0, 0), DECIDES | REGIONS | {"sample": 6}, Facts.BOARD),
