@@ -27,6 +27,7 @@ LEAST_TICKS, ONE_WAY = 0.25, 0.9
 """The share of the steps in which a clock changes, and of its changes that go the same way."""
 MOST_CLOCKS, MOST_LIVES, LONGEST_BUDGET = 10, 12, 3000
 SHORTEST_WINDING, MOST_WINDINGS, FEW_WINDINGS = 130, 200, 6
+SAMPLES_TRIED = 4
 LARGEST_BAR = 900
 """If the clocks change more cells, the game shows that the steps have run out."""
 MOST_RECOLOURS = 3
@@ -66,8 +67,7 @@ class _Finder:
         ticks = {c: tick for c, tick in ticks.items() if self._is_clock(c, alive)}
         mask, shown, budget = np.zeros((SIZE, SIZE), np.bool_), list[int](), (0, 0)
         if ticks:
-            at = int(np.argmax(np.count_nonzero(self._moves[:, list(ticks)], axis=1) * alive))
-            limit = self._limit(at, ticks)
+            at, limit = self._sample_and_limit(ticks, alive)
             span = SHORTEST_WINDING if limit is None else limit
             mask, shown = self._wind(at, ticks, span, MOST_WINDINGS)
             for other in self._late_samples(next(iter(ticks)), alive):  # Something may cover a bar.
@@ -129,6 +129,16 @@ class _Finder:
         grids, times = self._samples.grids, self._numbers[:, clock]
         peers = grids[alive & (times == times[sample])][:, cells]
         return float((peers != grids[sample][cells]).mean()) if cells.any() else 0.0
+
+    def _sample_and_limit(self, ticks: dict[int, int], alive: Flags) -> tuple[int, int | None]:
+        """A step to try the clocks on. One that is near a hazard may end an attempt at any time."""
+        counts = np.count_nonzero(self._moves[:, list(ticks)], axis=1) * alive
+        ticking = np.flatnonzero(counts == counts.max())
+        latest = min(np.max(self._numbers[alive, c] // tick) for c, tick in ticks.items())
+        for at in ticking[:: 1 + len(ticking) // SAMPLES_TRIED].tolist():
+            if (limit := self._limit(at, ticks)) is not None and limit >= latest:
+                return at, limit
+        return int(ticking[0]), None
 
     def _limit(self, at: int, ticks: dict[int, int]) -> int | None:
         """The time at which the steps run out, if they do."""

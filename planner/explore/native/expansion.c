@@ -7,6 +7,7 @@
 static const double LOOKUP_WORK = 0.01;
 // By breadth, the spacing of the clicks that are tried whatever they did before.
 static const int LATTICES[WIDEST + 1] = {0, 0, 0, 8, 4, 2, 1};
+enum { MOST_VAIN_LISTINGS = 400, SELDOM = 32 };
 enum { VERDICT_FRAMES = 6, MOST_JUDGES = 10, PRUNED_A_TURN = 5, PROVEN_A_TURN = 60 };
 
 // NO_NODE if the game could not be brought there.
@@ -37,6 +38,7 @@ static bool try_click(Graph *g, NodeId id, int cell) {
     if (!target) return false;
     bool is_new = node_at(g, target)->sibling_of != id;
     node_at(g, target)->sibling_of = id;
+    if (is_new) g->vain_listings = -1;
     if (is_new || !g->game.save) set_edge(g, id, click_at(cell), target);
     if (target == id) return g->frames >= VERDICT_FRAMES && g->verdicts.count <= MOST_JUDGES;
     return is_new && (target != node_at(g, id)->parent || node_at(g, id)->action >> 3 != cell);
@@ -45,6 +47,14 @@ static bool try_click(Graph *g, NodeId id, int cell) {
 static void try_spot(Graph *g, NodeId id, const Spot *spot) {
     if (!find_edge(g, id, click_at(spot->cell)))
         learn(g->ranker, spot, try_click(g, id, spot->cell));
+}
+
+// Finding clicks takes a frame and its objects. Where the keys do all that they do, it is seldom.
+static int list_clicks(Graph *g, NodeId id, Spot *spots) {
+    if (!offers(node_at(g, id)->available, CLICK)) return 0;
+    if (g->vain_listings >= 0 && g->vain_listings < MOST_VAIN_LISTINGS) g->vain_listings++;
+    bool seems_vain = g->vain_listings == MOST_VAIN_LISTINGS && g->breadth == 1;
+    return seems_vain && below(&g->seed, SELDOM) ? 0 : draw_spots(g, id, spots);
 }
 
 static int list_keys(Graph *g, NodeId id, int *keys) {
@@ -68,7 +78,7 @@ void graph_expand(Graph *g, NodeId id) {
     for (int i = 0, count = list_keys(g, id, keys); i < count; i++) graph_follow(g, id, keys[i]);
     mark_children(g, id);
     // Each is judged again in its turn, by what those before it have shown.
-    for (int i = 0, count = draw_spots(g, id, spots); i < count && !is_stopped(g); i++)
+    for (int i = 0, count = list_clicks(g, id, spots); i < count && !is_stopped(g); i++)
         if (chance_of(g->ranker, &spots[i]) > spots[i].bar) try_spot(g, id, &spots[i]);
     if (LATTICES[g->breadth] && offers(node_at(g, id)->available, CLICK))
         try_lattice(g, id, LATTICES[g->breadth]);
@@ -103,7 +113,7 @@ typedef struct {
 // Returns how many there are, tried or not.
 static int list_moves(Graph *g, NodeId id, Moves *m) {
     m->key_count = list_keys(g, id, m->keys), m->untried_count = 0;
-    int count = m->key_count + draw_spots(g, id, m->spots);
+    int count = m->key_count + list_clicks(g, id, m->spots);
     for (int i = 0; i < count; i++) {
         int action = i < m->key_count ? m->keys[i] : click_at(m->spots[i - m->key_count].cell);
         if (!find_edge(g, id, action)) m->untried[m->untried_count++] = i;
@@ -162,7 +172,7 @@ void try_pruned(Graph *g, NodeId id) {
 int random_move(Graph *g, NodeId id) {
     Spot spots[MOST_SPOTS];
     int keys[UNDO], key_count = list_keys(g, id, keys),
-                    count = key_count + draw_spots(g, id, spots);
+                    count = key_count + list_clicks(g, id, spots);
     int chosen = count ? below(&g->seed, count) : -1;
     return chosen < 0           ? RESET
            : chosen < key_count ? keys[chosen]
