@@ -148,6 +148,10 @@ class _Rewriter(Conditions):
                     return Effect(node, ast.Constant(RESULT), not self._hinders(node))
                 case ast.Return(ast.Name()) if self.depth and self.want:  # It has found its item.
                     return Effect(node, ast.Constant(RESULT), True)
+                case ast.Assign([target], ast.Name()) if self.depth and self.flags.get(
+                    flag_name(target)
+                ):
+                    return Effect(node, flag_key(target), True)  # It keeps the item that it found.
                 case ast.Assign([target], ast.Constant(value)) if flag_name(target) in self.flags:
                     return Effect(
                         node, flag_key(target), bool(value) == self.flags[flag_name(target)]
