@@ -32,7 +32,7 @@ STEP_PRICE = 0.5
 UNCLEARED = 60
 """A level that stands counts as this many times the work that a search was given."""
 INCREMENTS = 40
-ROLES = table.Role.CHECK, table.Role.BESIDE, table.Role.CHANGES
+ROLES = table.Role.CHECK, table.Role.BESIDE, table.Role.CHANGES, table.Role.ORDER
 
 
 def race(order) -> dict:

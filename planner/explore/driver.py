@@ -89,6 +89,7 @@ class Driver:
         self._facts = np.array(found.facts, np.int64)
         fields.cost, fields.trial_frames = min(found.cost, sys.maxsize), found.trial_frames
         fields.trial_clears, fields.fact_count = found.trial_clears, len(found.facts)
+        fields.disorder = found.disorder
         fields.facts, fields.effort = self._facts.ctypes.data, EFFORT
 
     def _save(self) -> int:

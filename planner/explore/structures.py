@@ -42,7 +42,7 @@ class Family(IntFlag):
 
 
 class SignalKind(IntEnum):
-    FLAT, WIN_GAP, PICTURE, ANIMATION, CHANGES = range(5)
+    FLAT, WIN_GAP, PICTURE, ANIMATION, CHANGES, ORDER = range(6)
 
 
 def _fields(**types: Any) -> list[tuple[str, Any]]:
@@ -93,7 +93,9 @@ class Node(ctypes.Structure):
         cost=c_int64,
         **dict.fromkeys(("parent", "sibling_of", "visit", "first_edge"), c_int32),
         **dict.fromkeys(("pose", "board", "atoms", "first_fact", "available"), c_uint32),
-        **dict.fromkeys(("fact_count", "action", "depth", "since", "trial_frames"), c_uint16),
+        **dict.fromkeys(
+            ("fact_count", "action", "depth", "since", "trial_frames", "disorder"), c_uint16
+        ),
         **dict.fromkeys(("gauge", "idled", "breadth", "is_pinned", "is_drawn"), c_uint8),
     )
 

@@ -29,6 +29,7 @@ class NativeRating(ctypes.Structure):
         ("cost", c_int64),
         *[(name, c_int32) for name in ("trial_frames", "trial_clears", "status", "fact_count")],
         ("facts", c_void_p),
+        ("disorder", c_int64),
         ("effort", c_int64),
     )
 

@@ -21,6 +21,8 @@ class Rating(NamedTuple):
     """The length of the submit action's animation, if there is one."""
     trial_clears: bool
     facts: Sequence[int]
+    disorder: int
+    """The items of the win check's sequences, from the first wrong one on."""
 
 
 class Key(IntFlag):

@@ -25,6 +25,7 @@ typedef struct {
     int32_t trial_frames, trial_clears; // Of the submit action, if it had to be tried.
     int32_t status, fact_count;
     const int64_t *facts;
+    int64_t disorder; // The items of its sequences, from the first wrong one on.
     int64_t effort;
 } Rating;
 

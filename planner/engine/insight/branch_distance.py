@@ -24,6 +24,8 @@ WIDEST = 4096
 MOST_PAIRS = 400
 UNMET_CELLS = [0]
 """A hash of which cells and members were wrong. The probe clears it and reads it."""
+DISORDER = [0]
+"""Likewise, the items of sequences from the first wrong one on, as a stack is built from below."""
 
 NUMBERS = (int, float, np.int64, np.int32, np.float64)
 """Types with a meaningful difference. Colours, which are int8, are only equal or not."""
@@ -133,14 +135,21 @@ def difference(left: Any, right: Any) -> float:
     if isinstance(left, tuple) and isinstance(right, tuple):
         return sum(map(difference, left, right)) + abs(len(left) - len(right))
     if isinstance(left, list) and isinstance(right, list):
-        pairs = zip(left, right, strict=False)
-        unequal = sum(difference(a, b) if isinstance(a, list) else a != b for a, b in pairs)
-        return int(unequal) + abs(len(left) - len(right))
+        return _unequal_items(left, right)
     if isinstance(left, Set) and isinstance(right, Set):
         return _lack(left, right) + _lack(right, left)
     if isinstance(left, dict) and isinstance(right, dict):
         return sum(left.get(key) != right.get(key) for key in left.keys() | right.keys())
     return int(left != right)
+
+
+def _unequal_items(left: list[Any], right: list[Any]) -> int:
+    unequal, spare, late = 0, abs(len(left) - len(right)), 0
+    for a, b in zip(left, right, strict=False):
+        unequal += int(difference(a, b) if isinstance(a, list) else a != b)
+        late += unequal > 0
+    DISORDER[0] += late + spare
+    return unequal + spare
 
 
 def _is_position(item: Any) -> bool:
@@ -180,7 +189,12 @@ def some(*operands: Callable[[], int]) -> int:
 
 
 def sum_of(costs: Iterable[int]) -> int:
-    return sum([cost + PART for cost in costs if cost])
+    total = late = 0
+    for cost in costs:
+        total += cost and cost + PART
+        late += total > 0
+    DISORDER[0] += late
+    return total
 
 
 def nearest_of(costs: Iterable[int]) -> int:

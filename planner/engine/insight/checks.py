@@ -43,6 +43,8 @@ class Tally:
     def fail(self, key: Hashable, cost: int) -> int:
         if cost:
             self.owed[key] = self.owed.get(key, 0) + cost + branch_distance.PART
+        if self.owed.get(key):
+            branch_distance.DISORDER[0] += 1
         return cost
 
     def miss(self, key: Hashable, cost: int) -> int:

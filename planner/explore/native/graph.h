@@ -54,7 +54,7 @@ typedef struct {
     uint32_t pose, board; // A number in `poses`, and a hash. Both are 0 without a sensor.
     uint32_t atoms;       // A hash of the parts of the win check that do not hold.
     uint32_t first_fact, available;
-    uint16_t fact_count, action, depth, since, trial_frames;
+    uint16_t fact_count, action, depth, since, trial_frames, disorder;
     uint8_t gauge, idled;
     uint8_t breadth; // 0 until it is expanded.
     bool is_pinned;  // The way by its parent has led elsewhere, so only its visit counts.
@@ -110,7 +110,7 @@ typedef struct {
     int32_t position;
 } Tile;
 
-typedef enum { FLAT, WIN_GAP, PICTURE, ANIMATION, CHANGES, LATENESS } SignalKind;
+typedef enum { FLAT, WIN_GAP, PICTURE, ANIMATION, CHANGES, ORDER, LATENESS } SignalKind;
 
 // A distance to search by. Each node is measured once.
 typedef struct {

@@ -4,7 +4,7 @@
 #include <math.h>
 
 static const double PICTURE_WORK = 0.7, SPECK = 0x1p-100;
-enum { LONGEST_ANIMATION = 1001 };
+enum { LONGEST_ANIMATION = 1001, DISORDER_WEIGHT = 4 };
 
 int graph_add_signal(Graph *g, int kind, int action) {
     return PUSH(g->signals, (Signal){.kind = kind, .action = action});
@@ -63,6 +63,7 @@ static double distance_by(Graph *g, NodeId id, int signal) {
     switch (s->kind) {
     case FLAT: return 0;
     case WIN_GAP: return gap_of(node_at(g, id)->cost);
+    case ORDER: return gap_of(node_at(g, id)->cost) + DISORDER_WEIGHT * node_at(g, id)->disorder;
     case CHANGES: return sameness(g, id);
     case LATENESS: return lateness(g, id, s);
     default: break;
@@ -79,7 +80,7 @@ double graph_measure(Graph *g, NodeId id, int signal) {
     Signal *s = &g->signals.items[signal];
     if (s->nearest && distance >= s->least) return distance;
     g->records += !!s->nearest;
-    if (s->nearest && s->kind == WIN_GAP) graph_share(g, id);
+    if (s->nearest && (s->kind == WIN_GAP || s->kind == ORDER)) graph_share(g, id);
     s->nearest = id;
     return s->least = distance;
 }

@@ -104,6 +104,7 @@ static void describe(Graph *g, NodeId id, const Sight *sight) {
     if (rates_as_parent(g, id)) {
         const Node *parent = node_at(g, node_at(g, id)->parent);
         node_at(g, id)->cost = parent->cost, node_at(g, id)->atoms = parent->atoms;
+        node_at(g, id)->disorder = parent->disorder;
         return store_facts(g, id, sight->frame, &rating);
     }
     if (g->game.rate && (!g->submit || spend_step(g))) {
@@ -114,6 +115,7 @@ static void describe(Graph *g, NodeId id, const Sight *sight) {
     if (rating.status != STATUS_PLAYING) rating.cost = node_at(g, node_at(g, id)->parent)->cost;
     node_at(g, id)->cost = rating.cost, node_at(g, id)->trial_frames = rating.trial_frames;
     node_at(g, id)->atoms = rating.fact_count ? rating.facts[0] : 0;
+    node_at(g, id)->disorder = MIN(rating.disorder, UINT16_MAX);
     compare_with_parent(g, node_at(g, id));
     store_facts(g, id, sight->frame, &rating);
     if (rating.trial_clears) keep_route(g, g->submit);

@@ -6,10 +6,10 @@ from planner.explore.searches.table import QUICK, Row
 ONE_MOVE = {"sample": 1}
 """Each further move from one state takes a way back. A beam tries them all, so there is none."""
 SEARCHES = (
-    Row("roam", "roam", (2.8, 4.8, 0, 1.4, 0), ONE_MOVE),
-    Row("regions", "roam", (1.0, 0, 0, 0.85, 0), table.REGIONS | ONE_MOVE),
-    Row("sweeps", "sweeps", (0.7, 1.2, 0, 0.15, 0), QUICK),
-    Row("doubts", "doubts", (0, 0, 0, 0.15, 0), {"listens": False}),
+    Row("roam", "roam", (2.8, 4.8, 0, 1.4, 0, 0), ONE_MOVE),
+    Row("regions", "roam", (1.0, 0, 0, 0.85, 0, 0), table.REGIONS | ONE_MOVE),
+    Row("sweeps", "sweeps", (0.7, 1.2, 0, 0.15, 0, 0), QUICK),
+    Row("doubts", "doubts", (0, 0, 0, 0.15, 0, 0), {"listens": False}),
 )
 OTHERS = table.OTHERS | {"breadth": 0.1}
 TURN = 5000

@@ -63,6 +63,8 @@ class Lineup:
         self._add(self._unguided())
         for signal in filter(None, (self.signals.own, self.signals.win_check)):
             self._add(self._toward(signal))
+        if order := self.signals.order():
+            self._add(self._searches(Role.ORDER, order))
         if graph.lens.has_board:
             self._add(self._searches(Role.CHANGES, self.signals.changes()))
         self._add(self._guessing_models())

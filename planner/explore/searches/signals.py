@@ -21,6 +21,7 @@ MOST_REDUNDANT = 0.8
 SAMPLE = 100
 LEAST_DISTANCES = 4
 """A win check that gives fewer says too little to do without guesses."""
+LEAST_DISORDER = 3
 ANIMATION_BELIEF = 0.7
 LONG_ANIMATION = 12
 """An animation this long that changes nothing may be a verdict on the state."""
@@ -75,6 +76,12 @@ class Signals:
             signals = [each._replace(belief=each.belief * self._news_in(each)) for each in signals]
         self.guessed = sorted(signals, key=lambda each: -each.belief)
         return self.guessed
+
+    def order(self) -> Signal | None:
+        """The win check, with its sequences right from their start. None if it has none."""
+        if not (self.win_check and self._graph[ROOT].disorder > LEAST_DISORDER):
+            return None
+        return Signal("win check in order", self._graph.add_signal(SignalKind.ORDER), 1.0)
 
     def changes(self) -> Signal:
         return Signal("changes", self._graph.add_signal(SignalKind.CHANGES), 1.0)
