@@ -2,7 +2,7 @@
 
 import ctypes
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -84,6 +84,10 @@ class Machine:
         self._copier.linker.forget_branches()
         self.native.coverage_forget_cases()
         self.coverage.is_watched, self.coverage.is_due, self.coverage.line = True, False, 0
+
+    def slots_of(self, cls: type) -> Mapping[str, int]:
+        """Where its instances keep each attribute, in words. Empty if none has been copied."""
+        return next((shape.slots for shape in self._copier.shapes if shape.cls is cls), {})
 
     def own_shapes(self) -> dict[int, Shape]:
         """Those of the user's classes that have been copied so far, by the id of the class."""

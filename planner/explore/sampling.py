@@ -1,6 +1,7 @@
 """Plays that show what a level's states have in common, chosen by what a graph has found."""
 
 import random
+from itertools import takewhile
 
 from planner.actions import CLICK, UNDO, Action, Route
 from planner.explore.states import Graph
@@ -16,9 +17,11 @@ def sample_plays(graph: Graph, chance: random.Random, best: list[NodeId]) -> lis
     drawn = chance.choices(graph.nodes, k=4 * ANCHORS)
     deepest = sorted(drawn, key=lambda node: -graph[node].depth)[:2]
     plays, steps = list[Route](), 0
-    for anchor in dict.fromkeys([ROOT, *best, *_latest_finders(graph), *deepest, *drawn[:ANCHORS]]):
-        if UNDO in (way := graph.route_to(anchor)) or steps > MOST_STEPS:
-            continue
+    anchors = dict.fromkeys([ROOT, *best, *_latest_finders(graph), *deepest, *drawn[:ANCHORS]])
+    for anchor in [*anchors, *drawn[ANCHORS:]][: max(len(anchors), ANCHORS)]:
+        if steps > MOST_STEPS:
+            break
+        way = tuple(takewhile(lambda action: action != UNDO, graph.route_to(anchor)))
         moves = _moves(graph, anchor, chance)
         plays += [way + tuple(chance.choices(moves, k=WALK * bool(moves)))]
         plays += _detours(graph, anchor)

@@ -231,6 +231,7 @@ class Graph:
     def _begin(self, seed: int) -> None:
         insight, self.head.seed = self.stage.insight, seed
         self.head.submit = pack_action(insight.submit) if insight and insight.submit else 0
+        self.head.grain = insight.grain if insight else 1
         for variable, cells in insight.places.items() if insight else ():
             if cells and self.lens.mask.take(cells).all():
                 self._library.graph_ignore(self.address, variable)

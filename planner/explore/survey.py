@@ -12,13 +12,11 @@ from planner.actions import CLICK, UNDO, Action, Grid, Status
 from planner.explore.clicks import CLICKS, Features, Ranker
 from planner.explore.meter import Meter
 from planner.vision.counters import CounterMask, Mask
-from planner.worlds.protocol import Stage
+from planner.worlds.protocol import MOST_EFFORT, Stage
 
 PLAYS = 3
 PLAY_LENGTH = 50
 MOST_PLAYS = 12
-MOST_EFFORT = 1_000_000
-"""Of a compiled step. Some games breed sprites until each step takes longer than the last."""
 
 
 class Move(NamedTuple):

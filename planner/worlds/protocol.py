@@ -11,6 +11,9 @@ from planner.actions import Action, Observation, Route
 from planner.compiler.errors import Refusal
 from planner.worlds.native import Native
 
+MOST_EFFORT = 500_000
+"""Random play ends at a compiled step that takes more. Some games breed sprites without end."""
+
 
 class Rating(NamedTuple):
     """What engine access knows about a state."""
@@ -75,6 +78,10 @@ class Insight(Protocol):
     @property
     def places(self) -> Mapping[int, Sequence[int]]:
         """For each variable, cells where it shows at the level's start, as y * 64 + x."""
+
+    @property
+    def grain(self) -> int:
+        """The pixels along one cell of the game's own grid."""
 
     @property
     def study(self) -> Study | None:

@@ -1,6 +1,8 @@
 // Where sprites are, and whether they touch.
 #include "runtime.h"
 
+enum { SPRITES_A_CALL = 8 };
+
 // `np.array(pixels.tolist(), dtype=np.int8)`, which is how the engine clones them.
 static Value colours_of(Value pixels) {
     if (!is_plain_array(pixels) || as_array(pixels)->ndim != 2 || !cell_count(grid_of(pixels)))
@@ -147,6 +149,9 @@ static Value clicked_sprite(Value sprites, Value x, Value y, Value tag, Value ig
     return NONE;
 }
 
+// A step's effort must grow with the sprites that it looks through.
+INLINE void charge_for(Value sprites) { failure.fuel -= list_length(sprites) / SPRITES_A_CALL; }
+
 // The first of `sprites` that covers the point.
 Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collidable) {
     if (is_unknown(x) || is_unknown(y))
@@ -155,6 +160,7 @@ Value sprite_at(Value sprites, Value x, Value y, Value tag, Value ignore_collida
     if (class_id_of(y) == CLASS_INT64) y = to_int(y);
     if (!is_near(x) || !is_near(y) || !is_flag(ignore_collidable)) return NOT_IMPLEMENTED;
     if (!is_exactly(sprites, CLASS_LIST)) return NOT_IMPLEMENTED;
+    charge_for(sprites);
     for (int64_t i = 0; i < list_length(sprites); i++) {
         Value v = list_items(sprites)[i];
         Pose pose;
@@ -175,6 +181,7 @@ Value sprites_from_top(Value sprites) {
     Value *first = list_items(sprites), *end = first + list_length(sprites);
     for (Value *v = first; v < end; v++)
         if (!is_sprite(*v) || !is_int(as_sprite(*v)->layer)) return NOT_IMPLEMENTED;
+    charge_for(sprites);
     Value sorted = new_list(end - first, first), *next = list_items(sorted);
     for (Value layer = INT64_MAX, below; next < list_items(sorted) + (end - first); layer = below) {
         below = INT64_MIN;
@@ -188,6 +195,7 @@ Value sprites_from_top(Value sprites) {
 
 // Room for every item of a list, of which none counts yet.
 static List *room_for(Value list) {
+    charge_for(list);
     List *made = as_list(new_list(list_length(list), list_items(list)));
     made->length = INT(0);
     return made;

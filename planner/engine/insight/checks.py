@@ -79,13 +79,11 @@ class Tally:
         total = self.owed.get(RESULT, 0) + min(cost, self.missed.get(RESULT, cost))
         return total and total + self.skipped
 
-    def give_up(self, rest: int) -> int:
+    def give_up(self, rest: int, unseen: int = branch_distance.UNMET) -> int:
         unfinished = (
             branch_distance.unpack(rest)[2] * 4 * (branch_distance.PART + branch_distance.UNMET)
         )
-        return (
-            self.owed.get(RESULT, 0) + self.missed.get(RESULT, branch_distance.UNMET) + unfinished
-        )
+        return self.owed.get(RESULT, 0) + self.missed.get(RESULT, unseen) + unfinished
 
     def fall_through(self, want: bool) -> int:
         return self.give_up(0) if want else self.result(0)

@@ -37,6 +37,7 @@ class EngineInsight:
             self._study = Study(stage, self._settled_cost)
         self.study: protocol.Study | None = self._study_memory if self._study else None
         self.identify = self._true_state if self._study else None
+        self.grain = int(stage.game._camera._calculate_scale_and_offset()[0])
         self.places: dict[int, list[int]] = {}
         self._variables = self._name_variables() if readable else None
         transformer, bound = checks.bind(stage.game)

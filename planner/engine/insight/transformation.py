@@ -8,6 +8,7 @@ import ast
 import copy
 from typing import NamedTuple
 
+from planner.engine.insight.branch_distance import off_by
 from planner.engine.insight.checks import MORE, RESULT, Want
 from planner.engine.insight.conditions import (
     Conditions,
@@ -27,6 +28,8 @@ def transformed():
         return _tally.result(_branch.UNMET)
     return _tally.fall_through(WANT)
 """
+OUT_OF_SIGHT = off_by(64)
+"""The cost where a search for the answer had nothing to look at."""
 
 
 class Effect(NamedTuple):
@@ -67,6 +70,10 @@ class _Rewriter(Conditions):
         """How many `for` loops lie around the current statement."""
         self.loops: list[ast.expr] = []
         """The tests of the `while` loops around it."""
+        self.has_searched = False
+        """Whether a `while` loop has looked for the answer, as a flood fill does."""
+        inner = (node for statement in function.body for node in ast.walk(statement))
+        self.helpers = {node.name for node in inner if isinstance(node, ast.FunctionDef)}
 
     def block(self, block: list[ast.stmt]) -> list[ast.stmt]:
         return [new for old in block for new in self._statement(old)]
@@ -121,15 +128,18 @@ class _Rewriter(Conditions):
     def _give_up(self) -> ast.expr:
         """A failure that cannot be stepped over. The rest of an unfinished loop is owed too."""
         rest = self.cost(self.loops[-1], False) if self.loops else 0
-        return call("_tally.give_up", rest)
+        return call("_tally.give_up", rest, *[OUT_OF_SIGHT] * self.has_searched)
 
     def _branch(self, node: ast.If) -> list[ast.stmt]:
         taken = self._effect(node.body) is not None
         arm, other = (node.body, node.orelse) if taken else (node.orelse, node.body)
-        if not (effect := self._effect(arm)):
+        # An inner function is not transformed, so each of its misses would seem the nearest.
+        is_blind = getattr(getattr(node.test, "func", None), "id", None) in self.helpers
+        if not (effect := self._effect(arm)) or (is_blind and effect.helps):
             return [ast.If(node.test, self.block(node.body), self.block(node.orelse))]
         cost = self.cost(node.test, taken == effect.helps)
         if effect.helps:
+            self.has_searched |= bool(self.loops)
             missed = call("_tally.miss", effect.key, cost)
             return [ast.If(missed, self.block(other) or [ast.Pass()], self.block(arm))]
         rest: list[ast.stmt] = []

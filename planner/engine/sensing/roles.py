@@ -29,8 +29,8 @@ PERIODS = range(2, 13)
 MOST_CONFUSED = 0.004
 """The share of the samples that may look unlike another with the same memory."""
 HISTORY_LINES, LEAST_HISTORY, LEAST_STACK = 8, 3, 16
-LEAST_PUSHES = 0.15
-"""The share of the steps that add to a stack of earlier states."""
+LEAST_PUSHES = 0.15, 0.6
+"""The share of the steps that add to a stack of earlier states: if it is loose, and if not."""
 
 
 class Roles(NamedTuple):
@@ -150,15 +150,13 @@ class _Assigner:
             most = np.maximum(most, changes)
         histories = self._loose & onward & (most >= LEAST_HISTORY)
         varied = np.bincount(roots, self._varied, count)
-        is_stack = (
-            grows
-            & (sizes.max(axis=0) >= LEAST_STACK)
-            & (np.bincount(roots, self._loose, count) > varied / 2)
-        )
         earlier = sizes[self._samples.before]
         has_room = 2 * earlier < sizes.max(axis=0)  # A stack may have a limit.
-        is_busy = (has_room & (sizes != earlier)).sum(axis=0) > LEAST_PUSHES * has_room.sum(axis=0)
-        self._barred |= (is_stack & is_busy & (varied > LEAST_HISTORY))[roots]  # It is for undo.
+        pushes = (has_room & (sizes != earlier)).sum(axis=0) / np.maximum(has_room.sum(axis=0), 1)
+        is_loose = np.bincount(roots, self._loose, count) > varied / 2
+        is_copied = (varied > LEAST_HISTORY) & (pushes > np.where(is_loose, *LEAST_PUSHES))
+        is_stack = grows & (sizes.max(axis=0) >= LEAST_STACK) & (is_loose | is_copied)
+        self._barred |= (is_stack & is_copied)[roots]  # It is for undo.
         found: Flags = histories | is_stack[roots]
         return found
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from planner.actions import Action, Observation, Route, Status
 from planner.engine.sensing.sensor import Flags, Ints, Sensor, Values
 from planner.vision.counters import Mask
+from planner.worlds.protocol import MOST_EFFORT
 
 
 class Samples:
@@ -87,7 +88,8 @@ class Samples:
         return self.sensor.values(self._readings)
 
     def _take(self, at: int, action: Action) -> int:
-        if not self.goes_on(seen := self.sensor.step(self.snapshots[at], action, {})):
+        effort, seen = self.stage.effort, self.sensor.step(self.snapshots[at], action, {})
+        if not self.goes_on(seen) or self.stage.effort > effort + MOST_EFFORT:
             return 0
         self._befores.append(at)
         self._grids.append(seen.grid)

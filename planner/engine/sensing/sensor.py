@@ -20,8 +20,9 @@ type Ints = NDArray[np.int64]
 MOST_VARIABLES = 2048
 NO_NUMBER = -(2**63)
 ELSEWHERE = "sprites and other objects"
-BOOKKEEPING = "_action", "_action_count", "_action_complete", "_full_reset"
-"""The engine's attributes of a game, which say how it came to a state."""
+CACHES = "_need_sort", "_sorted_sprites"
+BOOKKEEPING = "_action", "_action_count", "_action_complete", "_full_reset", *CACHES
+"""The engine's attributes of a game and its level, which say how it came to a state."""
 
 
 class Role(IntEnum):
@@ -140,9 +141,10 @@ class Sensor:
 
     def names(self) -> list[str]:
         """By variable: the game's attribute behind which it lies, or else `ELSEWHERE`."""
-        shapes = self.stage.machine.own_shapes().values()
-        slots = next((each.slots for each in shapes if each.cls is type(self.stage.game)), {})
-        named = {self._game + 8 * slot: name for name, slot in slots.items()}
+        machine, game = self.stage.machine, self.stage.game
+        named = {self._game + 8 * slot: name for name, slot in machine.slots_of(type(game)).items()}
+        level, slots = machine.put(game.current_level), machine.slots_of(type(game.current_level))
+        named |= {level + 8 * slots[name]: name for name in CACHES if name in slots}
         places = self.variables["place"][self.variables["root"]]
         return [named.get(place, ELSEWHERE) for place in places.tolist()]
 

@@ -154,7 +154,9 @@ typedef struct {
     NodeId origin, at;
     int32_t gauge;
     int32_t breadth; // How many moves an expansion tries, from 1.
-    int32_t submit, may_undo, is_won;
+    int32_t submit, may_undo;
+    int32_t grain; // Clicks in one square of this side seem to be the same.
+    int32_t is_won;
     int32_t records; // How often a state has been nearer by some signal than any before.
     int32_t drawn,
         looks; // The states that have a frame, and how many differ in it or in what it hides.
@@ -175,6 +177,7 @@ typedef struct {
     VECTOR(Pose) poses;
     Index by_key, by_look, pose_ids, fact_ids, variable_ids;
     Ints bar, children;
+    Ints stray_clicks; // Those that a sweep over all cells has found to do something.
     int8_t start[FRAME_CELLS], shown[FRAME_CELLS]; // `shown` is all ones where the mask is not.
     int32_t levels;
     int32_t visit, pending; // The game stands one action past this visit, unless that is -1.
@@ -259,6 +262,7 @@ const Ints *known_children(Graph *g, NodeId id);
 bool try_sample(Graph *g, NodeId id, int size);
 bool try_untried(Graph *g, NodeId id);
 void try_pruned(Graph *g, NodeId id);
+void note_stray_click(Graph *g, int action);
 int random_move(Graph *g, NodeId id);
 
 // decisions.c

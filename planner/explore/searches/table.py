@@ -84,7 +84,7 @@ SEARCHES = (
     ),
     Row("splicing", "splicing", (0.6, 0, 0, 0, 0, 0), {"listens": False}),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25, 0, 0), {"listens": False}),
-    Row("climbing", "climbing", (0.6, 0, 0, 0, 0, 0), {"listens": False}),
+    Row("climbing", "climbing", (0.9, 0, 0, 0, 0, 0), {"listens": False}),
 )
 OTHERS = {"breadth": 0.15, "blind": 0.1, "encore": 4.0, "revisit": 4.0, "models": 3.0, "own": 4.0}
 """The weights of what runs only once. A model that does not fit the level ends at once."""
