@@ -1,20 +1,21 @@
 // Hill climbing on the win check over every move there is. It finds the clicks that no candidate
-// covers, and it rates each outcome, so it also finds progress that the frame does not show. Once
-// it has tried all cells it keeps to the clicks that differed, and where none helps it steps
-// sideways.
+// covers, and it rates each outcome, so it also finds progress that the frame does not show. Where
+// no move comes nearer it steps sideways, to a state in which other parts of the check are unmet.
 #include "queue.h"
 
-enum { KEYS = 5, MIDDLE = 4, SIDESTEPS = 40 };
+enum { KEYS = 5, NEIGHBOURS = 4, MIDDLE = 4, MOST_SIDESTEPS = 100 };
 
 typedef struct {
     Queue queue;
-    NodeId base, nearest, aside; // `aside` is the best child that is no nearer than the base.
-    int32_t tried;               // From the base.
-    int32_t next;                // The click to go on with. It does not go back when one helps.
-    int32_t sweep, unswept;      // The clicks of a sweep over the frame, and how many are left.
-    int32_t sidesteps, ties;
-    Ints clicks;
+    NodeId base;
+    int32_t tried; // From the base.
+    int32_t next;  // The click to go on with. It does not go back when one helps.
+    int32_t last;  // The click that led to the base, or 0.
+    int32_t grain, sidesteps;
+    Index atoms; // Those that a base has had.
 } Climbing;
+
+static int lattice_size(int grain) { return grain > 1 ? lattice_size(grain / 2) / 4 : FRAME_CELLS; }
 
 // The clicks come on ever finer lattices.
 static int nth_click(int n) {
@@ -24,32 +25,34 @@ static int nth_click(int n) {
     return click_at((y ^ MIDDLE) * FRAME_SIZE + (x ^ MIDDLE));
 }
 
+// One cell of the game's grid away from the last click.
+static int neighbour(Climbing *self, int n) {
+    int stride = self->queue.graph->grain * (n & 1 ? 1 : -1);
+    int x = (self->last >> 3 & 63) + (n & 2 ? stride : 0),
+        y = (self->last >> 9) + (n & 2 ? 0 : stride);
+    return click_at(MIN(MAX(y, 0), FRAME_SIZE - 1) * FRAME_SIZE + MIN(MAX(x, 0), FRAME_SIZE - 1));
+}
+
 // Or RESET, if all have been tried from the base.
 static int next_move(Climbing *self) {
-    if (self->tried++ < KEYS) return self->tried;
+    int turn = self->tried++ - KEYS, size = lattice_size(self->grain);
+    if (turn < 0) return self->tried;
     if (!offers(node_at(self->queue.graph, self->base)->available, CLICK)) return RESET;
-    if (self->unswept) return nth_click(self->sweep - self->unswept--);
-    if (self->next < 0) self->next = 0, self->tried = KEYS + 1;
-    if (self->tried > KEYS + self->clicks.count) return RESET;
-    return self->clicks.items[self->next++ % self->clicks.count];
+    if (turn < 2 * NEIGHBOURS && self->last) return neighbour(self, turn + self->sidesteps);
+    return turn < 2 * NEIGHBOURS + size ? nth_click(self->next++ % size) : RESET;
 }
 
 static void move_to(Climbing *self, NodeId id) {
-    self->base = id, self->aside = NO_NODE, self->tried = 0;
-    meets(&self->queue, id);
+    Node *node = node_at(self->queue.graph, id);
+    self->base = id, self->tried = 0, self->last = (node->action & 7) == CLICK ? node->action : 0;
+    ++*index_place(&self->atoms, mix(node->atoms, node->cost));
 }
 
-static void begin_sweep(Climbing *self, int grain) {
-    for (self->sweep = FRAME_CELLS; grain > 1; grain /= 2) self->sweep /= 4;
-    self->unswept = self->sweep, self->next = -1, self->clicks.count = self->sidesteps = 0;
-}
-
-static void consider(Climbing *self, NodeId child) {
-    Queue *q = &self->queue;
-    if (AT(q->seen, child)) return;
-    double rise = self->aside ? distance_of(q, child) - distance_of(q, self->aside) : -1;
-    self->ties = rise < 0 ? 1 : self->ties + !rise;
-    if (rise <= 0 && !below(&q->graph->seed, self->ties)) self->aside = child;
+// The neighbours get a first turn in which only a gain counts.
+static bool is_worth_a_sidestep(Climbing *self, NodeId child) {
+    Node *node = node_at(self->queue.graph, child);
+    return self->tried > KEYS + NEIGHBOURS && self->sidesteps < MOST_SIDESTEPS &&
+           !index_get(&self->atoms, mix(node->atoms, node->cost));
 }
 
 static void try_move(Climbing *self, int action) {
@@ -59,34 +62,34 @@ static void try_move(Climbing *self, int action) {
     g->rates_all = true;
     NodeId child = step_from_here(g, action);
     g->rates_all = false;
-    if (child < ROOT || child == self->base) return;
-    if (self->next < 0 && (action & 7) == CLICK && node_at(g, child)->sibling_of != self->base)
-        PUSH(self->clicks, action), note_stray_click(g, action);
-    node_at(g, child)->sibling_of = self->base;
-    if (distance_of(q, child) >= distance_of(q, self->base) || AT(q->seen, child))
-        return consider(self, child);
-    set_edge(g, self->base, action, child), graph_share(g, child);
+    if (child < ROOT) return;
+    double rise = distance_of(q, child) - distance_of(q, self->base);
+    if (rise > 0 || (rise == 0 && !is_worth_a_sidestep(self, child))) return;
+    set_edge(g, self->base, action, child);
+    if (rise < 0) graph_share(g, child), self->grain = g->grain;
+    self->sidesteps = rise < 0 ? 0 : self->sidesteps + 1;
     move_to(self, child);
 }
 
+// It keeps to its own line for as long as that goes on, since others take needless actions.
 static bool advance(Queue *q) {
     Climbing *self = (Climbing *)q;
-    NodeId nearest = MAX(graph_nearest(q->graph, q->options.signal), q->graph->origin);
-    if (nearest != self->nearest && nearest != self->base) move_to(self, nearest);
-    if (nearest != self->nearest) self->nearest = nearest, self->sidesteps = 0;
+    Graph *g = q->graph;
     int action = next_move(self);
     if (action != RESET) return try_move(self, action), true;
-    if (!self->clicks.count) return rest(q), true;
-    if (self->aside && self->sidesteps++ < SIDESTEPS) return move_to(self, self->aside), true;
-    begin_sweep(self, 1), move_to(self, nearest);
-    return rest(q), true;
+    NodeId nearest = MAX(graph_nearest(g, q->options.signal), g->origin);
+    bool is_stuck = self->base == nearest;
+    if (is_stuck && self->grain == 1) return self->tried--, rest(q), true;
+    self->grain = is_stuck ? 1 : g->grain, self->sidesteps = 0;
+    return move_to(self, nearest), true;
 }
 
-static void close_climbing(Queue *q) { free(((Climbing *)q)->clicks.items); }
+static void close_climbing(Queue *q) { free(((Climbing *)q)->atoms.items); }
 
 Queue *open_climbing(Graph *g, const Options *options) {
     Queue *q = new_queue(sizeof(Climbing), g, options);
-    q->advance = advance, q->close = close_climbing, q->needs_frames = false;
-    begin_sweep((Climbing *)q, g->grain);
+    q->advance = advance, q->close = close_climbing;
+    ((Climbing *)q)->grain = g->grain;
+    move_to((Climbing *)q, g->origin);
     return q;
 }

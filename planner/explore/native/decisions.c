@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LARGEST_FLOOD = 1200, FULL_COUNT = 60000, MOST_LAPS = 4, RARER = 4 };
+enum { LARGEST_FLOOD = 4500, FULL_COUNT = 60000, MOST_LAPS = 4, RARER = 4 };
 static const double LEAST_CHANCE = 0.004, FLOOD_WORK = 0.004;
 static const double USUAL = 0.05; // A key that makes a decision this often is always tried.
 

@@ -7,7 +7,7 @@
 static const double LOOKUP_WORK = 0.01;
 // By breadth, the spacing of the clicks that are tried whatever they did before.
 static const int LATTICES[WIDEST + 1] = {0, 0, 0, 8, 4, 2, 1};
-enum { MOST_VAIN_LISTINGS = 400, SELDOM = 32, MOST_STRAY_CLICKS = 100 };
+enum { MOST_VAIN_LISTINGS = 400, SELDOM = 32 };
 enum { VERDICT_FRAMES = 6, MOST_JUDGES = 10, PRUNED_A_TURN = 5, PROVEN_A_TURN = 60 };
 
 // NO_NODE if the game could not be brought there.
@@ -68,22 +68,7 @@ static void try_lattice(Graph *g, NodeId id, int stride) {
     for (int y = stride / 2; y < FRAME_SIZE; y += stride)
         for (int x = stride / 2; x < FRAME_SIZE && !g->has_improved; x += stride)
             if (!find_edge(g, id, click_at(y * FRAME_SIZE + x)))
-                if (try_click(g, id, y * FRAME_SIZE + x))
-                    note_stray_click(g, click_at(y * FRAME_SIZE + x));
-}
-
-void note_stray_click(Graph *g, int action) {
-    if (g->stray_clicks.count > MOST_STRAY_CLICKS) return;
-    for (int i = 0; i < g->stray_clicks.count; i++)
-        if (g->stray_clicks.items[i] == action) return;
-    PUSH(g->stray_clicks, action);
-}
-
-// Where there are many, the candidates have not missed them: every cell does something.
-static void try_stray_clicks(Graph *g, NodeId id) {
-    for (int i = 0; i < g->stray_clicks.count && g->stray_clicks.count <= MOST_STRAY_CLICKS; i++)
-        if (!find_edge(g, id, g->stray_clicks.items[i]))
-            try_click(g, id, g->stray_clicks.items[i] >> 3);
+                try_click(g, id, y * FRAME_SIZE + x);
 }
 
 void graph_expand(Graph *g, NodeId id) {
@@ -95,7 +80,6 @@ void graph_expand(Graph *g, NodeId id) {
     // Each is judged again in its turn, by what those before it have shown.
     for (int i = 0, count = list_clicks(g, id, spots); i < count && !is_stopped(g); i++)
         if (chance_of(g->ranker, &spots[i]) > spots[i].bar) try_spot(g, id, &spots[i]);
-    if (g->breadth > 1) try_stray_clicks(g, id);
     if (LATTICES[g->breadth] && offers(node_at(g, id)->available, CLICK))
         try_lattice(g, id, LATTICES[g->breadth]);
     if (!is_stopped(g)) node_at(g, id)->breadth = g->breadth;

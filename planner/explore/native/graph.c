@@ -37,13 +37,12 @@ void graph_close(Graph *g) {
     for (Signal *s = g->signals.items; s < g->signals.items + g->signals.count; s++)
         free(s->known.items), free(s->weights.items), free(s->starts.items);
     walker_close(g->walker);
-    void *blocks[] = {g->nodes.items,      g->edges.items,        g->route.items,
-                      g->verdicts.items,   g->facts.items,        g->variables.items,
-                      g->fact_lists.items, g->news.items,         g->visits.items,
-                      g->tiles.items,      g->signals.items,      g->by_key.items,
-                      g->fact_ids.items,   g->variable_ids.items, g->bar.items,
-                      g->children.items,   g->poses.items,        g->by_look.items,
-                      g->pose_ids.items,   g->stray_clicks.items, g};
+    void *blocks[] = {
+        g->nodes.items,    g->edges.items,        g->route.items,      g->verdicts.items,
+        g->facts.items,    g->variables.items,    g->fact_lists.items, g->news.items,
+        g->visits.items,   g->tiles.items,        g->signals.items,    g->by_key.items,
+        g->fact_ids.items, g->variable_ids.items, g->bar.items,        g->children.items,
+        g->poses.items,    g->by_look.items,      g->pose_ids.items,   g};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
 }
 

@@ -177,7 +177,6 @@ typedef struct {
     VECTOR(Pose) poses;
     Index by_key, by_look, pose_ids, fact_ids, variable_ids;
     Ints bar, children;
-    Ints stray_clicks; // Those that a sweep over all cells has found to do something.
     int8_t start[FRAME_CELLS], shown[FRAME_CELLS]; // `shown` is all ones where the mask is not.
     int32_t levels;
     int32_t visit, pending; // The game stands one action past this visit, unless that is -1.
@@ -262,7 +261,6 @@ const Ints *known_children(Graph *g, NodeId id);
 bool try_sample(Graph *g, NodeId id, int size);
 bool try_untried(Graph *g, NodeId id);
 void try_pruned(Graph *g, NodeId id);
-void note_stray_click(Graph *g, int action);
 int random_move(Graph *g, NodeId id);
 
 // decisions.c

@@ -83,15 +83,19 @@ static void see(Graph *g, const int8_t *frame, Sight *sight) {
     g->has_gauge |= sight->reading.gauge < FULL_GAUGE;
 }
 
+static bool is_walk(const Node *node, const Node *parent) {
+    return node->pose != parent->pose && node->board == parent->board;
+}
+
 // Where the win check has never asked for the pose, it is read after only a few of the walks.
 static bool rates_as_parent(Graph *g, NodeId id) {
     return g->ratings_alike > ENOUGH_RATINGS && id % RATED_WALKS && !g->submit &&
-           node_at(g, id)->board == node_at(g, node_at(g, id)->parent)->board;
+           is_walk(node_at(g, id), node_at(g, node_at(g, id)->parent));
 }
 
 static void compare_with_parent(Graph *g, const Node *node) {
     const Node *parent = node_at(g, node->parent);
-    if (g->ratings_alike >= 0 && node->parent && node->pose && node->board == parent->board)
+    if (g->ratings_alike >= 0 && node->parent && is_walk(node, parent))
         g->ratings_alike = node->cost == parent->cost ? g->ratings_alike + 1 : -1;
 }
 

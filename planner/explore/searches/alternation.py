@@ -14,7 +14,7 @@ BOOST = 3 * TURN
 """The work that a search gets for free when it comes nearer to a goal than any has before."""
 FIRST_BOOSTS, BOOSTED_SHARE = 20, 0.4
 """After so many, boosts come to at most this share of the work, so that none starves the rest."""
-LEAST_SHARE = 0.01
+LEAST_SHARE, LEADING = 0.01, 10
 OTHERS_SHARE = 0.1
 """What is left of the weight of a search that another core takes care of."""
 
@@ -30,6 +30,8 @@ class Entry:
     """What sets it apart from others of its method. Its favour goes by both."""
     is_awaited: bool = False
     """Whether it goes to its end though the graph is exhausted, since it trusts no edge."""
+    lead: float = 0.0
+    """Until it has done this much work or comes to rest, its weight is higher."""
     work: float = 0.0
     clock: float = 0.0
     """Its work over its weight, on a scale that all entries share. The earliest goes next."""
@@ -88,6 +90,7 @@ class Alternation:
         is_boosted = head.records > records and self._boosts >= 1
         self._boosts -= is_boosted
         spent = max(meter.work - work, turn / 2)  # One that has nothing to do gives way.
+        entry.lead = entry.lead - spent if meter.work - work > turn / 2 else 0
         entry.clock += (spent - BOOST * is_boosted) / self._weight(entry)
         return True
 
@@ -97,5 +100,6 @@ class Alternation:
 
     def _weight(self, entry: Entry) -> float:
         index, count = self.core
+        lead = LEADING if entry.lead > 0 else 1
         is_ours = self.entries.index(entry) % count == index
-        return max(entry.weight, LEAST_SHARE) * (1 if is_ours else OTHERS_SHARE)
+        return max(entry.weight, LEAST_SHARE) * (1 if is_ours else OTHERS_SHARE) * lead

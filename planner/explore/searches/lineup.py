@@ -177,7 +177,7 @@ class Lineup:
                 facts := self._facts.get(row.facts)
             ):
                 queue = Queue(self._graph, row.kind, signal.number, facts, **row.options)
-                yield Entry(row.name, queue, weight, signal.name, row.style(role))
+                yield Entry(row.name, queue, weight, signal.name, row.style(role), lead=row.lead)
 
     def _guessing_models(self) -> Iterator[Entry]:
         for name, model in self._context.models.items():

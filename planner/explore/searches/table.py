@@ -48,6 +48,8 @@ class Row(NamedTuple):
     """By role."""
     options: Mapping[str, Any] = {}
     facts: Facts = Facts.BEST
+    lead: float = 0.0
+    """The work that it gets before the others, since it mostly wins soon or never."""
 
     def style(self, role: Role) -> str:
         """What sets it apart from the other searches of its name."""
@@ -84,7 +86,7 @@ SEARCHES = (
     ),
     Row("splicing", "splicing", (0.6, 0, 0, 0, 0, 0), {"listens": False}),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25, 0, 0), {"listens": False}),
-    Row("climbing", "climbing", (0.9, 0, 0, 0, 0, 0), {"listens": False}),
+    Row("climbing", "climbing", (0.6, 0, 0, 0, 0, 0), {"listens": False}, lead=8000),
 )
 OTHERS = {"breadth": 0.15, "blind": 0.1, "encore": 4.0, "revisit": 4.0, "models": 3.0, "own": 4.0}
 """The weights of what runs only once. A model that does not fit the level ends at once."""
