@@ -35,6 +35,8 @@ class GameContext:
         self.ranker = Ranker()
         self.may_skip = self.uses("skipping")
         self.last_route: Route = ()
+        self.trends: list[float] = []
+        """How steadily the win check fell along each route."""
         self.last_winner = ""
         """The method that won the last level, unless any might have."""
         self.recording_keys: frozenset[int] = frozenset()

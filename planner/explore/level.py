@@ -102,6 +102,9 @@ class LevelSearch:
         """Let the beliefs hear how the level ended. Returns the guess that fits best."""
         graph = self.graph
         graph.play(route)
+        nodes = [node for node in graph.walk(ROOT, route[:-1]) if node >= ROOT]
+        if (trend := self.lineup.signals.trend([ROOT, *nodes])) is not None:
+            self._context.trends.append(trend)
         if self.lineup.signals.is_informed() and not self.lineup.signals.guessed:
             return None
         frames = [graph.grid(graph.play(route[:-1])), graph.finished()]

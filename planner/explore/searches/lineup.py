@@ -46,7 +46,7 @@ class Lineup:
         self, graph: Graph, context: GameContext, spent: Counter[str], puzzled: bool
     ) -> None:
         self._graph, self._context = graph, context
-        self.signals = Signals(graph, context.settings.heuristic, context.chance)
+        self.signals = Signals(graph, context.settings.heuristic, context.chance, context.trends)
         self._trusts_models = context.last_winner in self._planning_models()
         self._began = graph.meter.work
         self._review_at = float(EARLY_REVIEW if self._trusts_models else FIRST_REVIEW)

@@ -8,7 +8,7 @@ import numpy as np
 
 from planner.actions import Grid
 from planner.explore.states import ACTIONS, Graph
-from planner.explore.structures import ROOT, SignalKind
+from planner.explore.structures import ROOT, NodeId, SignalKind
 from planner.guess.goals.goal import Goal
 
 WIN_CHECK = "win check"
@@ -21,6 +21,8 @@ MOST_REDUNDANT = 0.8
 SAMPLE = 100
 LEAST_DISTANCES = 4
 """A win check that gives fewer says too little to do without guesses."""
+SHORTEST_TREND, RECENT_LEVELS, LEAST_TREND, DOUBTED_BELIEF = 10, 3, 0.3, 0.6
+"""A win check that hardly fell along the routes of the last levels is believed so much."""
 LEAST_DISORDER = 3
 ANIMATION_BELIEF = 0.7
 LONG_ANIMATION = 12
@@ -44,25 +46,39 @@ class Signals:
     """Those of one graph."""
 
     def __init__(
-        self, graph: Graph, heuristic: Callable[[Grid], float] | None, chance: random.Random
+        self,
+        graph: Graph,
+        heuristic: Callable[[Grid], float] | None,
+        chance: random.Random,
+        trends: Sequence[float],
     ) -> None:
+        """`trends` are those of the win check along the routes of earlier levels."""
         self._graph, self._chance = graph, chance
+        self._is_doubted = bool(trends) and np.mean(trends[-RECENT_LEVELS:]) < LEAST_TREND
         insight = graph.stage.insight
         self.own = (
             self._pictured(Goal("your heuristic", heuristic, 1.0), 2.0) if heuristic else None
         )
         self.win_check: Signal | None = None
         if insight and insight.has_goal:
-            self.win_check = Signal(WIN_CHECK, graph.add_signal(SignalKind.WIN_GAP), 1.0)
+            belief = DOUBTED_BELIEF if self._is_doubted else 1.0
+            self.win_check = Signal(WIN_CHECK, graph.add_signal(SignalKind.WIN_GAP), belief)
         self.guessed: list[Signal] = []
 
     def is_informed(self) -> bool:
-        """Whether the game's own win check tells any states apart."""
-        if not self.win_check:
+        """Whether the game's own win check tells states apart, and has shown the way before."""
+        if not self.win_check or self._is_doubted:
             return False
         graph, number = self._graph, self.win_check.number
         nodes = [ROOT, graph.nearest(number), *self._chance.choices(graph.nodes, k=SAMPLE)]
         return len({graph.measure(node, number) for node in nodes}) >= LEAST_DISTANCES
+
+    def trend(self, nodes: Sequence[NodeId]) -> float | None:
+        """How steadily the win check falls along a route, up to 1. None if that says nothing."""
+        if not self.win_check or len(nodes) < SHORTEST_TREND:
+            return None
+        gaps = [self._graph.measure(node, self.win_check.number) for node in nodes]
+        return -float(np.corrcoef(gaps, range(len(gaps)))[0, 1]) if len(set(gaps)) > 1 else 0.0
 
     def leading(self) -> Signal | None:
         """The most believed, of those that tell states apart."""
@@ -81,7 +97,9 @@ class Signals:
         """The win check, with its sequences right from their start. None if it has none."""
         if not (self.win_check and self._graph[ROOT].disorder > LEAST_DISORDER):
             return None
-        return Signal("win check in order", self._graph.add_signal(SignalKind.ORDER), 1.0)
+        return Signal(
+            "win check in order", self._graph.add_signal(SignalKind.ORDER), self.win_check.belief
+        )
 
     def changes(self) -> Signal:
         return Signal("changes", self._graph.add_signal(SignalKind.CHANGES), 1.0)
