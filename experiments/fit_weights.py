@@ -31,7 +31,7 @@ STEP_PRICE = 0.5
 """What a step costs beyond its time, since some budgets count steps."""
 UNCLEARED = 60
 """A level that stands counts as this many times the work that a search was given."""
-INCREMENTS = 40
+INCREMENTS, PRIOR = 40, 0.3
 ROLES = table.Role.CHECK, table.Role.BESIDE, table.Role.CHANGES, table.Role.ORDER
 
 
@@ -74,13 +74,14 @@ def read(out: Path) -> dict[tuple, dict]:
 
 def loss(works: np.ndarray, offered: np.ndarray, weights: np.ndarray, most: float) -> float:
     """A search that a level lacks the facts for leaves its share to the others."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        shared = np.fmin.reduce(works / weights, axis=1) * (offered @ weights)
-    return float(np.exp(np.log(np.fmin(shared, most).clip(EASY)).mean()))
+    shared = (works / weights).min(axis=1) * (offered @ weights)
+    return float(np.exp(np.log(shared.clip(EASY, most)).mean()))
 
 
 def fit(works: np.ndarray, offered: np.ndarray, most: float) -> np.ndarray:
-    weights, steps = np.zeros(works.shape[1]), np.eye(works.shape[1])
+    """Each search begins with a little, since its luck on these levels says little about others."""
+    weights, steps = np.full(works.shape[1], PRIOR), np.eye(works.shape[1])
+    steps = steps[np.isfinite(works).any(axis=0)]
     for _ in range(INCREMENTS):
         weights += min(steps, key=lambda step: loss(works, offered, weights + step, most))
     return weights
@@ -100,7 +101,7 @@ def report(known: dict[tuple, dict], most: float) -> None:
         print(f"{mean:,.0f} work a level left out ({is_left_out.sum()}), with {name} weights")
     fitted, cleared = fit(works, offered, most), np.isfinite(works).sum(axis=0)
     print("weight  fitted on all  levels alone  search")
-    for row in zip(old, fitted * old.sum() / INCREMENTS, cleared, styles, strict=True):
+    for row in zip(old, fitted * old.sum() / fitted.sum(), cleared, styles, strict=True):
         print("{:6.2f} {:14.2f} {:13}  {}".format(*row))
 
 

@@ -136,7 +136,6 @@ class Options(ctypes.Structure):
         forgets=c_int32,
         is_quick=c_int32,
         decides=c_int32,
-        resumes=c_int32,
         haste=ctypes.c_float,
         region_share=ctypes.c_float,
         action_count=c_int32,

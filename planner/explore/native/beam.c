@@ -34,22 +34,12 @@ static int by_rarity(const void *a, const void *b) {
     return x->rarity != y->rarity ? (x->rarity > y->rarity) * 2 - 1 : x->node - y->node;
 }
 
-// Mostly not far before the nearest state.
-static NodeId first_of_pass(Queue *q) {
-    Graph *g = q->graph;
-    if (!q->options.resumes) return g->origin;
-    NodeId id = graph_nearest(g, q->options.signal);
-    int back = node_at(g, id)->depth * pow(uniform(&g->seed), 2);
-    while (back-- && id > g->origin) id = node_at(g, id)->parent;
-    return MAX(id, g->origin);
-}
-
 static void begin_pass(Beam *self) {
     self->layer.count = self->done = self->depth = self->stalled = 0;
     self->best = INFINITY, self->has_pruned = false;
     forget_meetings(&self->queue), CLEAR(self->kept);
-    NodeId first = first_of_pass(&self->queue);
-    PUSH(self->layer, first), meets(&self->queue, first);
+    PUSH(self->layer, self->queue.graph->origin);
+    meets(&self->queue, self->queue.graph->origin);
 }
 
 // The candidates come nearest first, so a fact's first holder is its best.
@@ -94,18 +84,13 @@ static void descend(Beam *self) {
 
 static bool advance(Queue *q) {
     Beam *self = (Beam *)q;
-    const Options *options = &q->options;
-    if (options->longest && (!self->layer.count || self->depth >= options->longest)) return false;
-    bool is_exact =
-        !self->has_pruned && !(options->decides && options->sample) && !options->resumes;
+    if (q->options.longest && (!self->layer.count || self->depth >= q->options.longest))
+        return false;
+    bool is_exact = !self->has_pruned && !(q->options.decides && q->options.sample);
     if (!self->layer.count && is_exact) return false;
-    int patience = options->resumes ? PATIENCE / (options->decides ? 8 : 3) : PATIENCE;
-    if (!options->longest &&
-        (!self->layer.count || (self->stalled > patience && self->has_pruned))) {
-        self->width =
-            MIN(self->width + (options->resumes ? 1 + self->width / 3 : self->width), WIDEST_BEAM);
-        begin_pass(self);
-    }
+    if (!q->options.longest &&
+        (!self->layer.count || (self->stalled > PATIENCE && self->has_pruned)))
+        self->width = MIN(2 * self->width, WIDEST_BEAM), begin_pass(self);
     NodeId id = self->layer.items[self->done++];
     const Ints *children = successors(q, id);
     for (int i = 0; i < children->count; i++) {

@@ -17,7 +17,6 @@ typedef struct {
     int32_t forgets;  // Whether a beam judges rarity within one layer alone.
     int32_t is_quick; // Whether sweeps are of the quick kind.
     int32_t decides;  // Whether a move is a whole walk and the decision that ends it.
-    int32_t resumes;  // Whether the passes of a beam begin on the way to the nearest state.
     float haste;      // What each action so far adds to the distance, in hundredths of the start's.
     float region_share; // If it is not 0, novelty goes by regions that so many of the moves leave.
     int32_t action_count; // If it is not 0, the only actions to take.

@@ -38,7 +38,6 @@ class Queue:
         forgets: bool = False,
         is_quick: bool = False,
         decides: bool = False,
-        resumes: bool = False,
         haste: float = 0.0,
         region_share: float = 0.0,
     ) -> None:
@@ -54,7 +53,6 @@ class Queue:
             forgets,
             is_quick,
             decides,
-            resumes,
             haste,
             region_share,
             len(only),

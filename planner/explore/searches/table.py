@@ -61,32 +61,27 @@ QUICK = {"is_quick": True}
 DECIDES = {"decides": True}
 DECIDING_BEAM = {"decides": True, "width": 1, "forgets": True}
 SEARCHES = (
-    Row("beam", "beam", (1.2, 2.0, 0, 0.5, 0, 0.5)),
-    Row("beam", "beam", (0.6, 0, 0, 0, 0, 0), facts=Facts.PLAIN),
-    Row("beam", "beam", (0.5, 0, 0, 0, 0, 0), {"sample": 10, "forgets": True}, Facts.STEERED),
-    Row("events", "novelty", (0.8, 2.4, 0, 0.8, 0, 0.5), {"sample": 8}),
-    Row("events", "novelty", (0.6, 0, 0.4, 0, 0.3, 0), {"sample": 8}, Facts.PLAIN),
-    Row("events", "novelty", (0.3, 0, 0, 0.5, 0, 0), {"sample": 8}, Facts.FRAME),
-    Row("events", "novelty", (0.4, 0, 0, 0, 0, 0), {"sample": 8, "haste": 1.5}),
+    Row("beam", "beam", (1.5, 2.0, 0, 0.5, 0, 0.3)),
+    Row("beam", "beam", (0.7, 0, 0, 0, 0, 0), facts=Facts.PLAIN),
+    Row("events", "novelty", (0.8, 2.4, 0, 0.8, 0, 0.4), {"sample": 8}),
+    Row("events", "novelty", (1.2, 0, 0, 0, 0, 0), {"sample": 8}, Facts.PLAIN),
+    Row("events", "novelty", (0.9, 0, 0, 0.5, 0, 0), {"sample": 8}, Facts.FRAME),
     Row("regions", "novelty", (0, 0, 0.4, 0.6, 0, 0), REGIONS),
-    Row("regions", "novelty", (0.9, 0, 0, 0, 0, 0), REGIONS, Facts.PLAIN),
-    Row("sweeps", "sweeps", (0, 0, 0, 0.4, 0, 0)),
-    Row("sweeps", "sweeps", (0.8, 0, 0.3, 0, 0, 0), facts=Facts.STEERED),
-    Row("sweeps", "sweeps", (1.4, 2.4, 0, 0.4, 0, 0), QUICK),
-    Row("sweeps", "sweeps", (0, 0, 0, 0, 0.9, 0), QUICK, Facts.STEERED),
+    Row("regions", "novelty", (0.7, 0, 0, 0, 0, 0), REGIONS, Facts.PLAIN),
+    Row("sweeps", "sweeps", (0.8, 0, 0, 0.4, 0, 0), facts=Facts.STEERED),
+    Row("sweeps", "sweeps", (1.8, 2.4, 0, 0.4, 0, 0), QUICK),
+    Row("sweeps", "sweeps", (0, 0, 0, 0, 0.5, 0), QUICK, Facts.STEERED),
     Row("sweeps", "sweeps", (0, 0, 2.0, 0, 0, 0), QUICK, Facts.PASSING),
-    Row("decisions", "beam", (1.0, 0, 0, 0, 0, 0.7), DECIDING_BEAM, Facts.BOARD),
-    Row("decisions", "beam", (0.8, 0, 0, 0, 0, 0), DECIDING_BEAM | {"sample": 4}, Facts.BOARD),
-    Row("decisions", "beam", (1.0, 0, 0, 0, 0, 0), DECIDING_BEAM | {"resumes": True}, Facts.BOARD),
-    Row("beam", "beam", (1.0, 0, 0, 0, 0, 0), {"resumes": True}),
-    Row("decisions", "novelty", (0, 0, 0.3, 1.0, 0.4, 0), DECIDES, Facts.BOARD),
-    Row("decisions", "novelty", (0.7, 0, 0, 0, 0, 0.6), DECIDES | {"sample": 4}, Facts.BOARD),
+    Row("decisions", "beam", (0, 0, 0, 0, 0, 1.0), DECIDING_BEAM, Facts.BOARD),
+    Row("decisions", "beam", (1.0, 0, 0, 0, 0, 0), DECIDING_BEAM | {"sample": 4}, Facts.BOARD),
+    Row("decisions", "novelty", (0, 0, 0.3, 1.0, 0, 0), DECIDES, Facts.BOARD),
+    Row("decisions", "novelty", (0.6, 0, 0, 0, 0, 1.2), DECIDES | {"sample": 4}, Facts.BOARD),
     Row(
-        "decisions", "novelty", (1.4, 0, 0, 0, 0, 0), DECIDES | REGIONS | {"sample": 6}, Facts.BOARD
+        "decisions", "novelty", (1.2, 0, 0, 0, 0, 0), DECIDES | REGIONS | {"sample": 6}, Facts.BOARD
     ),
     Row("splicing", "splicing", (0.6, 0, 0, 0, 0, 0), {"listens": False}),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25, 0, 0), {"listens": False}),
-    Row("climbing", "climbing", (0.6, 0, 0, 0, 0, 0), {"listens": False}, lead=8000),
+    Row("climbing", "climbing", (0.4, 0, 0, 0, 0, 0), {"listens": False}, lead=4000),
 )
 OTHERS = {"breadth": 0.15, "blind": 0.1, "encore": 4.0, "revisit": 4.0, "models": 3.0, "own": 4.0}
 """The weights of what runs only once. A model that does not fit the level ends at once."""
