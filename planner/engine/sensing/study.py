@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from planner.actions import UNDO, Route
+from planner.actions import CLICK, UNDO, Route
 from planner.engine.sensing.counters import Counters, find_counters
 from planner.engine.sensing.painters import skip_painters
 from planner.engine.sensing.poses import add_forks
@@ -58,8 +58,8 @@ class Study:
         if is_first and may_skip and roles.trusts_memory:
             self._painted = skip_painters(self._samples, counters, tallies)
             roles = assign_roles(self._samples, counters, self._painted, keeps_all)
-        if not (keeps_all or reads_all or self._pays_to_read(roles)):
-            roles = only_hidden(roles, self._sensor.variables["root"])
+        if not (keeps_all or reads_all or self._painted.any()):
+            roles = self._worth_reading(roles)
         is_news = keeps_all or reads_all or self._is_news(counters, roles, guess)
         if is_first or is_news:
             self._last = counters, roles
@@ -80,10 +80,16 @@ class Study:
         READ.from_address(self._sensor.address)(ctypes.byref(reading))
         return int(reading.key)
 
-    def _pays_to_read(self, roles: Roles) -> bool:
-        """Reading all of the memory takes about as long as drawing, and its facts are no better."""
-        walks = bool((roles.roles == Role.POSE).any())
-        return walks or bool(self._painted.any())
+    def _worth_reading(self, roles: Roles) -> Roles:
+        """Reading takes about as long as drawing, so it needs a pose to pay.
+
+        Where clicks matter, frames are drawn anyway and go on making the states. The pose is then
+        read only on a level that has stood until its second study.
+        """
+        has_clicks = bool((self._samples.ids() == CLICK).any())
+        if not _has_pose(roles) or (has_clicks and self._last is None):
+            return only_hidden(roles, self._sensor.variables["root"])
+        return roles._replace(trusts_memory=roles.trusts_memory and not has_clicks)
 
     def _is_news(self, counters: Counters, roles: Roles, guess: Mask) -> bool:
         if self._last is None:
@@ -94,7 +100,11 @@ class Study:
             )
         old_counters, old_roles = self._last
         hides_more = _hidden(roles) > _hidden(old_roles) and not old_roles.trusts_memory
-        if old_counters.life != counters.life or hides_more:
+        if (
+            old_counters.life != counters.life
+            or hides_more
+            or _has_pose(roles) > _has_pose(old_roles)
+        ):
             return True
         if not (roles.trusts_memory or old_roles.trusts_memory):
             return bool((counters.mask & ~old_counters.mask).sum() > MOST_DRIFT * 3 * guess.sum())
@@ -120,7 +130,7 @@ class Study:
             has_sprites=not self._painted.any(),
             variables=self._names(roles),
             has_board=bool((roles.roles < Role.SILENT).any()),
-            has_pose=bool((roles.roles == Role.POSE).any()),
+            has_pose=_has_pose(roles),
             undo_is_a_move=self._undo_is_a_move,
         )
 
@@ -163,6 +173,10 @@ def _key(roles: Roles, keeps_all: bool) -> Key:
     if keeps_all:
         return Key.FRAME | Key.MEMORY
     return Key.MEMORY if roles.trusts_memory else Key.FRAME | Key.HIDDEN
+
+
+def _has_pose(roles: Roles) -> bool:
+    return bool((roles.roles == Role.POSE).any())
 
 
 def _hidden(roles: Roles) -> set[int]:
