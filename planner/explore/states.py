@@ -123,6 +123,11 @@ class Graph:
         """In bytes, without the snapshots."""
         return float(self._library.graph_bytes(self.address) * QUEUE_OVERHEAD)
 
+    @property
+    def are_walks_free(self) -> bool:
+        """Whether the board makes no difference to where a walk can go, as with a cursor."""
+        return bool(self._library.are_walks_free(self.address))
+
     def available(self, node: NodeId) -> tuple[int, ...]:
         return unpack_offer(self[node].available)
 

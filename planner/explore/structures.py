@@ -147,6 +147,7 @@ QUEUES = "beam", "novelty", "sweeps", "splicing", "breadth", "doubts", "climbing
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "graph_open": (c_void_p, *[c_void_p] * 5),
     "graph_begin": (None, c_void_p, c_void_p),
+    "are_walks_free": (c_bool, c_void_p),
     "graph_bytes": (c_int64, c_void_p),
     "graph_ignore": (None, c_void_p, c_int64),
     "graph_frame": (None, c_void_p, c_int, c_void_p),

@@ -266,7 +266,7 @@ int random_move(Graph *g, NodeId id);
 // decisions.c
 uint32_t pose_numbered(Graph *g, uint64_t hash);
 void record_key(Graph *g, NodeId from, int action, NodeId to);
-bool are_walks_free(const Graph *g);
+EXPORT bool are_walks_free(const Graph *g);
 bool find_decisions(Graph *g, NodeId id, int sample);
 
 // signals.c

@@ -53,6 +53,8 @@ class Alternation:
         self._finders: list[tuple[int, Entry]] = []
         """For each turn, where the states that it found end."""
         self._boosts = float(FIRST_BOOSTS)
+        self.emphasis: dict[str, float] = {}
+        """By method, what its weights are multiplied by just now."""
         self.core = 0, 1
         """Which of how many processes this is. Each prefers other entries."""
 
@@ -100,6 +102,6 @@ class Alternation:
 
     def _weight(self, entry: Entry) -> float:
         index, count = self.core
-        lead = LEADING if entry.lead > 0 else 1
+        lead = (LEADING if entry.lead > 0 else 1) * self.emphasis.get(entry.method, 1)
         is_ours = self.entries.index(entry) % count == index
         return max(entry.weight, LEAST_SHARE) * (1 if is_ours else OTHERS_SHARE) * lead

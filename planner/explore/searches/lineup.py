@@ -36,6 +36,8 @@ FRAME_FACTS = Family.PLACE | Family.AMOUNT | Family.TILE
 MEMORY_FACTS = Family.BOARD | Family.POSE | Family.AMBIENT
 PUZZLED_WEIGHT = 2.5
 """Of blind play, if it won the last level, or a graph has run dry or hardly grows."""
+CURSOR_WEIGHT = 3.0
+"""What the weights of decisions are multiplied by where a walk goes anywhere."""
 STEPS_A_STATE, FEW_STATES = 25, 40
 
 
@@ -82,6 +84,10 @@ class Lineup:
             if is_due or not self.signals.is_informed():
                 self.review()
         self._blind.weight = PUZZLED_WEIGHT if self._is_stuck() else self._weights["blind"]
+        if self._graph.lens.has_pose:
+            self.alternation.emphasis["decisions"] = (
+                CURSOR_WEIGHT if self._graph.are_walks_free else 1
+            )
         return self.alternation.take_turn()
 
     def run(self, work: float) -> None:
