@@ -79,7 +79,7 @@ double graph_measure(Graph *g, NodeId id, int signal) {
     double distance = distance_by(g, id, signal);
     Signal *s = &g->signals.items[signal];
     if (s->nearest && distance >= s->least) return distance;
-    g->records += !!s->nearest;
+    g->records += s->nearest && s->kind != CHANGES;
     if (s->nearest && (s->kind == WIN_GAP || s->kind == ORDER)) graph_share(g, id);
     s->nearest = id;
     return s->least = distance;

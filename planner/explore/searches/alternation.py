@@ -1,7 +1,7 @@
 """One loop over all searches of a graph. Each gets its turn, and progress earns more turns."""
 
 import bisect
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import dataclass
 
 from planner.explore.searches.queues import Search
@@ -15,6 +15,8 @@ BOOST = 3 * TURN
 FIRST_BOOSTS, BOOSTED_SHARE = 20, 0.4
 """After so many, boosts come to at most this share of the work, so that none starves the rest."""
 LEAST_SHARE, LEADING = 0.01, 10
+RECENT_RECORDS, RECORD_WEIGHT = 6, 2.0
+"""Each of the last records adds this many times its weight to the search that set it."""
 OTHERS_SHARE = 0.1
 """What is left of the weight of a search that another core takes care of."""
 
@@ -55,6 +57,7 @@ class Alternation:
         self._boosts = float(FIRST_BOOSTS)
         self.emphasis: dict[str, float] = {}
         """By method, what its weights are multiplied by just now."""
+        self._record_setters = deque[Entry](maxlen=RECENT_RECORDS)
         self.core = 0, 1
         """Which of how many processes this is. Each prefers other entries."""
 
@@ -91,6 +94,7 @@ class Alternation:
         self._boosts += (meter.work - work) * BOOSTED_SHARE / BOOST
         is_boosted = head.records > records and self._boosts >= 1
         self._boosts -= is_boosted
+        self._record_setters += [entry] * (head.records > records)
         spent = max(meter.work - work, turn / 2)  # One that has nothing to do gives way.
         entry.lead = entry.lead - spent if meter.work - work > turn / 2 else 0
         entry.clock += (spent - BOOST * is_boosted) / self._weight(entry)
@@ -103,5 +107,7 @@ class Alternation:
     def _weight(self, entry: Entry) -> float:
         index, count = self.core
         lead = (LEADING if entry.lead > 0 else 1) * self.emphasis.get(entry.method, 1)
+
         is_ours = self.entries.index(entry) % count == index
+        lead *= 1 + RECORD_WEIGHT * self._record_setters.count(entry)
         return max(entry.weight, LEAST_SHARE) * (1 if is_ours else OTHERS_SHARE) * lead
