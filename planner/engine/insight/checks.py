@@ -16,6 +16,7 @@ MORE = "more"
 """Wanted of a function that counts or collects things."""
 RESULT = "return"
 """The flag that stands for a function's own answer."""
+UNIT = 32
 MOST_LAPS = 5000
 """A `while` loop may rely on the very return that its transformation steps over."""
 
@@ -99,6 +100,8 @@ class Transformer:
         """By the answer that is wanted, and then by the original."""
         self.properties: dict[tuple[type, str], Any] = {}
         """The getters of the game's classes."""
+        self.subgoals: dict[str, list[Bound]] = {}
+        """By the name of a tally, the guards of the statements that advance it."""
         self.atoms = 0
         """A hash of which elementary conditions did not hold."""
         self.notes: list[tuple[int, int]] | None = None
@@ -109,6 +112,16 @@ class Transformer:
             self.notes.append((number, cost))
         self.atoms = (self.atoms * 31 + (number + 1 if cost else 0)) & 0xFFFFFFFF
         return cost
+
+    def advance(self, name: str, cost: int) -> int:
+        """Each unit that a tally lacks counts for more than the way to the next."""
+        if not cost or name not in self.subgoals:
+            return cost
+        subgoals, atoms, self.subgoals = self.subgoals, self.atoms, {}  # They have none in turn.
+        way = branch_distance.gaps([transformed(owner) for transformed, owner, _ in subgoals[name]])
+        self.subgoals, self.atoms = subgoals, atoms
+        gap = cost % branch_distance.CONDITION
+        return cost - gap + min(gap * UNIT + min(way, UNIT - 1), branch_distance.WIDEST)
 
     def call(self, target: Any, want: bool, /, *args: Any, **named: Any) -> int:
         is_bound = type(target) is MethodType

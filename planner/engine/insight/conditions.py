@@ -2,7 +2,8 @@
 
 import ast
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
+from typing import NamedTuple
 
 from planner.engine.insight.checks import MORE
 
@@ -32,11 +33,19 @@ OPPOSITES = {"Eq": "NotEq", "Lt": "GtE", "Gt": "LtE", "Is": "IsNot", "In": "NotI
 OPPOSITES |= {opposite: name for name, opposite in OPPOSITES.items()}
 
 
-class Conditions:
-    """Those of one function. `own` names the game's functions, which are transformed too."""
+class Names(NamedTuple):
+    functions: Set[str]
+    """The game's functions and properties, which are transformed too."""
+    tallies: Mapping[str, bool]
+    """The attributes that have subgoals, and whether each grows."""
 
-    def __init__(self, own: set[str], number: Numbering, function: ast.FunctionDef) -> None:
-        self.own, self.number, self.values = own, number, _only_values(function)
+
+class Conditions:
+    """Those of one function."""
+
+    def __init__(self, names: Names, number: Numbering, function: ast.FunctionDef) -> None:
+        self.own, self.tallies = names
+        self.number, self.values = number, _only_values(function)
         self.flags: dict[str, bool] = {}
         """The variables that the answer depends on, and the value that each should have."""
         self.counts: set[str] = set()
@@ -53,7 +62,17 @@ class Conditions:
         """An expression for how far `node` is from being `want`."""
         cost = self._cost(node, want)
         elementary = isinstance(cost, ast.Call) and ast.unparse(cost.func) in ELEMENTARY
-        return call("_transformer.note", self.number(node, want), cost) if elementary else cost
+        cost = call("_transformer.note", self.number(node, want), cost) if elementary else cost
+        return call("_transformer.advance", name, cost) if (name := self._tally(node)) else cost
+
+    def _tally(self, node: ast.expr) -> str:
+        """The tally that a condition is about, if play moves it the way that is asked for."""
+        limit = node.comparators[0] if isinstance(node, ast.Compare) else ast.Constant(0)
+        must_grow = getattr(limit, "value", None) != 0
+        match node.left if isinstance(node, ast.Compare) else node:
+            case ast.Attribute(attr=name) | ast.Call(ast.Name("len"), [ast.Attribute(attr=name)]):
+                return name if self.tallies.get(name) == must_grow else ""
+        return ""
 
     def _cost(self, node: ast.expr, want: bool) -> ast.expr:
         if any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):

@@ -40,16 +40,15 @@ class EngineInsight:
         self.grain = int(stage.game._camera._calculate_scale_and_offset()[0])
         self.places: dict[int, list[int]] = {}
         self._variables = self._name_variables() if readable else None
-        transformer, bound = checks.bind(stage.game)
-        self._probe = Probe(stage.game, transformer, bound, self._variables, stage.rehearse)
-        self._bare_probe = Probe(stage.game, transformer, bound, None, stage.rehearse)
-        self.has_goal = bool(bound)
+        self._bind(with_subgoals=False)
         self.submit: Action | None = None
         if self.has_goal:
             self.submit = find_submit(Playtest(stage, self._cost), self._cost)
+        stage.restart()
+        if checks.has_subgoals and not self.submit:  # A verdict's steps are not the player's.
+            self._bind(with_subgoals=True)
         if isinstance(stage, CompiledStage):
             stage.rate_by(Probe.rate, self._probe, self.submit)
-        stage.restart()
 
     def rate(self) -> Rating:
         return Rating(*self._stage.run(Probe.rate, self._probe, self.submit))
@@ -57,6 +56,13 @@ class EngineInsight:
     def unmet(self) -> dict[str, float]:
         parts = self._stage.run(Probe.parts, self._probe, self.submit)
         return {self._checks.name(number, turn): gap for number, turn, gap in parts}
+
+    def _bind(self, with_subgoals: bool) -> None:
+        game, rehearse = self._stage.game, self._stage.rehearse
+        transformer, bound = self._checks.bind(game, with_subgoals)
+        self._probe = Probe(game, transformer, bound, self._variables, rehearse)
+        self._bare_probe = Probe(game, transformer, bound, None, rehearse)
+        self.has_goal = bool(bound)
 
     def _cost(self, submit: Action | None = None) -> int:
         return self._stage.run(Probe.rate, self._bare_probe, submit)[0]

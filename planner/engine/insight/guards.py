@@ -66,6 +66,33 @@ def find_checks(source: SyntaxTree) -> list[Check]:
     return list(checks.values())
 
 
+def guard_of(source: SyntaxTree, statement: ast.stmt) -> Check | None:
+    """The conditions around a statement in its own method, if any of them can be measured."""
+    method = source.method(statement)
+    conditions = [
+        condition
+        for condition, is_exit in _conditions(source, statement)
+        if not (reads_action(condition.test) or source.handles_action(condition.test))
+        and (not is_exit or source.is_settled(condition.test))
+    ]
+    if all(_is_a_switch(each.test) for each in conditions):
+        return None  # It is a timer, or its callers decide.
+    function = method and stand_alone(source, method, statement, conditions, exits=False)
+    return Check(function, method, source.owner(method)) if method and function else None
+
+
+def _is_a_switch(test: ast.expr) -> bool:
+    """Whether it only reads attributes, and compares them with nothing but constants."""
+    match test:
+        case ast.Compare(left, _, [ast.Constant() | ast.UnaryOp(_, ast.Constant())]):
+            return _is_a_switch(left)
+        case ast.BoolOp(_, values):
+            return all(map(_is_a_switch, values))
+        case ast.UnaryOp(_, value) | ast.BinOp(value, _, ast.Constant()):
+            return _is_a_switch(value)
+    return isinstance(test, ast.Attribute)
+
+
 def _sort_out(
     source: SyntaxTree, flags: Flags, cause: Cause
 ) -> tuple[list[Condition], list[tuple[Condition, list[Cause]]], bool]:

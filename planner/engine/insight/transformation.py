@@ -12,6 +12,7 @@ from planner.engine.insight.branch_distance import off_by
 from planner.engine.insight.checks import MORE, RESULT, Want
 from planner.engine.insight.conditions import (
     Conditions,
+    Names,
     Numbering,
     call,
     flag_key,
@@ -41,13 +42,10 @@ class Effect(NamedTuple):
 
 
 def rewrite(
-    function: ast.FunctionDef, want: Want, own: set[str], number: Numbering
+    function: ast.FunctionDef, want: Want, names: Names, number: Numbering
 ) -> ast.FunctionDef:
-    """A function that measures how far `function` is from returning `want`.
-
-    `own` names the game's functions and properties, which are transformed too.
-    """
-    rewriter = _Rewriter(want, own, number, function)
+    """A function that measures how far `function` is from returning `want`."""
+    rewriter = _Rewriter(want, names, number, function)
     while True:  # Measuring one flag can show that another matters.
         flags = len(rewriter.flags) + len(rewriter.counts)
         body = rewriter.block(copy.deepcopy(function.body))
@@ -62,9 +60,9 @@ def rewrite(
 
 class _Rewriter(Conditions):
     def __init__(
-        self, want: Want, own: set[str], number: Numbering, function: ast.FunctionDef
+        self, want: Want, names: Names, number: Numbering, function: ast.FunctionDef
     ) -> None:
-        super().__init__(own, number, function)
+        super().__init__(names, number, function)
         self.want, self.is_counting = want is True, want == MORE
         self.depth = 0
         """How many `for` loops lie around the current statement."""

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import functools
+import re
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,9 +15,11 @@ from arcengine import ARCBaseGame
 from planner.compiler.build import Source
 from planner.engine.insight import branch_distance
 from planner.engine.insight.checks import Bound, Transformed, Transformer, Want
+from planner.engine.insight.conditions import Names
 from planner.engine.insight.guards import Check, find_checks
 from planner.engine.insight.objects import instance_of
 from planner.engine.insight.slices import SyntaxTree
+from planner.engine.insight.subgoals import find_tallies
 from planner.engine.insight.transformation import rewrite
 from planner.worlds.catalog.files import own_files
 from planner.worlds.catalog.source import Game
@@ -42,6 +45,7 @@ class WinChecks:
         self._source = SyntaxTree(*map(ast.parse, texts))
         self.found = find_checks(self._source)
         self._checks = self.found if wanted else []
+        self._tallies = find_tallies(self._source) if self._checks else {}
         self._conditions: dict[tuple[str, int, int], int] = {}
         """What should hold, as source text, and its file and line."""
         self._factories: list[tuple[int, str]] = []
@@ -55,11 +59,17 @@ class WinChecks:
         self._add_callees()
         self.transformed = {file: self._module(file) for file, _ in self._factories}
 
+    @property
+    def has_subgoals(self) -> bool:
+        return any(check in self._roots for _, checks in self._tallies.values() for check in checks)
+
     def name(self, number: int, turn: int) -> str:
         text, file, line = list(self._conditions)[number]
         return f"{text} ({self._files[file].name}, line {line}, item {turn})"
 
-    def bind(self, game: ARCBaseGame) -> tuple[Transformer, list[Bound]]:
+    def bind(
+        self, game: ARCBaseGame, with_subgoals: bool = False
+    ) -> tuple[Transformer, list[Bound]]:
         """For one running game."""
         modules = {module["__file__"]: module for module in modules_of(game)}
         transformer, scope = Transformer(), dict[str, Any]()
@@ -85,6 +95,8 @@ class WinChecks:
                 with suppress(KeyError, NameError):  # A default may name a class's variable.
                     key = code.co_filename, code.co_name, code.co_firstlineno, want
                     functions[function] = build(self._called[key])
+        for name, (_, checks) in self._tallies.items() if with_subgoals else ():
+            transformer.subgoals[name] = [b for c in checks if c in self._roots for b in bound(c)]
         return transformer, [each for check in self._checks for each in bound(check)]
 
     def _module(self, file: int) -> Source:
@@ -96,13 +108,22 @@ class WinChecks:
     def _add(self, function: ast.FunctionDef, origin: ast.FunctionDef, want: Want) -> int:
         file = self._source.file_of(origin)
         number = functools.partial(self._number, file)
-        rewritten = rewrite(function, want, self._source.function_names, number)
+        names = Names(
+            self._source.function_names,
+            {name: tally.grows for name, tally in self._tallies.items()},
+        )
+        rewritten = rewrite(function, want, names, number)
         body = textwrap.indent(ast.unparse(ast.fix_missing_locations(rewritten)), "    ")
         self._factories.append((file, FACTORY.format(number=len(self._factories), body=body)))
         return len(self._factories) - 1
 
     def _add_callees(self) -> None:
         for _, factory in self._factories:
+            for name in re.findall(r"_transformer\.advance\('(\w+)'", factory):
+                for check in (
+                    each for each in self._tallies[name].subgoals if each not in self._roots
+                ):
+                    self._roots[check] = self._add(check.function, check.method, True)
             for name, want in _requests(factory):
                 for node in self._source.functions.get(name, ()):
                     line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
