@@ -10,12 +10,13 @@ from planner.actions import ARROW_IDS, CLICK, UNDO, Route
 from planner.explore.aliases import IDLING, deceiving_actions
 from planner.explore.context import GameContext
 from planner.explore.parallel import Forks
-from planner.explore.sampling import sample_plays
 from planner.explore.searches.alternation import Alternation, Entry
 from planner.explore.searches.lineup import Lineup
 from planner.explore.searches.queues import Queue, Script
+from planner.explore.shortening import Shortener
 from planner.explore.states import Lens
 from planner.explore.structures import ROOT, WIDEST
+from planner.explore.studying import Studied, can_study, fits
 from planner.explore.survey import survey
 from planner.findings import Unsolved
 from planner.guess.goals.goal import Goal
@@ -39,8 +40,6 @@ LAST_TRY = 200_000
 """The work of random play before a level is called exhausted."""
 MOST_SPLIT, FEW_SPLITS = 2.5, 100
 """The states that the memory may make of each frame, and so many more in all."""
-STUDY_STEPS, STUDY_STEP_WORK = 2000, 3
-"""About what a study takes, and the work of each of its steps beyond the game's own."""
 KEPT_WAYS, FEW_WAYS = 300, 20
 """The states from which a search goes on when its graph is gone."""
 
@@ -63,7 +62,7 @@ class LevelSearch:
         mask = context.masks.vote(self.survey.grid, self.survey.mask)
         self._second_look_at = self._meter.work + SECOND_LOOK
         self._skipping_at = self._meter.work + SKIPPING_AFTER
-        self._is_skipping = self._is_studied = self._keeps_all = False
+        self._is_skipping = self.is_studied = self._keeps_all = False
         self._began, self._study_at = self._meter.work, math.inf
         if stage.insight and stage.insight.study:
             self._study_at, self._skipping_at = self._skipping_at, math.inf
@@ -109,6 +108,10 @@ class LevelSearch:
             return None
         frames = [graph.grid(graph.play(route[:-1])), graph.finished()]
         return self._context.beliefs.learn(self.lineup.scene(frames), frames)
+
+    def shortener(self, goal: Goal | None) -> Shortener:
+        """It takes over the graph."""
+        return Shortener(self.graph, goal, self.lineup.signals.win_check, self.is_studied)
 
     def best_ways(self, count: int = KEPT_WAYS) -> list[Route]:
         """To the states that seem nearest to the goal, and to some others, the latest first."""
@@ -199,28 +202,23 @@ class LevelSearch:
 
     def _study_memory(self) -> None:
         """Begins anew if the game's memory says that states should be told apart otherwise."""
-        graph, stage, context = self.graph, self._stage, self._context
-        self._is_studied = True
-        if not (stage.insight and stage.insight.study and isinstance(stage, Skipping)):
+        graph, context, self.is_studied = self.graph, self._context, True
+        if not can_study(graph):
             return
-        # A study cannot be stopped, so it must fit well into what is left.
-        if STUDY_STEPS * self._step_work() > self._meter.work_left / 2:
+        if not fits(graph, self._step_work()):
             self._study_at = math.inf
             return None if graph.lens.sensor else self._skip_needless_work()
         may_skip = context.may_skip and UNDO not in self._prefix and not self._keeps_all
         ways = [way for way in self.best_ways(FEW_WAYS) if UNDO not in way]
         signal = self.lineup.signals.leading()
-        plays = sample_plays(graph, self._chance, [graph.nearest(signal.number)] if signal else [])
-        steps, effort = stage.steps, stage.effort
-        found = stage.insight.study(plays, graph.lens.mask, may_skip, self._keeps_all)
+        best = [graph.nearest(signal.number)] if signal else []
+        study = Studied(graph, context, best, may_skip, self._keeps_all)
         self._second_look_at = math.inf
-        if found:
-            lens = Lens(found.mask) if self._keeps_all else graph.lens
-            self._begin(lens._replace(**found._asdict()), ways)
-        else:
-            graph.restart()
-        self.spent["study"] += (steps := stage.steps - steps)
-        self._meter.charge(steps, steps * STUDY_STEP_WORK + (stage.effort - effort) / 700)
+        if study.found:
+            lens = Lens(study.found.mask) if self._keeps_all else graph.lens
+            self._begin(lens._replace(**study.found._asdict()), ways)
+        self.spent["study"] += study.steps
+        study.charge()
 
     def _step_work(self) -> float:
         return (self._meter.work - self._began) / max(self.spent.total(), 1)
@@ -275,7 +273,7 @@ class LevelSearch:
         """No clear is in the graph. Doubt in turn the prefix, moves, states and mask."""
         graph, lens, insight = self.graph, self.graph.lens, self._stage.insight
         self._ran_dry |= graph.head.breadth > 1
-        if insight and insight.study and not self._is_studied:
+        if insight and insight.study and not self.is_studied:
             self._study_memory()
         elif self._is_skipping and graph.head.breadth > 1 and isinstance(self._stage, Skipping):
             self._is_skipping = self._stage.skip_needless_work([])

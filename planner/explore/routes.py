@@ -4,13 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from planner.actions import Route
+from planner.actions import UNDO, Route
 from planner.compiler.errors import Refusal
 from planner.explore.context import GameContext
 from planner.explore.excerpt import excerpt
 from planner.explore.level import LevelSearch
 from planner.explore.shortening import Shortener
 from planner.explore.states import Graph
+from planner.explore.studying import Studied, can_study, fits
 from planner.findings import Clear, GraphExcerpt, Listener
 from planner.worlds.protocol import World
 
@@ -18,6 +19,8 @@ ADOPTION = 1_500_000
 """The work between two adoptions of shorter routes, since each replays the whole game."""
 STUDY_WORK = 20_000
 """The search that a stored level gets, for the sake of what it teaches."""
+STUDY_AFTER = 10_000
+"""The work on a route after which the memory is studied, if its search did not."""
 
 
 class Routes:
@@ -95,7 +98,7 @@ class Routes:
             self._unstudied.add(index)
             return
         if self.is_wanted(index) and search.graph.route:
-            self._shorteners[index] = Shortener(search.graph, goal, search.lineup.signals.win_check)
+            self._shorteners[index] = search.shortener(goal)
         else:
             search.graph.close()
 
@@ -139,6 +142,7 @@ class Routes:
 
     def _work_on(self, index: int, amount: float) -> None:
         try:
+            self._study_if_due(self._shorteners[index])
             self._shorteners[index].work(amount)
         except Refusal as refusal:
             self.adopt()
@@ -146,6 +150,19 @@ class Routes:
                 shortener.graph.close()
             self._world.fall_back(index, refusal)
             self._unstudied.add(index)
+
+    def _study_if_due(self, shortener: Shortener) -> None:
+        """A level that was cleared at once may still gain quicker steps, and a pose."""
+        graph, context = shortener.graph, self._context
+        if shortener.is_studied or shortener.spent < STUDY_AFTER or UNDO in shortener.route:
+            return
+        shortener.is_studied = True
+        if can_study(graph) and fits(graph, graph.meter.work / graph.meter.budget.steps):
+            study = Studied(graph, context, shortener.nodes()[-1:], context.may_skip, False)
+            if study.found:
+                lens = graph.lens._replace(**study.found._asdict())
+                shortener.move_to(context.new_graph(graph.stage, lens))
+            study.charge()
 
     def _shortened(self, index: int) -> Clear:
         graph, route = self._shorteners[index].graph, self._shorteners[index].route

@@ -18,6 +18,7 @@ from planner.explore.states import ACTIONS, Graph
 from planner.explore.structures import CLEARED, ROOT, Family, NodeId, SignalKind
 from planner.guess.goals.goal import Goal
 from planner.vision.likeness import displacement
+from planner.worlds.protocol import Key
 
 type Effort = Iterator[object]
 
@@ -30,17 +31,22 @@ OPPOSITE_SAMPLE = 500
 MOST_REPAIRS = 8
 BEAM_WIDTH = 4
 """In the first round. Each round doubles all efforts."""
+SEARCH_WORK, HASTE = 12, 1.0
+"""Each search's work in the first round, for each action of the route, and its haste."""
 FACTS = Family.OWN | Family.PLACE | Family.AMOUNT
 
 
 class Shortener:
     """The graph must have seen a clear. Only a route that really cleared becomes `route`."""
 
-    def __init__(self, graph: Graph, goal: Goal | None, win_check: Signal | None) -> None:
+    def __init__(
+        self, graph: Graph, goal: Goal | None, win_check: Signal | None, is_studied: bool = True
+    ) -> None:
         """`goal` is what seems to have decided the level."""
         self.graph, self._meter = graph, graph.meter
         self._goal, self._has_check = goal, bool(win_check)
         self._route = graph.route or ()
+        self.is_studied, self.spent = is_studied, 0.0
         self.idle = 0.0
         """The work spent so far, halved by each success."""
         self.settled = False
@@ -65,6 +71,7 @@ class Shortener:
             self._meter.think(0)
             if self.settled or self._meter.work >= until:
                 break
+        self.spent += amount
         self.idle = (self.idle + amount) / (2 if len(self.route) < length else 1)
 
     def move_to(self, graph: Graph) -> None:
@@ -73,14 +80,18 @@ class Shortener:
         self._rounds = self._improve()
 
     def _improve(self) -> Effort:
+        self.graph.head.spares_frames = True
         self.graph.play(self.route)
         self._take_shortest()
-        levels = self._by_levels()
+        levels, searches = self._by_levels(), [*map(self._run, self._searches())]
         size = 1
         while True:
             length, began = len(self.route), self._meter.work
             for effort in self._efforts(size):
                 yield from effort
+                self._take_shortest()
+            for search in searches:
+                yield from self._until(search, size * SEARCH_WORK * len(self.route))
                 self._take_shortest()
             yield from self._until(levels, (self._meter.work - began) / 6)
             size *= 1 if len(self.route) < 0.95 * length else 2
@@ -93,11 +104,23 @@ class Shortener:
         for signal in self._signals():
             yield self._beam(signal, BEAM_WIDTH * size)
 
+    def _searches(self) -> Iterator[Queue]:
+        """For other routes altogether. None of them goes deeper than the best route."""
+        graph, lens = self.graph, self.graph.lens
+        if not self._has_check:
+            return
+        gap = graph.add_signal(SignalKind.WIN_GAP)
+        facts = Family.BOARD | Family.POSE if lens.has_board else FACTS
+        yield Queue(graph, "splicing", gap, listens=False)
+        yield Queue(graph, "sweeps", gap, facts, listens=False, is_quick=True, haste=HASTE)
+        if lens.has_pose:
+            yield Queue(graph, "beam", gap, Family.BOARD, width=2, decides=True, haste=HASTE)
+
     def _signals(self) -> Iterator[int]:
         """Distances to the route's end, each made for the route as it then is."""
         graph = self.graph
-        yield graph.add_lateness(self._nodes())
-        yield graph.add_picture(functools.partial(displacement, graph.grid(self._nodes()[-1])))
+        yield graph.add_lateness(self.nodes())
+        yield graph.add_picture(functools.partial(displacement, graph.grid(self.nodes()[-1])))
         if self._has_check:
             yield graph.add_signal(SignalKind.WIN_GAP)
         elif self._goal:
@@ -106,7 +129,9 @@ class Shortener:
     def _beam(self, signal: int, width: int) -> Effort:
         """One pass, with the route's own actions."""
         longest, only = len(self.route) - 1, tuple(dict.fromkeys(self.route))
-        queue = Queue(self.graph, "beam", signal, FACTS, width=width, longest=longest, only=only)
+        is_undrawn = self.graph.lens.keyed_by == Key.MEMORY
+        facts = Family.BOARD | Family.POSE if is_undrawn else FACTS
+        queue = Queue(self.graph, "beam", signal, facts, width=width, longest=longest, only=only)
         return self._run(queue)
 
     def _run(self, queue: Queue) -> Effort:
@@ -119,7 +144,7 @@ class Shortener:
 
     def _search_neighbourhood(self, size: int) -> Effort:
         for haste in HASTES:
-            near = Neighbourhood(self.graph, self.route, self._nodes(), haste)
+            near = Neighbourhood(self.graph, self.route, self.nodes(), haste)
             yield from map(self._offer, near.follow(LEAD + size, max(1, size // 2)))
             self._take_shortest()
 
@@ -152,7 +177,7 @@ class Shortener:
         graph = self.graph
         return {
             (ACTIONS[graph[node].action], action)
-            for node in [*graph.nodes[1:OPPOSITE_SAMPLE], *self._nodes()[1:]]
+            for node in [*graph.nodes[1:OPPOSITE_SAMPLE], *self.nodes()[1:]]
             for action, child in graph.edges(node)
             if child == graph[node].parent
         }
@@ -160,7 +185,7 @@ class Shortener:
     def _around(self, work: float) -> Effort:
         """Expand the states nearest to the route."""
         queue = Queue(self.graph, "breadth", listens=False)
-        queue.offer(self._nodes())
+        queue.offer(self.nodes())
         return self._until(self._run(queue), work)
 
     def _by_levels(self) -> Effort:
@@ -178,7 +203,7 @@ class Shortener:
             yield from self._cut(LONGEST_CUT, really=True)
         self.settled = True
 
-    def _nodes(self) -> list[NodeId]:
+    def nodes(self) -> list[NodeId]:
         """The states before each action."""
         return [node for node in [ROOT, *self.graph.walk(ROOT, self.route[:-1])] if node >= ROOT]
 

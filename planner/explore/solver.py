@@ -148,9 +148,7 @@ class Solver:
             return True
         cost, shortener, spent = self._level_cost(), None, None
         try:
-            shortener = Shortener(
-                search.graph, search.learn(route), search.lineup.signals.win_check
-            )
+            shortener = search.shortener(search.learn(route))
             if routes.is_wanted(len(routes)):
                 shortener.work(FIRST_SHORTENING * search.lineup.work)
         except (OutOfBudget, Refusal, KeyboardInterrupt) as error:  # The route must not be lost.
@@ -165,7 +163,7 @@ class Solver:
         self._stop, cost = Stop.WON, self._level_cost()
         with suppress(OutOfBudget, Refusal):
             if self._context.uses("shortening"):
-                shortener = Shortener(search.graph, None, search.lineup.signals.win_check)
+                shortener = search.shortener(None)
                 while not shortener.settled and shortener.futility < PATIENCE_BEFORE_PROOFS:
                     shortener.work(TURN)
         self._uncounted = Clear(search.graph.route or route, cost)

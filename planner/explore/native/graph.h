@@ -155,7 +155,8 @@ typedef struct {
     int32_t gauge;
     int32_t breadth; // How many moves an expansion tries, from 1.
     int32_t submit, may_undo;
-    int32_t grain; // Clicks in one square of this side seem to be the same.
+    int32_t grain;         // Clicks in one square of this side seem to be the same.
+    int32_t spares_frames; // Whether steps go undrawn, if the lens allows it.
     int32_t is_won;
     int32_t records; // How often a state has been nearer by some signal than any before.
     int32_t drawn,
@@ -187,8 +188,7 @@ typedef struct {
     int32_t
         ratings_alike; // Walks in a row that left the win check as it was, or -1 if one did not.
     bool refills, has_gauge, has_improved, has_ambient;
-    bool spares_frames; // Whether steps go undrawn, if the lens allows it.
-    bool rates_all;     // Whether a state that looks known is rated, to see if it is nearer.
+    bool rates_all; // Whether a state that looks known is rated, to see if it is nearer.
 } Graph;
 
 INLINE int64_t gap_of(int64_t cost) { return cost & ((1 << 24) - 1); } // As in branch_distance.py.

@@ -18,7 +18,8 @@ Queue *new_queue(size_t size, Graph *g, const Options *options) {
 // goes anywhere, whatever the pose.
 bool meets(Queue *q, NodeId id) {
     Graph *g = q->graph;
-    if (AT(q->seen, id)) return false;
+    bool is_too_deep = g->route.count && node_at(g, id)->depth + 1 >= g->route.count;
+    if (AT(q->seen, id) || (is_too_deep && id != g->origin && q->options.signal)) return false;
     q->seen.items[id] = true;
     uint32_t pose = are_walks_free(g) ? 0 : node_at(g, id)->pose;
     if (q->options.decides && (*index_place(&q->boards, mix(node_at(g, id)->board, pose)))++)
@@ -42,6 +43,7 @@ bool queue_run(Queue *q, double work) {
     Graph *g = q->graph;
     double until = g->budget->work + work;
     g->has_improved = q->is_resting = false;
+    int32_t spared_frames = g->spares_frames;
     g->spares_frames = !q->needs_frames;
     bool goes_on = true;
     while (goes_on && g->budget->work < until && !is_stopped(g) && !g->has_improved &&
@@ -51,7 +53,7 @@ bool queue_run(Queue *q, double work) {
         goes_on = q->advance(q);
         think(g, TURN_WORK);
     }
-    g->spares_frames = false;
+    g->spares_frames = spared_frames;
     return goes_on;
 }
 

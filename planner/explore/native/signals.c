@@ -16,6 +16,7 @@ int graph_add_lateness(Graph *g, const NodeId *route, int count) {
     Ints changed_at = {0};
     for (int i = 0; i < count; i++) {
         float weight = 1 + sqrt(count - 1 - i);
+        if (!node_at(g, route[i])->is_drawn) draw_late(g, route[i]);
         FOR_EACH_FACT (fact, g, route[i], TILE_FACTS) {
             AT(s.weights, fact) = weight;
             AT(changed_at, g->facts.items[fact].variable) = i;

@@ -44,7 +44,7 @@ class SnapshotWorld:
         """None if the game runs in the interpreter."""
         self._reference = Reference(game, seed)
         self._entered: set[tuple[Route, ...]] = set()
-        self._latest: Callable[[], LocalStage | None] = lambda: None
+        self._stages = weakref.WeakValueDictionary[int, LocalStage]()
         self._refused: set[int] = set()
         self._checked: set[type] = set()
         self._more = list(more)
@@ -60,7 +60,7 @@ class SnapshotWorld:
     def enter(self, routes: Sequence[Route]) -> LocalStage:
         with self.own_generators():
             stage = self._enter(routes)
-        self._latest = weakref.ref(stage)
+        self._stages[len(routes)] = stage
         return stage
 
     def own_generators(self) -> AbstractContextManager[None]:
@@ -124,7 +124,7 @@ class SnapshotWorld:
             self._note("the game draws from a global random generator, so paths may not replay")
         # A route may fail through no fault of the tier: after other routes, or after skipping.
         is_excused = tuple(routes[:held]) not in self._entered or getattr(
-            self._latest(), "is_skipping", False
+            self._stages.get(held), "is_skipping", False
         )
         if not is_excused and self.tier is not Tier.REPLAY:
             self._take_fewer_shortcuts(f"a path through level {held + 1} did not replay")

@@ -1,0 +1,46 @@
+"""Asks engine access how a graph's states should be told apart, and charges the work."""
+
+from planner.explore.context import GameContext
+from planner.explore.sampling import sample_plays
+from planner.explore.states import Graph
+from planner.explore.structures import NodeId
+from planner.worlds.protocol import Sensing, Skipping
+
+STUDY_STEPS, STUDY_STEP_WORK = 2000, 3
+"""About what a study takes, and the work of each of its steps beyond the game's own."""
+
+
+class Studied:
+    """A study that has been made. `found` is None if the graph's lens still holds."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        context: GameContext,
+        best: list[NodeId],
+        may_skip: bool,
+        keeps_all: bool,
+    ) -> None:
+        stage, self._meter = graph.stage, graph.meter
+        assert stage.insight and stage.insight.study and isinstance(stage, Skipping)
+        plays = sample_plays(graph, context.chance, best)
+        steps, effort = stage.steps, stage.effort
+        self.found: Sensing | None = stage.insight.study(
+            plays, graph.lens.mask, may_skip, keeps_all
+        )
+        self.steps, self._effort = stage.steps - steps, stage.effort - effort
+        graph.restart()
+
+    def charge(self) -> None:
+        """Call it once the graph has been replaced, since the budget may end here."""
+        self._meter.charge(self.steps, self.steps * STUDY_STEP_WORK + self._effort / 700)
+
+
+def can_study(graph: Graph) -> bool:
+    stage = graph.stage
+    return bool(stage.insight and stage.insight.study and isinstance(stage, Skipping))
+
+
+def fits(graph: Graph, step_work: float) -> bool:
+    """A study cannot be stopped, so it must fit well into what is left of the budget."""
+    return STUDY_STEPS * step_work <= graph.meter.work_left / 2
