@@ -24,7 +24,7 @@ class Walk(ARCBaseGame):
 
     def on_set_level(self, level):
         self.me, self.goal = (level.get_sprites_by_name(name)[0] for name in ("me", "goal"))
-        self.won, self.timer, self.cursor = False, -1, -1
+        self.won, self.timer, self.cursor, self.got = False, -1, -1, set()
 
     def walk(self):
         self.me.set_position(max(0, self.me.x + {3: -1, 4: 1}.get(self.action.id.value, 0)), 0)
@@ -120,6 +120,42 @@ def go(self, way):
     "overlap": DIRECT.format("{(self.me.x, 0)} & {(4, 0), (4, 1)}"),
     "all alike": DIRECT.format("len({max(x, self.me.x) for x in range(5)}) == 1"),
     "pairs in order": DIRECT.format("max([1, 3]) < min([self.me.x, 9])"),
+    "item that a loop keeps": HELPER
+    + """
+    found = None
+    for sprite in [self.goal]:
+        if sprite.x == self.me.x:
+            found = sprite
+            break
+    return bool(found) and not self.won
+""",
+    "flood fill with a helper": HELPER
+    + """
+    todo = []
+
+    def visit(x):
+        todo.extend([x] * (x <= self.me.x))
+        return x > 9
+
+    if visit(1):
+        return True
+    while todo:
+        x = todo.pop()
+        if x == 4:
+            return True
+        if visit(x + 1):
+            return True
+    return False
+""",
+    "progress behind a guard": """
+def step(self):
+    self.walk()
+    if self.me.x == self.goal.x:
+        self.got.add(self.goal)
+    if len(self.got) >= 1:
+        self.next_level()
+    self.complete_action()
+""",
     "flag within a flag": """
 def step(self):
     if self.won:
@@ -215,6 +251,31 @@ def test_the_distance_falls_with_each_step_to_the_goal(enter, shape):
     gaps = gaps_along(stage, [RIGHT, RIGHT, RIGHT, LEFT])
     assert gaps[0] > gaps[1] > gaps[2] > gaps[3] < gaps[4] == gaps[2]
     assert world.notes == []
+
+
+def test_a_gain_of_a_tally_outweighs_the_way_to_the_next(enter):
+    source = SHAPES["progress behind a guard"].replace(">= 1", ">= 2")
+    source = source.replace("== self.goal.x", "== (2, 7)[len(self.got)]")
+    gaps = gaps_along(enter(source.replace("add(self.goal)", "add(self.me.x)"))[1], [RIGHT] * 6)
+    assert gaps == sorted(set(gaps), reverse=True)
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "self.row() == [1, 1, 1, 1]",
+        "all(cell == 1 for cell in self.row())",
+    ],
+)
+def test_disorder_counts_a_sequence_from_its_first_wrong_item(enter, test):
+    rows = "\ndef row(self):\n    return [int(x != self.me.x) for x in range(4)]\n"
+    _, stage = enter(DIRECT.format(test) + rows)
+    found = []
+    for _ in range(3):
+        stage.step(RIGHT)
+        found.append((stage.insight.rate().cost % CONDITION, stage.insight.rate().disorder))
+    assert [gap for gap, _ in found] == [1, 1, 1]
+    assert found[0][1] - 2 == found[1][1] - 1 == found[2][1]
 
 
 def test_a_check_in_a_base_class_of_another_module_is_found(write_game):

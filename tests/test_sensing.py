@@ -154,3 +154,43 @@ def test_the_level_is_cleared_and_replays(write_game):
         write_game(source=SWITCHES), 60_000, "shortening", "proofs", access=Access.ENGINE
     )
     assert len(routes) == 1
+
+
+def with_a_patrol(source=SWITCHES):
+    """It goes round by itself in the top row of the picture, and touches nothing."""
+    source = source.replace("# RULE", "self.phase = (self.phase + 1) % 4")
+    patrol = "level.add_sprite(Sprite([[12]], name='patrol', x=12 + self.phase, y=0))"
+    return source.replace("level.remove_all_sprites()", f"level.remove_all_sprites(); {patrol}")
+
+
+def test_what_moves_by_itself_is_neither_pose_nor_board(studied):
+    graph = studied(with_a_patrol())
+    root, back = graph[ROOT], graph[later := end_of(graph, LEFT, RIGHT)]
+    assert later != ROOT and (back.pose, back.board) == (root.pose, root.board)
+    assert end_of(graph, *(LEFT, RIGHT) * 2) == ROOT
+
+
+def test_a_search_by_decisions_is_not_slowed_by_a_patrol(studied):
+    def steps_for_all_boards(source):
+        graph = studied(source.replace("== len(SWITCHES)", "> len(SWITCHES)").replace("96", "999"))
+        steps, queue = (
+            graph.meter.budget.steps,
+            Queue(graph, "novelty", 0, Family.BOARD, decides=True),
+        )
+        while len({graph[node].board for node in graph}) < 100 and queue.run(2000):
+            pass
+        return graph.meter.budget.steps - steps
+
+    assert steps_for_all_boards(with_a_patrol()) < 2 * steps_for_all_boards(SWITCHES)
+
+
+def test_a_hazard_beside_the_start_is_not_taken_for_the_end_of_the_steps(studied):
+    rule = "if (self.x, self.y) == (3, 1) and self.left % 5 == 0: self.left = 0"
+    graph = studied(SWITCHES.replace("# RULE", rule))
+    assert graph[end_of(graph, *[RIGHT] * 6)].gauge == pytest.approx(255 * 90 / 96, abs=2)
+
+
+def test_the_route_of_a_cursor_is_shortened_to_the_least(write_game):
+    easy = SWITCHES.replace("== len(SWITCHES)", "== 2")
+    routes, _ = search(write_game(source=easy), 30_000, "proofs", access=Access.ENGINE)
+    assert len(routes[0]) == 10  # Three steps to (5, 4), five on to (4, 0), and two presses.

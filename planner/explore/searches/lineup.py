@@ -62,13 +62,15 @@ class Lineup:
         self._blind = Entry("blind", Queue(graph, "blind"), self._weights["blind"])
         self._is_puzzled = puzzled or context.last_winner == "blind"
         self._first_step = graph.meter.budget.steps
-        self._add(self._unguided())
+        self._add(self._openers())
         for signal in filter(None, (self.signals.own, self.signals.win_check)):
             self._add(self._toward(signal))
         if order := self.signals.order():
             self._add(self._searches(Role.ORDER, order))
         if graph.lens.has_board:
             self._add(self._searches(Role.CHANGES, self.signals.changes()))
+        self._add(self._searches(Role.BESIDE if self.signals.win_check else Role.ALONE))
+        self._add([self._blind])
         self._add(self._guessing_models())
         self._revised: list[Entry] = []
 
@@ -162,14 +164,12 @@ class Lineup:
             entry.weight *= self._context.favour(entry)
         self.alternation.add(chosen)
 
-    def _unguided(self) -> Iterator[Entry]:
+    def _openers(self) -> Iterator[Entry]:
         graph, last = self._graph, self._context.last_route
         if last:
             yield Entry("encore", Script(graph, map(graph.play, [last])), self._weights["encore"])
         for name, search in self._context.settings.searches.items():
             yield Entry(name, Script(graph, search(graph)), self._weights["own"])
-        yield from self._searches(Role.BESIDE if self.signals.win_check else Role.ALONE)
-        yield self._blind
 
     def _toward(self, signal: Signal) -> Iterator[Entry]:
         is_guess = signal.goal and signal is not self.signals.own
