@@ -124,6 +124,11 @@ class Graph:
         return float(self._library.graph_bytes(self.address) * QUEUE_OVERHEAD)
 
     @property
+    def clicks_matter(self) -> bool:
+        """Whether a click has led where no key does."""
+        return bool(self.head.vain_listings < 0)
+
+    @property
     def are_walks_free(self) -> bool:
         """Whether the board makes no difference to where a walk can go, as with a cursor."""
         return bool(self._library.are_walks_free(self.address))

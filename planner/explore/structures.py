@@ -124,7 +124,10 @@ class GraphHead(ctypes.Structure):
         seed=c_uint64,
         snapshot_bytes=c_int64,
         **dict.fromkeys(("origin", "at", "gauge", "breadth", "submit", "may_undo"), c_int32),
-        **dict.fromkeys(("grain", "spares_frames", "is_won", "records", "drawn", "looks"), c_int32),
+        **dict.fromkeys(
+            ("grain", "spares_frames", "vain_listings", "is_won", "records", "drawn", "looks"),
+            c_int32,
+        ),
         finished=ctypes.c_int8 * SIZE**2,
     )
 

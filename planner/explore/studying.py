@@ -26,7 +26,7 @@ class Studied:
         plays = sample_plays(graph, context.chance, best)
         steps, effort = stage.steps, stage.effort
         self.found: Sensing | None = stage.insight.study(
-            plays, graph.lens.mask, may_skip, keeps_all
+            plays, graph.lens.mask, may_skip, keeps_all, graph.clicks_matter
         )
         self.steps, self._effort = stage.steps - steps, stage.effort - effort
         graph.restart()

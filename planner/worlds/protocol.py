@@ -55,7 +55,12 @@ class Sensing(NamedTuple):
 
 class Study(Protocol):
     def __call__(
-        self, plays: Sequence[Route], guess: NDArray[np.bool_], may_skip: bool, keeps_all: bool
+        self,
+        plays: Sequence[Route],
+        guess: NDArray[np.bool_],
+        may_skip: bool,
+        keeps_all: bool,
+        clicks_matter: bool,
     ) -> Sensing | None:
         """Judges by `plays`, and moves the stage. None if what it said last still holds.
 

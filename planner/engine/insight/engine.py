@@ -83,11 +83,16 @@ class EngineInsight:
         return found
 
     def _study_memory(
-        self, plays: Sequence[Route], guess: Mask, may_skip: bool, keeps_all: bool
+        self,
+        plays: Sequence[Route],
+        guess: Mask,
+        may_skip: bool,
+        keeps_all: bool,
+        clicks_matter: bool,
     ) -> Sensing | None:
         assert isinstance(self._stage, CompiledStage) and self._study
         try:
-            found = self._study(plays, guess, may_skip, keeps_all)
+            found = self._study(plays, guess, may_skip, keeps_all, clicks_matter)
         except Exception as error:  # An experiment may take a stranger's code anywhere.
             self._stage.skip_needless_work([])
             self._notes.append(f"the game's memory could not be studied ({one_line(error)})")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from planner.actions import CLICK, UNDO, Route
+from planner.actions import UNDO, Route
 from planner.engine.sensing.counters import Counters, find_counters
 from planner.engine.sensing.painters import skip_painters
 from planner.engine.sensing.poses import add_forks
@@ -40,6 +40,7 @@ class Study:
         guess: Mask,
         may_skip: bool,
         keeps_all: bool,
+        clicks_matter: bool = False,
         reads_all: bool = False,
     ) -> Sensing | None:
         """As `protocol.Study`. With `reads_all` the key is of use even where frames are quicker."""
@@ -59,7 +60,7 @@ class Study:
             self._painted = skip_painters(self._samples, counters, tallies)
             roles = assign_roles(self._samples, counters, self._painted, keeps_all)
         if not (keeps_all or reads_all or self._painted.any()):
-            roles = self._worth_reading(roles)
+            roles = self._worth_reading(roles, clicks_matter)
         is_news = keeps_all or reads_all or self._is_news(counters, roles, guess)
         if is_first or is_news:
             self._last = counters, roles
@@ -80,16 +81,15 @@ class Study:
         READ.from_address(self._sensor.address)(ctypes.byref(reading))
         return int(reading.key)
 
-    def _worth_reading(self, roles: Roles) -> Roles:
+    def _worth_reading(self, roles: Roles, clicks_matter: bool) -> Roles:
         """Reading takes about as long as drawing, so it needs a pose to pay.
 
         Where clicks matter, frames are drawn anyway and go on making the states. The pose is then
         read only on a level that has stood until its second study.
         """
-        has_clicks = bool((self._samples.ids() == CLICK).any())
-        if not _has_pose(roles) or (has_clicks and self._last is None):
+        if not _has_pose(roles) or (clicks_matter and self._last is None):
             return only_hidden(roles, self._sensor.variables["root"])
-        return roles._replace(trusts_memory=roles.trusts_memory and not has_clicks)
+        return roles._replace(trusts_memory=roles.trusts_memory and not clicks_matter)
 
     def _is_news(self, counters: Counters, roles: Roles, guess: Mask) -> bool:
         if self._last is None:

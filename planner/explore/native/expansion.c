@@ -31,6 +31,14 @@ static void mark_children(Graph *g, NodeId id) {
     node_at(g, id)->sibling_of = id;
 }
 
+// Without snapshots, trying the keys would cost too much to be worth knowing.
+static bool is_led_to_by_a_key(Graph *g, NodeId id, NodeId target) {
+    for (int key = 1; key < CLICK && g->game.save; key++)
+        if (offers(node_at(g, id)->available, key) && graph_follow(g, id, key) == target)
+            return true;
+    return false;
+}
+
 // A click is useful if it leads where no other move from that state leads, or if it is one of a
 // few that play a long animation, as a submit button does. Only useful ones become edges.
 static bool try_click(Graph *g, NodeId id, int cell) {
@@ -38,8 +46,9 @@ static bool try_click(Graph *g, NodeId id, int cell) {
     if (!target) return false;
     bool is_new = node_at(g, target)->sibling_of != id;
     node_at(g, target)->sibling_of = id;
-    if (is_new) g->vain_listings = -1;
     if (is_new || !g->game.save) set_edge(g, id, click_at(cell), target);
+    if (is_new && g->vain_listings >= 0 && !is_led_to_by_a_key(g, id, target))
+        g->vain_listings = -1;
     if (target == id) return g->frames >= VERDICT_FRAMES && g->verdicts.count <= MOST_JUDGES;
     return is_new && (target != node_at(g, id)->parent || node_at(g, id)->action >> 3 != cell);
 }

@@ -157,6 +157,7 @@ typedef struct {
     int32_t submit, may_undo;
     int32_t grain;         // Clicks in one square of this side seem to be the same.
     int32_t spares_frames; // Whether steps go undrawn, if the lens allows it.
+    int32_t vain_listings; // Of clicks, while none has led where no key does. From then on, -1.
     int32_t is_won;
     int32_t records; // How often a state has been nearer by some signal than any before.
     int32_t drawn,
@@ -183,7 +184,6 @@ typedef struct {
     int32_t visit, pending; // The game stands one action past this visit, unless that is -1.
     int32_t frames;         // Of the last step.
     uint32_t floods;
-    int32_t vain_listings; // Of clicks, while none has led where no key does. From then on, -1.
     int64_t walks, blocked_walks; // Of moves that have been walks before.
     int32_t
         ratings_alike; // Walks in a row that left the win check as it was, or -1 if one did not.
