@@ -21,6 +21,8 @@ UNMET = CONDITION + 1
 WIDEST = 4096
 """Gaps are cut off here, which keeps each count inside its field."""
 
+FAR = 64
+"""The gap to something that is nowhere to be seen."""
 MOST_PAIRS = 400
 UNMET_CELLS = [0]
 """A hash of which cells and members were wrong. The probe clears it and reads it."""
@@ -71,6 +73,20 @@ def equal(left: Any, right: Any) -> int:
     if type(left) is int and type(right) is int:
         return CONDITION + min(abs(left - right), WIDEST)
     return off_by(difference(left, right))
+
+
+def cell_equal(table: Any, row: Any, column: Any, wanted: Any) -> int:
+    """A cell's value names a kind of ground, so the gap is the way to the nearest of that kind."""
+    if table[row][column] == wanted:
+        return 0
+    if not (type(table) is list and type(row) is int and type(column) is int):
+        return UNMET
+    nearest = FAR
+    for y, cells in enumerate(table):
+        for x, cell in enumerate(cells if wanted in cells else ()):
+            if cell == wanted:
+                nearest = min(nearest, abs(x - column) + abs(y - row))
+    return off_by(nearest)
 
 
 def unequal(left: Any, right: Any) -> int:

@@ -8,7 +8,7 @@ import ast
 import copy
 from typing import NamedTuple
 
-from planner.engine.insight.branch_distance import off_by
+from planner.engine.insight.branch_distance import FAR, off_by
 from planner.engine.insight.checks import MORE, RESULT, Want
 from planner.engine.insight.conditions import (
     Conditions,
@@ -29,7 +29,7 @@ def transformed():
         return _tally.result(_branch.UNMET)
     return _tally.fall_through(WANT)
 """
-OUT_OF_SIGHT = off_by(64)
+OUT_OF_SIGHT = off_by(FAR)
 """The cost where a search for the answer had nothing to look at."""
 
 

@@ -14,8 +14,11 @@ LEAST_MOVING, LARGEST_POSE = 0.15, 4
 """A pose has variables that so many of the walks change, with at most so many leaves."""
 LEAST_PACING = 0.04
 """Fewer will do where most of the changes are also seen taken back."""
-MOST_ALIKE = 0.1
-"""The share of the pairs of keys that may change a steered variable in the same way."""
+MOST_ALIKE = 0.1, 0.5
+"""The share of the pairs of keys that may change a steered variable in the same way.
+
+The second is for the best where none is within the first, as when a cursor jumps between things.
+"""
 TIED_TO_A_PLACE = 0.85
 """How often a change that repeats must begin in the same pose, as when a floor crumbles."""
 FORKS_EACH, MOST_FORKS = 6, 40
@@ -45,14 +48,16 @@ class Walks:
         self._is_acted_on = acted.sum(axis=0) > 2 * self.shares * len(others)
         one, other = np.nonzero(np.triu(before[:, None] == before, 1))
         alike = (changed[one] & (self._after[one] == self._after[other])).sum(axis=0)
-        self._is_steered = alike <= MOST_ALIKE * (changed[one] | changed[other]).sum(axis=0)
+        self._alike = alike / np.maximum((changed[one] | changed[other]).sum(axis=0), 1)
 
     def sort(self, kept: Flags, sizes: Ints) -> Ints:
         """A role for each variable. A large one is the board if it says more than all others."""
         roles, moving = np.where(kept, Role.BOARD, Role.IGNORED), self.shares > LEAST_MOVING
         for variable in np.flatnonzero(kept & ~moving & (self.shares > LEAST_PACING)).tolist():
             moving[variable] = self._is_reversible(variable)
-        steered = np.flatnonzero(kept & moving & self._is_steered).tolist()
+        least = self._alike[kept & moving].min(initial=1)
+        is_steered = self._alike <= np.clip(least, *MOST_ALIKE)
+        steered = np.flatnonzero(kept & moving & is_steered).tolist()
         for variable in sorted(steered, key=lambda each: len(np.unique(self._after[:, each]))):
             pose = roles == Role.POSE
             if self._decides(pose, variable):
@@ -62,7 +67,7 @@ class Walks:
             elif sizes[variable] <= LARGEST_POSE:
                 roles[variable] = Role.POSE
         pose = roles == Role.POSE
-        restless = kept & (self.shares > LEAST_PACING) & ~(self._is_steered | self._is_acted_on)
+        restless = kept & (self.shares > LEAST_PACING) & ~(is_steered | self._is_acted_on)
         for variable in np.flatnonzero(restless).tolist() if pose.any() else ():
             if moving[variable] and self._decides(pose, variable):
                 roles[variable] = Role.POSE
