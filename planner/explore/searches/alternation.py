@@ -17,6 +17,8 @@ FIRST_BOOSTS, BOOSTED_SHARE = 20, 0.4
 LEAST_SHARE, LEADING = 0.01, 10
 RECENT_RECORDS, RECORD_WEIGHT = 6, 2.0
 """Each of the last records adds this many times its weight to the search that set it."""
+RECORD_LIFE = 8000
+"""The work without a record after which the oldest is forgotten."""
 OTHERS_SHARE = 0.1
 """What is left of the weight of a search that another core takes care of."""
 
@@ -58,6 +60,7 @@ class Alternation:
         self.emphasis: dict[str, float] = {}
         """By method, what its weights are multiplied by just now."""
         self._record_setters = deque[Entry](maxlen=RECENT_RECORDS)
+        self._since_record = 0.0
         self.core = 0, 1
         """Which of how many processes this is. Each prefers other entries."""
 
@@ -94,7 +97,7 @@ class Alternation:
         self._boosts += (meter.work - work) * BOOSTED_SHARE / BOOST
         is_boosted = head.records > records and self._boosts >= 1
         self._boosts -= is_boosted
-        self._record_setters += [entry] * (head.records > records)
+        self._note_record(entry, meter.work - work, head.records > records)
         spent = max(meter.work - work, turn / 2)  # One that has nothing to do gives way.
         entry.lead = entry.lead - spent if meter.work - work > turn / 2 else 0
         entry.clock += (spent - BOOST * is_boosted) / self._weight(entry)
@@ -104,10 +107,18 @@ class Alternation:
         index = bisect.bisect_right(self._finders, node, key=lambda turn: turn[0])
         return self._finders[index][1] if index < len(self._finders) else self.current
 
+    def _note_record(self, entry: Entry, work: float, is_record: bool) -> None:
+        """Credit runs out, so that a search which has led into a trap does not keep the work."""
+        self._since_record = 0 if is_record else self._since_record + work
+        if is_record:
+            self._record_setters.append(entry)
+        elif self._record_setters and self._since_record > RECORD_LIFE:
+            self._record_setters.popleft()
+            self._since_record = 0
+
     def _weight(self, entry: Entry) -> float:
         index, count = self.core
-        lead = (LEADING if entry.lead > 0 else 1) * self.emphasis.get(entry.method, 1)
-
-        is_ours = self.entries.index(entry) % count == index
-        lead *= 1 + RECORD_WEIGHT * self._record_setters.count(entry)
-        return max(entry.weight, LEAST_SHARE) * (1 if is_ours else OTHERS_SHARE) * lead
+        weight = max(entry.weight, LEAST_SHARE) * self.emphasis.get(entry.method, 1)
+        weight *= LEADING if entry.lead > 0 else 1
+        weight *= 1 + RECORD_WEIGHT * self._record_setters.count(entry)
+        return weight * (1 if self.entries.index(entry) % count == index else OTHERS_SHARE)
