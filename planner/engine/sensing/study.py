@@ -19,6 +19,7 @@ from planner.worlds.simulator.compiled import CompiledStage
 from planner.worlds.simulator.skipping import measure, skip_needless_work
 
 UNDO_TRIALS = 24
+LATE_STUDY = 3
 MOST_DRIFT = 0.05
 """A graph is kept if a new study changes the count of the samples' states by less than this."""
 READ = ctypes.PYFUNCTYPE(None, ctypes.POINTER(NativeReading))
@@ -30,7 +31,7 @@ class Study:
     def __init__(self, stage: CompiledStage, cost: Callable[[], int]) -> None:
         self._stage, self._cost, self._sensor = stage, cost, Sensor(stage)
         self._samples: Samples
-        self._undo_is_a_move = False
+        self._undo_is_a_move, self._count = False, 0
         self._painted = np.zeros(0, np.bool_)
         self._last: tuple[Counters, Roles] | None = None
 
@@ -44,6 +45,7 @@ class Study:
         reads_all: bool = False,
     ) -> Sensing | None:
         """As `protocol.Study`. With `reads_all` the key is of use even where frames are quicker."""
+        self._count += 1
         if is_first := self._last is None:
             self._undo_is_a_move = self._is_undo_a_move(plays)
         may_skip &= not self._undo_is_a_move
@@ -85,9 +87,9 @@ class Study:
         """Reading takes about as long as drawing, so it needs a pose to pay.
 
         Where clicks matter, frames are drawn anyway and go on making the states. The pose is then
-        read only on a level that has stood until its second study.
+        read only on a level that has stood for long.
         """
-        if not _has_pose(roles) or (clicks_matter and self._last is None):
+        if not _has_pose(roles) or (clicks_matter and self._count < LATE_STUDY):
             return only_hidden(roles, self._sensor.variables["root"])
         return roles._replace(trusts_memory=roles.trusts_memory and not clicks_matter)
 
