@@ -25,6 +25,7 @@ class Walk(ARCBaseGame):
     def on_set_level(self, level):
         self.me, self.goal = (level.get_sprites_by_name(name)[0] for name in ("me", "goal"))
         self.won, self.timer, self.cursor, self.got = False, -1, -1, set()
+        self.is_walking = True
 
     def walk(self):
         self.me.set_position(max(0, self.me.x + {3: -1, 4: 1}.get(self.action.id.value, 0)), 0)
@@ -257,6 +258,22 @@ def test_the_distance_falls_with_each_step_to_the_goal(enter, shape):
     gaps = gaps_along(stage, [RIGHT, RIGHT, RIGHT, LEFT])
     assert gaps[0] > gaps[1] > gaps[2] > gaps[3] < gaps[4] == gaps[2]
     assert world.notes == []
+
+
+def test_a_mode_that_the_player_may_leave_adds_nothing_to_the_distance(enter):
+    source = """
+def step(self):
+    if self.action.id.value == 5 and self.is_walking:
+        self.is_walking = False
+    elif self.action.id.value == 5:
+        self.is_walking = True
+    elif self.is_walking:
+        self.walk()
+        if self.me.x == self.goal.x:
+            self.next_level()
+    self.complete_action()
+"""
+    assert gaps_along(enter(source)[1], [SUBMIT, SUBMIT, RIGHT]) == [4, 4, 4, 3]
 
 
 def test_a_gain_of_a_tally_outweighs_the_way_to_the_next(enter):

@@ -28,6 +28,7 @@ class Flags:
         self._values: dict[str, list[tuple[ast.stmt, ast.expr]]] = defaultdict(list)
         """By the name of an attribute or a key, what is stored under it."""
         self._counted: set[str] = set()
+        self._at_start: dict[str, bool] = {}
         for node in source.parents:
             self._note(node)
 
@@ -47,6 +48,14 @@ class Flags:
             elif is_truth and self._is_test(value):
                 found.append(Cause(statement, Condition(value, condition.want)))
         return found
+
+    def is_mode(self, condition: Condition) -> bool:
+        """Whether it holds at the start and play switches it both ways, so it is no achievement."""
+        test, want = condition
+        both = self.causes(Condition(test, True)), self.causes(Condition(test, False))
+        holds = self._at_start.get(test.attr) == want if isinstance(test, ast.Attribute) else False
+        is_switched = all(any(cause.condition is None for cause in causes) for causes in both)
+        return is_switched and (holds or not want)
 
     def is_count(self, test: ast.expr) -> bool:
         """Whether the test is of how far something has been counted, and not only of a start."""
@@ -86,6 +95,8 @@ class Flags:
         method = self._source.method(node)
         if method and method.name not in SETUP:
             self._values[name].append((self._source.statement(node), value))
+        elif method and isinstance(value, ast.Constant):
+            self._at_start[name] = bool(value.value)
 
     def _sources(self, flag: ast.expr, is_truth: bool) -> Iterator[tuple[ast.stmt, ast.expr]]:
         """Each statement that may decide the flag, with the value that it gives."""

@@ -109,6 +109,8 @@ def _sort_out(
             continue
         if is_exit and not condition.want and flags.causes(condition):
             continue  # It keeps the player out while something else goes on.
+        if flags.is_mode(condition):
+            continue
         if causes := flags.causes(condition):
             flagged.append((condition, causes))
             tested |= _attributes(test)

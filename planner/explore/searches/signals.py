@@ -23,6 +23,8 @@ LEAST_DISTANCES = 4
 """A win check that gives fewer says too little to do without guesses."""
 SHORTEST_TREND, RECENT_LEVELS, LEAST_TREND, DOUBTED_BELIEF = 10, 3, 0.3, 0.6
 """A win check that hardly fell along the routes of the last levels is believed so much."""
+FLICKER, NOISE = 3, -1.0
+"""One that rose so often, and only within so much, has this trend. It is taken as flat."""
 LEAST_DISORDER = 3
 ANIMATION_BELIEF = 0.7
 LONG_ANIMATION = 12
@@ -62,7 +64,9 @@ class Signals:
         self.win_check: Signal | None = None
         if insight and insight.has_goal:
             belief = DOUBTED_BELIEF if self._is_doubted else 1.0
-            self.win_check = Signal(WIN_CHECK, graph.add_signal(SignalKind.WIN_GAP), belief)
+            is_noise = set(trends[-1:]) == {NOISE}
+            number = NO_SIGNAL.number if is_noise else graph.add_signal(SignalKind.WIN_GAP)
+            self.win_check = Signal(WIN_CHECK, number, belief)
         self.guessed: list[Signal] = []
 
     def is_informed(self) -> bool:
@@ -77,8 +81,11 @@ class Signals:
         """How steadily the win check falls along a route, up to 1. None if that says nothing."""
         if not self.win_check or len(nodes) < SHORTEST_TREND:
             return None
-        gaps = [self._graph.measure(node, self.win_check.number) for node in nodes]
-        return -float(np.corrcoef(gaps, range(len(gaps)))[0, 1]) if len(set(gaps)) > 1 else 0.0
+        number = self._graph.add_signal(SignalKind.WIN_GAP)
+        gaps = [self._graph.measure(node, number) for node in nodes]
+        trend = -float(np.corrcoef(gaps, range(len(gaps)))[0, 1]) if len(set(gaps)) > 1 else 0.0
+        flickers = np.ptp(gaps) <= FLICKER <= np.count_nonzero(np.diff(gaps) > 0)
+        return NOISE if flickers and trend < 2 * LEAST_TREND else trend
 
     def leading(self) -> Signal | None:
         """The most believed, of those that tell states apart."""
@@ -95,11 +102,10 @@ class Signals:
 
     def order(self) -> Signal | None:
         """The win check, with its sequences right from their start. None if it has none."""
-        if not (self.win_check and self._graph[ROOT].disorder > LEAST_DISORDER):
+        check = self.win_check
+        if not (check and check.number and self._graph[ROOT].disorder > LEAST_DISORDER):
             return None
-        return Signal(
-            "win check in order", self._graph.add_signal(SignalKind.ORDER), self.win_check.belief
-        )
+        return Signal("win check in order", self._graph.add_signal(SignalKind.ORDER), check.belief)
 
     def changes(self) -> Signal:
         return Signal("changes", self._graph.add_signal(SignalKind.CHANGES), 1.0)
