@@ -30,8 +30,8 @@ static uint64_t *slot_of(uint64_t hash) {
 
 static void add_fact(int role, uint64_t name, uint64_t value) {
     if (listing.facts && listing.count < MOST_MEMORY_FACTS)
-        listing.facts[listing.count++] = (int64_t)role << ROLE_SHIFT |
-                                         (int64_t)(name >> 35) << 32 | (uint32_t)mix(value, 7);
+        listing.facts[listing.count++] =
+            (int64_t)role << ROLE_SHIFT | (int64_t)(name >> 35) << 32 | (uint32_t)mix(value, 7);
 }
 
 // Without `facts`, what follows is taken as the level's start.
