@@ -148,12 +148,6 @@ def go(self, way):
             return True
     return False
 """,
-    "kind of ground": HELPER
-    + """
-    ground = [[0, 7, 2, 9, 3], [1, 1, 1, 1, 3]]
-    here = ground[self.me.y][self.me.x]
-    return here == 3
-""",
     "progress behind a guard": """
 def step(self):
     self.walk()

@@ -170,6 +170,15 @@ def test_what_moves_by_itself_is_neither_pose_nor_board(studied):
     assert end_of(graph, *(LEFT, RIGHT) * 2) == ROOT
 
 
+def test_what_goes_round_and_round_is_no_clock(studied):
+    graph = studied(
+        with_a_patrol()
+        .replace("% 4", "% 12")
+        .replace("x=12 + self.phase, y=0", "x=13, y=self.phase")
+    )
+    assert end_of(graph, LEFT, RIGHT) != ROOT == end_of(graph, *(LEFT, RIGHT) * 6)
+
+
 def test_a_search_by_decisions_is_not_slowed_by_a_patrol(studied):
     def steps_for_all_boards(source):
         graph = studied(source.replace("== len(SWITCHES)", "> len(SWITCHES)").replace("96", "999"))

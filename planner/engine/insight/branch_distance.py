@@ -75,20 +75,6 @@ def equal(left: Any, right: Any) -> int:
     return off_by(difference(left, right))
 
 
-def cell_equal(table: Any, row: Any, column: Any, wanted: Any) -> int:
-    """A cell's value names a kind of ground, so the gap is the way to the nearest of that kind."""
-    if table[row][column] == wanted:
-        return 0
-    if not (type(table) is list and type(row) is int and type(column) is int):
-        return UNMET
-    nearest = FAR
-    for y, cells in enumerate(table):
-        for x, cell in enumerate(cells if wanted in cells else ()):
-            if cell == wanted:
-                nearest = min(nearest, abs(x - column) + abs(y - row))
-    return off_by(nearest)
-
-
 def unequal(left: Any, right: Any) -> int:
     return 0 if left != right else UNMET
 

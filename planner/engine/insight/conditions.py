@@ -16,7 +16,6 @@ ELEMENTARY = {
         "truth",
         "compare",
         "equal",
-        "cell_equal",
         "unequal",
         "all_alike",
         "in_order",
@@ -47,10 +46,6 @@ class Conditions:
     def __init__(self, names: Names, number: Numbering, function: ast.FunctionDef) -> None:
         self.own, self.tallies = names
         self.number, self.values = number, _only_values(function)
-        loops = (n for n in ast.walk(function) if isinstance(n, ast.For | ast.comprehension))
-        self._looped = {
-            n.id for loop in loops for n in ast.walk(loop.target) if isinstance(n, ast.Name)
-        }
         self.flags: dict[str, bool] = {}
         """The variables that the answer depends on, and the value that each should have."""
         self.counts: set[str] = set()
@@ -145,10 +140,6 @@ class Conditions:
                 ast.Name("max"), [low], []
             ):
                 return call("_branch.in_order", name.replace("G", "L"), low, high)
-            case ast.Subscript(
-                ast.Subscript(table, row), column
-            ), "Eq", ast.Name() | ast.Attribute() | ast.Constant() if self._is_a_place(row, column):
-                return call("_branch.cell_equal", table, row, column, right)
         if name in ("Eq", "Gt", "GtE") and not isinstance(
             missed := self._shortfall(left), ast.Constant
         ):
@@ -156,17 +147,6 @@ class Conditions:
         if name in ("Eq", "NotEq"):
             return call("_branch.equal" if name == "Eq" else "_branch.unequal", left, right)
         return call("_branch.compare", type(op).__name__, left, right, want)
-
-    def _is_a_place(self, *indices: ast.expr) -> bool:
-        """Whether they follow something that moves, where a loop's would visit every cell."""
-        names = {
-            node.id for each in indices for node in ast.walk(each) if isinstance(node, ast.Name)
-        }
-        is_moving = all(
-            isinstance(each, ast.Name | ast.Attribute | ast.Subscript | ast.BinOp)
-            for each in indices
-        )
-        return is_moving and not names & self._looped
 
     def _shortfall(self, node: ast.expr | None) -> ast.expr:
         """An expression for the gaps by which things missed being counted in `node`, or else 0."""
@@ -228,7 +208,7 @@ class Conditions:
 
 
 def _only_values(function: ast.FunctionDef) -> dict[str, ast.expr]:
-    """The local variables that are set once, to a call, a comprehension or a cell."""
+    """The local variables that are set once, to the result of a call or a comprehension."""
     nodes = list(ast.walk(function))
     stores = Counter(
         n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
@@ -241,8 +221,7 @@ def _only_values(function: ast.FunctionDef) -> dict[str, ast.expr]:
                 ast.Call(args=[_, *_])
                 | ast.Call(ast.Attribute())
                 | ast.ListComp()
-                | ast.SetComp()
-                | ast.Subscript(ast.Subscript()) as value,
+                | ast.SetComp() as value,
             ):
                 found |= {name: value} if stores[name] == 1 else {}
     return {name: value for name, value in found.items() if name not in grown(nodes)}

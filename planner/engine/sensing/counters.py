@@ -27,7 +27,7 @@ LEAST_TICKS, ONE_WAY = 0.25, 0.9
 """The share of the steps in which a clock changes, and of its changes that go the same way."""
 MOST_CLOCKS, MOST_LIVES, LONGEST_BUDGET = 10, 12, 3000
 SHORTEST_WINDING, MOST_WINDINGS, FEW_WINDINGS = 130, 200, 6
-SAMPLES_TRIED = 4
+SAMPLES_TRIED, LEAST_ROUNDS, LONGEST_ROUND = 4, 3, 32
 LARGEST_BAR = 900
 """If the clocks change more cells, the game shows that the steps have run out."""
 MOST_RECOLOURS = 3
@@ -102,8 +102,17 @@ class _Finder:
         found = np.flatnonzero((counts > LEAST_TICKS * len(moves)) & (same_way >= one_way * counts))
         return {
             int(c): int(np.quantile(moves[moves[:, c] != 0, c], 0.5, method="lower"))
-            for c in found[:MOST_CLOCKS]
+            for c in [c for c in found.tolist() if not self._goes_round(c, among)][:MOST_CLOCKS]
         }
+
+    def _goes_round(self, variable: int, among: Flags) -> bool:
+        """Whether it often jumps back, and only from its end, as a car on a road does."""
+        moves, values = self._moves[among, variable], self._numbers[among, variable]
+        tick = np.median(moves[moves != 0])
+        befores, is_back = (values - moves) / tick, moves * tick < 0
+        if is_back.sum() < LEAST_ROUNDS or np.ptp(befores) > LONGEST_ROUND:
+            return False
+        return bool(befores[is_back].min() >= befores.max() - 1)
 
     def _is_clock(self, clock: int, alive: Flags) -> bool:
         """Setting it back must leave the win check alone, and change only cells that tell time."""
