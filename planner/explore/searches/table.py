@@ -65,11 +65,13 @@ SEARCHES = (
     Row("beam", "beam", (0.7, 0, 0, 0, 0, 0), facts=Facts.PLAIN),
     Row("beam", "beam", (0.4, 0, 0, 0, 0, 0), {"sample": 10, "forgets": True}, Facts.STEERED),
     Row("events", "novelty", (0.8, 2.4, 0, 0.8, 0, 0.4), {"sample": 8}),
-    Row("events", "novelty", (0.9, 0, 0.4, 0, 0, 0), {"sample": 8}, Facts.PLAIN),
+    Row("events", "novelty", (0.9, 0, 0.5, 0, 0, 0), {"sample": 8}, Facts.PLAIN),
     Row("events", "novelty", (0.9, 0, 0, 0.5, 0, 0), {"sample": 8}, Facts.FRAME),
+    Row("events", "novelty", (0.4, 0, 0, 0, 0, 0), {"sample": 8, "haste": 1.5}),
     Row("regions", "novelty", (0, 0, 0.4, 0.6, 0, 0), REGIONS),
     Row("regions", "novelty", (0.9, 0, 0, 0, 0, 0), REGIONS, Facts.PLAIN),
-    Row("sweeps", "sweeps", (0.8, 0, 0, 0.4, 0, 0), facts=Facts.STEERED),
+    Row("sweeps", "sweeps", (0.8, 0, 0.4, 0.4, 0, 0), facts=Facts.STEERED),
+    Row("sweeps", "sweeps", (0, 0, 0.4, 0, 0, 0), facts=Facts.FRAME),
     Row("sweeps", "sweeps", (1.8, 2.4, 0, 0.4, 0, 0), QUICK),
     Row("sweeps", "sweeps", (0, 0, 0, 0, 0.5, 0), QUICK, Facts.STEERED),
     Row("sweeps", "sweeps", (0, 0, 2.0, 0, 0, 0), QUICK, Facts.PASSING),
@@ -84,5 +86,6 @@ SEARCHES = (
     Row("doubts", "doubts", (0.25, 0, 0, 0.25, 0, 0), {"listens": False}),
     Row("climbing", "climbing", (0.4, 0, 0, 0, 0, 0), {"listens": False}, lead=4000),
 )
+"""The searches beside a win check win few races, but win the long levels where the check misleads."""
 OTHERS = {"breadth": 0.15, "blind": 0.1, "encore": 4.0, "revisit": 4.0, "models": 3.0, "own": 4.0}
 """The weights of what runs only once. A model that does not fit the level ends at once."""
