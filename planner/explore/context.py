@@ -35,6 +35,8 @@ class GameContext:
         self.ranker = Ranker()
         self.may_skip = self.uses("skipping")
         self.last_route: Route = ()
+        self.earlier_actions: Route = ()
+        """Those of the last few routes, one after another."""
         self.trends: list[float] = []
         """How steadily the win check fell along each route."""
         self.last_winner = ""

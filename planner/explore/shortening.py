@@ -113,7 +113,7 @@ class Shortener:
         facts = Family.BOARD | Family.POSE if lens.has_board else FACTS
         yield Queue(graph, "splicing", gap, listens=False)
         yield Queue(graph, "sweeps", gap, facts, listens=False, is_quick=True, haste=HASTE)
-        if lens.has_pose:
+        if lens.has_pose and lens.has_board:
             yield Queue(graph, "beam", gap, Family.BOARD, width=2, decides=True, haste=HASTE)
 
     def _signals(self) -> Iterator[int]:

@@ -40,6 +40,8 @@ STUDY_STEPS, STUDY_SHARE = 2000, 0.1
 MOST_FAILED_REPLAYS = 4
 REVISITED = 2
 """On a resumed game, so many of the known levels teach what their search had learned."""
+LENDING_LEVELS = 3
+"""A search may borrow from the routes of so many levels."""
 REASONS = {
     Stop.OUT_OF_TIME: "out of time",
     Stop.OUT_OF_STEPS: "out of steps",
@@ -139,6 +141,7 @@ class Solver:
             return True
         last = routes.actions()[-1] if routes else ()
         self._context.last_route = self._settings.first_tries.get(len(routes) + 1, last)
+        self._context.earlier_actions = sum(routes.actions()[-LENDING_LEVELS:], ())
         search = self._search = LevelSearch(stage, self._context, self._prefix, self._earlier)
         if (route := self._find(search)) is None:
             self._stop = Stop.EXHAUSTED

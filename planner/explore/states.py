@@ -54,9 +54,9 @@ class Lens(NamedTuple):
     variables: tuple[str, ...] = ()
     """The names of what the sensor reads."""
     has_board: bool = False
-    """Whether the sensor gives facts."""
+    """Whether the sensor reads more than the pose and what is hidden."""
     has_pose: bool = False
-    """Whether the sensor tells a pose, which a walk changes, from the board."""
+    """Whether it reads a pose, which is what a walk changes."""
     keyed_by: Key = Key.FRAME
     """By the memory alone, a frame is drawn only when it is needed."""
     has_sprites: bool = True
@@ -258,7 +258,7 @@ class Graph:
         )
         made.remembered = sum(1 << number for number in lens.remembered)
         made.most_idling, made.is_timed = lens.most_idling, lens.is_timed
-        made.undo_is_a_move = lens.undo_is_a_move
+        made.undo_is_a_move, made.has_board = lens.undo_is_a_move, lens.has_board
         made.sensor, made.keyed_by = lens.sensor, lens.keyed_by
         return made
 

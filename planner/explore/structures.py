@@ -77,6 +77,7 @@ class NativeLens(ctypes.Structure):
         most_idling=c_int32,
         is_timed=c_int32,
         undo_is_a_move=c_int32,
+        has_board=c_int32,
         keyed_by=c_int32,
         sensor=c_void_p,
     )
@@ -139,6 +140,7 @@ class Options(ctypes.Structure):
         forgets=c_int32,
         is_quick=c_int32,
         decides=c_int32,
+        borrows=c_int32,
         haste=ctypes.c_float,
         region_share=ctypes.c_float,
         action_count=c_int32,

@@ -42,6 +42,8 @@ class Roles(NamedTuple):
     """The variables that explain why samples which look alike went on differently."""
     keys: Ints
     """By sample, a number for its state."""
+    has_board: bool = True
+    """Whether more is read than the pose and what is hidden."""
 
 
 def assign_roles(samples: Samples, counters: Counters, painted: Flags, keeps_all: bool) -> Roles:
@@ -49,11 +51,12 @@ def assign_roles(samples: Samples, counters: Counters, painted: Flags, keeps_all
     return _Assigner(samples, counters, painted).assign(keeps_all)
 
 
-def only_hidden(found: Roles, roots: Ints) -> Roles:
+def without_board(found: Roles, roots: Ints) -> Roles:
     """For a key that goes by the frame, and reads no more of the memory than it must."""
-    is_hidden = found.hidden
-    roles = np.where(np.isin(roots, roots[is_hidden]), Role.IGNORED, Role.PRUNED)
-    return found._replace(roles=np.where(is_hidden, Role.SILENT, roles), trusts_memory=False)
+    is_pose = found.roles == Role.POSE
+    roles = np.where(np.isin(roots, roots[found.hidden | is_pose]), Role.IGNORED, Role.PRUNED)
+    roles = np.select([is_pose, found.hidden], [Role.POSE, Role.SILENT], roles)
+    return found._replace(roles=roles, trusts_memory=False, has_board=False)
 
 
 class _Assigner:

@@ -9,7 +9,7 @@ from planner.actions import UNDO, Route
 from planner.engine.sensing.counters import Counters, find_counters
 from planner.engine.sensing.painters import skip_painters
 from planner.engine.sensing.poses import add_forks
-from planner.engine.sensing.roles import Roles, assign_roles, only_hidden
+from planner.engine.sensing.roles import Roles, assign_roles, without_board
 from planner.engine.sensing.samples import Samples
 from planner.engine.sensing.sensor import Ints, Role, Sensor
 from planner.vision.counters import Mask
@@ -86,11 +86,11 @@ class Study:
     def _worth_reading(self, roles: Roles, clicks_matter: bool) -> Roles:
         """Reading takes about as long as drawing, so it needs a pose to pay.
 
-        Where clicks matter, frames are drawn anyway and go on making the states. The pose is then
+        Where clicks matter, frames are drawn anyway and go on making the states. The board is then
         read only on a level that has stood for long.
         """
         if not _has_pose(roles) or (clicks_matter and self._count < LATE_STUDY):
-            return only_hidden(roles, self._sensor.variables["root"])
+            return without_board(roles, self._sensor.variables["root"])
         return roles._replace(trusts_memory=roles.trusts_memory and not clicks_matter)
 
     def _is_news(self, counters: Counters, roles: Roles, guess: Mask) -> bool:
@@ -106,6 +106,7 @@ class Study:
             old_counters.life != counters.life
             or hides_more
             or _has_pose(roles) > _has_pose(old_roles)
+            or roles.has_board > old_roles.has_board
         ):
             return True
         if not (roles.trusts_memory or old_roles.trusts_memory):
@@ -131,7 +132,7 @@ class Study:
             _key(roles, keeps_all),
             has_sprites=not self._painted.any(),
             variables=self._names(roles),
-            has_board=bool((roles.roles < Role.SILENT).any()),
+            has_board=roles.has_board and bool((roles.roles < Role.SILENT).any()),
             has_pose=_has_pose(roles),
             undo_is_a_move=self._undo_is_a_move,
         )

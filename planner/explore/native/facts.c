@@ -30,7 +30,7 @@ static Fact *add_fact(Graph *g, int family, int64_t name, uint64_t value) {
         int32_t variable = variable_named(g, name);
         bool is_left_out = g->variables.items[variable].is_ignored || g->nodes.count == ROOT + 1;
         g->variables.items[variable].values++;
-        *id = PUSH(g->facts, (Fact){variable, -1, family, is_left_out});
+        *id = PUSH(g->facts, (Fact){variable, -1, g->nodes.count - 1, family, is_left_out});
     }
     if (!g->facts.items[*id].is_left_out) PUSH(g->fact_lists, *id);
     return &g->facts.items[*id];

@@ -36,6 +36,7 @@ typedef struct {
     int32_t most_idling; // So many actions in a row that show nothing still make new states.
     int32_t is_timed;    // Whether the time since a remembered action counts too.
     int32_t undo_is_a_move;
+    int32_t has_board;    // Whether the sensor reads more than the pose and what is hidden.
     int32_t keyed_by;     // If it is the memory alone, frames can wait until they are needed.
     const Sensor *sensor; // Or NULL.
 } Lens;
@@ -51,7 +52,7 @@ typedef struct {
     int64_t cost;          // Of the win check.
     NodeId parent, sibling_of;
     int32_t visit, first_edge;
-    uint32_t pose, board; // A number in `poses`, and a hash. Both are 0 without a sensor.
+    uint32_t pose, board; // A number in `poses`, which is 0 without a sensor, and a hash.
     uint32_t atoms;       // A hash of the parts of the win check that do not hold.
     uint32_t first_fact, available;
     uint16_t fact_count, action, depth, since, trial_frames, disorder;
@@ -89,6 +90,7 @@ enum { FRAME_FACTS = PLACE_FACTS | AMOUNT_FACTS | TILE_FACTS };
 // One value of one variable. Those that hold at the level's start are not listed in any node.
 typedef struct {
     int32_t variable, tile;
+    NodeId finder; // The first state to have it.
     uint8_t family;
     bool is_left_out;
 } Fact;

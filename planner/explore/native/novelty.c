@@ -11,6 +11,7 @@ typedef struct {
     NodeId descent; // A child that is nearer than its parent, or none.
     Ints anywhere;  // How often each fact has been expanded,
     Index here;     // and how often in each partition: at one distance, and in one region.
+    Ints met;       // The facts that have been expanded.
     Regions regions;
     int64_t expansions, restart_at;
 } Novelty;
@@ -55,7 +56,7 @@ static void count_facts(Novelty *self, NodeId id) {
     Queue *q = &self->queue;
     uint64_t partition = partition_of(q, id);
     FOR_EACH_FACT (fact, q->graph, id, q->options.families) {
-        AT(self->anywhere, fact)++;
+        if (!AT(self->anywhere, fact)++) PUSH(self->met, fact);
         if (is_partitioned(q)) ++*index_place(&self->here, mix(partition, fact));
     }
 }
@@ -90,6 +91,15 @@ static void offer_children(Novelty *self, NodeId id, const Ints *children) {
     }
 }
 
+// Lists some of the graph's children. True if another call may find others.
+static bool expand(Novelty *self, NodeId id) {
+    Queue *q = &self->queue;
+    if (q->options.borrows) return try_borrowed(q, &self->met, id), true;
+    if (q->options.decides) return find_decisions(q->graph, id, q->options.sample);
+    bool has_more = try_sample(q->graph, id, q->options.sample);
+    return known_children(q->graph, id), has_more;
+}
+
 static bool advance(Queue *q) {
     Novelty *self = (Novelty *)q;
     Graph *g = q->graph;
@@ -100,16 +110,16 @@ static bool advance(Queue *q) {
         id = buckets_pop(&self->open, buckets_choose(&self->open, &g->seed), q, surprise,
                          MOST_UPDATES);
     count_facts(self, id);
-    bool has_more = (q->options.decides ? find_decisions : try_sample)(g, id, q->options.sample);
-    if (has_more && !self->descent) enqueue(q, id);
-    offer_children(self, id, q->options.decides ? &g->children : known_children(g, id));
+    if (expand(self, id) && !self->descent) enqueue(q, id);
+    offer_children(self, id, &g->children);
     return true;
 }
 
 static void close_novelty(Queue *q) {
     Novelty *self = (Novelty *)q;
     buckets_close(&self->open);
-    free(self->anywhere.items), free(self->here.items), free(self->regions.items);
+    free(self->anywhere.items), free(self->met.items), free(self->here.items),
+        free(self->regions.items);
 }
 
 Queue *open_novelty(Graph *g, const Options *options) {

@@ -17,9 +17,10 @@ typedef struct {
     int32_t forgets;  // Whether a beam judges rarity within one layer alone.
     int32_t is_quick; // Whether sweeps are of the quick kind.
     int32_t decides;  // Whether a move is a whole walk and the decision that ends it.
+    int32_t borrows;  // Whether a move is some actions that did something new in another state.
     float haste;      // What each action so far adds to the distance, in hundredths of the start's.
     float region_share; // If it is not 0, novelty goes by regions that so many of the moves leave.
-    int32_t action_count; // If it is not 0, the only actions to take.
+    int32_t action_count; // If it is not 0, the only actions to take, or more to borrow.
     const int32_t *actions;
 } Options;
 
@@ -68,6 +69,9 @@ const Ints *successors(Queue *q, NodeId id);
 EXPORT bool queue_run(Queue *q, double work);
 EXPORT void queue_offer(Queue *q, NodeId id);
 EXPORT void queue_close(Queue *q);
+
+// borrowing.c
+void try_borrowed(Queue *q, const Ints *facts, NodeId id);
 
 // regions.c
 typedef VECTOR(uint8_t) Regions; // By variable, whether it changes too often to count.

@@ -102,7 +102,7 @@ static void compare_with_parent(Graph *g, const Node *node) {
 // The game must stand in the state.
 static void describe(Graph *g, NodeId id, const Sight *sight) {
     node_at(g, id)->pose = g->lens.sensor ? pose_numbered(g, sight->reading.pose) : 0;
-    node_at(g, id)->board = sight->reading.board;
+    node_at(g, id)->board = g->lens.has_board ? sight->reading.board : sight->look;
     g->has_ambient |= sight->reading.key != sight->reading.pose + sight->reading.board;
     Rating rating = {0};
     if (rates_as_parent(g, id)) {

@@ -182,7 +182,8 @@ class Lineup:
             if (weight := row.weights[role] * signal.belief) and (
                 facts := self._facts.get(row.facts)
             ):
-                queue = Queue(self._graph, row.kind, signal.number, facts, **row.options)
+                lent = self._context.earlier_actions if row.options.get("borrows") else ()
+                queue = Queue(self._graph, row.kind, signal.number, facts, only=lent, **row.options)
                 yield Entry(row.name, queue, weight, signal.name, row.style(role), lead=row.lead)
 
     def _guessing_models(self) -> Iterator[Entry]:
@@ -206,6 +207,8 @@ def _families(graph: Graph) -> dict[Facts, Family]:
             Family.OWN if graph.lens.keyed_by == Key.MEMORY else Family.OWN | Family.AMOUNT
         )
     if graph.lens.has_pose:
+        found[Facts.POSE] = Family.POSE
+    if graph.lens.has_pose and graph.lens.has_board:
         found[Facts.BOARD] = Family.BOARD
     if insight and insight.submit and graph.stage.native:
         found[Facts.PASSING] = Family.PASSING

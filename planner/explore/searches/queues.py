@@ -38,6 +38,7 @@ class Queue:
         forgets: bool = False,
         is_quick: bool = False,
         decides: bool = False,
+        borrows: bool = False,
         haste: float = 0.0,
         region_share: float = 0.0,
     ) -> None:
@@ -53,6 +54,7 @@ class Queue:
             forgets,
             is_quick,
             decides,
+            borrows,
             haste,
             region_share,
             len(only),

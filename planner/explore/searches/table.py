@@ -35,6 +35,8 @@ class Facts(Enum):
     """The frame's, where the others are the memory's."""
     BOARD = auto()
     """Those that a walk does not change."""
+    POSE = auto()
+    """Those that it does."""
     PASSING = auto()
     """Where the sprites went while the submit action played."""
 
@@ -58,6 +60,7 @@ class Row(NamedTuple):
 
 REGIONS = {"sample": 12, "region_share": 0.02}
 QUICK = {"is_quick": True}
+BORROWS = {"borrows": True}
 DECIDES = {"decides": True}
 DECIDING_BEAM = {"decides": True, "width": 1, "forgets": True}
 SEARCHES = (
@@ -82,6 +85,9 @@ SEARCHES = (
     Row(
         "decisions", "novelty", (1.2, 0, 0, 0, 0, 0), DECIDES | REGIONS | {"sample": 6}, Facts.BOARD
     ),
+    Row("borrowing", "novelty", (3.0, 2.0, 0, 1.0, 0, 0), BORROWS),
+    Row("borrowing", "novelty", (1.5, 0, 0.7, 0.7, 0, 0), BORROWS | REGIONS, Facts.PLAIN),
+    Row("borrowing", "novelty", (0, 0, 1.2, 1.2, 0, 0), BORROWS, Facts.POSE),
     Row("splicing", "splicing", (0.6, 0, 0, 0, 0, 0), {"listens": False}),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25, 0, 0), {"listens": False}),
     Row("climbing", "climbing", (0.4, 0, 0, 0, 0, 0), {"listens": False}, lead=4000),

@@ -8,6 +8,7 @@ MEANINGS = {
     "events": "Prefers states in which something rare has happened, such as a door opening.",
     "regions": "Looks for new places, and anew each time that something lasting has changed.",
     "sweeps": "Moves one part of the board at a time through all of its positions.",
+    "borrowing": "Tries in one state the actions that made something new happen in another.",
     "decisions": "Takes a whole walk, and the move that changes the board at its end, as one move.",
     "splicing": "Searches each part alone, and joins the best ways of all parts.",
     "study": "Finds out which of the game's variables make a state.",
