@@ -141,6 +141,7 @@ class Options(ctypes.Structure):
         is_quick=c_int32,
         decides=c_int32,
         borrows=c_int32,
+        is_direct=c_int32,
         haste=ctypes.c_float,
         region_share=ctypes.c_float,
         action_count=c_int32,

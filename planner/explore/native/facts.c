@@ -3,6 +3,8 @@
 #include "graph.h"
 #include "looks.h"
 
+enum { RARE_VALUES = 64 };
+
 INLINE uint64_t word_at(const int8_t *cells, int offset) {
     uint64_t word;
     memcpy(&word, cells + offset, sizeof word);
@@ -29,7 +31,8 @@ static Fact *add_fact(Graph *g, int family, int64_t name, uint64_t value) {
     if (!*id) {
         int32_t variable = variable_named(g, name);
         bool is_left_out = g->variables.items[variable].is_ignored || g->nodes.count == ROOT + 1;
-        g->variables.items[variable].values++;
+        bool is_rare = ++g->variables.items[variable].values <= RARE_VALUES;
+        if (is_rare && !is_left_out && !(family & FRAME_FACTS)) graph_share(g, g->nodes.count - 1);
         *id = PUSH(g->facts, (Fact){variable, -1, g->nodes.count - 1, family, is_left_out});
     }
     if (!g->facts.items[*id].is_left_out) PUSH(g->fact_lists, *id);

@@ -18,7 +18,7 @@ typedef struct {
 
 static const float ELSEWHERE = 0.1; // What an expansion in another partition counts for.
 static const double SORTING_WORK = 0.02;
-enum { MOST_UPDATES = 6, FIRST_RESTART = 500, RESTART_GROWTH = 3 };
+enum { SHALLOW = 10, MOST_UPDATES = 6, FIRST_RESTART = 500, RESTART_GROWTH = 3 };
 
 static bool is_partitioned(Queue *q) { return q->options.signal || q->options.region_share; }
 
@@ -34,14 +34,14 @@ static float surprise(Queue *q, NodeId id) {
     Novelty *self = (Novelty *)q;
     Graph *g = q->graph;
     uint64_t partition = partition_of(q, id);
-    float sum = 1e-18;
+    float sum = 1e-18, most = sum, depth = node_at(g, id)->depth;
     FOR_EACH_FACT (fact, g, id, q->options.families) {
         int anywhere = AT(self->anywhere, fact), here = anywhere;
         if (anywhere && is_partitioned(q)) here = index_get(&self->here, mix(partition, fact));
         float expected = (1 + here + ELSEWHERE * anywhere) * values_like(g, fact);
-        sum += 1 / (expected * expected);
+        sum += 1 / (expected * expected), most = MAX(most, 1 / expected);
     }
-    return sqrtf(sum) * (1 - node_at(g, id)->depth * 1e-5f);
+    return q->options.is_direct ? most / (SHALLOW + depth) : sqrtf(sum) * (1 - depth * 1e-5f);
 }
 
 static void enqueue(Queue *q, NodeId id) {

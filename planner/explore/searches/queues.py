@@ -39,6 +39,7 @@ class Queue:
         is_quick: bool = False,
         decides: bool = False,
         borrows: bool = False,
+        is_direct: bool = False,
         haste: float = 0.0,
         region_share: float = 0.0,
     ) -> None:
@@ -55,6 +56,7 @@ class Queue:
             is_quick,
             decides,
             borrows,
+            is_direct,
             haste,
             region_share,
             len(only),

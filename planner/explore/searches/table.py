@@ -86,6 +86,7 @@ SEARCHES = (
         "decisions", "novelty", (1.2, 0, 0, 0, 0, 0), DECIDES | REGIONS | {"sample": 6}, Facts.BOARD
     ),
     Row("borrowing", "novelty", (3.0, 2.0, 0, 1.0, 0, 0), BORROWS),
+    Row("borrowing", "novelty", (1.8, 0, 0, 0.5, 0, 0), BORROWS | {"is_direct": True}),
     Row("borrowing", "novelty", (1.5, 0, 0.7, 0.7, 0, 0), BORROWS | REGIONS, Facts.PLAIN),
     Row("borrowing", "novelty", (0, 0, 1.2, 1.2, 0, 0), BORROWS, Facts.POSE),
     Row("splicing", "splicing", (0.6, 0, 0, 0, 0, 0), {"listens": False}),
