@@ -78,31 +78,24 @@ class Sensor:
         """Those found so far, as records that may be written to."""
         return self._all[: self.memory.count]
 
-    def read(self) -> NDArray[Any]:
-        """The records as they are where the game stands, for `values`."""
+    def read(self) -> Values:
+        """Where the game stands, for `values`."""
         self._library.sensor_read_all()
-        return np.frombuffer(
-            ctypes.string_at(self.memory.variables, self.variables.nbytes), np.uint8
+        now = self.variables
+        number, first = now["number"], now["first_number"]
+        is_int = (now["leaves"] == 1) & (number != NO_NUMBER) & (first != NO_NUMBER)
+        return Values(
+            now["sum"] - now["first_sum"],
+            (number - first) * is_int,
+            now["leaves"] - now["first_leaves"],
         )
 
-    def values(self, readings: list[NDArray[Any]]) -> Values:
+    def values(self, readings: list[Values]) -> Values:
         """A row for each reading. A variable that was found later was as at the start."""
-        first = self.variables
-        table = np.zeros((len(readings), first.nbytes), np.uint8)
-        for row, reading in zip(table, readings, strict=True):
-            row[: len(reading)] = reading
-        found = table.view(first.dtype)
-        is_read = found["root"] > 0
-        is_int = (
-            (found["leaves"] == 1)
-            & (found["number"] != NO_NUMBER)
-            & (first["first_number"] != NO_NUMBER)
-        )
-        return Values(
-            (found["sum"] - first["first_sum"]) * is_read,
-            (found["number"] - first["first_number"]) * is_int,
-            (found["leaves"] - first["first_leaves"]) * is_read,
-        )
+        tables = np.zeros((len(Values._fields), len(readings), self.memory.count), np.int64)
+        for row, reading in enumerate(readings):
+            tables[:, row, : len(reading.hashes)] = reading
+        return Values(*tables)
 
     def step(
         self, start: object, action: Action, writes: Mapping[int, int], times: int = 1

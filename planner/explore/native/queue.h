@@ -10,16 +10,16 @@ typedef struct Queue Queue;
 
 typedef struct {
     int32_t signal, families;
-    int32_t listens;  // Whether it takes up the graph's news.
-    int32_t width;    // Of a beam's first pass.
-    int32_t longest;  // If it is not 0, a beam or a breadth-first search stops at this depth.
-    int32_t sample;   // If it is not 0, a state is expanded so many moves at a time.
-    int32_t forgets;  // Whether a beam judges rarity within one layer alone.
-    int32_t is_quick; // Whether sweeps are of the quick kind.
-    int32_t decides;  // Whether a move is a whole walk and the decision that ends it.
-    int32_t borrows;  // Whether a move is some actions that did something new in another state.
+    int32_t listens;   // Whether it takes up the graph's news.
+    int32_t width;     // Of a beam's first pass.
+    int32_t longest;   // If it is not 0, a beam or a breadth-first search stops at this depth.
+    int32_t sample;    // If it is not 0, a state is expanded so many moves at a time.
+    int32_t forgets;   // Whether a beam judges rarity within one layer alone.
+    int32_t is_quick;  // Whether sweeps are of the quick kind.
+    int32_t decides;   // Whether a move is a whole walk and the decision that ends it.
+    int32_t borrows;   // Whether a move is some actions that did something new in another state.
     int32_t is_direct; // Whether novelty goes by the rarest fact alone, and the shortest way to it.
-    float haste;      // What each action so far adds to the distance, in hundredths of the start's.
+    float haste; // What each action so far adds to the distance, in hundredths of the start's.
     float region_share; // If it is not 0, novelty goes by regions that so many of the moves leave.
     int32_t action_count; // If it is not 0, the only actions to take, or more to borrow.
     const int32_t *actions;

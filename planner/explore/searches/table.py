@@ -61,6 +61,7 @@ class Row(NamedTuple):
 REGIONS = {"sample": 12, "region_share": 0.02}
 QUICK = {"is_quick": True}
 BORROWS = {"borrows": True}
+DIRECT = {"is_direct": True}
 DECIDES = {"decides": True}
 DECIDING_BEAM = {"decides": True, "width": 1, "forgets": True}
 SEARCHES = (
@@ -68,9 +69,7 @@ SEARCHES = (
     Row("beam", "beam", (0.7, 0, 0, 0, 0, 0), facts=Facts.PLAIN),
     Row("beam", "beam", (0.4, 0, 0, 0, 0, 0), {"sample": 10, "forgets": True}, Facts.STEERED),
     Row("events", "novelty", (0.8, 2.4, 0, 0.8, 0, 0.4), {"sample": 8}),
-    Row("events", "novelty", (0.9, 0, 0.5, 0, 0, 0), {"sample": 8}, Facts.PLAIN),
-    Row("events", "novelty", (0.9, 0, 0, 0.5, 0, 0), {"sample": 8}, Facts.FRAME),
-    Row("events", "novelty", (0.4, 0, 0, 0, 0, 0), {"sample": 8, "haste": 1.5}),
+    Row("events", "novelty", (0.7, 0, 0.3, 0, 0, 0), {"sample": 8}, Facts.PLAIN),
     Row("regions", "novelty", (0, 0, 0.4, 0.6, 0, 0), REGIONS),
     Row("regions", "novelty", (0.9, 0, 0, 0, 0, 0), REGIONS, Facts.PLAIN),
     Row("sweeps", "sweeps", (0.8, 0, 0.4, 0.4, 0, 0), facts=Facts.STEERED),
@@ -86,10 +85,12 @@ SEARCHES = (
         "decisions", "novelty", (1.2, 0, 0, 0, 0, 0), DECIDES | REGIONS | {"sample": 6}, Facts.BOARD
     ),
     Row("borrowing", "novelty", (3.0, 2.0, 0, 1.0, 0, 0), BORROWS),
-    Row("borrowing", "novelty", (1.8, 0, 0, 0.5, 0, 0), BORROWS | {"is_direct": True}),
+    Row("borrowing", "novelty", (1.4, 0, 0, 0.5, 0, 0), BORROWS | DIRECT),
+    Row("borrowing", "novelty", (1.2, 0, 0, 0, 0, 0), BORROWS | DIRECT | {"haste": 0.5}),
+    Row("borrowing", "novelty", (1.0, 0, 0, 0.5, 0, 0), BORROWS, Facts.FRAME),
     Row("borrowing", "novelty", (1.5, 0, 0.7, 0.7, 0, 0), BORROWS | REGIONS, Facts.PLAIN),
     Row("borrowing", "novelty", (0, 0, 1.2, 1.2, 0, 0), BORROWS, Facts.POSE),
-    Row("splicing", "splicing", (0.6, 0, 0, 0, 0, 0), {"listens": False}),
+    Row("splicing", "splicing", (0.9, 0, 0, 0, 0, 0), {"listens": False}),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25, 0, 0), {"listens": False}),
     Row("climbing", "climbing", (0.4, 0, 0, 0, 0, 0), {"listens": False}, lead=4000),
 )
