@@ -9,6 +9,7 @@ only once it has really been played, since the graph may have merged states that
 import functools
 import itertools
 from collections.abc import Iterator
+from typing import Any
 
 from planner.actions import Action, Route
 from planner.explore.neighbourhood import Neighbourhood
@@ -31,8 +32,9 @@ OPPOSITE_SAMPLE = 500
 MOST_REPAIRS = 8
 BEAM_WIDTH = 4
 """In the first round. Each round doubles all efforts."""
-SEARCH_WORK, HASTE = 12, 1.0
+SEARCH_WORK, HASTE = 40, 1.0
 """Each search's work in the first round, for each action of the route, and its haste."""
+BORROWING: dict[str, Any] = {"borrows": True, "is_direct": True, "haste": 0.3, "listens": False}
 FACTS = Family.OWN | Family.PLACE | Family.AMOUNT
 
 
@@ -107,14 +109,22 @@ class Shortener:
     def _searches(self) -> Iterator[Queue]:
         """For other routes altogether. None of them goes deeper than the best route."""
         graph, lens = self.graph, self.graph.lens
+        facts = Family.BOARD | Family.POSE if lens.has_board else FACTS
+        yield self._borrowing(graph.add_lateness(self.nodes()), facts)
         if not self._has_check:
             return
         gap = graph.add_signal(SignalKind.WIN_GAP)
-        facts = Family.BOARD | Family.POSE if lens.has_board else FACTS
+        yield self._borrowing(gap, facts)
         yield Queue(graph, "splicing", gap, listens=False)
         yield Queue(graph, "sweeps", gap, facts, listens=False, is_quick=True, haste=HASTE)
         if lens.has_pose and lens.has_board:
             yield Queue(graph, "beam", gap, Family.BOARD, width=2, decides=True, haste=HASTE)
+
+    def _borrowing(self, signal: int, facts: Family) -> Queue:
+        """From the route's states, and with stretches of the route among the loans."""
+        queue = Queue(self.graph, "novelty", signal, facts, only=self.route, **BORROWING)
+        queue.offer(self.nodes())
+        return queue
 
     def _signals(self) -> Iterator[int]:
         """Distances to the route's end, each made for the route as it then is."""
