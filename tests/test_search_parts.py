@@ -14,7 +14,7 @@ from planner.explore.meter import Meter
 from planner.explore.searches.alternation import Alternation, Entry
 from planner.explore.searches.queues import Queue, Script
 from planner.explore.states import Lens
-from planner.explore.structures import ROOT
+from planner.explore.structures import ROOT, Family
 from planner.findings import Access, Clear, Settings, Stop
 from planner.guess.models.toggles import ToggleModel
 from planner.runs.attempt import attempt, open_world
@@ -64,6 +64,40 @@ def won(state):
 """
 )
 """A graph that never runs dry, and a button that works only once some piece is far down."""
+
+
+SPELL = (
+    """
+ACTIONS = [1, 2, 3, 4]
+START = 0, ()
+
+def play(state, action, data):
+    casts, keys = state[0], (*state[1], action)[-5:]
+    return (casts + 1, ()) if keys == (3, 1, 4, 4, 2) else (casts, keys)
+
+def draw(grid, state):
+    grid[10:14, : 2 * state[0]] = 9
+    for index, key in enumerate(state[1]):
+        grid[30:34, 8 * index : 8 * index + 4] = 10 + key
+
+def won(state):
+    return state[0] == 25
+"""
+    + drawing.PAINTED
+)
+"""One sequence of five keys, out of 1,024, must be found and then used 25 times."""
+
+
+def test_borrowing_uses_again_what_has_once_been_found(toy):
+    def steps(**options):
+        graph = first_level(toy(SPELL), access=Access.FRAMES).graph
+        began = graph.meter.budget.steps
+        Queue(graph, "novelty", 0, Family.AMOUNT | Family.TILE, **options).run(1e7)
+        assert graph.route
+        return graph.meter.budget.steps - began
+
+    spell = tuple(map(Action, (3, 1, 4, 4, 2)))
+    assert steps(borrows=True, only=spell * 4) < steps(borrows=True) < steps() / 2
 
 
 def test_work_is_shared_by_weight_and_a_record_earns_more(write_game):

@@ -35,7 +35,7 @@ PROOF_SHARE = 0.025
 """The most of the work that proofs get while a level still stands."""
 LAST_SHORTENING = 2_000_000
 """The most work per level spent on shortening once there is no level left to search."""
-STUDY_STEPS, STUDY_SHARE = 2000, 0.1
+REVISIT_STEPS, REVISIT_SHARE = 2000, 0.1
 """About what it takes to learn from a stored level again, and the most of the budget for it."""
 MOST_FAILED_REPLAYS = 4
 REVISITED = 2
@@ -120,7 +120,7 @@ class Solver:
         while failures < MOST_FAILED_REPLAYS and not self._stop:
             if settings.shorten_only or len(routes) >= (settings.level or math.inf):
                 return Stop.DONE
-            if stored and self._meter.has_room_for(len(stored) * STUDY_STEPS / STUDY_SHARE):
+            if stored and self._meter.has_room_for(len(stored) * REVISIT_STEPS / REVISIT_SHARE):
                 for index in stored:
                     routes.study(index)
             stored = range(0)

@@ -10,7 +10,7 @@ typedef struct {
     int64_t effort; // With that of the functions that it calls.
     Value result;   // What every call gave, if that was None or one old array. Or else `VARIES`.
     int32_t skipped_in;
-} Tally;
+} Profile;
 
 enum { VARIES = 1 };
 enum { NO_STEPS, UNDRAWN_STEPS, ALL_STEPS };
@@ -18,7 +18,7 @@ enum { NO_STEPS, UNDRAWN_STEPS, ALL_STEPS };
 // The least `skipped_in` of the functions that are left out just now, or NO_STEPS.
 extern int skipping;
 
-EXPORT Tally *skipping_measure(Code *codes, int count);
+EXPORT Profile *skipping_measure(Code *codes, int count);
 EXPORT void skipping_apply(void);
 bool is_any_skipped(void);
 bool is_any_always_skipped(void);

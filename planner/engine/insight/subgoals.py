@@ -16,12 +16,12 @@ DIRECTIONS = {"add": 1, "append": 1, "remove": -1, "discard": -1, "pop": -1}
 MOST_WRITERS, MOST_CALLERS = 3, 2
 
 
-class Tally(NamedTuple):
+class Subgoals(NamedTuple):
     grows: bool
-    subgoals: list[Check]
+    checks: list[Check]
 
 
-def find_tallies(source: SyntaxTree) -> dict[str, Tally]:
+def find_tallies(source: SyntaxTree) -> dict[str, Subgoals]:
     """Those that have subgoals, by name."""
     writers: dict[str, dict[ast.stmt, int]] = defaultdict(dict)
     for node in source.parents:
@@ -34,7 +34,7 @@ def find_tallies(source: SyntaxTree) -> dict[str, Tally]:
         if len(set(statements.values())) == 1 and len(statements) <= MOST_WRITERS
     }
     return {
-        name: Tally(1 in writers[name].values(), checks[:MOST_WRITERS])
+        name: Subgoals(1 in writers[name].values(), checks[:MOST_WRITERS])
         for name, checks in found.items()
         if checks
     }

@@ -121,7 +121,7 @@ class WinChecks:
         for _, factory in self._factories:
             for name in re.findall(r"_transformer\.advance\('(\w+)'", factory):
                 for check in (
-                    each for each in self._tallies[name].subgoals if each not in self._roots
+                    each for each in self._tallies[name].checks if each not in self._roots
                 ):
                     self._roots[check] = self._add(check.function, check.method, True)
             for name, want in _requests(factory):

@@ -13,7 +13,7 @@ from planner.engine.sensing.counters import Counters
 from planner.engine.sensing.roles import assign_roles
 from planner.engine.sensing.samples import Samples
 from planner.engine.sensing.sensor import Flags
-from planner.worlds.simulator.skipping import UNDRAWN_STEPS, Tally, apply_skipping
+from planner.worlds.simulator.skipping import UNDRAWN_STEPS, Profile, apply_skipping
 
 LEAST_SHARE, LEAST_GAIN, LEAST_EFFORT = 0.06, 0.05, 40
 LEAST_SAVING = 0.35
@@ -21,20 +21,24 @@ LEAST_SAVING = 0.35
 MOST_TRIALS, LINES, LINE_LENGTH, COST_EVERY = 12, 3, 30, 5
 
 
-def skip_painters(samples: Samples, counters: Counters, tallies: Sequence[Tally]) -> Flags:
+def skip_painters(samples: Samples, counters: Counters, profiles: Sequence[Profile]) -> Flags:
     """Gives the variables that are then no longer kept up."""
     test = _Test(samples, counters)
     painted, apply = (
         np.zeros(0, np.bool_),
-        functools.partial(apply_skipping, samples.stage, tallies),
+        functools.partial(apply_skipping, samples.stage, profiles),
     )
-    total = max([tally.effort for tally in tallies], default=0)
-    costly = [t for t in tallies if not t.skipped_in and LEAST_SHARE * total < t.effort < total]
+    total = max([profile.effort for profile in profiles], default=0)
+    costly = [
+        each
+        for each in profiles
+        if not each.skipped_in and LEAST_SHARE * total < each.effort < total
+    ]
     least = usual = test.effort()
-    for tally in sorted(costly, key=lambda tally: -tally.effort)[:MOST_TRIALS]:
+    for profile in sorted(costly, key=lambda profile: -profile.effort)[:MOST_TRIALS]:
         if least < LEAST_EFFORT:
             break
-        tally.skipped_in = UNDRAWN_STEPS
+        profile.skipped_in = UNDRAWN_STEPS
         apply()
         effort = test.effort()
         stale = test.stale_variables() if effort < least * (1 - LEAST_GAIN) else painted[:0]
@@ -43,11 +47,11 @@ def skip_painters(samples: Samples, counters: Counters, tallies: Sequence[Tally]
         if is_painter and assign_roles(samples, counters, stale, False).trusts_memory:
             painted, least = stale, effort
         else:
-            tally.skipped_in = 0
+            profile.skipped_in = 0
     if least > usual * (1 - LEAST_SAVING):
         painted = painted[:0]
-        for tally in costly:
-            tally.skipped_in = 0
+        for profile in costly:
+            profile.skipped_in = 0
     apply()
     return painted
 

@@ -50,8 +50,8 @@ class Study:
             self._undo_is_a_move = self._is_undo_a_move(plays)
         may_skip &= not self._undo_is_a_move
         if is_first or (self._stage.is_skipping and not may_skip):
-            tallies = measure(self._stage, plays if may_skip else [])
-            skip_needless_work(self._stage, plays if may_skip else [], tallies)
+            profiles = measure(self._stage, plays if may_skip else [])
+            skip_needless_work(self._stage, plays if may_skip else [], profiles)
             self._samples, self._painted = Samples(self._sensor, self._cost), np.zeros(0, np.bool_)
         self._samples.add(plays)
         add_forks(self._samples)
@@ -59,7 +59,7 @@ class Study:
         counters = counters._replace(life=(0, 0)) if keeps_all else counters
         roles = assign_roles(self._samples, counters, self._painted, keeps_all)
         if is_first and may_skip and roles.trusts_memory:
-            self._painted = skip_painters(self._samples, counters, tallies)
+            self._painted = skip_painters(self._samples, counters, profiles)
             roles = assign_roles(self._samples, counters, self._painted, keeps_all)
         if not (keeps_all or reads_all or self._painted.any()):
             roles = self._worth_reading(roles, clicks_matter)

@@ -23,7 +23,7 @@ VARIES = 1
 UNDRAWN_STEPS, ALL_STEPS = 1, 2
 
 
-class Tally(ctypes.Structure):
+class Profile(ctypes.Structure):
     _fields_ = (
         ("body", ctypes.c_void_p),
         ("effort", ctypes.c_int64),
@@ -32,39 +32,39 @@ class Tally(ctypes.Structure):
     )
 
 
-def measure(stage: "CompiledStage", routes: Sequence[Route]) -> list[Tally]:
+def measure(stage: "CompiledStage", routes: Sequence[Route]) -> list[Profile]:
     """What each of the game's functions takes along some routes. Nothing is skipped after it."""
     codes, count = stage.machine.codes_of(stage.source)
     address = stage.machine.native.skipping_measure(codes, count)
     deque(_play(stage, _usable(routes)[:4]), 0)
     stage.machine.native.skipping_apply()
-    return list((Tally * count).from_address(address)) if address else []
+    return list((Profile * count).from_address(address)) if address else []
 
 
 def skip_needless_work(
-    stage: "CompiledStage", routes: Sequence[Route], tallies: list[Tally] | None = None
+    stage: "CompiledStage", routes: Sequence[Route], profiles: list[Profile] | None = None
 ) -> bool:
     """Whether anything is skipped from now on. Without routes nothing is. It moves the stage."""
     routes = _usable(routes)
     routes = routes if _is_slow(stage, routes[:3]) else []
-    tallies = measure(stage, routes) if tallies is None else tallies
+    profiles = measure(stage, routes) if profiles is None else profiles
     began, expected = stage.effort, list(_play(stage, routes))
     least = stage.effort - began
-    for tally in _costly(tallies) if routes else ():
-        tally.skipped_in, began = ALL_STEPS, stage.effort
-        apply_skipping(stage, tallies)
+    for profile in _costly(profiles) if routes else ():
+        profile.skipped_in, began = ALL_STEPS, stage.effort
+        apply_skipping(stage, profiles)
         is_same = all(a == b for a, b in zip(_play(stage, routes), expected, strict=False))
         if is_same and stage.effort - began < least * (1 - LEAST_GAIN):
             least = stage.effort - began
         else:
-            tally.skipped_in = 0
-    return apply_skipping(stage, tallies)
+            profile.skipped_in = 0
+    return apply_skipping(stage, profiles)
 
 
-def apply_skipping(stage: "CompiledStage", tallies: Sequence[Tally]) -> bool:
+def apply_skipping(stage: "CompiledStage", profiles: Sequence[Profile]) -> bool:
     """Whether anything is skipped from now on."""
     stage.machine.native.skipping_apply()
-    stage.is_skipping = any(tally.skipped_in for tally in tallies)
+    stage.is_skipping = any(profile.skipped_in for profile in profiles)
     return stage.is_skipping
 
 
@@ -78,11 +78,11 @@ def _is_slow(stage: "CompiledStage", routes: Sequence[Route]) -> bool:
     return stage.effort - began > LEAST_EFFORT * steps
 
 
-def _costly(tallies: list[Tally]) -> list[Tally]:
+def _costly(profiles: list[Profile]) -> list[Profile]:
     """Callers come after the functions that they call, since the least skipping is the safest."""
-    effort = max([tally.effort for tally in tallies], default=0)
-    chosen = [t for t in tallies if t.result != VARIES and t.effort > LEAST_SHARE * effort]
-    return sorted(chosen, key=lambda tally: tally.effort)[:MOST_TRIALS]
+    effort = max([profile.effort for profile in profiles], default=0)
+    chosen = [p for p in profiles if p.result != VARIES and p.effort > LEAST_SHARE * effort]
+    return sorted(chosen, key=lambda profile: profile.effort)[:MOST_TRIALS]
 
 
 def _play(stage: "CompiledStage", routes: Sequence[Route]) -> Iterator[tuple[object, ...]]:
