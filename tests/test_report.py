@@ -253,7 +253,8 @@ def test_183_levels_with_the_largest_graphs_fit_beside_the_frames_in_10_mb():
     names = tuple(f"the place of object {n}" for n in range(1000))
     parts = tuple(f"{'x' * 160} (game.py, line {n}, item 1)" for n in range(1000))
     clear = Clear(route, Cost(), tuple(range(3840, 4096)), clicks, graph, names, parts)
-    entry = ReportedGame(Path(), Solution(game_id="one", levels=[Level(actions=route)]), [clear])
+    solution = Solution(game_id="one", levels=[Level(actions=route)])
+    entry = ReportedGame(Path(), solution, [clear], None, [lay_out(graph)])
     per_level = len(json.dumps(describe_game(entry), separators=(",", ":")))
     assert 183 * per_level + REELS_LIMIT * 4 / 3 < 9_900_000
 

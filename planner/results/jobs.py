@@ -9,6 +9,8 @@ from planner.worlds.supervision import USUAL, Ended, Limits, supervise_each
 
 type Progress = Callable[[str, int, int], None]
 """Hears the name of a stage, how many of its items are done, and how many it has."""
+YOUNG_OBJECTS = 50_000
+"""Between two collections. Most of what the work makes is kept."""
 
 
 def usable_cores() -> int:
@@ -38,6 +40,7 @@ class Jobs:
 
         def do(number: int) -> Result:
             gc.freeze()  # Or each full collection would copy the pages that the fork shares.
+            gc.set_threshold(YOUNG_OBJECTS)
             return work(items[number])
 
         for end in supervise_each(do, numbers, self.count, limits):

@@ -7,8 +7,7 @@ from typing import Any
 
 from planner.findings import Clear, Unsolved
 from planner.results.compare import GameResult, LevelResult, Total, best_plays, game_result
-from planner.results.exports.graphml import is_sound
-from planner.results.report.branches import lay_out
+from planner.results.report.branches import Layout
 from planner.results.report.conduct import describe_conduct
 from planner.results.report.entry import ReportedGame
 from planner.results.report.names import list_names
@@ -92,12 +91,12 @@ def _level(entry: ReportedGame, result: LevelResult) -> Json:
     index, cleared = result.level - 1, result.actions is not None
     level = asdict(result) | _figures(result.ratio, result.score) | {"cleared": cleared}
     if cleared:
-        level |= _findings(entry.clears[index], cleared)
+        level |= _findings(entry.clears[index], entry.layouts[index])
     elif entry.unsolved and index == len(entry.solution.levels):
-        level |= _best_state(entry.unsolved) | {"bar_left": entry.bar_left}
+        level |= _best_state(entry.unsolved, entry.layouts[index]) | {"bar_left": entry.bar_left}
     else:
         ending = entry.solution.uncounted if result.uncounted_actions else None
-        level |= _findings(Clear(()), cleared)
+        level |= _findings(Clear(()), None)
         level |= {"steps": ending.cost.steps} if ending and ending.cost else {}
     if result.level in entry.direct_reels:
         level["reel"] = entry.direct_reels[result.level].to_json()
@@ -106,9 +105,9 @@ def _level(entry: ReportedGame, result: LevelResult) -> Json:
     return level
 
 
-def _best_state(unsolved: Unsolved) -> Json:
+def _best_state(unsolved: Unsolved, layout: Layout | None) -> Json:
     best = unsolved.best
-    return _findings(best, cleared=False) | {
+    return _findings(best, layout) | {
         "searched": True,
         "steps": best.cost.steps,
         "seconds": best.cost.seconds,
@@ -117,8 +116,7 @@ def _best_state(unsolved: Unsolved) -> Json:
     }
 
 
-def _findings(clear: Clear, cleared: bool) -> Json:
-    sound = is_sound(clear.graph)
+def _findings(clear: Clear, layout: Layout | None) -> Json:
     return {
         "states": clear.cost.states or None,
         "searches": clear.cost.describe_searches(),
@@ -126,7 +124,7 @@ def _findings(clear: Clear, cleared: bool) -> Json:
         "mask": clear.mask,
         "clicks": [(click.x, click.y) for click in clear.clicks[:CLICK_LIMIT]],
         "click_count": len(clear.clicks),
-        "graph": lay_out(clear.graph.completed(clear.route, cleared))._asdict() if sound else None,
+        "graph": layout and layout._asdict(),
         "variables": list_names(clear.variables),
         "goal_parts": list_names(clear.goal_parts),
     }

@@ -4,7 +4,7 @@ import base64
 import io
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -12,14 +12,16 @@ import numpy as np
 
 from planner.actions import Grid
 from planner.errors import PlannerError
-from planner.findings import Clear, Unsolved
+from planner.findings import Clear, GraphExcerpt, Unsolved
 from planner.results.account import Account, Conduct
 from planner.results.best_routes import RouteSource
 from planner.results.exports.footage import Take, film, verify_on_film
+from planner.results.exports.graphml import is_sound
 from planner.results.exports.palette import picture
 from planner.results.jobs import Jobs
 from planner.results.judgements import load_judgements
 from planner.results.reasoning import load_reasoning
+from planner.results.report.branches import Layout, lay_out
 from planner.results.report.reel import Reel
 from planner.results.review import Review
 from planner.results.solution import Kind, Solution, load_clears, load_unsolved
@@ -42,7 +44,9 @@ class ReportedGame:
     path: Path
     solution: Solution
     clears: list[Clear]
-    unsolved: Unsolved | None = None
+    unsolved: Unsolved | None
+    layouts: list[Layout | None]
+    """Of the states around each clear's route, and then of those around the best state's."""
     reels: list[Reel] = field(default_factory=list)
     """For each cleared level, and the one after them."""
     review: Review | None = None
@@ -58,8 +62,13 @@ class ReportedGame:
 
     @classmethod
     def stored(cls, path: Path, solution: Solution) -> Self:
-        unsolved = None if solution.ending else load_unsolved(path, solution)
-        return cls(path, solution, load_clears(path, solution), unsolved)
+        """The stored graphs are dropped, since they are slow to pass between processes."""
+        clears = load_clears(path, solution)
+        layouts = [_layout_of(clear, cleared=True) for clear in clears]
+        if unsolved := None if solution.ending else load_unsolved(path, solution):
+            layouts.append(_layout_of(unsolved.best, cleared=False))
+            unsolved = replace(unsolved, best=_without_graph(unsolved.best))
+        return cls(path, solution, [*map(_without_graph, clears)], unsolved, layouts)
 
     def replay(self, game: Game) -> Self:
         stored = self.solution
@@ -129,6 +138,14 @@ def replay_all(
         if end.problem:
             entries[-1].problem = f"not replayed, so its figures are as stored: {end.problem}"
     return entries
+
+
+def _layout_of(clear: Clear, cleared: bool) -> Layout | None:
+    return lay_out(clear.graph.completed(clear.route, cleared)) if is_sound(clear.graph) else None
+
+
+def _without_graph(clear: Clear) -> Clear:
+    return replace(clear, graph=GraphExcerpt())
 
 
 def _bar_left(take: Take, mask: Sequence[int]) -> float | None:

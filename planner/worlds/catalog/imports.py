@@ -7,6 +7,7 @@ import codecs
 import dataclasses
 import functools
 import importlib.util
+import marshal
 import re
 import sys
 import typing
@@ -17,12 +18,15 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from planner.compiler.toolchain import cached, digest_of
+
 IMPORT_LINE = re.compile(
     rb"(?:^|[;:])[ \t]*(?:import[ \t]+([\w., \t]+)|from[ \t]+([\w.]+)[ \t]+import\b)", re.MULTILINE
 )
 LIBRARIES = sys.stdlib_module_names | {"arcengine", "arc_agi", "numpy", "planner", "__main__"}
 """A stray file of such a name does not stand in for the real module."""
 FILES_SEARCHED = 100
+LONG_SOURCE = 40_000
 """Of a package, for a sign that it is about games."""
 
 
@@ -182,4 +186,10 @@ class Importer:
 
 @functools.lru_cache(maxsize=32)
 def compiled(source: bytes, filename: str) -> Any:
-    return compile(source, filename, "exec", dont_inherit=True)
+    """A long source takes as long to compile as a short play does, so its bytecode is kept."""
+    make = functools.partial(compile, source, filename, "exec", dont_inherit=True)
+    if len(source) < LONG_SOURCE:
+        return make()
+    name = digest_of(sys.version, str(sys.flags.optimize), filename, source) + ".pyc"
+    kept = cached(name, lambda path: path.write_bytes(marshal.dumps(make())))
+    return marshal.loads(kept.read_bytes())
