@@ -1,5 +1,6 @@
 """The solution file, RUN/<full game id>/solution.json, and the sidecars next to it."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -29,7 +30,7 @@ BY_HAND = "built on routes that the planner did not write, so not its own result
 
 def _read_action(value: Any) -> Action:
     if isinstance(value, Action):
-        return Action(*map(int, value))
+        return _with_plain_ints(value)
     if not isinstance(value, dict) or not _whole(value.get("id"), UNDO.id + 1):
         raise ValueError(f"an action needs an id from 0 to {UNDO.id}")
     if value["id"] != CLICK:
@@ -39,10 +40,16 @@ def _read_action(value: Any) -> Action:
     return Action(CLICK, int(value["x"]), int(value["y"]))
 
 
+@functools.cache
+def _with_plain_ints(action: Action) -> Action:
+    return Action(*map(int, action))
+
+
 def _whole(value: Any, limit: int) -> bool:
     return not isinstance(value, bool) and value in range(limit)
 
 
+@functools.cache
 def _write_action(action: Action) -> dict[str, int]:
     return action._asdict() if action.id == CLICK else {"id": action.id}
 

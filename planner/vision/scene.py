@@ -41,10 +41,6 @@ class Scene:
     imagined: int = 0
     """So many frames, at the end, were not met in play. They count for nothing above."""
 
-    def backdrop(self) -> Grid:
-        """The first frame, with the commonest colour in place of all that is not scenery."""
-        return np.where(self.scenery, self.start, census(self.start).argmax()).astype(np.int8)
-
 
 @kernel
 def census(grid: Grid) -> NDArray[np.int64]:
