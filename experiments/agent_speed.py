@@ -21,7 +21,7 @@ from planner.runs.agents.loading import load_agent
 from planner.runs.play import Rules
 from planner.worlds.catalog.lookup import open_catalog
 from planner.worlds.competition import CompetitionSession
-from planner.worlds.simulator.compiled import build_game
+from planner.worlds.simulator.compiled import build_game, load_library
 from planner.worlds.simulator.shadowed import ShadowedSession
 from planner.worlds.supervision import supervised
 
@@ -73,6 +73,7 @@ def main() -> None:
     parser.add_argument("--actions", type=int, default=5000)
     options = parser.parse_args()
     catalog, rows = open_catalog(options.games_dir), []
+    load_library()  # As `play` does.
     print("| Game | Toolkit, s | Ours, s | Ratio | Once loaded | Score |")
     for game in [catalog.find(name) for name in options.games] or catalog.newest():
         build_game(game)

@@ -2,6 +2,7 @@
 
 import builtins
 import ctypes
+import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -120,8 +121,15 @@ class Linker:
             if namespace.get(name, getattr(builtins, name)) is not getattr(builtins, name):
                 raise Refusal(f"a global that hides the built-in {name}")
         self._units[filename] = unit.codes, namespace
-        _fill(unit.constants, [self._builder.refer(_evaluate(text)) for text in manifest.constants])
+        constants = eval(_constants(*manifest.constants), dict(registry.helpers))
+        _fill(unit.constants, [*map(self._builder.refer, constants)])
         _fill(unit.globals, [self.global_cell(namespace, name) for name in manifest.globals])
+
+
+def read_ahead(program: Program) -> None:
+    """What linking its files takes, so that no process forked from this one has to read it."""
+    for filename in program.sources:
+        _constants(*program.manifest(filename).constants)
 
 
 def _fill(table: Any, values: list[Value]) -> None:
@@ -147,9 +155,10 @@ def _fits(code: CodeType, entry: Entry) -> bool:
     return all(inside)
 
 
-def _evaluate(text: str) -> Any:
-    """The translator wrote `text`, from a literal or the name of a built-in."""
-    return eval(text, dict(registry.helpers))
+@functools.lru_cache(maxsize=64)
+def _constants(*texts: str) -> CodeType:
+    """The translator wrote each text, from a literal or the name of a built-in."""
+    return compile(f"[{', '.join(texts)}]", "<constants>", "eval")
 
 
 def _run_import(statement: str, namespace: Namespace) -> Namespace:

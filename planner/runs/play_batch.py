@@ -18,6 +18,7 @@ from planner.runs.folder import folders_by_seed
 from planner.runs.play import NO_REPLAY, Rules, claim_unplayed, play_local
 from planner.runs.selection import select_games
 from planner.worlds.catalog.source import Game
+from planner.worlds.simulator.compiled import load_library
 from planner.worlds.supervision import Ended, Limits, supervise_each
 
 MOST_AGENT_ACTIONS = 250_000
@@ -77,6 +78,8 @@ def play(
         for game in chosen
     ]
     limits = Limits(rules.timeout + GRACE * bool(own), memory_mb=memory_mb)
+    if own and not own.is_of_framework and len(tasks) > 1:
+        load_library()
     with ExitStack() as held:
         for folder in folders.values() if chosen else ():
             held.enter_context(claim_unplayed(folder, [game.id for game in chosen]))

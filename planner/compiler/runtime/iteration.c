@@ -121,6 +121,11 @@ Value next_slowly(Value source, Value *position) {
     uint32_t i = int_of(*position);
     if (is_kind(source, KIND_TUPLE))
         return *position += 2, i < words_of(source) ? items_of(source)[i] : 0;
+    if (is_kind(source, KIND_GENERATOR)) return next_of_generator((Generator *)source);
+    if (is_exactly(source, CLASS_SET) && stamp == (int_of(as_set(source)->length) & LENGTH_MASK)) {
+        Value key = next_of_set(source, &i);
+        return *position = INT(stamp << 32 | (uint32_t)(i + 1)), key;
+    }
     int64_t change = keeps_length(source) ? stamp ^ stamp_of(source) : 0;
     if (change & LENGTH_MASK) raise_error(CLASS_RUNTIME_ERROR);
     if (change) refuse("changing the keys of a dict during a loop over it");

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, cast
 
 import numpy as np
@@ -10,8 +11,9 @@ from arcengine import ARCBaseGame
 
 from planner.actions import SIZE, Action, Grid, Observation, Route, Status
 from planner.compiler.build import Program, Source, build
-from planner.compiler.errors import Overrun
+from planner.compiler.errors import Overrun, Refusal
 from planner.compiler.library import probes
+from planner.compiler.linker import read_ahead
 from planner.compiler.machine import Machine, Snapshot
 from planner.compiler.stepping import draw, perform, report
 from planner.worlds.catalog.files import own_files
@@ -39,6 +41,12 @@ _offer = functools.cache(unpack_offer)
 def build_game(game: Game, more: Sequence[Source] = ()) -> Program:
     """Raises `Refusal` if it cannot be built."""
     return build([*(Source(str(path), path.read_bytes()) for path in own_files(game)), *more])
+
+
+def load_library() -> None:
+    """The part that all compiled games share. Call it before forking for each of many."""
+    with suppress(Refusal):
+        read_ahead(build([]))
 
 
 class CompiledStage:
