@@ -238,7 +238,7 @@ def test_a_hidden_past_is_forgotten_at_a_restart_unless_the_graph_is_timed(toy, 
 
 def test_a_model_that_has_won_a_level_starts_early_on_the_next(toy):
     twice = toy(drawing.LIGHTS.replace("[level]", "[level, level.clone()]"))
-    heard, without = Heard(), frozenset({"shortening", "encore"})
+    heard, without = Heard(), frozenset({"shortening", "encore", "borrowing"})
     attempt(twice, Settings(Access.ENGINE, None, steps=200_000, without=without), (), heard)
     first, second = (level.cost for level in heard.levels)
     assert first.won_by == second.won_by == "toggles"

@@ -11,7 +11,9 @@ static struct {
     int count, skipped, always_skipped;
 } file;
 
-static Profile *profile_of(Function *function) { return &file.profiles[function->code - file.codes]; }
+static Profile *profile_of(Function *function) {
+    return &file.profiles[function->code - file.codes];
+}
 
 static Value measured(Function *self, Value *arguments) {
     Profile *profile = profile_of(self);
@@ -26,7 +28,8 @@ static Value measured(Function *self, Value *arguments) {
 
 static Value skipped(Function *self, Value *arguments) {
     Profile *profile = profile_of(self);
-    return skipping && profile->skipped_in >= skipping ? profile->result : profile->body(self, arguments);
+    return skipping && profile->skipped_in >= skipping ? profile->result
+                                                       : profile->body(self, arguments);
 }
 
 // Skips nothing from now on, and profiles the calls to one file's functions. NULL if it cannot.

@@ -107,7 +107,8 @@ static NOINLINE Value item_by_kind(Value v, Value index) {
     }
     case KIND_SET:
     case KIND_VIEW: raise_error(CLASS_TYPE_ERROR);
-    default: return is_int(v) || v == NONE ? raise_error(CLASS_TYPE_ERROR) : HOST("getitem", v, index);
+    default:
+        return is_int(v) || v == NONE ? raise_error(CLASS_TYPE_ERROR) : HOST("getitem", v, index);
     }
 }
 
