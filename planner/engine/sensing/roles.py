@@ -42,6 +42,8 @@ class Roles(NamedTuple):
     """The variables that explain why samples which look alike went on differently."""
     keys: Ints
     """By sample, a number for its state."""
+    has_record: bool
+    """Whether one of the hidden variables grows with the moves, so that every path is a state."""
     has_board: bool = True
     """Whether more is read than the pose and what is hidden."""
 
@@ -74,6 +76,7 @@ class _Assigner:
         self._loose = varies_within(self._looks[self._alive], self._hashes[self._alive])
         self._timed = np.isin(np.arange(count), [*counters.clocks, *counters.shown])
         self._kept = ~(self._loose | self._timed | self._barred)
+        self._has_record = False
 
     def assign(self, keeps_all: bool) -> Roles:
         alive, looks = self._alive, self._looks
@@ -91,7 +94,8 @@ class _Assigner:
         # A clock that only explains the frames shows in some cell that the mask has missed.
         self._kept &= ~self._timed | hidden | (self._periods > 0)
         states = self._keys() if trusts_memory else numbered(np.stack([self._keys(), looks], 1))
-        return Roles(self._roles(hidden), self._periods, trusts_memory, hidden, states)
+        roles = self._roles(hidden)
+        return Roles(roles, self._periods, trusts_memory, hidden, states, self._has_record)
 
     def _timeless_looks(self) -> Ints:
         """Without the cells that follow the time and never come back, which a mask may miss."""
@@ -248,7 +252,8 @@ class _Assigner:
         roles = walks.sort(self._kept, sizes)
         # A record of the moves makes every path a state, so nothing should go by its values.
         is_record = np.ptp(self._sizes[self._alive], axis=0) >= LEAST_RECORD
-        roles[hidden & is_record & (walks.shares > LEAST_PACING)] = Role.SILENT
+        is_record &= hidden & (walks.shares > LEAST_PACING)
+        roles[is_record], self._has_record = Role.SILENT, bool(is_record.any())
         return roles
 
 

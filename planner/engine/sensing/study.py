@@ -87,8 +87,12 @@ class Study:
         """Reading takes about as long as drawing, so it needs a pose to pay.
 
         Where clicks matter, frames are drawn anyway and go on making the states. The board is then
-        read only on a level that has stood for long.
+        read only on a level that has stood for long. A record of the moves is left to the lens,
+        which remembers far less of it.
         """
+        if roles.has_record:
+            roles = roles._replace(hidden=np.zeros_like(roles.hidden))
+            return without_board(roles, self._sensor.variables["root"])
         if not _has_pose(roles) or (clicks_matter and self._count < LATE_STUDY):
             return without_board(roles, self._sensor.variables["root"])
         return roles._replace(trusts_memory=roles.trusts_memory and not clicks_matter)
