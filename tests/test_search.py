@@ -235,6 +235,15 @@ def test_resumed_searches_go_on_to_new_states(toy):
     assert len(set(second.frontier) - set(first.frontier)) > len(second.frontier) / 2
 
 
+def test_the_needless_turns_of_each_switch_are_left_out(toy):
+    needed = [Action(6, tile % 8 * 8, tile // 8 * 8) for tile in range(0, 64, 5)]
+    graph = first_level(toy(drawing.LIGHTS)).graph
+    graph.play((*needed[1:] * 3, needed[0]))
+    shortener = Shortener(graph, None, None)
+    list(shortener._thin())
+    assert sorted(shortener.route) == sorted(needed)
+
+
 def test_a_stored_route_is_shortened_and_nothing_else_is_searched(write_game):
     detour = (Action(4), Action(3)) * 3 + (Action(4),) * 2
     routes, outcome = search(write_game(), 5000, known=[Clear(detour)], shorten_only=True)

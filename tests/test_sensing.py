@@ -199,6 +199,38 @@ def test_a_hazard_beside_the_start_is_not_taken_for_the_end_of_the_steps(studied
     assert graph[end_of(graph, *[RIGHT] * 6)].gauge == pytest.approx(255 * 90 / 96, abs=2)
 
 
+ECHO = """
+from arcengine import ARCBaseGame, Camera, Level, Sprite
+
+
+class Walk(ARCBaseGame):
+    '''ACTION5 shows a sum over all moves so far, which no frame tells.'''
+
+    def __init__(self):
+        sprites = [Sprite([[9]], name="me"), Sprite([[8]], name="echo", y=7)]
+        levels = [Level(sprites, grid_size=(8, 8))]
+        super().__init__("walk", levels, Camera(), available_actions=[1, 2, 3, 4, 5])
+
+    def on_set_level(self, level):
+        self.moves = []
+
+    def step(self):
+        key, (me, echo) = self.action.id.value, self.current_level.get_sprites()
+        if key == 5:
+            echo.set_position(sum(self.moves) % 8, 7)
+        elif key:
+            self.moves.append(key)
+            across, down = {3: -1, 4: 1}.get(key, 0), {1: -1, 2: 1}.get(key, 0)
+            me.set_position((me.x + across) % 4, (me.y + down) % 4)
+        self.complete_action()
+"""
+
+
+def test_a_record_of_the_moves_does_not_make_every_path_a_state(studied):
+    graph = studied(ECHO)
+    assert end_of(graph, RIGHT, DOWN) == end_of(graph, DOWN, RIGHT)
+
+
 def test_the_route_of_a_cursor_is_shortened_to_the_least(write_game):
     easy = SWITCHES.replace("== len(SWITCHES)", "== 2")
     routes, _ = search(write_game(source=easy), 30_000, "proofs", access=Access.ENGINE)

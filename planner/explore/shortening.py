@@ -8,10 +8,11 @@ only once it has really been played, since the graph may have merged states that
 
 import functools
 import itertools
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from planner.actions import Action, Route
+from planner.actions import CLICK, Action, Route
 from planner.explore.neighbourhood import Neighbourhood
 from planner.explore.searches.queues import Queue
 from planner.explore.searches.signals import Signal
@@ -99,6 +100,7 @@ class Shortener:
             size *= 1 if len(self.route) < 0.95 * length else 2
 
     def _efforts(self, size: int) -> Iterator[Effort]:
+        yield self._thin()
         yield self._cancel()
         yield self._cut(min(size, LONGEST_CUT))
         yield self._around(size * 4 * len(self.route))
@@ -166,6 +168,17 @@ class Shortener:
             if not any(self._offer(cut if really else self._follow(cut)) for cut in cuts):
                 index += 1
             yield None
+
+    def _thin(self) -> Effort:
+        """Leave out all but the last few uses of a click, as of a switch that goes round."""
+        for click, uses in Counter(self.route).most_common():
+            for kept in range(min(uses, LONGEST_CUT) if click.id == CLICK and uses > 1 else 0):
+                places = [i for i, action in enumerate(self.route) if action == click]
+                dropped = set(places[: len(places) - kept])
+                cut = tuple(action for i, action in enumerate(self.route) if i not in dropped)
+                if self._offer(self._follow(cut)):
+                    break
+                yield None
 
     def _cancel(self) -> Effort:
         """Leave out two actions of which one takes the other back, however far apart they are."""

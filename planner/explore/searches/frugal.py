@@ -11,6 +11,6 @@ SEARCHES = (
     Row("sweeps", "sweeps", (0.7, 1.2, 0, 0.15, 0, 0), QUICK),
     Row("doubts", "doubts", (0, 0, 0, 0.15, 0, 0), {"listens": False}),
 )
-OTHERS = table.OTHERS | {"breadth": 0.1}
+OTHERS = table.OTHERS | {"breadth": 0.1, "encore": 4.0, "models": 3.0, "own": 4.0}
 TURN = 5000
 """Turns are long, since each may begin with a replay to where the search had been."""

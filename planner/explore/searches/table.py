@@ -96,5 +96,5 @@ SEARCHES = (
     Row("climbing", "climbing", (0.4, 0, 0, 0, 0, 0), {"listens": False}, lead=4000),
 )
 """Those beside a win check win few races, but they win long levels on which the check misleads."""
-OTHERS = {"breadth": 0.15, "blind": 0.1, "encore": 4.0, "revisit": 4.0, "models": 3.0, "own": 4.0}
+OTHERS = {"breadth": 0.15, "blind": 0.1, "encore": 6.0, "revisit": 4.0, "models": 6.0, "own": 6.0}
 """The weights of what runs only once. A model that does not fit the level ends at once."""
