@@ -41,6 +41,8 @@ class GameContext:
         """How steadily the win check fell along each route."""
         self.last_winner = ""
         """The method that won the last level, unless any might have."""
+        self.winners: set[str] = set()
+        """All that it has been."""
         self.recording_keys: frozenset[int] = frozenset()
         """Keys that were found to change what the frame does not show."""
         self.notes: list[str] = []

@@ -27,7 +27,9 @@ FIRST_STATES = 1000
 INFORMED_REVIEW = 80_000
 """The same, where the game's own win check tells states apart."""
 EARLY_REVIEW = 5000
-"""The same, after a level that a model won. Models plan toward the guesses."""
+"""The same, once a model has won a level. Models plan toward the guesses."""
+WINNERS_LEAD = 10_000
+"""The work that such a model gets before the others."""
 REVIEW_GROWTH = 4
 SAMPLE = 150
 """The frames that goals are guessed from."""
@@ -49,7 +51,7 @@ class Lineup:
     ) -> None:
         self._graph, self._context = graph, context
         self.signals = Signals(graph, context.settings.heuristic, context.chance, context.trends)
-        self._trusts_models = context.last_winner in self._planning_models()
+        self._trusts_models = not context.winners.isdisjoint(self._planning_models())
         self._began = graph.meter.work
         self._review_at = float(EARLY_REVIEW if self._trusts_models else FIRST_REVIEW)
         self._facts = _families(graph)
@@ -116,6 +118,7 @@ class Lineup:
         winner = turns.current.method
         is_earned = self.work > EARLY_REVIEW or winner == self._context.last_winner
         self._context.last_winner = winner if is_earned else ""
+        self._context.winners.add(self._context.last_winner)
 
     def scene(self, also: Sequence[Grid] = ()) -> Scene:
         graph, chance = self._graph, self._context.chance
@@ -143,6 +146,7 @@ class Lineup:
                 name,
                 Script(graph, model_search(graph, model, goals, context.chance)),
                 self._weights["models"],
+                lead=WINNERS_LEAD * (name in context.winners),
             )
             for name, model in self._planning_models().items()
         ]
