@@ -12,6 +12,7 @@ from searching import Heard, first_level, search
 from planner.actions import Action
 from planner.explore import level, memory
 from planner.explore.account import describe_clear
+from planner.explore.memory import Memory
 from planner.explore.meter import Meter
 from planner.explore.parallel import Forks
 from planner.explore.searches.lineup import FRAME_FACTS
@@ -147,6 +148,14 @@ def test_dropped_snapshots_are_rebuilt(monkeypatch):
     same, tight = search(find_game("push"), 50_000)
     assert list(map(len, same)) == list(map(len, routes))
     assert tight.cost.steps > roomy.cost.steps
+
+
+def test_snapshots_go_when_the_process_nears_its_cap_whatever_the_graphs_count(toy):
+    level = first_level(toy(drawing.WIDE), access=Access.ENGINE)
+    level.lineup.run(2000)
+    graph, taken_mb = level.graph, psutil.Process().memory_info().rss // 2**20
+    assert not Memory(2 * taken_mb).is_full([graph]) and graph.head.snapshot_bytes
+    assert not Memory(taken_mb).is_full([graph]) and not graph.head.snapshot_bytes
 
 
 def test_a_full_memory_frees_the_graph_and_the_search_goes_on(toy, monkeypatch):

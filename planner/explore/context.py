@@ -28,7 +28,7 @@ class GameContext:
     def __init__(self, settings: Settings, meter: Meter) -> None:
         self.settings, self.meter = settings, meter
         self.chance = random.Random(settings.seed)
-        self.memory = Memory(settings.memory_mb // settings.cores)
+        self.memory = Memory(settings.memory_mb, settings.cores)
         self.masks = MaskPoll()
         self.beliefs = GoalLearner(GOALS, settings.without)
         self.models = make_models(settings.without | PLAY_ONLY)
