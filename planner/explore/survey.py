@@ -12,7 +12,7 @@ from planner.actions import CLICK, UNDO, Action, Grid, Status
 from planner.explore.clicks import CLICKS, Features, Ranker
 from planner.explore.meter import Meter
 from planner.vision.counters import CounterMask, Mask
-from planner.worlds.protocol import MOST_EFFORT, Stage
+from planner.worlds.protocol import Stage, goes_on
 
 PLAYS = 3
 PLAY_LENGTH = 50
@@ -68,11 +68,8 @@ def _play(stage: Stage, ranker: Ranker, chance: random.Random, meter: Meter) -> 
             spot = spots[int(len(spots) * chance.random() ** 3)]
             action, click = CLICKS[spot["cell"]], spot["features"].copy()
         meter.step()
-        effort = getattr(stage, "effort", 0)
         before, seen = seen, stage.step(action)
-        if getattr(stage, "effort", 0) > effort + MOST_EFFORT:
-            break
-        if seen.status is not Status.PLAYING or seen.levels != before.levels:
+        if not goes_on(stage, seen):
             meter.budget.deaths += seen.status is Status.DEAD
             break
         if click is not None:

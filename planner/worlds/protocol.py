@@ -7,12 +7,9 @@ from typing import NamedTuple, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.actions import Action, Observation, Route
+from planner.actions import Action, Observation, Route, Status
 from planner.compiler.errors import Refusal
 from planner.worlds.native import Native
-
-MOST_EFFORT = 500_000
-"""Random play ends at a compiled step that takes more. Some games breed sprites without end."""
 
 
 class Rating(NamedTuple):
@@ -196,3 +193,9 @@ class World(Protocol):
 
     def confirm(self, routes: Sequence[Route]) -> bool:
         """Whether `routes` hold on a fresh, unmodified game."""
+
+
+def goes_on(stage: Stage, seen: Observation) -> bool:
+    """Whether a sample of play may go on after the step that gave `seen`."""
+    is_playing = seen.status is Status.PLAYING and seen.levels == stage.start.levels
+    return is_playing and not getattr(stage, "is_bogged_down", False)

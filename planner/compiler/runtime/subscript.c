@@ -105,6 +105,10 @@ static NOINLINE Value item_by_kind(Value v, Value index) {
         if (method) return CALL(method, v, index);
         return has_trait(v, TRAIT_ENUM) ? HOST("getitem", v, index) : raise_error(CLASS_TYPE_ERROR);
     }
+    case KIND_RANGE:
+        if (!is_int(index)) return HOST("getitem", v, index);
+        return INT(int_of(((Span *)v)->start) +
+                   int_of(((Span *)v)->step) * checked_position(index, range_length(v)));
     case KIND_SET:
     case KIND_VIEW: raise_error(CLASS_TYPE_ERROR);
     default:

@@ -158,10 +158,16 @@ def _is_position(item: Any) -> bool:
     return type(item) is tuple and len(item) == 2 and type(item[0]) is int and type(item[1]) is int
 
 
+def _scatter(x: int, y: int) -> int:
+    """Unlike `hash`, it stays within the small integers that compiled code is quick with."""
+    spread = (x * 40_503 + y * 7_654_321 + 1) * 69_069 & 0x3FFFFFFF
+    return spread * spread >> 20
+
+
 def _lack(wanted: Set[Any], given: Set[Any]) -> float:
     """The members that are missing. A few positions each count by the nearest that is spare."""
     missing, spare = wanted - given, given - wanted
-    UNMET_CELLS[0] ^= sum([hash(item) >> 24 for item in missing if _is_position(item)])
+    UNMET_CELLS[0] ^= sum([_scatter(*item) for item in missing if _is_position(item)])
     if not spare or len(missing) * len(spare) > MOST_PAIRS:
         return len(missing)
     return sum([_nearest(item, spare) for item in missing])

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.actions import CLICK, UNDO, Action, Observation, Status
+from planner.actions import CLICK, UNDO, Action, Observation
 from planner.engine.insight.clicks import sprite_clicks
-from planner.worlds.protocol import MOST_EFFORT
+from planner.worlds.protocol import goes_on
 from planner.worlds.simulator.selfcheck import LocalStage, random_action
 
 WALK_LENGTHS = (16, 16, 16, 16, 36)
@@ -42,12 +42,8 @@ class Playtest:
         return self.step(action)
 
     def step(self, action: Action) -> Observation | None:
-        effort = getattr(self.stage, "effort", 0)
         seen = self.stage.step(action)
-        if getattr(self.stage, "effort", 0) > effort + MOST_EFFORT:
-            return None
-        goes_on = seen.status is Status.PLAYING and seen.levels == self.stage.start.levels
-        return seen if goes_on else None
+        return seen if goes_on(self.stage, seen) else None
 
     def _sample(self, action: Action, seen: Observation) -> Sample:
         return Sample(action, seen, self._cost(), self.stage.save())

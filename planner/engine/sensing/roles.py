@@ -104,9 +104,9 @@ class _Assigner:
             return self._looks
         times, grids = numbered(self._numbers[alive][:, clocks]), samples.grids[alive]
         cells = (grids != grids[0]).any(axis=0) & ~self._counters.mask
-        follows = ~varies_within(times, grids[:, cells])
+        cells &= ~varies_within(times, grids)
         order = np.argsort(np.abs(self._numbers[alive, clocks[0]]), kind="stable")
-        cells[cells] = follows & never_returns(grids[:, cells][order])
+        cells[cells] = never_returns(grids[:, cells][order])
         return samples.looks(self._counters.mask | cells) if cells.any() else self._looks
 
     def _explain_what_frames_hide(self) -> None:

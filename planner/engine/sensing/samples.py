@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
-from planner.actions import Action, Observation, Route, Status
-from planner.engine.sensing.sensor import Flags, Ints, Sensor, Values
+from planner.actions import Action, Observation, Route
+from planner.engine.sensing.sensor import MOST_VARIABLES, Flags, Ints, Sensor, Values
 from planner.vision.counters import Mask
-from planner.worlds.protocol import MOST_EFFORT
+from planner.worlds.protocol import goes_on
+
+FACTORS = np.random.default_rng(0).integers(2**62, size=MOST_VARIABLES) | 1
 
 
 class Samples:
@@ -41,7 +44,7 @@ class Samples:
         self.grids = np.array(self._grids)
 
     def goes_on(self, seen: Observation) -> bool:
-        return seen.status is Status.PLAYING and seen.levels == self.stage.start.levels
+        return goes_on(self.stage, seen)
 
     def values(self) -> Values:
         """A row for each sample, and a column for each variable found so far."""
@@ -53,7 +56,7 @@ class Samples:
 
     def looks(self, mask: Mask) -> Ints:
         """A number for each sample, which is the same for those that look alike."""
-        return numbered((self.grids * ~mask).reshape(len(self), -1).view(np.int64))
+        return self._looks(len(self), mask.tobytes())
 
     def cost_of(self, sample: int) -> int:
         """It may move the stage."""
@@ -87,9 +90,14 @@ class Samples:
     def _values(self, rows: int, columns: int) -> Values:
         return self.sensor.values(self._readings)
 
+    @functools.lru_cache(maxsize=2)  # noqa: B019
+    def _looks(self, rows: int, mask: bytes) -> Ints:
+        shown = np.frombuffer(mask, np.int8) - 1
+        hashes = [xxh3_64_intdigest(grid.ravel() & shown) for grid in self._grids]
+        return np.unique(np.array(hashes, np.uint64), return_inverse=True)[1]
+
     def _take(self, at: int, action: Action) -> int:
-        effort, seen = self.stage.effort, self.sensor.step(self.snapshots[at], action, {})
-        if not self.goes_on(seen) or self.stage.effort > effort + MOST_EFFORT:
+        if not self.goes_on(seen := self.sensor.step(self.snapshots[at], action, {})):
             return 0
         self._befores.append(at)
         self._grids.append(seen.grid)
@@ -102,8 +110,7 @@ class Samples:
 def numbered(rows: NDArray[Any]) -> Ints:
     """The same number for equal rows, from 0."""
     rows = rows.astype(np.int64, copy=False)
-    factors = np.random.default_rng(0).integers(2**62, size=rows.shape[1]) | 1
-    return np.unique((rows ^ rows >> 29) @ factors, return_inverse=True)[1]
+    return np.unique((rows ^ rows >> 29) @ FACTORS[: rows.shape[1]], return_inverse=True)[1]
 
 
 def never_returns(series: NDArray[Any]) -> Flags:
@@ -116,11 +123,17 @@ def never_returns(series: NDArray[Any]) -> Flags:
 
 def varies_within(groups: Ints, columns: NDArray[Any]) -> Flags:
     """By column: whether it differs between two rows of one group."""
-    return share_apart(groups, columns) > 0
+    found: Flags = _apart(groups, columns).any(axis=0)
+    return found
 
 
 def share_apart(groups: Ints, columns: NDArray[Any]) -> NDArray[np.float64]:
     """By column: the share of the rows that differ from the first of their group."""
+    found: NDArray[np.float64] = _apart(groups, columns).mean(axis=0)
+    return found
+
+
+def _apart(groups: Ints, columns: NDArray[Any]) -> Flags:
     _, first, group = np.unique(groups, return_index=True, return_inverse=True)
-    found: NDArray[np.float64] = (columns != columns[first[group]]).mean(axis=0)
+    found: Flags = columns != columns[first[group]]
     return found

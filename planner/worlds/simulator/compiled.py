@@ -34,6 +34,7 @@ from planner.worlds.simulator.traits import drawing_has_effects
 from planner.worlds.toolkit import LocalSession
 
 FRAME = ctypes.c_char * SIZE**2
+MOST_EFFORT = 500_000
 
 _offer = functools.cache(unpack_offer)
 
@@ -71,6 +72,11 @@ class CompiledStage:
         self._into_outcome = ctypes.byref(self._outcome)
         self._first = machine.save()
         self.native = Native(NativeGame.in_dll(library, "compiled_game"), machine.failure)
+
+    @property
+    def is_bogged_down(self) -> bool:
+        """Whether the last step took very long. Some games breed sprites without end."""
+        return bool(self._outcome.effort > MOST_EFFORT)
 
     def step(self, action: Action, draw: bool = True) -> Observation:
         """Without `draw`, the grid may be `UNDRAWN`. Pass the result to `drawn` to see it."""

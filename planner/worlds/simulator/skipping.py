@@ -10,7 +10,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from planner.actions import UNDO, Route, Status
+from planner.actions import UNDO, Route
+from planner.worlds.protocol import goes_on
 
 if TYPE_CHECKING:
     from planner.worlds.simulator.compiled import CompiledStage
@@ -90,5 +91,5 @@ def _play(stage: "CompiledStage", routes: Sequence[Route]) -> Iterator[tuple[obj
         stage.restart()
         for seen in map(stage.step, route):
             yield seen.grid.tobytes(), seen.status, seen.levels, seen.available, seen.frames
-            if seen.status is not Status.PLAYING or seen.levels != stage.start.levels:
+            if not goes_on(stage, seen):
                 break
