@@ -9,7 +9,7 @@ from searching import first_level
 from planner.actions import CLICK, Action
 from planner.explore.neighbourhood import Neighbourhood
 from planner.explore.structures import ROOT
-from planner.vision.likeness import aim, displacement
+from planner.vision.likeness import aim
 from planner.vision.objects import find_objects
 from planner.worlds.simulator.world import SnapshotWorld
 
@@ -22,8 +22,10 @@ def block(y, x):
     return grid
 
 
-def test_displacement_grows_with_the_distance_moved():
-    gaps = [displacement(block(5, 5), block(5, 5 + by)) for by in range(50)]
+def test_displacement_grows_with_the_distance_moved(write_game):
+    graph = first_level(write_game("toy-v1", drawing.PICKED)).graph
+    nodes = graph.walk(ROOT, (Action(CLICK, 28, 4), *[DOWN] * 18))
+    gaps = [graph.displacement(nodes[0], node) for node in nodes]
     assert gaps[0] == 0 and gaps == sorted(set(gaps))
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from planner.actions import CLICK, Action, Route
 from planner.explore.states import Graph
 from planner.explore.structures import CLEARED, ROOT, NodeId
-from planner.vision.likeness import aim, displacement
+from planner.vision.likeness import aim
 from planner.vision.objects import Objects, find_objects
 
 type Ways = dict[NodeId, Route]
@@ -20,13 +20,13 @@ type Ways = dict[NodeId, Route]
 NEARBY = 6
 """A follower catches up by so many of the route's actions, those nearest to where it stands."""
 KEPT_FRAMES = 256
-OBJECTS_WORK, GAP_WORK, FOLLOW_WORK = 8.0, 2.0, 0.5
+OBJECTS_WORK, FOLLOW_WORK = 8.0, 0.5
 
 
 class Neighbourhood:
     def __init__(self, graph: Graph, route: Route, nodes: Sequence[NodeId], haste: float) -> None:
         """`nodes` are the states before each action. `haste` favours followers that are ahead."""
-        self._haste, self._last = haste, graph.grid(nodes[-1])
+        self._haste, self._end = haste, nodes[-1]
         self._graph, self._route, self._nodes = graph, route, nodes
         self._objects = functools.lru_cache(KEPT_FRAMES)(self._find_objects)
         self._gap = functools.lru_cache(KEPT_FRAMES)(self._measure_gap)
@@ -88,10 +88,8 @@ class Neighbourhood:
         return find_objects(self._graph.grid(node))
 
     def _measure_gap(self, node: NodeId, target: NodeId) -> float:
-        self._graph.meter.think(GAP_WORK)
-        grid = self._graph.grid(node)
-        behind = displacement(grid, self._last) if self._haste else 0
-        return displacement(grid, self._graph.grid(target)) + self._haste * behind
+        behind = self._graph.displacement(node, self._end) if self._haste else 0
+        return self._graph.displacement(node, target) + self._haste * behind
 
 
 def _keep(ways: Ways, node: NodeId, way: Route) -> None:

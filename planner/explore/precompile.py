@@ -6,7 +6,6 @@ from planner.actions import SIZE
 from planner.explore.structures import library
 from planner.guess.goals.learner import GoalLearner
 from planner.guess.parts import GOALS
-from planner.vision.likeness import displacement
 from planner.vision.scene import census, read_scene
 from planner.vision.sprites import find_moves
 
@@ -22,5 +21,4 @@ def precompile() -> None:
     GoalLearner(GOALS).goals(read_scene(start, mask, frames))
 
     census(start)
-    displacement(start, frames[1])
     find_moves(start, np.roll(start, 1, axis=0))

@@ -6,7 +6,6 @@ with fewer of them, and by searching around it. Each round doubles these efforts
 only once it has really been played, since the graph may have merged states that differ.
 """
 
-import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterator
@@ -19,7 +18,6 @@ from planner.explore.searches.signals import Signal
 from planner.explore.states import ACTIONS, Graph
 from planner.explore.structures import CLEARED, ROOT, Family, NodeId, SignalKind
 from planner.guess.goals.goal import Goal
-from planner.vision.likeness import displacement
 from planner.worlds.protocol import Key
 
 type Effort = Iterator[object]
@@ -132,7 +130,7 @@ class Shortener:
         """Distances to the route's end, each made for the route as it then is."""
         graph = self.graph
         yield graph.add_lateness(self.nodes())
-        yield graph.add_picture(functools.partial(displacement, graph.grid(self.nodes()[-1])))
+        yield graph.add_signal(SignalKind.DISPLACEMENT, self.nodes()[-1])
         if self._has_check:
             yield graph.add_signal(SignalKind.WIN_GAP)
         elif self._goal:

@@ -209,10 +209,10 @@ class Graph:
     def drop_snapshots(self) -> None:
         backtracking.drop_snapshots(self.address)
 
-    def add_signal(self, kind: SignalKind, action: Action | None = None) -> int:
-        return int(
-            self._library.graph_add_signal(self.address, kind, pack_action(action) if action else 0)
-        )
+    def add_signal(self, kind: SignalKind, about: Action | NodeId = 0) -> int:
+        """`about` is the action of an animation, or the state that a displacement is from."""
+        code = pack_action(about) if isinstance(about, Action) else about
+        return int(self._library.graph_add_signal(self.address, kind, code))
 
     def add_picture(self, distance: Distance) -> int:
         """A signal that rates a state by its frame."""
@@ -225,6 +225,10 @@ class Graph:
         return int(
             self._call("graph_add_lateness", (ctypes.c_int32 * len(nodes))(*nodes), len(nodes))
         )
+
+    def displacement(self, one: NodeId, other: NodeId) -> int:
+        """How far cells must be carried to make one state's frame the other's."""
+        return int(self._call("graph_displacement", one, other))
 
     def measure(self, node: NodeId, signal: int) -> float:
         return float(self._library.graph_measure(self.address, node, signal))

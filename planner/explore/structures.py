@@ -42,7 +42,7 @@ class Family(IntFlag):
 
 
 class SignalKind(IntEnum):
-    FLAT, WIN_GAP, PICTURE, ANIMATION, CHANGES, ORDER = range(6)
+    FLAT, WIN_GAP, PICTURE, ANIMATION, CHANGES, ORDER, DISPLACEMENT = range(7)
 
 
 def _fields(**types: Any) -> list[tuple[str, Any]]:
@@ -161,6 +161,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "graph_follow": (c_int, c_void_p, c_int, c_int),
     "graph_add_signal": (c_int, c_void_p, c_int, c_int),
     "graph_add_lateness": (c_int, c_void_p, c_void_p, c_int),
+    "graph_displacement": (c_int, c_void_p, c_int, c_int),
     "graph_measure": (c_double, c_void_p, c_int, c_int),
     "graph_nearest": (c_int, c_void_p, c_int),
     "graph_route_to": (c_int, c_void_p, c_int, c_void_p),

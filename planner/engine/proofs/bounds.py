@@ -11,7 +11,9 @@ from planner.engine.proofs.space import CLEARED, Question, StateSpace
 from planner.worlds.native import unpack_action
 
 EFFORT_IN_WORK, STATE_WORK, COST_IN_WORK = 700, 1.0, 10
-"""Work is as in search/meter.py."""
+"""Work is as in explore/meter.py."""
+FIRST_CLAIM = 100_000
+"""The work before an unfinished search has its bound checked, since the checks take as much."""
 
 
 class LowerBound:
@@ -74,10 +76,10 @@ class LowerBound:
 
     def advance(self) -> None:
         """By one state, or by one check of what the search has found so far."""
-        if self._is_checked:
+        if self._is_checked or not (self._is_last or self._search_work >= FIRST_CLAIM):
             self.search()
-        elif not self.space.checks.advance(self._budget()):
-            self.least, self._is_checked = self._depth, True
+        else:
+            self._check()
 
     def search(self) -> None:
         """By one state, with the checks put off until `confirm`."""
@@ -92,15 +94,19 @@ class LowerBound:
 
     def confirm(self, seconds: float = 0) -> None:
         """If the search has ended, its sample gets about `seconds`, or the usual if more."""
-        if self.is_searched(len(self._known) or math.inf):
+        if self._is_last:
             self.space.checks.finish(int(seconds * 1e6))
         while not self._is_checked:
-            self.advance()
+            self._check()
 
-    def _budget(self) -> int:
-        is_last = self.is_searched(len(self._known) or math.inf)
+    @property
+    def _is_last(self) -> bool:
+        return self.is_searched(len(self._known) or math.inf)
+
+    def _check(self) -> None:
         for_the_claim = FOR_NO_WAY if self.is_exhausted else FOR_A_DISTANCE
-        return FOR_A_STEP * self.steps + is_last * for_the_claim
+        if not self.space.checks.advance(FOR_A_STEP * self.steps + self._is_last * for_the_claim):
+            self.least, self._is_checked = self._depth, True
 
     def _rehearse(self) -> None:
         """Along the known route the rules learn what the game reads, while that costs little."""

@@ -201,12 +201,13 @@ class _Assigner:
         gaps = self._numbers[one][:, free] - self._numbers[other][:, free]
         differences = {0: self._hashes[one][:, free] != self._hashes[other][:, free]}
         differences |= {period: gaps % period != 0 for period in PERIODS}
+        counts_up = self._counts_up(free)
         for period, differs in differences.items() if len(free) else ():
             # Each share is pulled toward the other's, so that a few pairs prove little.
             evidence = differs[apart].sum(axis=0) / (apart.sum() + 1)
             evidence -= costs[free] * (differs[~apart].sum(axis=0) + 1) / ((~apart).sum() + 1)
             if period:
-                evidence -= ~self._counts_up(free) + 0.01 * period
+                evidence -= ~counts_up + 0.01 * period
             if (
                 apart.sum() < LEAST_CONFLICTS
             ):  # A clock's parity or a leftover fits a few by chance.

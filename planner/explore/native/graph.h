@@ -112,12 +112,21 @@ typedef struct {
     int32_t position;
 } Tile;
 
-typedef enum { FLAT, WIN_GAP, PICTURE, ANIMATION, CHANGES, ORDER, LATENESS } SignalKind;
+typedef enum {
+    FLAT,
+    WIN_GAP,
+    PICTURE,
+    ANIMATION,
+    CHANGES,
+    ORDER,
+    DISPLACEMENT,
+    LATENESS
+} SignalKind;
 
 // A distance to search by. Each node is measured once.
 typedef struct {
     SignalKind kind;
-    int32_t action;        // For ANIMATION.
+    int32_t about;         // The action for ANIMATION, and the target for DISPLACEMENT.
     VECTOR(float) known;   // By node, and 0 until it is measured. A true 0 is stored as a speck.
     VECTOR(float) weights; // For LATENESS: by fact, and 0 for those that are not on the route.
     VECTOR(float) starts;  // The same for each variable's value at the start.
@@ -272,8 +281,9 @@ EXPORT bool are_walks_free(const Graph *g);
 bool find_decisions(Graph *g, NodeId id, int sample);
 
 // signals.c
-EXPORT int graph_add_signal(Graph *g, int kind, int action);
+EXPORT int graph_add_signal(Graph *g, int kind, int about);
 EXPORT int graph_add_lateness(Graph *g, const NodeId *route, int count);
+EXPORT int graph_displacement(Graph *g, NodeId one, NodeId other);
 EXPORT double graph_measure(Graph *g, NodeId id, int signal);
 EXPORT NodeId graph_nearest(Graph *g, int signal);
 

@@ -6,8 +6,8 @@
 static const double PICTURE_WORK = 0.7, SPECK = 0x1p-100;
 enum { LONGEST_ANIMATION = 1001, DISORDER_WEIGHT = 4 };
 
-int graph_add_signal(Graph *g, int kind, int action) {
-    return PUSH(g->signals, (Signal){.kind = kind, .action = action});
+int graph_add_signal(Graph *g, int kind, int about) {
+    return PUSH(g->signals, (Signal){.kind = kind, .about = about});
 }
 
 // It is low for states whose facts come late on a route.
@@ -52,6 +52,35 @@ static double brevity(Graph *g, NodeId id, int action) {
     return LONGEST_ANIMATION - (edge ? edge->frames : 0);
 }
 
+// How far cells must be carried, colour by colour and axis by axis, to make one frame the other.
+static int displacement(const int8_t *one, const int8_t *other) {
+    int16_t surplus[COLOURS][2][FRAME_SIZE] = {0};
+    int total = 0, colours = 0;
+    for (int row = 0; row < FRAME_CELLS; row += TILE_SIZE) {
+        if (!memcmp(one + row, other + row, TILE_SIZE)) continue;
+        for (int cell = row; cell < row + TILE_SIZE; cell++) {
+            int x = cell % FRAME_SIZE, y = cell / FRAME_SIZE, a = one[cell] & 15,
+                b = other[cell] & 15;
+            surplus[a][0][x]++, surplus[a][1][y]++, surplus[b][0][x]--, surplus[b][1][y]--;
+            colours |= (a != b) << a | (a != b) << b;
+        }
+    }
+    for (; colours; colours &= colours - 1)
+        for (int axis = 0; axis < 2; axis++) {
+            const int16_t *line = surplus[__builtin_ctz(colours)][axis];
+            for (int i = 0, carried = 0; i < FRAME_SIZE; i++)
+                total += abs(carried += line[i]) + abs(line[i]);
+        }
+    return total;
+}
+
+int graph_displacement(Graph *g, NodeId one, NodeId other) {
+    int8_t frames[2][FRAME_CELLS];
+    graph_frame(g, one, frames[0]), graph_frame(g, other, frames[1]);
+    think(g, PICTURE_WORK);
+    return displacement(frames[0], frames[1]);
+}
+
 static double picture(Graph *g, NodeId id, int signal) {
     int8_t frame[FRAME_CELLS];
     graph_frame(g, id, frame);
@@ -70,7 +99,9 @@ static double distance_by(Graph *g, NodeId id, int signal) {
     default: break;
     }
     if (!AT(s->known, id)) {
-        double distance = s->kind == PICTURE ? picture(g, id, signal) : brevity(g, id, s->action);
+        double distance = s->kind == PICTURE     ? picture(g, id, signal)
+                          : s->kind == ANIMATION ? brevity(g, id, s->about)
+                                                 : graph_displacement(g, id, s->about);
         s->known.items[id] = distance == 0 ? SPECK : distance;
     }
     return s->known.items[id] == SPECK ? 0 : s->known.items[id];
