@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -135,21 +136,12 @@ class Lineup:
 
     def review(self) -> None:
         """Guess the goal from the states seen so far, and search toward the best guesses."""
-        graph, context = self._graph, self._context
         self.alternation.entries = [e for e in self.alternation.entries if e not in self._revised]
         goals = self.goals()
         signals = self.signals.guess(goals)[:MOST_GUESSES]
-        signals += self.signals.animations() if context.uses("animation") else ()
+        signals += self.signals.animations() if self._context.uses("animation") else ()
         self._revised = [entry for signal in signals for entry in self._toward(signal)]
-        self._revised += [
-            Entry(
-                name,
-                Script(graph, model_search(graph, model, goals, context.chance)),
-                self._weights["models"],
-                lead=WINNERS_LEAD * (name in context.winners),
-            )
-            for name, model in self._planning_models().items()
-        ]
+        self._revised += [self._modelled(name, goals) for name in self._planning_models()]
         self._add(self._revised)
 
     def _planning_models(self) -> dict[str, Model]:
@@ -193,10 +185,13 @@ class Lineup:
     def _guessing_models(self) -> Iterator[Entry]:
         for name, model in self._context.models.items():
             if isinstance(model, GuessingModel):
-                search = model_search(self._graph, model, (), self._context.chance)
-                yield Entry(
-                    name, Script(self._graph, search), self._weights["models"], is_awaited=True
-                )
+                yield replace(self._modelled(name, ()), is_awaited=True)
+
+    def _modelled(self, name: str, goals: Sequence[Goal]) -> Entry:
+        graph, context = self._graph, self._context
+        search = Script(graph, model_search(graph, context.models[name], goals, context.chance))
+        lead = WINNERS_LEAD * (name in context.winners)
+        return Entry(name, search, self._weights["models"], lead=lead)
 
 
 def _families(graph: Graph) -> dict[Facts, Family]:
