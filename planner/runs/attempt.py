@@ -21,6 +21,7 @@ def warm_up() -> None:
 def collect_rarely() -> None:
     """Nearly all that a search makes is kept, and a full collection of it takes seconds."""
     gc.set_threshold(50_000, 50, 100)
+    gc.freeze()  # Or a collection would copy the pages that a worker shares with its parent.
 
 
 def search(
@@ -37,6 +38,7 @@ def search(
         return Solver(world, settings, known, listener, unsolved).run()
     finally:
         gc.set_threshold(*thresholds)
+        gc.unfreeze()
 
 
 def open_world(game: Game, settings: Settings) -> World:

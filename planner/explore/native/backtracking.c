@@ -1,10 +1,6 @@
 // Brings the game back to a state by snapshots. Only states that were stepped from have one.
 #include "backtracking.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 // A visit is replaced when the way by the parents is shorter by this share.
 enum { WORTH_A_REPLAY = 8 };
 
@@ -95,7 +91,5 @@ void graph_drop_snapshots(Graph *g) {
         visit->snapshot = NULL;
     }
     g->snapshot_bytes = 0;
-#ifdef __GLIBC__
-    malloc_trim(0); // Or the process would keep their pages, which the growing tables cannot use.
-#endif
+    return_freed_memory(); // Or the process would keep pages that the growing tables cannot use.
 }

@@ -3,6 +3,7 @@
 
 Graph *graph_open(const Game *game, const Hooks *hooks, const Lens *lens, Budget *budget,
                   Ranker *ranker) {
+    hold_freed_memory();
     Graph *g = calloc(1, sizeof *g);
     if (!g) abort();
     g->game = *game, g->hooks = *hooks, g->lens = *lens, g->budget = budget, g->ranker = ranker;

@@ -1,6 +1,23 @@
 #include "tables.h"
 
 #include <sys/mman.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+// A search frees and asks for megabytes all the time, and each page that is new must be cleared.
+void hold_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20), mallopt(M_TRIM_THRESHOLD, 96 << 20);
+    mallopt(M_TOP_PAD, 16 << 20);
+#endif
+}
+
+void return_freed_memory(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
 
 // Large tables are read at random, and with small pages most reads would first look the page up.
 static void *with_large_pages(void *block, size_t size) {

@@ -18,6 +18,8 @@
         int64_t count, room;                                                                       \
     }
 
+void hold_freed_memory(void);
+void return_freed_memory(void);
 void *enlarged(void *items, int64_t *room, int64_t least, size_t item_size);
 
 #define RESERVE(vector, least)                                                                     \
