@@ -51,6 +51,8 @@ class Comparison:
         """Each value's `id` in CPython, and the value of each negated `id`."""
         self._held: list[object] = []
         self._classes: set[type] = set()
+        self._words = {id(item): as_word(item) for item in (None, True, False)} | {id(ABSENT): 0}
+        """By `id`, the values of the commonest constants, and of enum members that have matched."""
 
     def add(self, value: Value, item: Any, name: str) -> None:
         self._pending.append((value, item, name))
@@ -142,9 +144,15 @@ class Comparison:
         self._pending += [
             (value, item, name)
             for value, item in zip(values, items, strict=True)
-            if value != (item << 1 | 1 if type(item) is int else as_word(item))
+            if value != (item << 1 | 1 if type(item) is int else self._word(item))
         ]
         return True
+
+    def _word(self, item: Any) -> Value | None:
+        """The one value that is sure to equal it, if that is quick to tell."""
+        if type(item) is str:
+            return self._memory.known_string(item)
+        return self._words[key] if (key := id(item)) in self._words else as_word(item)
 
     def _entries(self, value: Value) -> tuple[list[Value], list[Value]]:
         _, used, entries, *_ = self._memory.read(value)
@@ -162,14 +170,16 @@ class Comparison:
 
     def _is_same_instance(self, value: Value, shape: Shape, item: Any) -> bool:
         if isinstance(item, enum.Enum):
-            return getattr(self._copier.objects.get(value), "_name_", None) == item._name_
+            if is_same := getattr(self._copier.objects.get(value), "_name_", None) == item._name_:
+                self._words[id(item)] = value
+            return is_same
         if isinstance(item, BaseException) or self.is_skipped(item):
             return True
         self._is_same_type(shape.cls, type(item))
         ours, theirs = self._attributes(value, shape), attributes_of(item)
         for name in ours.keys() | theirs.keys():
             word, held = ours.get(name, 0), theirs.get(name, ABSENT)
-            plain = self._memory.known_string(held) if type(held) is str else as_word(held)
+            plain = held << 1 | 1 if type(held) is int else self._word(held)
             if word != plain and name not in CACHES:
                 self._pending.append((word, held, f"{shape.cls.__name__}.{name}"))
         self.cost += len(ours)

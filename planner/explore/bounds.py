@@ -30,7 +30,7 @@ class Bounds:
             return False
         index, began = min(hopeful, key=hopeful.__getitem__), self._meter.work
         try:
-            self._advance(index, began + amount)
+            self._advance(index, began + amount / (DOUBT if hopeful[index] > left else 1))
         except Refusal as refusal:
             self._proofs[index] = self._routes.actions()[:index], None
             self._routes.set_bound(index, 0)

@@ -353,3 +353,38 @@ def case_an_unbound_variable():
 
 def case_a_failed_assertion():
     assert TOTAL < 0, "not so"
+
+
+def case_blanks_in_a_string():
+    found = []
+    for text in "{}", "t{}:{}/", "{{}}{}", "{}}}", "{0}{0}", "{:3}", "{", "", "é{}":
+        for values in (), (7,), ("a", -2), (True,), (2.5, None):
+            try:
+                found.append(text.format(*values))
+            except (IndexError, ValueError, TypeError) as error:
+                found.append(type(error).__name__)
+    return found
+
+
+def case_keywords_in_any_order():
+    def take(a, b=2, c=3, *, d=4, **rest):
+        return a, b, c, d, rest
+
+    found = [take(1, d=5, b=6), take(c=7, e=8, a=9), take(1, 2, e=0, d=1, c=2)]
+    try:
+        take(1, 2, d=3, b=4)
+    except TypeError:
+        found.append("twice")
+    return found
+
+
+class _Tool:
+    @staticmethod
+    def double(number):
+        return 2 * number
+
+
+def case_a_static_method_on_several_objects():
+    tools = [_Tool(), _Tool(), _Tool]
+    setattr(tools[1], "".join(["dou", "ble"]), abs)
+    return [tool.double(-3) for tool in tools * 2]

@@ -18,10 +18,10 @@ class Uuid:
     """Games make names of these, so any will do that is new. state_key.c knows the form."""
 
     def __init__(self) -> None:
-        self._digits = str(10**12 + c.new_serial())[1:]
+        self._serial = c.new_serial()
 
     def __str__(self) -> str:
-        return f"{self._digits[:3:-1]}-0000-4000-8000-{self._digits}"
+        return str(c.string_of_serial(self._serial))
 
     def __repr__(self) -> str:
         return f"UUID('{self}')"

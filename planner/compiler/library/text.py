@@ -91,6 +91,20 @@ def join(separator: Any, parts: Any, /) -> Any:
     return c.string_join(separator, list(parts))
 
 
+@shortcut(str.format)
+def fill_blanks(text: Any, /, *values: Any) -> Any:
+    """Only for plain blanks, ints and strings."""
+    parts = c.string_split(text, "{}")
+    if parts is NotImplemented or len(parts) != len(values) + 1:
+        return NotImplemented
+    pieces: list[str] = []
+    for part, value in zip(parts, (*values, ""), strict=False):
+        if "{" in part or "}" in part or not (type(value) is int or type(value) is str):
+            return NotImplemented
+        pieces += part, str(value)
+    return c.string_join("", pieces)
+
+
 @shortcut(str.startswith)
 def starts_with(text: Any, start: Any, /) -> Any:
     return c.string_has_affix(text, start, False)

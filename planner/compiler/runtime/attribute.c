@@ -145,15 +145,23 @@ Value get_or(Value v, Value name, Value otherwise) {
     return found ? found : otherwise;
 }
 
-Value find_method(Value v, Lookup *site, Value name) {
-    if (site->owner == v && site->role == ROLE_VALUE && site->member->value &&
-        is_object(site->member->value))
-        return site->member->value | 1;
+static NOINLINE Value method_by_lookup(Value v, Lookup *site, Value name) {
     if (is_unknown(v)) return unknown_method(v, name);
     const Lookup *lookup = lookup_at(v, site, name);
     if (lookup->role == ROLE_METHOD && !own_value(v, lookup, name)) return lookup->member->value;
     Value found = bound(find(v, lookup, name), CLASS_ATTRIBUTE_ERROR);
     return is_object(found) ? found | 1 : raise_error(CLASS_TYPE_ERROR);
+}
+
+// Whether the member is all that the name can mean for `v`, as with a static method.
+static bool is_unshadowed(Value v, const Lookup *site) {
+    if (site->owner) return site->owner == v;
+    return !site->slot && is_kind(v, KIND_INSTANCE) && !as_instance(v)->extra;
+}
+
+Value find_method(Value v, Lookup *site, Value name) {
+    Value member = site->role == ROLE_VALUE && is_unshadowed(v, site) ? site->member->value : 0;
+    return member && is_object(member) ? member | 1 : method_by_lookup(v, site, name);
 }
 
 Value get_inherited(Value cls, Value self, Value name) {

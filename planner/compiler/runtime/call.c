@@ -5,16 +5,13 @@
 
 enum { MOST_PARAMETERS = 64 };
 
-static bool bind_keyword(const Code *code, Value *bound_to, Value name, Value item, Value rest) {
+// Or -1. Keywords mostly come in the order of the parameters, so it looks on from the last.
+INLINE int parameter_named(const Code *code, Value name, int last) {
     const Value *names = items_of(*code->names);
-    for (int i = 0; i < code->named; i++) {
-        if (names[i] != name) continue;
-        if (bound_to[i]) return false;
-        bound_to[i] = item;
-        return true;
-    }
-    if (rest) dict_set(rest, name, item);
-    return rest;
+    for (int i = last + 1; i < code->named; i++)
+        if (names[i] == name) return i;
+    while (last >= 0 && names[last] != name) last--;
+    return last;
 }
 
 static NOINLINE bool bind(Function *function, int count, Value *arguments, Value names,
@@ -28,9 +25,14 @@ static NOINLINE bool bind(Function *function, int count, Value *arguments, Value
     else if (given > taken)
         return false;
     Value rest = code->takes_keywords ? bound_to[next] = new_dict() : 0;
-    for (int i = 0; i < keywords; i++)
-        if (!bind_keyword(code, bound_to, items_of(names)[i], arguments[given + i], rest))
-            return false;
+    for (int i = 0, at = taken - 1; i < keywords; i++) {
+        at = parameter_named(code, items_of(names)[i], at);
+        if (at < 0 ? !rest : bound_to[at]) return false;
+        if (at < 0)
+            dict_set(rest, items_of(names)[i], arguments[given + i]);
+        else
+            bound_to[at] = arguments[given + i];
+    }
     for (int i = taken; i < code->named; i++)
         if (!bound_to[i] &&
             !(function->defaults && (bound_to[i] = items_of(function->defaults)[i])))
@@ -113,7 +115,9 @@ Value call_with_keywords(Value callee, int count, Value *arguments, Value names)
 }
 
 Value call_method_with_keywords(Value found, int count, Value *arguments, Value names) {
-    return call_with_keywords(found & ~1, count - (found & 1), arguments + (found & 1), names);
+    count -= found & 1, arguments += found & 1;
+    return names ? call_with_keywords(found & ~1, count, arguments, names)
+                 : call(found & ~1, count, arguments);
 }
 
 // Takes a list of arguments, which it may grow, and a dict of keyword arguments.

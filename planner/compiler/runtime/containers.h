@@ -74,6 +74,7 @@ int64_t string_hash(Value v);
 int string_order(Value a, Value b);
 Value string_item(Value v, Value index);
 Value string_of_int(Value v);
+Value string_of_serial(Value v);
 Value plain_string(Value v);
 Value string_join(Value separator, Value list);
 Value string_concatenate(int count, const Value *parts);

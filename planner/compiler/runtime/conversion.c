@@ -16,6 +16,7 @@ static bool is_modest(double x) { return fabs(x) < 0x1p61; }
 
 Value int_slowly(Value v) {
     Number n;
+    if (tag_of(v) == TAG_SCALAR && class_id_of(v) <= CLASS_BOOL) return INT(payload_of(v));
     if (is_short_float(v) && is_modest(short_float_of(v))) return INT((int64_t)short_float_of(v));
     if (as_number(v, &n) && is_modest(n.real)) return INT(n.is_float ? (int64_t)n.real : n.whole);
     return otherwise(int_slowly, v, NAME("__int__"), NAME("int"));

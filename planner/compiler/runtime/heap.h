@@ -68,8 +68,12 @@ INLINE void put(Value *place, Value v) {
     *place = v;
 }
 
+INLINE bool is_open(Value v) {
+    return (Value *)v >= heap.young || ((Bytes *)v)->epoch == heap.epoch;
+}
+
 INLINE void open_bytes(Value v) {
-    if ((Value *)v < heap.young && ((Bytes *)v)->epoch != heap.epoch) journal_bytes((Bytes *)v);
+    if (!is_open(v)) journal_bytes((Bytes *)v);
 }
 
 INLINE char *data_of(Value bytes) { return ((Bytes *)bytes)->data; }

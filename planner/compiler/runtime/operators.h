@@ -74,7 +74,7 @@ bool is_identical(Value a, Value b);
 int64_t length_of(Value v);
 bool contains(Value container, Value item);
 Value get_item_slowly(Value v, Value index);
-void set_item(Value v, Value index, Value item);
+void set_item_slowly(Value v, Value index, Value item);
 void delete_item(Value v, Value index);
 
 INLINE bool both_ints(Value a, Value b) { return a & b & 1; }
@@ -194,11 +194,18 @@ INLINE bool same_or_equal(Value a, Value b) {
 INLINE Value lesser(Value a, Value b) { return test_compare(OP_LT, b, a) ? b : a; }
 INLINE Value greater(Value a, Value b) { return test_compare(OP_GT, b, a) ? b : a; }
 
+INLINE bool is_in_list(Value v, Value index) {
+    return is_exactly(v, CLASS_LIST) && is_int(index) &&
+           (uint64_t)index < (uint64_t)as_list(v)->length;
+}
+
 INLINE Value get_item(Value v, Value index) {
     if (is_pair(v) && (index == INT(0) || index == INT(1)))
         return unpacked_item(v, 2, int_of(index));
-    if (is_exactly(v, CLASS_LIST) && is_int(index) &&
-        (uint64_t)index < (uint64_t)as_list(v)->length)
-        return list_items(v)[int_of(index)];
-    return get_item_slowly(v, index);
+    return is_in_list(v, index) ? list_items(v)[int_of(index)] : get_item_slowly(v, index);
+}
+
+INLINE void set_item(Value v, Value index, Value item) {
+    is_in_list(v, index) ? put(list_items(v) + int_of(index), item)
+                         : set_item_slowly(v, index, item);
 }

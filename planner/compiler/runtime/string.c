@@ -12,8 +12,8 @@ static uint64_t text_hash(const char *text, int64_t size) {
     uint64_t hash = size, word;
     int64_t i = 0;
     for (; i + 8 <= size; i += 8) memcpy(&word, text + i, 8), hash = mix(hash, word);
-    for (; i < size; i++) hash = (hash ^ (uint8_t)text[i]) * 0x100000001b3;
-    return mix(hash, 0);
+    for (word = 0; i < size; i++) word = word << 8 | (uint8_t)text[i];
+    return mix(hash, word);
 }
 
 static Value *place_for(const char *text, int64_t size) {
@@ -80,6 +80,16 @@ Value string_of_int(Value v) {
     for (int64_t n = llabs(int_of(v)); n || start == end; n /= 10) *--start = '0' + n % 10;
     if (v < 0) *--start = '-';
     return new_string(start, end - start);
+}
+
+// In the form of a UUID, with its last digits first, since games cut names short.
+Value string_of_serial(Value v) {
+    char text[] = "00000000-0000-4000-8000-000000000000";
+    for (int64_t n = int_of(v), i = 0; n && i < 12; n /= 10, i++) {
+        text[sizeof text - 2 - i] = '0' + n % 10;
+        if (i < 8) text[i] = '0' + n % 10;
+    }
+    return new_string(text, sizeof text - 1);
 }
 
 static NOINLINE Value text_of_subclass(Value v) {

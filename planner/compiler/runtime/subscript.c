@@ -142,13 +142,19 @@ static NOINLINE void set_item_by_kind(Value v, Value index, Value item) {
     }
 }
 
-void set_item(Value v, Value index, Value item) {
+// So that the common case needs no stack frame.
+static NOINLINE void open_and_set(Value v, int8_t *cell, int8_t colour) {
+    open_bytes(as_array(v)->buffer);
+    *cell = colour;
+}
+
+void set_item_slowly(Value v, Value index, Value item) {
     int8_t *cell = colour_at(v, index);
     if (tag_of(item) == TAG_SCALAR && cell && class_id_of(item) == CLASS_INT8)
         item = INT(payload_of(item));
     if (!cell || !is_int(item) || !fits_bits(item, 9) || as_array(v)->is_read_only)
         return set_item_by_kind(v, index, item);
-    open_bytes(as_array(v)->buffer);
+    if (!is_open(as_array(v)->buffer)) return open_and_set(v, cell, int_of(item));
     *cell = int_of(item);
 }
 
