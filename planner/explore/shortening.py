@@ -31,6 +31,8 @@ OPPOSITE_SAMPLE = 500
 MOST_REPAIRS = 8
 BEAM_WIDTH = 4
 """In the first round. Each round doubles all efforts."""
+DRAWING_COST = 8
+"""Where steps go undrawn, the efforts that compare frames are so many times smaller."""
 SEARCH_WORK, HASTE = 40, 1.0
 """Each search's work in the first round, for each action of the route, and its haste."""
 BORROWING: dict[str, Any] = {"borrows": True, "is_direct": True, "haste": 0.3, "listens": False}
@@ -102,7 +104,9 @@ class Shortener:
         yield self._cancel()
         yield self._cut(min(size, LONGEST_CUT))
         yield self._around(size * 4 * len(self.route))
-        yield self._search_neighbourhood(size)
+        if drawn_size := size // (DRAWING_COST if self._is_undrawn else 1):
+            yield self._search_neighbourhood(drawn_size)
+            yield self._beam(self._displacement(), BEAM_WIDTH * drawn_size)
         for signal in self._signals():
             yield self._beam(signal, BEAM_WIDTH * size)
 
@@ -126,11 +130,17 @@ class Shortener:
         queue.offer(self.nodes())
         return queue
 
+    @property
+    def _is_undrawn(self) -> bool:
+        return self.graph.lens.keyed_by == Key.MEMORY
+
+    def _displacement(self) -> int:
+        return self.graph.add_signal(SignalKind.DISPLACEMENT, self.nodes()[-1])
+
     def _signals(self) -> Iterator[int]:
         """Distances to the route's end, each made for the route as it then is."""
         graph = self.graph
         yield graph.add_lateness(self.nodes())
-        yield graph.add_signal(SignalKind.DISPLACEMENT, self.nodes()[-1])
         if self._has_check:
             yield graph.add_signal(SignalKind.WIN_GAP)
         elif self._goal:
@@ -139,8 +149,7 @@ class Shortener:
     def _beam(self, signal: int, width: int) -> Effort:
         """One pass, with the route's own actions."""
         longest, only = len(self.route) - 1, tuple(dict.fromkeys(self.route))
-        is_undrawn = self.graph.lens.keyed_by == Key.MEMORY
-        facts = Family.BOARD | Family.POSE if is_undrawn else FACTS
+        facts = Family.BOARD | Family.POSE if self._is_undrawn else FACTS
         queue = Queue(self.graph, "beam", signal, facts, width=width, longest=longest, only=only)
         return self._run(queue)
 

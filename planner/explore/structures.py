@@ -142,6 +142,7 @@ class Options(ctypes.Structure):
         decides=c_int32,
         borrows=c_int32,
         is_direct=c_int32,
+        only_clicks=c_int32,
         haste=ctypes.c_float,
         region_share=ctypes.c_float,
         action_count=c_int32,

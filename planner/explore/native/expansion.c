@@ -112,6 +112,14 @@ const Ints *known_children(Graph *g, NodeId id) {
     return &g->children;
 }
 
+// Leaves only the children that a click leads to.
+void drop_keys(Graph *g, NodeId id) {
+    g->children.count = 0;
+    FOR_EACH_EDGE (edge, g, id) {
+        if (edge->target >= ROOT && (edge->action & 7) == CLICK) PUSH(g->children, edge->target);
+    }
+}
+
 // The moves that an expansion would try.
 typedef struct {
     int keys[UNDO], key_count;

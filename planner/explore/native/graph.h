@@ -126,8 +126,8 @@ typedef enum {
 // A distance to search by. Each node is measured once.
 typedef struct {
     SignalKind kind;
-    int32_t about;         // The action for ANIMATION, and the target for DISPLACEMENT.
-    VECTOR(float) known;   // By node, and 0 until it is measured. A true 0 is stored as a speck.
+    int32_t about;       // ANIMATION's action, DISPLACEMENT's target, or the families of LATENESS.
+    VECTOR(float) known; // By node, and 0 until it is measured. A true 0 is stored as a speck.
     VECTOR(float) weights; // For LATENESS: by fact, and 0 for those that are not on the route.
     VECTOR(float) starts;  // The same for each variable's value at the start.
     float off_route;
@@ -269,6 +269,7 @@ EXPORT NodeId graph_follow(Graph *g, NodeId id, int action);
 EXPORT void graph_expand(Graph *g, NodeId id);
 const Ints *children_of(Graph *g, NodeId id, const Ints *only);
 const Ints *known_children(Graph *g, NodeId id);
+void drop_keys(Graph *g, NodeId id);
 bool try_sample(Graph *g, NodeId id, int size);
 bool try_untried(Graph *g, NodeId id);
 void try_pruned(Graph *g, NodeId id);

@@ -97,7 +97,9 @@ static bool expand(Novelty *self, NodeId id) {
     if (q->options.borrows) return try_borrowed(q, &self->met, id), true;
     if (q->options.decides) return find_decisions(q->graph, id, q->options.sample);
     bool has_more = try_sample(q->graph, id, q->options.sample);
-    return known_children(q->graph, id), has_more;
+    known_children(q->graph, id);
+    if (q->options.only_clicks) drop_keys(q->graph, id);
+    return has_more;
 }
 
 static bool advance(Queue *q) {

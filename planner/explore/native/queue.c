@@ -10,7 +10,7 @@ Queue *new_queue(size_t size, Graph *g, const Options *options) {
     q->graph = g, q->options = *options;
     for (int i = 0; i < options->action_count; i++) PUSH(q->only, options->actions[i]);
     SignalKind kind = g->signals.items[options->signal].kind;
-    q->needs_frames = options->families & FRAME_FACTS || kind == PICTURE || kind == LATENESS;
+    q->needs_frames = options->families & FRAME_FACTS || kind == PICTURE || kind == DISPLACEMENT;
     return q;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     int32_t decides;   // Whether a move is a whole walk and the decision that ends it.
     int32_t borrows;   // Whether a move is some actions that did something new in another state.
     int32_t is_direct; // Whether novelty goes by the rarest fact alone, and the shortest way to it.
+    int32_t only_clicks; // Whether novelty follows no key.
     float haste; // What each action so far adds to the distance, in hundredths of the start's.
     float region_share; // If it is not 0, novelty goes by regions that so many of the moves leave.
     int32_t action_count; // If it is not 0, the only actions to take, or more to borrow.

@@ -12,12 +12,12 @@ int graph_add_signal(Graph *g, int kind, int about) {
 
 // It is low for states whose facts come late on a route.
 int graph_add_lateness(Graph *g, const NodeId *route, int count) {
-    Signal s = {.kind = LATENESS, .off_route = 1 + sqrt(count)};
+    int families = g->lens.keyed_by == BY_MEMORY ? BOARD_FACTS | POSE_FACTS : TILE_FACTS;
+    Signal s = {.kind = LATENESS, .about = families, .off_route = 1 + sqrt(count)};
     Ints changed_at = {0};
     for (int i = 0; i < count; i++) {
         float weight = 1 + sqrt(count - 1 - i);
-        if (!node_at(g, route[i])->is_drawn) draw_late(g, route[i]);
-        FOR_EACH_FACT (fact, g, route[i], TILE_FACTS) {
+        FOR_EACH_FACT (fact, g, route[i], families) {
             AT(s.weights, fact) = weight;
             AT(changed_at, g->facts.items[fact].variable) = i;
         }
@@ -30,11 +30,11 @@ int graph_add_lateness(Graph *g, const NodeId *route, int count) {
 
 static double lateness(Graph *g, NodeId id, Signal *s) {
     double sum = TILES * s->off_route;
-    FOR_EACH_FACT (fact, g, id, TILE_FACTS) {
+    FOR_EACH_FACT (fact, g, id, s->about) {
         float weight = AT(s->weights, fact), start = AT(s->starts, g->facts.items[fact].variable);
         sum += (weight ? weight : s->off_route) - (start ? start : 1);
     }
-    return sum;
+    return MAX(sum, 0);
 }
 
 // Where the win check is silent, the more of the board has changed, the more has been done.

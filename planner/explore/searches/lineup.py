@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from planner.actions import Grid, Route
+from planner.actions import CLICK, Grid, Route
 from planner.explore.context import GameContext
 from planner.explore.searches import frugal, table
 from planner.explore.searches.alternation import TURN, Alternation, Entry
@@ -207,6 +207,8 @@ def _families(graph: Graph) -> dict[Facts, Family]:
         )
     if graph.lens.has_pose:
         found[Facts.POSE] = Family.POSE
+    if graph.lens.has_pose and graph.lens.keyed_by & Key.FRAME and CLICK in graph.available(ROOT):
+        found[Facts.CLICKED] = found[Facts.BEST]
     if graph.lens.has_pose and graph.lens.has_board:
         found[Facts.BOARD] = Family.BOARD
     if insight and insight.submit and graph.stage.native:

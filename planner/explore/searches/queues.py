@@ -40,6 +40,7 @@ class Queue:
         decides: bool = False,
         borrows: bool = False,
         is_direct: bool = False,
+        only_clicks: bool = False,
         haste: float = 0.0,
         region_share: float = 0.0,
     ) -> None:
@@ -57,6 +58,7 @@ class Queue:
             decides,
             borrows,
             is_direct,
+            only_clicks,
             haste,
             region_share,
             len(only),

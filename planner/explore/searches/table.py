@@ -37,6 +37,8 @@ class Facts(Enum):
     """Those that a walk does not change."""
     POSE = auto()
     """Those that it does."""
+    CLICKED = auto()
+    """The best, where there are clicks beside a pose. The keys may only move a cursor."""
     PASSING = auto()
     """Where the sprites went while the submit action played."""
 
@@ -62,6 +64,7 @@ REGIONS = {"sample": 12, "region_share": 0.02}
 QUICK = {"is_quick": True}
 BORROWS = {"borrows": True}
 DIRECT = {"is_direct": True}
+ONLY_CLICKS = {"only_clicks": True, "listens": False}
 DECIDES = {"decides": True}
 DECIDING_BEAM = {"decides": True, "width": 1, "forgets": True}
 SEARCHES = (
@@ -70,6 +73,7 @@ SEARCHES = (
     Row("beam", "beam", (0.4, 0, 0, 0, 0, 0), {"sample": 10, "forgets": True}, Facts.STEERED),
     Row("events", "novelty", (0.8, 2.4, 0, 0.8, 0, 0.4), {"sample": 8}),
     Row("events", "novelty", (0.7, 0, 0.3, 0, 0, 0), {"sample": 8}, Facts.PLAIN),
+    Row("events", "novelty", (3.0, 0, 0, 1.5, 0, 0), ONLY_CLICKS, Facts.CLICKED),
     Row("regions", "novelty", (0, 0, 0.4, 0.6, 0, 0), REGIONS),
     Row("regions", "novelty", (0.9, 0, 0, 0, 0, 0), REGIONS, Facts.PLAIN),
     Row("sweeps", "sweeps", (0.8, 0, 0.4, 0.4, 0, 0), facts=Facts.STEERED),
