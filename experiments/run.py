@@ -13,7 +13,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
-from statistics import mean
+from statistics import geometric_mean, mean
 
 TRIALS = Path(__file__).with_name("trials.py")
 
@@ -57,6 +57,9 @@ TOTALS = {
     "Steps": lambda rows: f"{sum(row['steps'] for row in rows):,}",
     "Steps a CPU second": lambda rows: (
         f"{sum(row['steps'] for row in rows) / sum(row['seconds'] for row in rows):,.0f}"
+    ),
+    "The same, as a geometric mean": lambda rows: (
+        f"{geometric_mean(max(row['steps'], 1) / row['seconds'] for row in rows):,.0f}"
     ),
     "Longest, in CPU seconds": lambda rows: f"{max(row['seconds'] for row in rows):.0f}",
 }
