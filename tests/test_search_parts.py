@@ -1,6 +1,7 @@
 """The parts of the search that no whole-game test singles out."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import repeat
 
 import drawing
@@ -117,6 +118,12 @@ def test_work_is_shared_by_weight_and_a_record_earns_more(write_game):
     alternation.add([entry("b", 3), entry("c", 1, records=1)])
     assert all(alternation.take_turn() for _ in range(100))
     assert turns["b"] / turns["a"] == pytest.approx(3, rel=0.2) and turns["c"] > 2 * turns["a"]
+
+    turns.clear()
+    alternation = Alternation(graph, entry("a", 1), Counter())
+    alternation.add([entry("b", 3), replace(entry("c", 1), lead=2000)])
+    assert all(alternation.take_turn() for _ in range(4))
+    assert turns == {"c": 4}
 
 
 @pytest.mark.parametrize("access", [Access.FRAMES, Access.ENGINE])

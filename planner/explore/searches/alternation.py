@@ -14,7 +14,7 @@ BOOST = 3 * TURN
 """The work that a search gets for free when it comes nearer to a goal than any has before."""
 FIRST_BOOSTS, BOOSTED_SHARE = 20, 0.4
 """After so many, boosts come to at most this share of the work, so that none starves the rest."""
-LEAST_SHARE, LEADING = 0.01, 10
+LEAST_SHARE = 0.01
 RECENT_RECORDS, RECORD_WEIGHT = 6, 2.0
 """Each of the last records adds this many times its weight to the search that set it."""
 RECORD_LIFE = 8000
@@ -35,7 +35,7 @@ class Entry:
     is_awaited: bool = False
     """Whether it goes to its end though the graph is exhausted, since it trusts no edge."""
     lead: float = 0.0
-    """Until it has done this much work or comes to rest, its weight is higher."""
+    """The work that it gets before the others."""
     work: float = 0.0
     clock: float = 0.0
     """Its work over its weight, on a scale that all entries share. The earliest goes next."""
@@ -69,10 +69,10 @@ class Alternation:
         return self._complete not in self.entries
 
     def add(self, entries: list[Entry]) -> None:
-        """They begin level with the others, so that none has to wait for them to catch up."""
-        now = min(entry.clock for entry in self.entries)
+        """But for a lead they begin level with the others, who need not wait for them."""
+        now = min(entry.clock for entry in self.entries if entry.work >= entry.lead)
         for entry in entries:
-            entry.clock = now
+            entry.clock = now - entry.lead / max(entry.weight, LEAST_SHARE)
         self.entries += entries
 
     def take_turn(self) -> bool:
@@ -99,7 +99,6 @@ class Alternation:
         self._boosts -= is_boosted
         self._note_record(entry, meter.work - work, head.records > records)
         spent = max(meter.work - work, turn / 2)  # One that has nothing to do gives way.
-        entry.lead = entry.lead - spent if meter.work - work > turn / 2 else 0
         entry.clock += (spent - BOOST * is_boosted) / self._weight(entry)
         return True
 
@@ -119,6 +118,5 @@ class Alternation:
     def _weight(self, entry: Entry) -> float:
         index, count = self.core
         weight = max(entry.weight, LEAST_SHARE) * self.emphasis.get(entry.method, 1)
-        weight *= LEADING if entry.lead > 0 else 1
         weight *= 1 + RECORD_WEIGHT * self._record_setters.count(entry)
         return weight * (1 if self.entries.index(entry) % count == index else OTHERS_SHARE)

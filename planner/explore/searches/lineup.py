@@ -31,6 +31,8 @@ EARLY_REVIEW = 5000
 """The same, once a model has won a level. Models plan toward the guesses."""
 WINNERS_LEAD = 10_000
 """The work that such a model gets before the others."""
+LAST_WINNERS_LEAD = 4000
+"""The same for blind play, or a search with a lead, if it won the last level."""
 REVIEW_GROWTH = 4
 SAMPLE = 150
 """The frames that goals are guessed from."""
@@ -62,7 +64,9 @@ class Lineup:
         breadth = Entry("breadth", Queue(graph, "breadth", listens=False), self._weights["breadth"])
         turn = TURN if self._has_snapshots else frugal.TURN
         self.alternation = Alternation(graph, breadth, spent, turn)
-        self._blind = Entry("blind", Queue(graph, "blind"), self._weights["blind"])
+        self._blind = Entry(
+            "blind", Queue(graph, "blind"), PUZZLED_WEIGHT, lead=self._earned_lead("blind")
+        )
         self._is_puzzled = puzzled or context.last_winner == "blind"
         self._first_step = graph.meter.budget.steps
         self._add(self._openers())
@@ -118,6 +122,7 @@ class Lineup:
         self._context.reward([*finders, turns.current], turns.entries, self.work)
         winner = turns.current.method
         is_earned = self.work > EARLY_REVIEW or winner == self._context.last_winner
+        is_earned |= turns.current.lead > 0
         self._context.last_winner = winner if is_earned else ""
         self._context.winners.add(self._context.last_winner)
 
@@ -147,6 +152,9 @@ class Lineup:
     def _planning_models(self) -> dict[str, Model]:
         models = self._context.models.items()
         return {name: model for name, model in models if not isinstance(model, GuessingModel)}
+
+    def _earned_lead(self, method: str) -> float:
+        return LAST_WINNERS_LEAD * (method == self._context.last_winner)
 
     def _is_stuck(self) -> bool:
         """Whether the frames seem to hide something, since so few steps show anything new."""
@@ -180,7 +188,8 @@ class Lineup:
             ):
                 lent = self._context.earlier_actions if row.options.get("borrows") else ()
                 queue = Queue(self._graph, row.kind, signal.number, facts, only=lent, **row.options)
-                yield Entry(row.name, queue, weight, signal.name, row.style(role), lead=row.lead)
+                lead = row.lead and max(row.lead, self._earned_lead(row.name))
+                yield Entry(row.name, queue, weight, signal.name, row.style(role), lead=lead)
 
     def _guessing_models(self) -> Iterator[Entry]:
         for name, model in self._context.models.items():

@@ -97,7 +97,7 @@ SEARCHES = (
     Row("borrowing", "novelty", (0, 0, 1.2, 1.2, 0, 0), BORROWS, Facts.POSE),
     Row("splicing", "splicing", (0.9, 0, 0, 0, 0, 0), {"listens": False}),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25, 0, 0), {"listens": False}),
-    Row("climbing", "climbing", (0.4, 0, 0, 0, 0, 0), {"listens": False}, lead=4000),
+    Row("climbing", "climbing", (0.4, 0, 0, 0, 0, 0), {"listens": False}, lead=1000),
 )
 """Those beside a win check win few races, but they win long levels on which the check misleads."""
 OTHERS = {"breadth": 0.15, "blind": 0.1, "encore": 6.0, "revisit": 4.0, "models": 6.0, "own": 6.0}
