@@ -12,8 +12,8 @@ from planner.worlds.native import unpack_action
 
 EFFORT_IN_WORK, STATE_WORK, COST_IN_WORK = 700, 1.0, 10
 """Work is as in explore/meter.py."""
-FIRST_CLAIM = 100_000
-"""The work before an unfinished search has its bound checked, since the checks take as much."""
+FIRST_CLAIM = 300_000
+"""The work before an unfinished search has its bound checked, since checks can take 100,000."""
 
 
 class LowerBound:
