@@ -69,7 +69,7 @@ class Alternation:
         return self._complete not in self.entries
 
     def add(self, entries: list[Entry]) -> None:
-        """But for a lead they begin level with the others, who need not wait for them."""
+        """They begin level with the others, so that none waits for them longer than their lead."""
         now = min(entry.clock for entry in self.entries if entry.work >= entry.lead)
         for entry in entries:
             entry.clock = now - entry.lead / max(entry.weight, LEAST_SHARE)
