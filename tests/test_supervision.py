@@ -78,7 +78,11 @@ def test_prints_are_dropped(write_game, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-def test_an_interrupt_lets_the_work_hand_in_what_it_has(request):
+@pytest.mark.parametrize("delay", [0, 0.5])
+def test_an_interrupt_lets_the_work_hand_in_what_it_has(request, monkeypatch, delay):
+    """With a delay, it comes while the supervisor is still starting the process."""
+    fork = os.fork
+    monkeypatch.setattr(os, "fork", lambda: (pid := fork()) and (time.sleep(delay) or pid))
     # A shell's background jobs ignore SIGINT.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))

@@ -9,10 +9,11 @@ import math
 import mmap
 import os
 import signal
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Pipe, wait
@@ -73,16 +74,20 @@ def supervise_each[Item, Result](
     """
     waiting, interrupted = deque(items), False
     running: dict[Child, Item] = {}
+    ended = deque[Ended[Item, Result]]()
     try:
-        while waiting or running:
+        while waiting or running or ended:
             try:
-                while waiting and len(running) < jobs:
-                    item = waiting.popleft()
-                    running[Child(partial(work, item), limits)] = item
-                wait([child.inbox for child in running], TICK)
-                for child in [child for child in running if child.has_ended()]:
-                    child.close()
-                    yield Ended(running.pop(child), child.last.result, child.last.problem)
+                with _uninterrupted():
+                    while waiting and len(running) < jobs:
+                        item = waiting.popleft()
+                        running[Child(partial(work, item), limits)] = item
+                    wait([child.inbox for child in running], TICK)
+                    for child in [child for child in running if child.has_ended()]:
+                        child.close()
+                        ended.append(Ended(running.pop(child), *child.last[:2]))
+                while ended:
+                    yield ended.popleft()
             except KeyboardInterrupt:
                 interrupted = True
                 waiting.clear()
@@ -93,6 +98,22 @@ def supervise_each[Item, Result](
             child.close()
     if interrupted:
         raise KeyboardInterrupt
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C waits for the block's end, or it could lose a new process or half a message."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard = list[int]()
+    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if heard:
+        signal.raise_signal(signal.SIGINT)
 
 
 class Child:
