@@ -176,6 +176,27 @@ def test_an_agent_of_the_framework_drives_its_own_play(write_game, play, tmp_pat
     assert play(LikeTheFrameworks, out="longer", max_actions=50).stop is Stop.WON
 
 
+def test_an_agent_of_the_framework_gets_the_toolkits_answers_from_compiled_code(write_game, play):
+    slides = "if move > 0 and me.x % 2 and me.x + 1 != goal.x: me.move(1, 0); return\n"
+    game = write_game(on_step=LOSES_OR_RESTARTS + slides)
+    toolkit, chance = CompetitionSession(game), random.Random(1)
+
+    def shown(reply):
+        return reply.model_dump(exclude={"guid"}), [frame.tolist() for frame in reply.frame]
+
+    class Comparing(LikeTheFrameworks):
+        def main(self):
+            longest = 0
+            while toolkit.last.status is not Status.WON:
+                number = chance.choice([0, 3, 4, 4]) * (toolkit.last.status is not Status.DEAD)
+                longest = max(longest, toolkit.step(Action(number)).frames)
+                assert shown(self.arc_env.step(GameAction.from_id(number))) == shown(toolkit.reply)
+            assert longest > 1 and self.arc_env._session.compiled
+
+    solution = play(Comparing, max_actions=500)
+    assert (solution.stop, solution.detail, solution.notes) == (Stop.WON, "", ())
+
+
 def test_agents_of_the_real_framework_play(cli, tmp_path):
     set_up(checkout("ARC_AGENTS"), tmp_path, MAX_ACTIONS=100)
     for agent in "agents/templates/random_agent.py:Random", "agents/my_agent.py":

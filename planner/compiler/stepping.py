@@ -42,8 +42,14 @@ def perform(game: Any, number: int, x: int, y: int, every_frame: bool) -> tuple[
 
 
 def perform_in_full(game: Any, number: int, x: int, y: int) -> tuple[Any, int]:
-    frames = game.perform_action(_action_input(number, x, y), raw=True).frame
+    frames = film(game, number, x, y)[0]
     return frames[-1], len(frames)
+
+
+def film(game: Any, number: int, x: int, y: int) -> tuple[Any, bool, tuple[int, int, Any]]:
+    """Every frame of an action, whether it restarted the whole game, and a report."""
+    reply = game.perform_action(_action_input(number, x, y), raw=True)
+    return reply.frame, reply.full_reset, report(game)
 
 
 def finish(game: Any) -> tuple[Any, tuple[int, int, Any]]:

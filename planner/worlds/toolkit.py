@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-from arcengine import FrameDataRaw, GameAction, GameState
+from arcengine import ActionInput, FrameDataRaw, GameAction, GameState
 
 from planner.actions import CLICK, RESET, Action, Grid, Observation, Status
 from planner.errors import PlannerError, one_line
@@ -43,6 +43,7 @@ STATUSES = {
     GameState.GAME_OVER: Status.DEAD,
     GameState.WIN: Status.WON,
 }
+GAME_STATES = {status: state for state, status in STATUSES.items()}
 
 
 class Session(Protocol):
@@ -110,8 +111,7 @@ class LocalSession:
             with environment("ONLY_RESET_LEVELS", self._level_resets):
                 reply = self.env.reset()
         else:
-            data = {"x": action.x, "y": action.y} if action.id == CLICK else {}
-            reply = self.env.step(GAME_ACTIONS[action.id], data=data)
+            reply = self.env.step(GAME_ACTIONS[action.id], data=_data_of(action))
         self._check_recording()
         if reply is None:
             self.last = self.last._replace(status=Status.RAISED, frames=0)
@@ -138,6 +138,26 @@ def observe(reply: FrameDataRaw) -> Observation:
         grid, STATUSES[reply.state], reply.levels_completed, available, len(reply.frame)
     )
     return seen._replace(previous=np.array(reply.frame[-2], np.int8)) if seen.frames > 1 else seen
+
+
+def next_reply(
+    last: FrameDataRaw, action: Action, seen: Observation, frames: list[Grid], is_restart: bool
+) -> FrameDataRaw:
+    """What the toolkit would answer to an action that was played elsewhere."""
+    news = {
+        "state": GAME_STATES[seen.status],
+        "levels_completed": seen.levels,
+        "action_input": ActionInput(id=GAME_ACTIONS[action.id], data=_data_of(action)),
+        "full_reset": is_restart,
+        "available_actions": list(seen.available),
+    }
+    reply = last.model_copy(update=news)
+    reply.frame = [frame.copy() for frame in frames]
+    return reply
+
+
+def _data_of(action: Action) -> dict[str, int]:
+    return {"x": action.x, "y": action.y} if action.id == CLICK else {}
 
 
 class ErrorLog(logging.Logger):

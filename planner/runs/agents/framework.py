@@ -8,7 +8,8 @@ from arcengine import FrameDataRaw, GameAction
 from planner.actions import CLICK, Action, Observation, Status
 from planner.runs.agents.loading import OwnAgent
 from planner.runs.simulator import as_action
-from planner.worlds.toolkit import GAME_ACTIONS, LocalSession, arc_agi
+from planner.worlds.simulator.shadowed import ShadowedSession
+from planner.worlds.toolkit import GAME_ACTIONS, arc_agi
 
 type Send = Callable[[Action, object], Observation]
 
@@ -16,7 +17,7 @@ type Send = Callable[[Action, object], Observation]
 class _Environment:
     """The agent's `arc_env`. Like a server's, it shows neither the game's code nor baselines."""
 
-    def __init__(self, game_id: str, session: LocalSession, send: Send) -> None:
+    def __init__(self, game_id: str, session: ShadowedSession, send: Send) -> None:
         self._session, self._send = session, send
         self.info = self.environment_info = arc_agi.EnvironmentInfo(game_id=game_id)
 
@@ -42,7 +43,7 @@ class _Environment:
 
 
 def run_framework_agent(
-    agent: OwnAgent, game_id: str, session: LocalSession, send: Send, max_actions: int
+    agent: OwnAgent, game_id: str, session: ShadowedSession, send: Send, max_actions: int
 ) -> None:
     """The agent's own `main` drives the play, so that all of its overrides take effect."""
     player = agent.make(

@@ -45,10 +45,9 @@ GRACE = 3.0
 
 
 def play_agent(game: Game, out: Path, rules: Rules, agent: OwnAgent) -> Solution:
-    """The framework's agents are owed every frame of an animation, so the toolkit plays theirs."""
     gc.freeze()  # A collection would copy every page that this process shares with its parent.
     with _logging_to(solution_path(out, game.id).with_name(LOG_FILE)):
-        play = _AgentPlay(game, out, rules, agent, compiled=not agent.is_of_framework)
+        play = _AgentPlay(game, out, rules, agent, compiled=True)
         try:
             play.run(play.drive)
         except Diverged as place:
@@ -86,7 +85,8 @@ class _AgentPlay(Play):
     def __init__(
         self, game: Game, out: Path, rules: Rules, agent: OwnAgent, compiled: bool
     ) -> None:
-        session = ShadowedSession(game, math.inf if rules.quick else LAG, compiled)
+        lag = math.inf if rules.quick else LAG
+        session = ShadowedSession(game, lag, compiled, films=agent.is_of_framework)
         blank = Solution.blank(game, agent=agent.name)
         super().__init__(session, _TurnLog(session.turns), blank, out, rules)
         self._agent, self._game_id = agent, game.id
@@ -151,8 +151,8 @@ class _AgentPlay(Play):
     def _run_agent(self) -> None:
         self._asked_at = time.monotonic()
         if self._agent.is_of_framework:
-            toolkit, most = self.session.toolkit, self.rules.max_actions
-            return run_framework_agent(self._agent, self._game_id, toolkit, self.send, most)
+            most = self.rules.max_actions
+            return run_framework_agent(self._agent, self._game_id, self.session, self.send, most)
         player, seen = self._agent.seeded(self.rules.seed), self.session.last
         if not hasattr(player, "choose"):
             raise PlannerError(f"{self._agent.name} is no agent: {NO_AGENT}")

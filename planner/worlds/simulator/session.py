@@ -40,6 +40,7 @@ class CompiledSession:
         self._stage, self._machine, self._library = stage, stage.machine, stage.machine.native
         stage.restart()
         self._finish = (*map(self._machine.put, (stepping.finish, stage.game)),)
+        self._film = (*map(self._machine.put, (stepping.film, stage.game)),)
         self._branch, self._outcome = Branch(self._machine, 0, 1), ctypes.pointer(NativeOutcome())
         self._library.branch_enter(self._branch.address)
         self._uncollected, self.last = 0, stage.start
@@ -58,17 +59,29 @@ class CompiledSession:
             self.last = _observe(outcome)
         return self.last
 
+    def film(self, action: Action) -> tuple[list[Grid], bool]:
+        """A step with every frame, and whether it restarted the whole game. Raises `Raised`."""
+        self._collect_if_due()
+        filmed = self._machine.call(*self._film, *map(self._machine.put, action))
+        frames, is_restart, (status, levels, offered) = self._machine.get(filmed)
+        grids: list[Grid] = [np.array(frame, np.int8, order="C") for frame in frames]
+        if not grids:
+            raise Refusal("an action without a frame")
+        self.last = Observation(grids[-1], STATUSES[status], levels, tuple(offered), len(grids))
+        return grids, is_restart
+
     def relay(self, code: int, draw: bool, pointer: Any) -> None:
         """The `step` of game.h. It spares `last` unless the level or the attempt ends."""
-        self._uncollected += 1
-        if self._uncollected > STEPS_BETWEEN_COLLECTIONS:
-            self._collect()
+        self._collect_if_due()
         self._library.game_step(code, draw, pointer)
         outcome = pointer[0]
         if outcome.status or outcome.levels != self.last.levels:
             self._end(outcome)
 
-    def _collect(self) -> None:
+    def _collect_if_due(self) -> None:
+        self._uncollected += 1
+        if self._uncollected <= STEPS_BETWEEN_COLLECTIONS:
+            return
         self._uncollected, is_kept = 0, self._library.branch_leave(self._branch.address)
         if not is_kept:
             self._branch.restart()
