@@ -30,6 +30,8 @@ PLAIN_KINDS: dict[type, Kind] = {
     np.ndarray: Kind.ARRAY,
 }
 NO_CLASS = CLASS_IDS[object]
+COMMON_WORDS = {id(item): as_word(item) or 0 for item in (None, True, False, *range(-5, 257))}
+"""By `id`, since CPython has one object for each of these values."""
 MOST_ITEMS = 500_000
 """Copying more would take longer than the interpreter loses."""
 
@@ -71,7 +73,7 @@ class Builder:
 
     def __init__(self, memory: Memory, other: Callable[[Any], Value], permanent: bool) -> None:
         self.memory, self._other, self._permanent = memory, other, permanent
-        self.values: dict[int, Value] = {}
+        self.values: dict[int, Value] = COMMON_WORDS.copy() if permanent else {}
         """By the `id` of the object that was copied."""
         self.buffers: list[tuple[int, int, Value]] = []
         """Arrays that lie in the heap already: where their buffers begin and end, and which."""
@@ -93,7 +95,7 @@ class Builder:
         """Its value, which `finish` may still have to fill."""
         if type(item) is str:
             return self.memory.string(item)
-        if made := as_word(item) or self.values.get(id(item)):
+        if made := self.values.get(id(item)) or as_word(item):
             return made
         kind = PLAIN_KINDS.get(type(item))
         if kind is None or (kind is Kind.ARRAY and not fits_runtime(item)):

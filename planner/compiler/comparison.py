@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from planner.compiler import purity
-from planner.compiler.builder import Builder, root_of
+from planner.compiler.builder import COMMON_WORDS, Builder, root_of
 from planner.compiler.classes import ABSENT, Shape, is_stand_in
 from planner.compiler.copier import Copier, attributes_of
 from planner.compiler.errors import Refusal
@@ -51,7 +51,7 @@ class Comparison:
         """Each value's `id` in CPython, and the value of each negated `id`."""
         self._held: list[object] = []
         self._classes: set[type] = set()
-        self._words = {id(item): as_word(item) for item in (None, True, False)} | {id(ABSENT): 0}
+        self._words = COMMON_WORDS | {id(ABSENT): 0}
         """By `id`, the values of the commonest constants, and of enum members that have matched."""
 
     def add(self, value: Value, item: Any, name: str) -> None:
@@ -177,12 +177,11 @@ class Comparison:
             return True
         self._is_same_type(shape.cls, type(item))
         ours, theirs = self._attributes(value, shape), attributes_of(item)
-        for name in ours.keys() | theirs.keys():
-            word, held = ours.get(name, 0), theirs.get(name, ABSENT)
-            plain = held << 1 | 1 if type(held) is int else self._word(held)
-            if word != plain and name not in CACHES:
+        self.cost, known = self.cost + len(ours), self._words.get
+        for name, word in (dict.fromkeys(theirs, 0) | ours).items():
+            held = theirs.get(name, ABSENT)
+            if word != known(id(held)) and word != self._word(held) and name not in CACHES:
                 self._pending.append((word, held, f"{shape.cls.__name__}.{name}"))
-        self.cost += len(ours)
         return True
 
     def _is_same_type(self, ours: type, theirs: type) -> bool:

@@ -1,8 +1,9 @@
 """The part of a graph that a run folder keeps."""
 
-import networkx as nx
+from collections import defaultdict
+from collections.abc import Iterable
 
-from planner.actions import Route
+from planner.actions import Action, Route
 from planner.explore.states import Graph
 from planner.explore.structures import CLEARED, DEAD, RAISED, ROOT
 from planner.findings import EXCERPT_LIMIT, GraphExcerpt
@@ -27,12 +28,21 @@ def excerpt(graph: Graph, route: Route, cleared: bool) -> GraphExcerpt:
                 nodes.append(child)
             if child in number and child != node:
                 edges.append((number[node], action, number[child]))
-    network: nx.DiGraph[int] = nx.DiGraph([(source, target) for source, _, target in edges])
-    network.add_node(0)
-    depths = nx.single_source_shortest_path_length(network, 0)
+    depths = _depths(edges)
     return GraphExcerpt(
         tuple(depths[index] for index in number.values()),
         tuple(ENDS.get(node, "playing") for node in nodes),
         tuple(edges),
         tuple(number[node] for node in along),
     ).completed(route, cleared)
+
+
+def _depths(edges: Iterable[tuple[int, Action, int]]) -> dict[int, int]:
+    targets, depths, reached = defaultdict(list), {0: 0}, [0]
+    for source, _, target in edges:
+        targets[source].append(target)
+    for node in reached:
+        found = [each for each in targets[node] if each not in depths]
+        depths.update(dict.fromkeys(found, depths[node] + 1))
+        reached += dict.fromkeys(found)
+    return depths

@@ -153,12 +153,12 @@ class Graph:
 
     def edges(self, node: NodeId) -> Iterator[tuple[Action, NodeId]]:
         """Those that are known, in the order of their finding."""
-        found, index = [], self[node].first_edge
+        found, index, edges = [], self[node].first_edge, self.head.edges.items
         while index:
-            edge = self.head.edges.items[index]
+            edge = edges[index]
             found.append((ACTIONS[edge.action], edge.target))
             index = edge.next
-        yield from reversed(found)
+        return reversed(found)
 
     def route_to(self, node: NodeId) -> Route:
         """The actions that really reached it."""

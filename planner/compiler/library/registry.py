@@ -1,5 +1,6 @@
 """Which of the library's functions stand for which of CPython's objects."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -103,6 +104,7 @@ def stand_in(item: Any) -> Any:
     return replacements.get(id(item), item)
 
 
+@functools.lru_cache(maxsize=1024)
 def state_reader(cls: type) -> StateReader | None:
     return next((_states[base][0] for base in cls.__mro__ if base in _states), None)
 

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import functools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -35,6 +36,8 @@ class SyntaxTree:
             elif isinstance(node, ast.Attribute):
                 self._uses[node.attr].append(node)
         self.function_names = set(self.functions)
+        self._of_action = functools.cache(self._find_of_action)
+        self._changes_game = functools.cache(self._finds_a_change)
         self.setting_up = {each.name for name in SETUP for each in self._reached_from(name)}
         """The functions that a level's set-up calls."""
 
@@ -57,10 +60,9 @@ class SyntaxTree:
         method = self.method(test)
         for call in ast.walk(test) if method else ():
             given = set().union(*map(_names, getattr(call, "args", ())))
-            if self.callees(call) and method and given & self._of_action(method):
-                reached = self._reached_from(self.callees(call)[0].name)
-                if any(_changes_game(node) for each in reached for node in ast.walk(each)):
-                    return True
+            is_told = self.callees(call) and method and given & self._of_action(method)
+            if is_told and self._changes_game(self.callees(call)[0].name):
+                return True
         return False
 
     def is_settled(self, test: ast.expr) -> bool:
@@ -75,15 +77,19 @@ class SyntaxTree:
             reached += [each for each in dict.fromkeys(called) if each not in reached]
         return reached
 
-    def _of_action(self, method: ast.FunctionDef) -> set[str]:
+    def _finds_a_change(self, name: str) -> bool:
+        return any(_is_a_change(n) for each in self._reached_from(name) for n in ast.walk(each))
+
+    def _find_of_action(self, method: ast.FunctionDef) -> set[str]:
         """Its arguments, and the local variables that depend on those or on the action."""
         found = {each.arg for each in method.args.args[1:]}
         stores = [
             node for node in ast.walk(method) if isinstance(node, ast.stmt) and _written(node)
         ]
+        read = functools.cache(lambda cause: (reads_action(cause), _names(cause)))
         for node in stores * 2:
             causes = [node, *(p.test for _, p in self.ancestry(node) if isinstance(p, ast.If))]
-            if any(reads_action(cause) or _names(cause) & found for cause in causes):
+            if any(is_direct or names & found for is_direct, names in map(read, causes)):
                 found |= _written(node)
         return found
 
@@ -205,7 +211,7 @@ class _Slicer:
         return None
 
 
-def _changes_game(node: ast.AST) -> bool:
+def _is_a_change(node: ast.AST) -> bool:
     match node:
         case ast.Attribute(ctx=ast.Store()) | ast.Subscript(
             ast.Attribute() | ast.Subscript(), ctx=ast.Store()
