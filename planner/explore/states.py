@@ -158,7 +158,7 @@ class Graph:
             edge = edges[index]
             found.append((ACTIONS[edge.action], edge.target))
             index = edge.next
-        return reversed(found)
+        yield from reversed(found)
 
     def route_to(self, node: NodeId) -> Route:
         """The actions that really reached it."""

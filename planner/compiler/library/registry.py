@@ -105,7 +105,7 @@ def stand_in(item: Any) -> Any:
 
 
 @functools.lru_cache(maxsize=1024)
-def state_reader(cls: type) -> StateReader | None:
+def state_reader(cls: Any) -> StateReader | None:
     return next((_states[base][0] for base in cls.__mro__ if base in _states), None)
 
 
