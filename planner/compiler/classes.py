@@ -77,7 +77,7 @@ def shape_of(cls: type, linker: Linker) -> Shape:
     return Shape(cls, kind, slots, traits | _engine_traits(cls, slots))
 
 
-def _kind(cls: type, linker: Linker) -> Kind:
+def _kind(cls: Any, linker: Linker) -> Kind:
     if issubclass(cls, enum.Enum):
         is_plain = not issubclass(cls, (*CONTAINERS, float, bytes))
         return Kind.INSTANCE if is_plain else Kind.FOREIGN
