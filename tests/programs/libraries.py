@@ -116,6 +116,20 @@ def case_random():
     return items, draws, own.choices("ab", [1, 3], k=4), random.random(), SHARED.getrandbits(70)
 
 
+def case_seeds_of_every_size():
+    seeds = (0, 1, 623, 2**31, 2**32 - 1, 2**32, -5, True)
+    return [random.Random(seed).getrandbits(64) for seed in seeds]
+
+
+def case_copying_into_an_array():
+    board, rows = np.zeros((3, 3), np.int8), np.arange(9, dtype=np.int8).reshape(3, 3)
+    np.copyto(board, rows)
+    np.copyto(rows[1:], rows[:2])
+    wider = np.zeros((3, 3), np.int64)
+    np.copyto(wider, board[:1])
+    return board, rows, wider
+
+
 def case_numpy_random():
     np.random.seed(2)
     items, cells = list("abcde"), np.arange(5)

@@ -134,6 +134,14 @@ def to_list(self: Any, /) -> Any:
     return c.array_to_list(self)
 
 
+@shortcut(np.copyto)
+def copy_to(dst: Any, src: Any, /) -> Any:
+    if not (_is_table(dst) and _is_table(src)) or c.dtype_class(dst) is not c.dtype_class(src):
+        return NotImplemented
+    dst[:] = src
+    return None
+
+
 @shortcut(ndarray.fill)
 def fill(self: Any, value: Any, /) -> Any:
     if type(value) is not int or not self.ndim:

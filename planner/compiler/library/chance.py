@@ -35,7 +35,11 @@ _seeded_words = Pure(lambda seed: _words(random.Random(seed)))
 
 @replaces(random.Random.seed)
 def seed(self: Any, a: Any = None) -> None:
-    self._twister = None if a is None else _seeded_words(a)
+    if type(a) is int and 0 <= a < 2**32:  # Many games do this whenever a level starts.
+        self._twister = np.zeros(625, np.uint32)
+        c.twister_seed(self._twister, c.index_value(a))
+    else:
+        self._twister = None if a is None else _seeded_words(a)
     self.gauss_next = None
 
 

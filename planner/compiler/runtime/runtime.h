@@ -17,6 +17,7 @@
 #include "skipping.h"
 #include "sprite.h"
 
+void twister_seed(Value state, Value key);
 Value twister_next(Value state);
 Value array_hash(Value v);
 Value sprite_facts(Value sprites, Value variables);
