@@ -174,6 +174,8 @@ def _lack(wanted: Set[Any], given: Set[Any]) -> float:
 
 
 def _nearest(item: Any, items: Any) -> float:
+    if type(item) is str or type(item) is int:  # Raising would take far longer.
+        return 1
     try:
         x, y = item
         return int(min([abs(x - a) + abs(y - b) for a, b in items]))

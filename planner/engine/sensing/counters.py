@@ -75,7 +75,7 @@ class _Finder:
                     mask, iterations=8
                 )
             times = numbered(self._numbers[alive][:, list(ticks)])
-            mask = _without_playfield(mask, guess, times, samples.grids[alive])
+            mask = _without_playfield(mask, guess, times, samples.colours(alive, mask))
             strays = share_apart(times, samples.values().hashes[alive])
             shown = [each for each in shown if each >= len(strays) or strays[each] < MOST_STRAYS]
             last = {} if limit is None else _wound(ticks, limit)
@@ -136,7 +136,7 @@ class _Finder:
     def _strays(self, cells: Mask, clock: int, sample: int, alive: Flags) -> float:
         """The share of the cells that look otherwise in other samples at the same time."""
         grids, times = self._samples.grids, self._numbers[:, clock]
-        peers = grids[alive & (times == times[sample])][:, cells]
+        peers = self._samples.colours(alive & (times == times[sample]), cells)
         return float((peers != grids[sample][cells]).mean()) if cells.any() else 0.0
 
     def _sample_and_limit(self, ticks: dict[int, int], alive: Flags) -> tuple[int, int | None]:
@@ -212,7 +212,8 @@ class _Finder:
         for life in np.flatnonzero(is_steady & (counts < LEAST_TICKS * len(moves))).tolist():
             lost = np.flatnonzero(moves[:, life])
             times = [np.abs(self._numbers[at][:, clocks]) for at in (before[lost], lost)]
-            gaps = [np.count_nonzero(grids[at] != grids[0]) for at in (before[lost], lost)]
+            frames = [[grids[each] for each in at] for at in (before[lost], lost)]
+            gaps = [np.count_nonzero(each != grids[0]) for each in frames]
             starts_again = (times[1] < times[0] / 4).any() or gaps[1] < gaps[0] / 4
             is_walker = counts > LEAST_TICKS / 2 * len(moves)
             usual = np.abs(np.delete(moves, lost, axis=0)[:, is_walker]).max(axis=0, initial=0)
@@ -249,10 +250,10 @@ class _Finder:
         )
 
 
-def _without_playfield(mask: Mask, guess: Mask, times: Ints, grids: Grid) -> Mask:
+def _without_playfield(mask: Mask, guess: Mask, times: Ints, colours: Grid) -> Mask:
     """Time may change the board too. Its patches look otherwise in samples of the same time."""
     strays = np.zeros_like(mask)
-    strays[mask] = varies_within(times, grids[:, mask])
+    strays[mask] = varies_within(times, colours)
     patches, count = label(mask)
     shares = mean(strays & ~guess, patches, range(count + 1)) if count else np.zeros(1)
     found: Mask = mask & (guess | (shares[patches] <= MOST_STRAYS))

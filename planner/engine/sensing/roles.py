@@ -102,11 +102,12 @@ class _Assigner:
         samples, clocks, alive = self._samples, self._counters.clocks, self._alive
         if not clocks:
             return self._looks
-        times, grids = numbered(self._numbers[alive][:, clocks]), samples.grids[alive]
-        cells = (grids != grids[0]).any(axis=0) & ~self._counters.mask
-        cells &= ~varies_within(times, grids)
+        cells = samples.varying & ~self._counters.mask
+        colours = samples.colours(self._counters.alive, cells)
+        is_timed = ~varies_within(numbered(self._numbers[alive][:, clocks]), colours)
         order = np.argsort(np.abs(self._numbers[alive, clocks[0]]), kind="stable")
-        cells[cells] = never_returns(grids[:, cells][order])
+        is_timed[is_timed.copy()] = never_returns(colours[:, is_timed][order])
+        cells[cells.copy()] = is_timed
         return samples.looks(self._counters.mask | cells) if cells.any() else self._looks
 
     def _explain_what_frames_hide(self) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from planner.actions import Action, Observation, Route
+from planner.actions import Action, Grid, Observation, Route
 from planner.engine.sensing.sensor import MOST_VARIABLES, Flags, Ints, Sensor, Values
 from planner.vision.counters import Mask
 from planner.worlds.protocol import goes_on
@@ -25,7 +25,9 @@ class Samples:
         self.sensor, self.stage, self.cost = sensor, sensor.stage, cost
         self.stage.restart()
         self.snapshots, self.actions = [self.stage.save()], [Action(0)]
-        self._befores, self._grids = [0], [self.stage.start.grid]
+        self._befores, self.grids = [0], [self.stage.start.grid]
+        self.varying: Mask = np.zeros_like(self.grids[0], np.bool_)
+        """The cells that are not the same in all frames."""
         self._readings = [sensor.read()]
         self._costs: dict[int, int] = {}
         self._next: dict[tuple[int, Action], int] = {}
@@ -41,7 +43,6 @@ class Samples:
                 if not (at := self._next[at, action]):
                     break
         self.before: Ints = np.array(self._befores)
-        self.grids = np.array(self._grids)
 
     def goes_on(self, seen: Observation) -> bool:
         return goes_on(self.stage, seen)
@@ -57,6 +58,11 @@ class Samples:
     def looks(self, mask: Mask) -> Ints:
         """A number for each sample, which is the same for those that look alike."""
         return self._looks(len(self), mask.tobytes())
+
+    def colours(self, among: Flags, cells: Mask) -> Grid:
+        """A row for each chosen sample, and a column for each chosen cell."""
+        places, chosen = np.flatnonzero(cells), itertools.compress(self.grids, among.tolist())
+        return np.array([grid.take(places) for grid in chosen])
 
     def cost_of(self, sample: int) -> int:
         """It may move the stage."""
@@ -93,14 +99,15 @@ class Samples:
     @functools.lru_cache(maxsize=2)  # noqa: B019
     def _looks(self, rows: int, mask: bytes) -> Ints:
         shown = np.frombuffer(mask, np.int8) - 1
-        hashes = [xxh3_64_intdigest(grid.ravel() & shown) for grid in self._grids]
+        hashes = [xxh3_64_intdigest(grid.ravel() & shown) for grid in self.grids]
         return np.unique(np.array(hashes, np.uint64), return_inverse=True)[1]
 
     def _take(self, at: int, action: Action) -> int:
         if not self.goes_on(seen := self.sensor.step(self.snapshots[at], action, {})):
             return 0
         self._befores.append(at)
-        self._grids.append(seen.grid)
+        self.grids.append(seen.grid)
+        self.varying |= seen.grid != self.grids[0]
         self._readings.append(self.sensor.read())
         self.actions.append(action)
         self.snapshots.append(self.stage.save())
