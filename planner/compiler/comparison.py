@@ -4,6 +4,7 @@ import enum
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import compress
 from types import CellType, FunctionType, GeneratorType, MethodType
 from typing import Any, NamedTuple
 
@@ -22,8 +23,9 @@ RANDOM_NAME = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 """The engine gives one to a sprite that has no name."""
 CACHES = "_sorted_sprites", "_need_sort"
 """Of a level. The runtime fills them at other moments than the engine does."""
-SHARED = Kind.LIST, Kind.DICT, Kind.SET, Kind.INSTANCE
+SHARED = frozenset({Kind.LIST, Kind.DICT, Kind.SET, Kind.INSTANCE})
 """For these it matters whether two variables hold one object or two that are equal."""
+NEVER_SHARED = enum.Enum, frozenset
 PLAIN = int, float, str, bytes, type(None), np.generic
 OBJECT_COST = 8
 
@@ -66,8 +68,9 @@ class Comparison:
         return self._reader.read(self._attributes(value, shape)[name])
 
     def run(self) -> dict[str, list[Any]]:
-        while self._pending:
-            value, item, name = self._pending.pop()
+        pending = self._pending
+        while pending:
+            value, item, name = pending.pop()
             self.cost += OBJECT_COST
             if not self._is_same(value, item, name):
                 self.differences[name].append(_summary(item))
@@ -85,9 +88,9 @@ class Comparison:
         shape = self._copier.shapes[class_id]
         if kind == Kind.FUNCTION:
             return self._is_same_function(value, item, name)
-        if not _is_same_class(shape.cls, type(item)):
+        if shape.cls is not type(item) and not _is_same_class(shape.cls, type(item)):
             return self._stands_in(value, shape.cls, item)
-        if kind in SHARED and not isinstance(item, enum.Enum | frozenset):
+        if kind in SHARED and not isinstance(item, NEVER_SHARED):
             if self._partners.get(value) == id(item):
                 return True
             if not self._pair(value, item):
@@ -121,7 +124,7 @@ class Comparison:
                 return self._add_row(read(value), item, name)
             case Kind.LIST:
                 length, store, _ = read(value)
-                return self._add_row(read(store)[: length >> 1], item, name)
+                return self._add_row(read(store)[: length >> 1] if length >> 1 else [], item, name)
             case Kind.DICT:
                 keys, values = self._entries(value)
                 return self._add_row([*keys, *values], [*item, *item.values()], name)
@@ -141,11 +144,9 @@ class Comparison:
         self.cost += len(values) // 4
         if len(values) != len(items):
             return False
-        self._pending += [
-            (value, item, name)
-            for value, item in zip(values, items, strict=True)
-            if value != (item << 1 | 1 if type(item) is int else self._word(item))
-        ]
+        for value, item in zip(values, items, strict=True):
+            if value != (item << 1 | 1 if type(item) is int else self._word(item)):
+                self._pending.append((value, item, name))
         return True
 
     def _word(self, item: Any) -> Value | None:
@@ -157,8 +158,8 @@ class Comparison:
     def _entries(self, value: Value) -> tuple[list[Value], list[Value]]:
         _, used, entries, *_ = self._memory.read(value)
         rows = self._memory.read(entries)[: 3 * (used >> 1)] if used >> 1 else []
-        keys = rows[1::3]
-        return [key for key in keys if key], [v for k, v in zip(keys, rows[2::3], strict=True) if k]
+        keys, values = rows[1::3], rows[2::3]
+        return (keys, values) if all(keys) else ([*filter(None, keys)], [*compress(values, keys)])
 
     def _attributes(self, value: Value, shape: Shape) -> dict[str, Value]:
         words = self._memory.read(value)
@@ -180,7 +181,9 @@ class Comparison:
         self.cost, known = self.cost + len(ours), self._words.get
         for name, word in (dict.fromkeys(theirs, 0) | ours).items():
             held = theirs.get(name, ABSENT)
-            if word != known(id(held)) and word != self._word(held) and name not in CACHES:
+            if word == (held << 1 | 1 if type(held) is int else known(id(held))):
+                continue
+            if word != self._word(held) and name not in CACHES:
                 self._pending.append((word, held, f"{shape.cls.__name__}.{name}"))
         return True
 
@@ -244,8 +247,7 @@ def _is_same_text(ours: str, theirs: str) -> bool:
 
 def _is_same_class(ours: type, theirs: type) -> bool:
     """Each instance of a game has classes of its own."""
-    names = ((each.__module__, each.__qualname__) for each in (ours, theirs))
-    return ours is theirs or len(set(names)) == 1
+    return ours.__qualname__ == theirs.__qualname__ and ours.__module__ == theirs.__module__
 
 
 def _is_same_foreign(ours: Any, theirs: Any) -> bool:
