@@ -300,7 +300,7 @@ static void walk_all(Purpose purpose) {
 
 static void read_variables(void) {
     for (MemoryVariable *v = memory.variables; v < memory.variables + memory.count; v++)
-        v->sum = v->leaves = 0, v->number = INT64_MIN;
+        v->sum = v->leaves = 0, v->number = NO_NUMBER;
     walk_all(FOR_STUDY);
 }
 
@@ -365,7 +365,17 @@ void sensor_apply(void) { read_start(); }
 // Experiments write to much that play never does. Only states that are reached anew can be read.
 void sensor_sleep(void) { memset(is_awake, 0, sizeof is_awake); }
 
-void sensor_read_all(void) { catch_up(), read_variables(); }
+// For each variable, how its hash, its value as an int and its size differ from the level's start.
+void sensor_read_all(int64_t (*changes)[MOST_VARIABLES]) {
+    catch_up(), read_variables();
+    for (int i = 0; i < memory.count; i++) {
+        const MemoryVariable *v = &memory.variables[i];
+        bool is_number = v->leaves == 1 && v->number != NO_NUMBER && v->first_number != NO_NUMBER;
+        changes[0][i] = v->sum - v->first_sum;
+        changes[1][i] = is_number ? v->number - v->first_number : 0;
+        changes[2][i] = v->leaves - v->first_leaves;
+    }
+}
 
 // For experiments.
 void sensor_write(int variable, int64_t number) {

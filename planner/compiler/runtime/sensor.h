@@ -13,6 +13,8 @@
 enum { BOARD, POSE, AMBIENT, SILENT, IGNORED, PRUNED, ROLES };
 enum { MOST_VARIABLES = 2048 };
 
+#define NO_NUMBER INT64_MIN
+
 typedef struct {
     uint64_t sum, first_sum;      // Of the hashes of its leaves: now, and at the level's start.
     int64_t number, first_number; // Its value, if it is one int.
@@ -69,6 +71,6 @@ int list_passing(const Write *since, int64_t *facts, int room);
 EXPORT Memory *sensor_open(Value game, Snapshot *start);
 EXPORT void sensor_apply(void);
 EXPORT void sensor_sleep(void);
-EXPORT void sensor_read_all(void);
+EXPORT void sensor_read_all(int64_t (*changes)[MOST_VARIABLES]);
 EXPORT void sensor_write(int variable, int64_t number);
 EXPORT extern Sensor memory_sensor;

@@ -72,29 +72,24 @@ class Sensor:
         self.memory = Memory.from_address(address)
         self.address = ctypes.addressof(c_void_p.in_dll(self._library, "memory_sensor"))
         self._all: NDArray[Any] = np.ctypeslib.as_array(self.memory.variables)
+        self._reading = np.zeros((len(Values._fields), MOST_VARIABLES), np.int64)
+        self._reading_address = c_void_p(self._reading.ctypes.data)
 
     @property
     def variables(self) -> NDArray[Any]:
         """Those found so far, as records that may be written to."""
         return self._all[: self.memory.count]
 
-    def read(self) -> Values:
-        """Where the game stands, for `values`."""
-        self._library.sensor_read_all()
-        now = self.variables
-        number, first = now["number"], now["first_number"]
-        is_int = (now["leaves"] == 1) & (number != NO_NUMBER) & (first != NO_NUMBER)
-        return Values(
-            now["sum"] - now["first_sum"],
-            (number - first) * is_int,
-            now["leaves"] - now["first_leaves"],
-        )
+    def read(self) -> Ints:
+        """Where the game stands, for `values`: a row for each field of `Values`."""
+        self._library.sensor_read_all(self._reading_address)
+        return self._reading[:, : self.memory.count].copy()
 
-    def values(self, readings: list[Values]) -> Values:
+    def values(self, readings: list[Ints]) -> Values:
         """A row for each reading. A variable that was found later was as at the start."""
         tables = np.zeros((len(Values._fields), len(readings), self.memory.count), np.int64)
         for row, reading in enumerate(readings):
-            tables[:, row, : len(reading.hashes)] = reading
+            tables[:, row, : reading.shape[1]] = reading
         return Values(*tables)
 
     def step(

@@ -9,7 +9,7 @@ from scipy.ndimage import binary_fill_holes
 
 from planner.actions import SIZE, Grid
 from planner.guess.goals.colours import named
-from planner.guess.goals.goal import Goal
+from planner.guess.goals.goal import Goal, rows_with
 from planner.guess.goals.places import FAR, LARGEST_MARK
 from planner.jit import kernel
 from planner.vision.counters import Mask
@@ -56,7 +56,7 @@ def _side(things: Objects, i: int) -> int:
 def _uncovered(own: Mask, colour: int, marks: Column, grid: Grid) -> int:
     """The way from each cell of the marks to the nearest of `colour`."""
     nearest = np.full(len(marks), FAR)
-    for y in range(SIZE):
+    for y in rows_with(colour, grid):
         for x in range(SIZE):
             if grid[y, x] == colour and own[y, x]:
                 for i in range(len(marks)):
@@ -68,7 +68,7 @@ def _uncovered(own: Mask, colour: int, marks: Column, grid: Grid) -> int:
 def _apart(colour: int, side: int, grid: Grid) -> int:
     """By how much the box around the cells of `colour` is larger than one of them."""
     top, bottom, left, right = SIZE, 0, SIZE, 0
-    for y in range(SIZE):
+    for y in rows_with(colour, grid):
         for x in range(SIZE):
             if grid[y, x] == colour:
                 top, bottom, left, right = min(top, y), y, min(left, x), max(right, x)

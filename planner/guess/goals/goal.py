@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.actions import Grid
+from planner.actions import SIZE, Grid
 from planner.guess.goals.colours import named
 from planner.jit import kernel
 from planner.vision.counters import Mask
@@ -60,6 +60,18 @@ def total(distances: Iterable[Distance]) -> Distance:
 
 def _total(distances: Sequence[Distance], grid: Grid) -> float:
     return sum([distance(grid) for distance in distances])
+
+
+@kernel
+def rows_with(colour: int, grid: Grid) -> Column:
+    """Most rows lack a colour, and this loop finds that out for many cells at once."""
+    counts, wanted = np.zeros(SIZE, np.int8), np.int8(colour)
+    for y in range(SIZE):
+        count = np.int8(0)
+        for x in range(SIZE):
+            count = np.int8(count + (grid[y, x] == wanted))
+        counts[y] = count
+    return np.flatnonzero(counts)
 
 
 @kernel

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from planner.actions import SIZE, Grid
 from planner.guess.goals.colours import named
-from planner.guess.goals.goal import Distance, Goal, total
+from planner.guess.goals.goal import Distance, Goal, rows_with, total
 from planner.jit import kernel
 from planner.vision.objects import Column
 from planner.vision.scene import Scene
@@ -73,7 +73,7 @@ def _cover(fixed: Grid, colour: int, middles: Column, grid: Grid) -> int:
     Of two ways that are equal, the one with more such cells around the mark is the shorter.
     """
     nearest, around = np.full(len(middles), 2 * FAR), 0
-    for y in range(SIZE):
+    for y in rows_with(colour, grid):
         for x in range(SIZE):
             if grid[y, x] == colour and fixed[y, x] != colour:
                 for i in range(len(middles)):
@@ -87,7 +87,7 @@ def _cover(fixed: Grid, colour: int, middles: Column, grid: Grid) -> int:
 def _gather(fixed: Grid, colour: int, field: NDArray[np.int64], grid: Grid) -> float:
     """The mean way from the cells of `colour` to the nearest mark."""
     ways = count = 0
-    for y in range(SIZE):
+    for y in rows_with(colour, grid):
         for x in range(SIZE):
             if grid[y, x] == colour and fixed[y, x] != colour:
                 ways += field[y, x]
@@ -99,7 +99,7 @@ def _gather(fixed: Grid, colour: int, field: NDArray[np.int64], grid: Grid) -> f
 def _spread(fixed: Grid, colour: int, grid: Grid) -> int:
     """The height plus the width of the box around the cells of `colour`."""
     top, bottom, left, right = SIZE, 0, SIZE, 0
-    for y in range(SIZE):
+    for y in rows_with(colour, grid):
         for x in range(SIZE):
             if grid[y, x] == colour and fixed[y, x] != colour:
                 top, bottom, left, right = min(top, y), y, min(left, x), max(right, x)
