@@ -125,7 +125,7 @@ def test_cells_that_cycle_are_brought_to_one_colour(cycle, reach, pitch, side):
     assert solves(model, world, start, picture_goal("plain", wanted, 1))
 
 
-@pytest.mark.parametrize("modulus", [2, 3, 5])
+@pytest.mark.parametrize("modulus", [2, 3, 4, 5, 6])
 def test_a_linear_system_is_solved_when_it_has_a_solution(modulus):
     chance = np.random.default_rng(modulus)
     for _ in range(100):
@@ -138,18 +138,6 @@ def test_a_linear_system_is_solved_when_it_has_a_solution(modulus):
 
 def test_one_press_is_preferred_to_the_two_that_it_equals():
     assert solve_modulo(np.array([[1, 0, 1], [0, 1, 1]]), np.array([1, 1]), 2).tolist() == [0, 0, 1]
-
-
-@pytest.mark.parametrize("modulus", [4, 6])
-def test_a_solution_holds_when_the_modulus_is_no_prime(modulus):
-    chance, solved = np.random.default_rng(modulus), 0
-    for _ in range(200):
-        matrix = chance.integers(modulus, size=chance.integers(1, 6, size=2))
-        target = matrix @ chance.integers(modulus, size=matrix.shape[1]) % modulus
-        if (found := solve_modulo(matrix, target, modulus)) is not None:
-            assert np.array_equal(matrix @ found % modulus, target)
-            solved += 1
-    assert solved > 50
 
 
 def test_a_board_is_found_in_spite_of_a_counter():

@@ -1,6 +1,4 @@
-"""Gaussian elimination modulo a number, for moves whose order does not matter."""
-
-import math
+"""Elimination modulo a number, for moves whose order does not matter."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,26 +7,34 @@ type Integers = NDArray[np.int64]
 
 
 def solve_modulo(matrix: Integers, target: Integers, modulus: int) -> Integers | None:
-    """An x with matrix @ x == target, lightened by each free variable in turn.
+    """A light x with matrix @ x == target, or None if there is no x at all."""
+    equations, moves = matrix.shape
+    # Each row is what a mix of moves does, and then how often it takes each move.
+    mixes = np.column_stack((matrix.T, np.eye(moves, dtype=np.int64))) % modulus
+    found = np.concatenate((-target, np.zeros(moves, np.int64))) % modulus
+    for column in range(equations):
+        pivot = _take_pivot(mixes, column, modulus)
+        found = (found - found[column] // pivot[column] * pivot) % modulus
+        if found[column]:
+            return None
+    return _lightened(found[equations:], mixes[mixes.any(axis=1), equations:], modulus)
 
-    It finds one whenever there is one, if `modulus` is prime.
-    """
-    rows = np.column_stack((matrix, target)) % modulus
-    invertible = np.array([math.gcd(value, modulus) == 1 for value in range(modulus)])
-    free, pivots = np.ones(len(rows), np.bool_), {}
-    for column in range(matrix.shape[1]):
-        for row in np.flatnonzero(free & invertible[rows[:, column]])[:1]:
-            unit = rows[row] * pow(int(rows[row, column]), -1, modulus) % modulus
-            others = np.flatnonzero(rows[:, column])
-            rows[others] = (rows[others] - np.outer(rows[others, column], unit)) % modulus
-            rows[row], free[row], pivots[column] = unit, False, row
-    if rows[free, -1].any():
-        return None
-    solution, bound = np.zeros(matrix.shape[1], np.int64), rows[list(pivots.values())]
-    solution[list(pivots)] = bound[:, -1]
-    for column in np.flatnonzero(bound[:, :-1].any(axis=0) & ~rows[free, :-1].any(axis=0)).tolist():
-        if column not in pivots:
-            neutral = np.zeros_like(solution)
-            neutral[list(pivots)], neutral[column] = -bound[:, column], 1
-            solution = min(((solution + n * neutral) % modulus for n in range(modulus)), key=np.sum)
+
+def _take_pivot(rows: Integers, column: int, modulus: int) -> Integers:
+    """Clears a column by Euclid's algorithm, as for Howell's form, so any modulus will do."""
+    pivot: Integers = modulus * (np.arange(rows.shape[1]) == column)
+    while len(left := np.flatnonzero(rows[:, column])):
+        least = left[rows[left, column].argmin()]
+        pivot, rows[least] = rows[least].copy(), pivot
+        rows[left] = (rows[left] - np.outer(rows[left, column] // pivot[column], pivot)) % modulus
+    return pivot
+
+
+def _lightened(solution: Integers, neutral: Integers, modulus: int) -> Integers:
+    """Adds mixes that change nothing, for as long as one of them saves moves."""
+    while len(neutral):
+        others = np.vstack([(solution + n * neutral) % modulus for n in range(1, modulus)])
+        if (lightest := others[others.sum(axis=1).argmin()]).sum() >= solution.sum():
+            break
+        solution = lightest
     return solution
