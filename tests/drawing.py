@@ -233,6 +233,40 @@ def won(state):
 )
 """Each click flips a cross of tiles and leaves a mark. All tiles must go dark."""
 
+DIALS = (
+    """
+ACTIONS = [1, 2, 3, 4, 5]
+
+def turned(dials, x, y):
+    near = {(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)} | ({(x, y)} if (x + y) % 3 else set())
+    return tuple((dial + (divmod(i, 5)[::-1] in near)) % 4 for i, dial in enumerate(dials))
+
+dials = (0,) * 25
+for tile in range(0, 50, 3):
+    dials = turned(dials, tile % 5, tile // 5 % 5)
+START = dials, 2, 2
+
+def play(state, action, data):
+    dials, x, y = state
+    if action == 5:
+        return turned(dials, x, y), x, y
+    x, y = x + (action == 4) - (action == 3), y + (action == 2) - (action == 1)
+    return dials, min(max(x, 0), 4), min(max(y, 0), 4)
+
+def draw(grid, state):
+    for i, dial in enumerate(state[0]):
+        y, x = 7 + 10 * (i // 5), 7 + 10 * (i % 5)
+        grid[y : y + 9, x : x + 9] = 6 + dial
+    x, y = 7 + 10 * state[1], 7 + 10 * state[2]
+    grid[y, x : x + 10] = grid[y : y + 10, x] = 11
+
+def won(state):
+    return not any(state[0])
+"""
+    + PAINTED
+)
+"""A key turns the dials around a cursor, and mostly the one under it. All must stand at 0."""
+
 TOWER = (
     """
 ACTIONS = [1, 2, 3, 5]

@@ -9,6 +9,7 @@ from planner.guess.goals.goal import GoalKind
 from planner.guess.goals.holes import hole_goals
 from planner.guess.goals.places import place_goals
 from planner.guess.goals.slots import slot_goals
+from planner.guess.models.cursor import AtCursor
 from planner.guess.models.drawing import DrawingModel
 from planner.guess.models.model import Model
 from planner.guess.models.movement.model import MovementModel
@@ -29,7 +30,7 @@ GOALS: dict[str, GoalKind] = {
 
 MODELS: dict[str, Callable[[], Model]] = {
     "shuffles": PermutationModel,
-    "toggles": ToggleModel,
+    "toggles": lambda: AtCursor(ToggleModel()),
     "stamps": StampModel,
     "movement": MovementModel,
     "patches": PatchModel,

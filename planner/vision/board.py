@@ -16,6 +16,7 @@ WAYS = (-1, 0), (1, 0), (0, -1), (0, 1)
 """Up, down, left and right, as (down, right)."""
 WIDEST_GAP = 3
 MOST_VOTES = 12
+WIDEST_RIM = 2
 AGREED = 0.75
 """The share of the boxes that must lie on the board's lines. The rest are displays and marks."""
 
@@ -72,8 +73,16 @@ def board_of_changes(changes: Iterable[Mask]) -> Board | None:
     # The pips of a display that touch the board would stretch the boxes.
     solid = (binary_opening(changed, np.ones((2, 2), bool)) for changed in changes)
     boxes = {box for changed in solid for box in _boxes(changed.view(np.int8), ~changed)}
+    boxes -= {box for box in boxes for whole in boxes if _is_most_of(box, whole)}
     # A large box has more votes, since click marks are small and each is in a new place.
     return next(_boards([box for box in boxes for _ in range(min(*box[2:], MOST_VOTES))]), None)
+
+
+def _is_most_of(box: tuple[int, ...], whole: tuple[int, ...]) -> bool:
+    """Whether it lacks only a rim at two sides or more, as a cell does under a cursor."""
+    (top, left, height, width), (y, x, tall, wide) = box, whole
+    is_inside = y <= top <= y + tall - height and x <= left <= x + wide - width
+    return is_inside and 0 < tall - height == wide - width <= min(WIDEST_RIM, height // 4)
 
 
 def boards_of_picture(grid: Grid) -> Iterator[Board]:

@@ -54,8 +54,15 @@ class Toggles:
         turned = set(np.flatnonzero(old != new).tolist())
         if not turned:
             self.turned.setdefault(site, turned)
-        elif site not in turned or (self.turned.get(site) or turned) != turned:
+        elif (self.turned.get(site) or turned) != turned:
             self._misfits += 1
+        elif site not in turned:  # It may be some other button, so it teaches no cycle.
+            if all(
+                self._usually_next.get((self.first[c], old[c]), new[c]) == new[c] for c in turned
+            ):
+                self.turned[site] = turned
+            else:
+                self._misfits += 1
         else:
             self._fits += 1
             self.turned[site] = turned
@@ -200,8 +207,9 @@ class ToggleModel:
     def _solutions(self, toggles: Toggles, grid: Grid, goals: list[Goal]) -> Iterator[Route | None]:
         knowledge = toggles.knowledge
         for goal in goals:
-            if toggles.holds and self._is_new((goal.name, knowledge)):
-                yield None
+            if toggles.holds and (goal.name, knowledge) not in self._asked:
+                yield None  # The plan may be dropped here, so it does not yet count as offered.
+                self._asked.add((goal.name, knowledge))
                 if (route := toggles.solve(grid, goal)) and self._is_new((grid.tobytes(), route)):
                     yield route
 

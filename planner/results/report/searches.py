@@ -19,7 +19,7 @@ MEANINGS = {
     "encore": "Plays the route that cleared the level before.",
     "revisit": "Goes back to the best states of an earlier search.",
     "shuffles": "Learns how each button moves the cells, and plans with that.",
-    "toggles": "Learns which cells each click turns, and solves the equations.",
+    "toggles": "Learns which cells each click or press turns, and solves the equations.",
     "stamps": "Learns what each stroke of a tool paints, and plans with that.",
     "drawing": "Tries whole drawings, a click for each cell.",
     "tours": "Tries whole walks over the board.",
