@@ -36,6 +36,27 @@ INLINE char *cells_of(const Array *a) { return (char *)a->buffer + a->offset; }
 INLINE bool is_float_type(ClassId t) { return t == CLASS_FLOAT32 || t == CLASS_FLOAT64; }
 INLINE int64_t cell_count(Grid g) { return (int64_t)g.rows * g.columns; }
 
+// The cell that two ints name in a table of colours, or NULL for any other case.
+INLINE int8_t *colour_cell(Value v, Value row, Value column) {
+    if (!both_ints(row, column) || !is_kind(v, KIND_ARRAY)) return NULL;
+    Array *a = as_array(v);
+    uint64_t y = int_of(row), x = int_of(column);
+    if (a->dtype != CLASS_INT8 || a->ndim != 2 || y >= (uint32_t)a->shape[0] ||
+        x >= (uint32_t)a->shape[1])
+        return NULL;
+    return (int8_t *)cells_of(a) + (int)y * a->strides[0] + (int)x * a->strides[1];
+}
+
+// `v[row, column] = item`. Many games paint their frames cell by cell.
+INLINE void set_item_at(Value v, Value row, Value column, Value item) {
+    int8_t *cell = colour_cell(v, row, column);
+    if (LIKELY(cell && is_int(item) && fits_bits(item, 9) && !as_array(v)->is_read_only &&
+               is_open(as_array(v)->buffer)))
+        *cell = int_of(item);
+    else
+        set_item_slowly(v, new_pair(row, column), item);
+}
+
 INLINE int item_size(ClassId dtype) {
     static const int8_t sizes[] = {1, 1, 1, 2, 2, 4, 4, 8, 4, 8, 8};
     return sizes[dtype];

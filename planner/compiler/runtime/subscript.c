@@ -80,15 +80,8 @@ static Value dict_item(Value dict, Value key) {
     return method ? CALL(method, dict, key) : raise_key_error(key);
 }
 
-// The cell that a pair names in a table of colours, or NULL for any other case.
 INLINE int8_t *colour_at(Value v, Value index) {
-    if (!is_pair(index) || !is_kind(v, KIND_ARRAY)) return NULL;
-    Array *a = as_array(v);
-    uint32_t row = int_of(first_of(index)), column = int_of(second_of(index));
-    if (a->dtype != CLASS_INT8 || a->ndim != 2 || row >= (uint32_t)a->shape[0] ||
-        column >= (uint32_t)a->shape[1])
-        return NULL;
-    return (int8_t *)cells_of(a) + (int)row * a->strides[0] + (int)column * a->strides[1];
+    return is_pair(index) ? colour_cell(v, first_of(index), second_of(index)) : NULL;
 }
 
 static NOINLINE Value item_by_kind(Value v, Value index) {

@@ -116,6 +116,10 @@ class Statements(Expressions):
             case ast.Attribute(owner, name):
                 site = self.out.tables.site(name)
                 self.out.line(f"set_attribute({self.value(owner)}, {site}, {value});")
+            case ast.Subscript(owner, ast.Tuple([row, column])) if _is_cell(row, column):
+                self.out.line(
+                    f"set_item_at({', '.join(self.values([owner, row, column]))}, {value});"
+                )
             case ast.Subscript(owner, index):
                 self.out.line(f"set_item({self.value(owner)}, {self.value(index)}, {value});")
 
@@ -290,3 +294,7 @@ class Statements(Expressions):
         self._around.append(construct)
         yield
         self._around.pop()
+
+
+def _is_cell(*indices: ast.expr) -> bool:
+    return not any(isinstance(index, ast.Slice | ast.Starred) for index in indices)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from planner.actions import Action, Route
@@ -17,6 +18,7 @@ LESSON_WORK, PAUSE_WORK = 8.0, 120.0
 """What it costs to teach one transition, and to let a model think."""
 MODELLED_GOALS = 4
 ROUNDS = 4
+KEPT_FRAMES = 64
 NO_GUESS = Goal("none", lambda _: 1.0, 1.0)
 """A model may have experiments and guesses of its own."""
 
@@ -42,6 +44,7 @@ def model_search(
 class Tutor:
     def __init__(self, graph: Graph, model: Model) -> None:
         self._graph, self._model = graph, model
+        self._grid = lru_cache(KEPT_FRAMES)(graph.grid)
         self._taught: set[tuple[NodeId, Action]] = set()
         self._played: Route = ()
         """The actions since the level's start, while nobody else has moved the game."""
@@ -109,5 +112,5 @@ class Tutor:
         if child != CLEARED:
             self._taught.add((node, action))
             self._graph.meter.think(LESSON_WORK)
-            after = self._graph.grid(child) if child >= ROOT else None
-            self._model.learn(Transition(self._graph.grid(node), action, after))
+            after = self._grid(child) if child >= ROOT else None
+            self._model.learn(Transition(self._grid(node), action, after))
