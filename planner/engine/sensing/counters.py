@@ -64,7 +64,7 @@ class _Finder:
         samples, life = self._samples, self._life_in_samples()
         alive = ~samples.after(self._moves[:, life[0]] != 0)
         ticks = self._ticks(alive, ONE_WAY)
-        ticks = {c: tick for c, tick in ticks.items() if self._is_clock(c, alive)}
+        ticks = {c: tick for c, tick in ticks.items() if self._is_clock(c, life[0], alive)}
         mask, shown, budget = np.zeros((SIZE, SIZE), np.bool_), list[int](), (0, 0)
         if ticks:
             at, limit = self._sample_and_limit(ticks, alive)
@@ -114,11 +114,13 @@ class _Finder:
             return False
         return bool(befores[is_back].min() >= befores.max() - 1)
 
-    def _is_clock(self, clock: int, alive: Flags) -> bool:
+    def _is_clock(self, clock: int, life: int, alive: Flags) -> bool:
         """Setting it back must leave the win check alone, and change only cells that tell time."""
         for sample in self._late_samples(clock, alive):
             usual, cost = self._again(sample, {}).grid, self._cost()
-            if self._samples.goes_on(seen := self._again(sample, {clock: 0})):
+            seen = self._again(sample, {clock: 0})
+            # At another time a hazard may strike, and that says nothing about the clock.
+            if self._samples.goes_on(seen) and not self._numbers_now()[life]:
                 strays = self._strays(seen.grid != usual, clock, sample, alive)
                 if self._cost() != cost or strays > MOST_STRAYS:
                     return False
@@ -130,7 +132,7 @@ class _Finder:
 
     def _late_samples(self, clock: int, alive: Flags) -> list[int]:
         times = np.abs(self._numbers[:, clock]) * alive * (self._moves[:, clock] != 0)
-        late = np.argsort(times)[-np.count_nonzero(times) :]
+        late = np.argsort(times, kind="stable")[-np.count_nonzero(times) :]
         return [int(late[len(late) * share // 10]) for share in (5, 7, 9)]
 
     def _strays(self, cells: Mask, clock: int, sample: int, alive: Flags) -> float:
