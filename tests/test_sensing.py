@@ -193,8 +193,9 @@ def test_a_search_by_decisions_is_not_slowed_by_a_patrol(studied):
     assert steps_for_all_boards(with_a_patrol()) < 2 * steps_for_all_boards(SWITCHES)
 
 
-def test_a_hazard_beside_the_start_is_not_taken_for_the_end_of_the_steps(studied):
-    rule = "if (self.x, self.y) == (3, 1) and self.left % 5 == 0: self.left = 0"
+@pytest.mark.parametrize("place", ["(self.x, self.y) == (3, 1)", "self.y < 2", "self.x < 2"])
+def test_a_hazard_beside_the_start_is_not_taken_for_the_end_of_the_steps(studied, place):
+    rule = f"if {place} and self.left % 5 == 0: self.left = 0"
     graph = studied(SWITCHES.replace("# RULE", rule))
     assert graph[end_of(graph, *[RIGHT] * 6)].gauge == pytest.approx(255 * 90 / 96, abs=2)
 
