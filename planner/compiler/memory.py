@@ -48,6 +48,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "branch_open": (None, c_void_p, c_int, c_int),
     "branch_enter": (None, c_void_p),
     "branch_leave": (c_bool, c_void_p),
+    "branch_tidy": (c_bool, c_void_p),
+    "branch_rush": (c_int, c_void_p, c_void_p, c_int, c_int, c_void_p),
     "branch_abandon": (None,),
     "skipping_measure": (c_int64, c_int64, c_int),
     "skipping_apply": (None,),

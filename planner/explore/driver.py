@@ -4,13 +4,14 @@ import ctypes
 import itertools
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from planner.actions import SIZE, Observation, Status
 from planner.errors import PlannerError
 from planner.explore.meter import UNLIMITED, Meter
+from planner.worlds.api import ApiStage
 from planner.worlds.native import (
     ENTRY_TYPES,
     STATUSES,
@@ -23,6 +24,8 @@ from planner.worlds.protocol import Stage
 
 EFFORT = 50_000
 """What a step takes in CPython, in the units of game.h."""
+RESET_WORK = 6.0
+"""Of a RESET on compiled code."""
 
 
 def guarded(meter: Meter, callback: Callable[..., Any]) -> Callable[..., Any]:
@@ -54,6 +57,7 @@ class Driver:
         self._counts_steps = meter.budget.most_steps < UNLIMITED
         """A compiled step is then priced as the toolkit's, so that both make the same choices."""
         absent = {"save": stage.save() is None, "rate": stage.insight is None}
+        absent["rush"] = self._counts_steps or not getattr(stage, "can_rush", False)
         self._callbacks = {
             name: kind(guarded(meter, getattr(self, f"_{name}")))
             for name, kind in ENTRY_TYPES.items()
@@ -75,6 +79,12 @@ class Driver:
             raise
         if stage.steps > counted:  # It had to come back first.
             self._meter.spend(stage.steps - counted)
+
+    def _rush(self, codes: Any, count: int, outcome: Any) -> None:
+        stage = cast(ApiStage, self._stage)
+        steps = stage.steps
+        stage.rush(codes, count, outcome)
+        self._meter.charge(stage.steps - steps, RESET_WORK)
 
     def _interpret(self, code: int, outcome: Any) -> None:
         seen = self._stage.step(unpack_action(code))

@@ -46,6 +46,17 @@ class ApiStage:
             relay(code, draw, outcome)
         return relay is not None
 
+    @property
+    def can_rush(self) -> bool:
+        return self._world.relay is not None
+
+    def rush(self, codes: Any, count: int, outcome: Any) -> None:
+        """The `rush` of game.h. It leaves `outcome` alone once the toolkit has taken over."""
+        self.restart()
+        if rush := getattr(self._world.session, "rush", None):
+            self.trail = codes[: rush(codes, count, outcome)]
+            self.steps += len(self.trail)
+
     def restart(self) -> None:
         world = self._world
         if world.stands_on(self.routes) and world.has_moved:

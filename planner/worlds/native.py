@@ -49,6 +49,7 @@ ENTRY_TYPES = {
     "load": PYFUNCTYPE(None, c_void_p),
     "release": PYFUNCTYPE(None, c_void_p),
     "size": PYFUNCTYPE(c_int64, c_void_p),
+    "rush": PYFUNCTYPE(None, ctypes.POINTER(ctypes.c_uint16), c_int, ctypes.POINTER(NativeOutcome)),
 }
 
 

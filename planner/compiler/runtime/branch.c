@@ -70,3 +70,23 @@ EXPORT bool branch_step(Branch *branch, int action, int8_t *cells, Outcome *outc
     if (outcome->status != STATUS_RAISED) memmove(cells, outcome->frame, FRAME_CELLS);
     return branch_leave(branch);
 }
+
+// Of the branch that has been entered. False if it was lost, and then it begins again.
+EXPORT bool branch_tidy(Branch *branch) {
+    if (!is_littered()) return true;
+    bool is_kept = branch_leave(branch);
+    if (!is_kept) branch->top = branch->start, branch->alive = branch->change_count = 0;
+    return branch_enter(branch), is_kept;
+}
+
+// Takes actions until the attempt ends or `levels` are no longer cleared, and draws only the last.
+// Gives how many it took, or 0 if the branch was lost.
+EXPORT int branch_rush(Branch *branch, const uint16_t *actions, int count, int levels,
+                       Outcome *outcome) {
+    for (int64_t taken = 1, effort = 0; branch_tidy(branch); taken++) {
+        game_step(actions[taken - 1], taken == count, outcome);
+        outcome->effort = effort += outcome->effort;
+        if (taken == count || outcome->status || outcome->levels != levels) return taken;
+    }
+    return 0;
+}

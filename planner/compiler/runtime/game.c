@@ -135,4 +135,4 @@ static void load(void *snapshot) { snapshot_load(snapshot); }
 static void release(void *snapshot) { snapshot_release(snapshot); }
 static int64_t size(const void *snapshot) { return snapshot_size(snapshot); }
 
-Game compiled_game = {step, NULL, save, load, release, size};
+Game compiled_game = {step, NULL, save, load, release, size, NULL};

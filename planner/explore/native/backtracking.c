@@ -35,8 +35,10 @@ static bool load_visit(Graph *g, int32_t id) {
 }
 
 static bool load_node(Graph *g, NodeId id) {
-    g->budget->backtracks[BY_SNAPSHOT] += g->visit != node_at(g, id)->visit || g->pending >= 0;
-    if (!load_visit(g, node_at(g, id)->visit)) return false;
+    bool is_away = g->visit != node_at(g, id)->visit || g->pending >= 0;
+    g->budget->backtracks[g->game.save ? BY_SNAPSHOT : BY_RESET] += is_away;
+    if (is_away && !(g->game.save ? load_visit(g, node_at(g, id)->visit) : rush_to(g, id)))
+        return false;
     g->at = id, g->gauge = node_at(g, id)->gauge;
     return true;
 }
@@ -68,7 +70,8 @@ static void revisit(Graph *g, NodeId id) {
 
 // False if the game did not do what it did before, or the budget is spent.
 bool graph_reach(Graph *g, NodeId id) {
-    if (!g->game.save) return reach_by_actions(g, id);
+    if (!g->game.save && walk_over(g, id)) return true;
+    if (!g->game.save && (!g->game.rush || id == ROOT)) return replay_to(g, id);
     if (g->visit != node_at(g, id)->visit) {
         int excess = length_of(g, id) - update_depth(g, id);
         if (excess * WORTH_A_REPLAY > length_of(g, id) ||

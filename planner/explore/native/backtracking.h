@@ -52,7 +52,9 @@ void guess_edge(Graph *g, NodeId from, int action, NodeId target);
 bool has_detoured(Graph *g, NodeId id);
 bool has_steps_to_spare(const Graph *g);
 int list_waypoints(Graph *g, NodeId target, int longest, Waypoint *points, int most);
-bool reach_by_actions(Graph *g, NodeId id);
+bool walk_over(Graph *g, NodeId id);
+bool rush_to(Graph *g, NodeId id);
+bool replay_to(Graph *g, NodeId id);
 
 // effects.c
 Effects *effects_open(void);

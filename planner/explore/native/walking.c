@@ -3,6 +3,7 @@
 #include "backtracking.h"
 
 enum { HORIZON = 300, TRIAL = 20, REPLAYS = 3 };
+enum { RUSH_SPEED = 4 }; // How many times as quick a step is if nobody looks at it.
 
 Walker *walker_open(void) {
     Walker *w = calloc(1, sizeof *w);
@@ -145,13 +146,34 @@ static bool replay(Graph *g, NodeId id) {
     return !node_at(g, id)->is_pinned;
 }
 
-bool reach_by_actions(Graph *g, NodeId id) {
+// False if a replay would be quicker, or the walk led elsewhere.
+bool walk_over(Graph *g, NodeId id) {
     Waypoint points[HORIZON];
     if (g->at == id && !has_detoured(g, id)) return true;
-    if (has_steps_to_spare(g)) {
-        int last = list_waypoints(g, id, node_at(g, id)->depth, points, HORIZON) - 1;
-        if (points[last].node == id && walk_to(g, points, last)) return true;
-    }
+    if (!has_steps_to_spare(g)) return false;
+    int depth = node_at(g, id)->depth, longest = g->game.rush ? 1 + depth / RUSH_SPEED : depth;
+    int last = list_waypoints(g, id, longest, points, HORIZON) - 1;
+    return points[last].node == id && walk_to(g, points, last);
+}
+
+// A replay of the state's visit in which only the last frame is looked at. If that is not as it
+// was, all later replays are checked at each step.
+bool rush_to(Graph *g, NodeId id) {
+    static uint16_t actions[LONGEST_ROUTE];
+    Outcome outcome = {0};
+    if (id == ROOT) return graph_restart(g), true;
+    if (!g->game.rush || is_stopped(g)) return false;
+    g->game.rush(actions, graph_route_to(g, id, actions), &outcome);
+    charge(g, outcome.effort);
+    g->visit = node_at(g, id)->visit, g->pending = -1, g->at = NO_NODE;
+    g->walker->behind.count = 0;
+    if (outcome.frame && !outcome.status && look_of(g, outcome.frame) == node_at(g, id)->look)
+        return true;
+    if (!is_stopped(g)) g->game.rush = NULL;
+    return g->visit = 0, g->pending = RESET, false;
+}
+
+bool replay_to(Graph *g, NodeId id) {
     for (int i = 0; i < REPLAYS && !is_stopped(g); i++) {
         if (replay(g, id)) return true;
         node_at(g, id)->is_pinned |= i == REPLAYS - 2 && !is_stopped(g);

@@ -27,8 +27,6 @@ from planner.worlds.simulator.reference import Reference
 from planner.worlds.simulator.world import SnapshotWorld
 from planner.worlds.toolkit import LocalSession
 
-STEPS_BETWEEN_COLLECTIONS = 16
-
 
 class CompiledSession:
     """A `Session` that takes over the first level's stage. RESET is the game's own `handle_reset`.
@@ -43,7 +41,7 @@ class CompiledSession:
         self._film = (*map(self._machine.put, (stepping.film, stage.game)),)
         self._branch, self._outcome = Branch(self._machine, 0, 1), ctypes.pointer(NativeOutcome())
         self._library.branch_enter(self._branch.address)
-        self._uncollected, self.last = 0, stage.start
+        self.last = stage.start
 
     def new_play(self) -> "CompiledSession":
         self._library.branch_abandon()
@@ -78,15 +76,18 @@ class CompiledSession:
         if outcome.status or outcome.levels != self.last.levels:
             self._end(outcome)
 
+    def rush(self, codes: Any, count: int, pointer: Any) -> int:
+        """The same for some actions in a row. Gives how many it took before any such end."""
+        levels, outcome = self.last.levels, pointer[0]
+        taken: int = self._library.branch_rush(self._branch.address, codes, count, levels, pointer)
+        if not taken:
+            raise Refusal(OUTGROWN)
+        if outcome.status or outcome.levels != levels:
+            self._end(outcome)
+        return taken
+
     def _collect_if_due(self) -> None:
-        self._uncollected += 1
-        if self._uncollected <= STEPS_BETWEEN_COLLECTIONS:
-            return
-        self._uncollected, is_kept = 0, self._library.branch_leave(self._branch.address)
-        if not is_kept:
-            self._branch.restart()
-        self._library.branch_enter(self._branch.address)
-        if not is_kept:
+        if not self._library.branch_tidy(self._branch.address):
             raise Refusal(OUTGROWN)
 
     def _end(self, outcome: NativeOutcome) -> None:
