@@ -51,10 +51,14 @@ void guess_edge(Graph *g, NodeId from, int action, NodeId target) {
 
 // Whether the game has come to the state by a longer way than it need have.
 bool has_detoured(Graph *g, NodeId id) {
+    if (g->refills) return g->gauge < node_at(g, id)->gauge;
     return visit_at(g, g->visit)->length > node_at(g, id)->depth + 2;
 }
 
-bool has_steps_to_spare(const Graph *g) { return g->at >= ROOT && g->gauge > 2 * LOW_GAUGE; }
+// Where the bar can be refilled, every step of it may count.
+bool has_steps_to_spare(const Graph *g) {
+    return g->at >= ROOT && g->gauge > 2 * LOW_GAUGE && !g->refills;
+}
 
 static bool trusts_undo(Graph *g) {
     return offers(node_at(g, g->at)->available, UNDO) &&
