@@ -8,6 +8,8 @@ from planner.explore.states import ACTIONS, Graph
 from planner.explore.structures import LOW_GAUGE, ROOT, NodeId
 from planner.vision.objects import find_objects
 
+type Edge = tuple[NodeId, Action, NodeId]
+
 IDLING = 0
 """Stands among action ids for any action that changes nothing in the frame."""
 PROBES = 25
@@ -17,9 +19,22 @@ SUSPECT = 0.15
 MOST_NODES, MOST_CLICKS = 1000, 12
 
 
-def deceiving_actions(graph: Graph, chance: random.Random) -> frozenset[int]:
-    """Action ids that the lens does not remember, or `IDLING` if idle actions have an effect."""
-    failed = _probe(graph, chance)
+def deceiving_actions(graph: Graph, chance: random.Random, of_arrows: bool) -> frozenset[int]:
+    """Action ids that the lens does not remember, or `IDLING` if idle actions have an effect.
+
+    Without `of_arrows` only the other keys can be among them, and most games then need no probe.
+    """
+    entries = _entries(graph)
+    keys = entries.keys() - {*ARROW_IDS, CLICK, IDLING, UNDO.id, *graph.lens.remembered}
+    failed = Counter({key: _probe(graph, entries[key], chance) for key in sorted(keys)})
+    if not of_arrows and max(failed.values(), default=0) < SUSPECT * PROBES:
+        return frozenset()
+    failed.update({k: _probe(graph, found, chance) for k, found in entries.items() if k not in keys})
+    suspects = _suspects(graph, failed)
+    return suspects if of_arrows else suspects & frozenset(keys)
+
+
+def _suspects(graph: Graph, failed: Counter[int]) -> frozenset[int]:
     worst = max(failed.values(), default=0)
     # One of these may explain the others, at less cost in states.
     if failed[IDLING] == worst >= SUSPECT * PROBES and not graph.lens.most_idling:
@@ -29,20 +44,20 @@ def deceiving_actions(graph: Graph, chance: random.Random) -> frozenset[int]:
     return frozenset(suspects - set(ARROW_IDS) or suspects)
 
 
-def _probe(graph: Graph, chance: random.Random) -> Counter[int]:
-    """Come to known states by other edges, and count how often the edges from there then fail."""
-    entries: dict[int, list[tuple[NodeId, Action, NodeId]]] = defaultdict(list)
+def _entries(graph: Graph) -> dict[int, list[Edge]]:
+    """By action id, the edges that come to known states by another way."""
+    entries: dict[int, list[Edge]] = defaultdict(list)
     for node in graph.nodes[:MOST_NODES]:
         for action, child in _moves(graph, node):
             is_first_way = graph[child].parent == node and ACTIONS[graph[child].action] == action
             if child == node or (child >= ROOT and graph[child].first_edge and not is_first_way):
                 entries[IDLING if child == node else action.id].append((node, action, child))
-    failed: Counter[int] = Counter()
-    for kind, found in entries.items():
-        failed[kind] = sum(
-            not _holds(graph, *edge, chance) for edge in chance.choices(found, k=PROBES)
-        )
-    return failed
+    return entries
+
+
+def _probe(graph: Graph, entries: list[Edge], chance: random.Random) -> int:
+    """Takes some of them, and counts how often the edges from there then fail."""
+    return sum(not _holds(graph, *edge, chance) for edge in chance.choices(entries, k=PROBES))
 
 
 def _moves(graph: Graph, node: NodeId) -> list[tuple[Action, NodeId]]:

@@ -255,9 +255,7 @@ class LevelSearch:
         lens, context = self.graph.lens, self._context
         if not context.uses("aliases"):
             return False
-        suspects = deceiving_actions(self.graph, self._chance)
-        if not of_arrows:
-            suspects -= {*ARROW_IDS, CLICK, IDLING}
+        suspects = deceiving_actions(self.graph, self._chance, of_arrows)
         if IDLING in suspects:
             self._begin(lens._replace(most_idling=MOST_IDLING))
         elif keys := suspects - {*ARROW_IDS, CLICK} or (set() if lens.remembered else suspects):

@@ -35,6 +35,7 @@ typedef struct {
 } Layout;
 
 enum { NEW_STATE = -1 };
+enum { RUSH_SPEED = 4 }; // How many times as quick a step is if nobody looks at it.
 
 // backtracking.c
 EXPORT bool graph_reach(Graph *g, NodeId id);

@@ -9,7 +9,7 @@ static const double LOOKUP_WORK = 0.1, PICTURE_WORK = 0.7;
 // A move whose effect was not foreseen. It applies wherever the tiles in `needs` are as in `from`.
 typedef struct {
     NodeId from, to;
-    uint64_t needs;
+    uint64_t needs, sum; // The latter is a hash of those tiles.
     int32_t next;
 } Example;
 
@@ -23,6 +23,7 @@ struct Effects {
     VECTOR(Example) examples;
     Index by_anchor; // From an action and one of the tiles that it needs, to the latest example.
     Index by_layout; // To a node.
+    uint64_t anchors[(UNDO + 1) * FRAME_CELLS]; // By action, the places of those tiles.
     VECTOR(Expected) expected;
     Index expected_by_layout; // To the latest.
     NodeId indexed;
@@ -74,11 +75,15 @@ static uint64_t widened(uint64_t tiles) {
     return tiles | tiles << 8 | tiles >> 8 | (tiles << 1 & ~left) | (tiles & ~left) >> 1;
 }
 
-static uint64_t layout_key(const Layout *layout, uint64_t memory) {
-    uint64_t sum = mix(memory, 7);
-    for (int i = 0; i < TILES; i++)
-        if (layout->tiles[i]) sum += mix(layout->tiles[i], i);
+static uint64_t sum_of(const Layout *layout, uint64_t places) {
+    uint64_t sum = 0;
+    for (; places; places &= places - 1)
+        sum += mix(layout->tiles[__builtin_ctzll(places)], __builtin_ctzll(places));
     return sum;
+}
+
+static uint64_t layout_key(const Layout *layout, uint64_t memory) {
+    return mix(memory, 7) + sum_of(layout, differences(layout, &(Layout){0}));
 }
 
 // First it takes in the states that are new, and the moves that were expected to lead to them.
@@ -119,25 +124,33 @@ void expect_state(Graph *g, NodeId from, int action, const Layout *after) {
         *latest = PUSH(e->expected, (Expected){from, *latest, action});
 }
 
+typedef struct {
+    const Example *example;
+    int unlike; // The tiles in which its state differs from the present one.
+} Match;
+
+static void match_by_anchor(Graph *g, const Layout *now, int action, int32_t anchor, Match *best) {
+    Effects *e = g->walker->effects;
+    int32_t next = index_get(&e->by_anchor, mix(action, anchor));
+    for (int rivals = 0; next && rivals < MOST_RIVALS; rivals++) {
+        const Example *example = &e->examples.items[next];
+        next = example->next;
+        if (sum_of(now, example->needs) != example->sum) continue;
+        Layout then;
+        read_layout(g, example->from, &then);
+        int unlike = __builtin_popcountll(differences(now, &then));
+        if (unlike < best->unlike) *best = (Match){example, unlike};
+    }
+}
+
 // Of those that apply, the one whose state is most like this one.
 static const Example *nearest_example(Graph *g, const Layout *now, int action) {
-    Effects *e = g->walker->effects;
-    const Example *best = NULL;
-    int least = TILES + 1;
-    for (int i = -1; i < TILES; i++) {
-        if (i >= 0 && !now->tiles[i]) continue;
-        int32_t next = index_get(&e->by_anchor, mix(action, i < 0 ? 0 : now->tiles[i]));
-        for (int rivals = 0; next && rivals < MOST_RIVALS; rivals++) {
-            const Example *example = &e->examples.items[next];
-            Layout then;
-            read_layout(g, example->from, &then);
-            uint64_t unlike = differences(now, &then);
-            if (!(unlike & example->needs) && __builtin_popcountll(unlike) < least)
-                best = example, least = __builtin_popcountll(unlike);
-            next = example->next;
-        }
-    }
-    return best;
+    Match best = {NULL, TILES + 1};
+    match_by_anchor(g, now, action, 0, &best);
+    for (uint64_t places = g->walker->effects->anchors[action]; places; places &= places - 1)
+        if (now->tiles[__builtin_ctzll(places)])
+            match_by_anchor(g, now, action, now->tiles[__builtin_ctzll(places)], &best);
+    return best.example;
 }
 
 // The state that the move should lead to, or NEW_STATE, or NO_NODE if there is no telling.
@@ -184,5 +197,6 @@ void learn_effect(Graph *g, NodeId from, int action, NodeId to) {
     for (int i = 0; i < TILES; i++)
         if (moved >> i & 1) anchor = MAX(anchor, now.tiles[i]);
     int32_t *latest = index_place(&e->by_anchor, mix(action, anchor));
-    *latest = PUSH(e->examples, (Example){from, to, needs, *latest});
+    *latest = PUSH(e->examples, (Example){from, to, needs, sum_of(&now, needs), *latest});
+    if (anchor) e->anchors[action] |= 1ull << g->tiles.items[g->facts.items[anchor].tile].position;
 }

@@ -198,8 +198,8 @@ static bool advance(Queue *q) {
     int64_t began = g->budget->steps;
     if (!has_moves_left(q, base) || is_superseded(g, base) || !try_best_move(self, base))
         return true;
-    go_on_outing(self, distance_of(q, base),
-                 PATIENCE + PATIENCE_A_STEP * (g->budget->steps - began));
+    int64_t price = (g->budget->steps - began) / (g->game.rush ? RUSH_SPEED : 1);
+    go_on_outing(self, distance_of(q, base), PATIENCE + PATIENCE_A_STEP * price);
     enqueue(self, base);
     return true;
 }

@@ -3,7 +3,6 @@
 #include "backtracking.h"
 
 enum { HORIZON = 300, TRIAL = 20, REPLAYS = 3 };
-enum { RUSH_SPEED = 4 }; // How many times as quick a step is if nobody looks at it.
 
 Walker *walker_open(void) {
     Walker *w = calloc(1, sizeof *w);
