@@ -11,7 +11,7 @@ from planner.engine.sensing.painters import skip_painters
 from planner.engine.sensing.poses import add_forks
 from planner.engine.sensing.roles import Roles, assign_roles, without_board
 from planner.engine.sensing.samples import Samples
-from planner.engine.sensing.sensor import Ints, Role, Sensor
+from planner.engine.sensing.sensor import ELSEWHERE, Flags, Ints, Role, Sensor
 from planner.vision.counters import Mask
 from planner.worlds.native import NativeReading
 from planner.worlds.protocol import Key, Sensing
@@ -153,7 +153,16 @@ class Study:
         memory.life, memory.loss = counters.life
         memory.clock, moved = counters.budget
         memory.last_tick = int(first[memory.clock]) + moved if memory.clock else 0
-        self._sensor.apply(roles.roles, roles.periods, roles.hidden)
+        self._sensor.apply(roles.roles, roles.periods, roles.hidden | self._coverable(roles))
+
+    def _coverable(self, roles: Roles) -> Flags:
+        """A sprite may be covered in so few states that no sample shows it, as under the avatar.
+
+        So where frames make the states and the board is read anyway, the firm sprites count too.
+        """
+        is_sprite = np.array(self._sensor.names())[: len(roles.firm)] == ELSEWHERE
+        found: Flags = roles.firm & is_sprite & (roles.has_board and not roles.trusts_memory)
+        return found
 
     def _is_undo_a_move(self, plays: Sequence[Route]) -> bool:
         """Whether ACTION7 changes the frame in other ways than toward the one before."""
