@@ -34,7 +34,7 @@ class EngineInsight:
         readable = not draws_itself(stage.game)
         self._study: Study | None = None
         if isinstance(stage, CompiledStage) and "true-state" not in without:
-            self._study = Study(stage, self._settled_cost)
+            self._study = Study(stage, self._settled_cost, readable)
         self.study: protocol.Study | None = self._study_memory if self._study else None
         self.identify = self._true_state if self._study else None
         self.grain = int(stage.game._camera._calculate_scale_and_offset()[0])

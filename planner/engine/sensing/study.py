@@ -28,7 +28,8 @@ READ = ctypes.PYFUNCTYPE(None, ctypes.POINTER(NativeReading))
 class Study:
     """Each call adds to the samples. `cost` is that of the win check where the stage stands."""
 
-    def __init__(self, stage: CompiledStage, cost: Callable[[], int]) -> None:
+    def __init__(self, stage: CompiledStage, cost: Callable[[], int], has_sprites: bool) -> None:
+        self._board_from = LATE_STUDY if has_sprites else 1
         self._stage, self._cost, self._sensor = stage, cost, Sensor(stage)
         self._samples: Samples
         self._undo_is_a_move, self._count = False, 0
@@ -87,13 +88,13 @@ class Study:
         """Reading takes about as long as drawing, so it needs a pose to pay.
 
         Where clicks matter, frames are drawn anyway and go on making the states. The board is then
-        read only on a level that has stood for long. A record of the moves is left to the lens,
-        which remembers far less of it.
+        read only on a level that has stood for long, or in a game whose sprites say nothing.
+        A record of the moves is left to the lens, which remembers far less of it.
         """
         if roles.has_record:
             roles = roles._replace(hidden=np.zeros_like(roles.hidden))
             return without_board(roles, self._sensor.variables["root"])
-        if not _has_pose(roles) or (clicks_matter and self._count < LATE_STUDY):
+        if not _has_pose(roles) or (clicks_matter and self._count < self._board_from):
             return without_board(roles, self._sensor.variables["root"])
         return roles._replace(trusts_memory=roles.trusts_memory and not clicks_matter)
 
