@@ -34,4 +34,5 @@ def search(game, steps, *without, known=(), **settings):
 def first_level(game, **settings):
     """Its search, before any work."""
     chosen = Settings(**settings)
-    return LevelSearch(open_world(game, chosen).enter([]), GameContext(chosen, Meter()))
+    meter = Meter(steps=chosen.steps)
+    return LevelSearch(open_world(game, chosen).enter([]), GameContext(chosen, meter))

@@ -105,7 +105,7 @@ def test_the_toolkit_takes_over_where_the_compiler_gives_up(write_game):
 def roamed(toy, steps):
     """The cost of roaming among two pieces that cannot win, and the graph."""
     source = drawing.PIECES.replace("(56, 50)", "(57, 51)")
-    graph = first_level(toy(source), access=Access.API).graph
+    graph = first_level(toy(source), access=Access.API, steps=10**6).graph
     queue, before = Queue(graph, "roam", families=FRAME_FACTS), graph.meter.reading()
     while graph.meter.reading(before).steps < steps:
         queue.run(100)
@@ -129,3 +129,23 @@ def test_a_foreseen_move_is_skipped_but_makes_no_edge(toy):
 def test_a_run_says_how_often_it_went_back_in_each_way(cli):
     said = cli("solve", "push", "--access", "api", "--steps", 5000, "--out", "run").stdout
     assert re.search(r"Went back: +[1-9][\d,]* times by undo, .* by walk, .* by reset", said)
+
+
+@pytest.mark.parametrize("name", ["push", "lamp"])
+def test_undrawn_replays_clear_the_game_and_every_action_counts(monkeypatch, name):
+    taken, rush = [], CompiledSession.rush
+    monkeypatch.setattr(CompiledSession, "rush", lambda *a: taken.append(rush(*a)) or taken[-1])
+    sent, outcome = sent_in_run(monkeypatch, find_game(name), None)
+    assert outcome.stop is Stop.WON and sum(taken) > 100
+    assert outcome.cost.steps == len(sent) + sum(taken)
+
+
+def test_an_undrawn_replay_that_leads_elsewhere_is_noticed(write_game):
+    tires = "self.moves = getattr(self, 'moves', 0) + 1; move *= self.moves < 1000"
+    graph = first_level(write_game(on_step=tires), access=Access.API).graph
+    graph.play([RIGHT])
+    there = graph.head.at
+    graph.play([LEFT] * 3)
+    assert graph.reach(there)
+    graph.play([LEFT] * 1000)
+    assert not graph.reach(there)

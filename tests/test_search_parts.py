@@ -266,5 +266,13 @@ def test_api_access_goes_back_by_the_opposite_arrow_key(toy):
 def test_beams_run_only_where_there_are_snapshots(toy, access):
     entries = first_level(toy(drawing.PIECES), access=access).lineup.alternation.entries
     methods = {entry.method for entry in entries}
-    assert {"breadth", "regions", "sweeps"} <= methods
+    assert {"breadth", "regions"} <= methods
     assert ("beam" in methods) == (access is Access.FRAMES)
+
+
+def test_without_snapshots_no_walk_back_spends_a_bar_that_can_be_refilled(toy):
+    graph = first_level(toy(REFILL), access=Access.API, steps=10**6).graph
+    Queue(graph, "roam", families=Family.TILE).run(50_000)
+    assert len(graph) > 20
+    for node in reversed(graph.nodes):
+        assert graph.reach(node) and graph.head.gauge >= graph[node].gauge

@@ -7,6 +7,7 @@ import pytest
 from searching import first_level, search
 
 from planner.actions import Action
+from planner.engine.sensing.study import LATE_STUDY
 from planner.explore.searches.queues import Queue
 from planner.explore.structures import DEAD, ROOT, Family
 from planner.findings import Access
@@ -236,3 +237,35 @@ def test_the_route_of_a_cursor_is_shortened_to_the_least(write_game):
     easy = SWITCHES.replace("== len(SWITCHES)", "== 2")
     routes, _ = search(write_game(source=easy), 30_000, "proofs", access=Access.ENGINE)
     assert len(routes[0]) == 10  # Three steps to (5, 4), five on to (4, 0), and two presses.
+
+
+COVERED = """
+from arcengine import ARCBaseGame, Camera, Level, Sprite
+
+
+class Walk(ARCBaseGame):
+    '''A click turns a lamp in the far corner, which the walker can stand on.'''
+
+    def __init__(self):
+        sprites = [Sprite([[8]], name="lamp", x=62, y=62), Sprite([[9]], name="me", layer=1)]
+        super().__init__("walk", [Level(sprites)], Camera(), available_actions=[1, 2, 3, 4, 6])
+
+    def step(self):
+        lamp, me = self.current_level.get_sprites()[:2]
+        key = self.action.id.value
+        me.move({3: -1, 4: 1}.get(key, 0), {1: -1, 2: 1}.get(key, 0))
+        me.set_position(min(63, max(0, me.x)), min(63, max(0, me.y)))
+        if key == 6:
+            lamp.pixels[0, 0] ^= 4
+        self.complete_action()
+"""
+
+
+def test_a_sprite_that_no_sample_shows_covered_counts_on_a_level_that_stands(write_game):
+    level = first_level(write_game(source=COVERED), access=Access.ENGINE)
+    for _ in range(LATE_STUDY):
+        level.lineup.run(300)
+        level._study_memory()
+    on_it = (RIGHT, DOWN) * 62
+    one, other = end_of(level.graph, *on_it), end_of(level.graph, Action(6), *on_it)
+    assert one != other and np.array_equal(level.graph.grid(one), level.graph.grid(other))

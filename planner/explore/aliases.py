@@ -29,7 +29,9 @@ def deceiving_actions(graph: Graph, chance: random.Random, of_arrows: bool) -> f
     failed = Counter({key: _probe(graph, entries[key], chance) for key in sorted(keys)})
     if not of_arrows and max(failed.values(), default=0) < SUSPECT * PROBES:
         return frozenset()
-    failed.update({k: _probe(graph, found, chance) for k, found in entries.items() if k not in keys})
+    failed.update(
+        {k: _probe(graph, found, chance) for k, found in entries.items() if k not in keys}
+    )
     suspects = _suspects(graph, failed)
     return suspects if of_arrows else suspects & frozenset(keys)
 

@@ -168,12 +168,11 @@ bool rush_to(Graph *g, NodeId id) {
     if (!g->game.rush || is_stopped(g)) return false;
     g->game.rush(actions, graph_route_to(g, id, actions), &outcome);
     charge(g, outcome.effort);
-    g->visit = node_at(g, id)->visit, g->pending = -1, g->at = NO_NODE;
     g->walker->behind.count = 0;
     if (outcome.frame && !outcome.status && look_of(g, outcome.frame) == node_at(g, id)->look)
-        return true;
+        return g->visit = node_at(g, id)->visit, g->pending = -1, true;
     if (!is_stopped(g)) g->game.rush = NULL;
-    return g->visit = 0, g->pending = RESET, false;
+    return g->at = NO_NODE, g->pending = RESET, false;
 }
 
 bool replay_to(Graph *g, NodeId id) {
