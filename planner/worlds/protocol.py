@@ -32,6 +32,8 @@ class Key(IntFlag):
     MEMORY = 2
     HIDDEN = 4
     """The part of the memory that frames do not show, and that has been seen to matter."""
+    SPRITES = 8
+    """The place and look of each sprite in the level, even if another covers it."""
 
 
 class Sensing(NamedTuple):

@@ -16,7 +16,7 @@ from planner.errors import one_line
 from planner.variables import variable
 from planner.vision.counters import Mask
 from planner.worlds import protocol
-from planner.worlds.protocol import Rating, Sensing
+from planner.worlds.protocol import Key, Rating, Sensing
 from planner.worlds.simulator.compiled import CompiledStage
 from planner.worlds.simulator.selfcheck import LocalStage
 
@@ -101,7 +101,16 @@ class EngineInsight:
             self._study.begin_anew()
             probe = self._probe if found.has_sprites else self._bare_probe
             self._stage.rate_by(Probe.rate, probe, self.submit)
-        return found
+        return found._replace(keyed_by=self._key(found)) if found else None
+
+    def _key(self, found: Sensing) -> Key:
+        """A sprite may be covered in so few states that no sample shows it, as under the avatar.
+
+        So once the board is read beside the frame, the sprites count too.
+        """
+        has_sprites = found.has_sprites and self.places and not self.submit
+        is_due = found.has_board and found.keyed_by == Key.FRAME | Key.HIDDEN
+        return found.keyed_by | Key.SPRITES if has_sprites and is_due else found.keyed_by
 
     def _true_state(self) -> int:
         assert self._study

@@ -29,7 +29,7 @@ class Study:
     """Each call adds to the samples. `cost` is that of the win check where the stage stands."""
 
     def __init__(self, stage: CompiledStage, cost: Callable[[], int], has_sprites: bool) -> None:
-        self._board_from = LATE_STUDY if has_sprites else 1
+        self._has_sprites = has_sprites
         self._stage, self._cost, self._sensor = stage, cost, Sensor(stage)
         self._samples: Samples
         self._undo_is_a_move, self._count = False, 0
@@ -94,7 +94,8 @@ class Study:
         if roles.has_record:
             roles = roles._replace(hidden=np.zeros_like(roles.hidden))
             return without_board(roles, self._sensor.variables["root"])
-        if not _has_pose(roles) or (clicks_matter and self._count < self._board_from):
+        is_early = self._has_sprites and self._count < LATE_STUDY
+        if not _has_pose(roles) or (clicks_matter and is_early):
             return without_board(roles, self._sensor.variables["root"])
         return roles._replace(trusts_memory=roles.trusts_memory and not clicks_matter)
 
@@ -154,15 +155,16 @@ class Study:
         memory.life, memory.loss = counters.life
         memory.clock, moved = counters.budget
         memory.last_tick = int(first[memory.clock]) + moved if memory.clock else 0
-        self._sensor.apply(roles.roles, roles.periods, roles.hidden | self._coverable(roles))
+        self._sensor.apply(roles.roles, roles.periods, roles.hidden | self._out_of_sight(roles))
 
-    def _coverable(self, roles: Roles) -> Flags:
-        """A sprite may be covered in so few states that no sample shows it, as under the avatar.
+    def _out_of_sight(self, roles: Roles) -> Flags:
+        """A game with an engine of its own may change a thing that is not on the screen.
 
-        So where frames make the states and the board is read anyway, the firm sprites count too.
+        That matters too seldom for the samples to show, so all its firm objects count.
         """
-        is_sprite = np.array(self._sensor.names())[: len(roles.firm)] == ELSEWHERE
-        found: Flags = roles.firm & is_sprite & (roles.has_board and not roles.trusts_memory)
+        is_object = np.array(self._sensor.names())[: len(roles.firm)] == ELSEWHERE
+        counts = roles.has_board and not (roles.trusts_memory or self._has_sprites)
+        found: Flags = roles.firm & is_object & counts
         return found
 
     def _is_undo_a_move(self, plays: Sequence[Route]) -> bool:

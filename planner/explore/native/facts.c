@@ -94,6 +94,16 @@ static void add_listed(Graph *g, int family, int64_t fact) {
     add_fact(g, family, fact >> 32 << 32, (uint32_t)fact);
 }
 
+// A hash of all but the game's own counters.
+uint64_t sum_sprites(Graph *g, const Rating *rating) {
+    uint64_t sum = 0;
+    for (int i = 1; i < rating->fact_count; i++) {
+        int32_t variable = index_get(&g->variable_ids, mix(rating->facts[i] >> 32 << 32, 1));
+        if (!g->variables.items[variable].is_ignored) sum += mix(rating->facts[i], 4);
+    }
+    return sum;
+}
+
 static void close_list(Graph *g, NodeId id, int64_t first) {
     node_at(g, id)->first_fact = first;
     node_at(g, id)->fact_count = g->fact_lists.count - first;

@@ -27,7 +27,7 @@ typedef struct {
 enum { WON_WITHOUT_A_CLEAR = 2 }; // `is_won` if the game called win() and counted no level.
 enum { GOING, OUT_OF_STEPS, OUT_OF_TIME, FAILED };
 
-enum { BY_FRAME = 1, BY_MEMORY = 2, BY_HIDDEN = 4 };
+enum { BY_FRAME = 1, BY_MEMORY = 2, BY_HIDDEN = 4, BY_SPRITES = 8 };
 
 // What is taken out of a frame, and added to it, to make a state.
 typedef struct {
@@ -259,6 +259,7 @@ void draw_late(Graph *g, NodeId id);
 // facts.c
 uint64_t look_of(const Graph *g, const int8_t *frame);
 void store_facts(Graph *g, NodeId id, const int8_t *frame, const Rating *rating);
+uint64_t sum_sprites(Graph *g, const Rating *rating);
 void store_frame(Graph *g, NodeId id, const int8_t *frame);
 EXPORT void graph_ignore(Graph *g, int64_t variable);
 EXPORT void graph_frame(Graph *g, NodeId id, int8_t *frame);

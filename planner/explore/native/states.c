@@ -65,9 +65,17 @@ static int gauge_of(const Graph *g, const int8_t *frame) {
 
 // For each state that gets its frame. It shows whether the memory splits states in vain.
 static void count_look(Graph *g, const Sight *sight) {
-    if (!sight->frame || g->lens.keyed_by != BY_MEMORY) return;
+    if (!sight->frame || (g->lens.keyed_by != BY_MEMORY && !(g->lens.keyed_by & BY_SPRITES))) return;
     uint64_t look = look_of(g, sight->frame) + sight->reading.hidden;
     g->drawn++, g->looks += !(*index_place(&g->by_look, look))++;
+}
+
+static Rating rate_here(Graph *g) {
+    Rating rating = {0};
+    g->game.rate(&rating);
+    charge(g, rating.effort);
+    if (rating.status == STATUS_REFUSED) note_refusal(g);
+    return rating;
 }
 
 static void see(Graph *g, const int8_t *frame, Sight *sight) {
@@ -79,6 +87,10 @@ static void see(Graph *g, const int8_t *frame, Sight *sight) {
     sight->look = g->lens.keyed_by & BY_MEMORY ? sight->reading.key : 0;
     sight->look += g->lens.keyed_by & BY_HIDDEN ? sight->reading.hidden : 0;
     sight->look += g->lens.keyed_by & BY_FRAME ? look_of(g, sight->frame) : 0;
+    if (g->lens.keyed_by & BY_SPRITES) {
+        Rating rating = rate_here(g);
+        sight->look += sum_sprites(g, &rating);
+    }
     think(g, sight->reading.effort / 700.0 + (frame ? FRAME_WORK : 0));
     g->has_gauge |= sight->reading.gauge < FULL_GAUGE;
 }
@@ -111,11 +123,8 @@ static void describe(Graph *g, NodeId id, const Sight *sight) {
         node_at(g, id)->disorder = parent->disorder;
         return store_facts(g, id, sight->frame, &rating);
     }
-    if (g->game.rate && (!g->submit || spend_step(g))) {
-        g->game.rate(&rating);
-        charge(g, rating.effort + 2 * sight->reading.effort);
-    }
-    if (rating.status == STATUS_REFUSED) note_refusal(g);
+    if (g->game.rate && (!g->submit || spend_step(g)))
+        rating = rate_here(g), think(g, 2 * sight->reading.effort / 700.0);
     if (rating.status != STATUS_PLAYING) rating.cost = node_at(g, node_at(g, id)->parent)->cost;
     node_at(g, id)->cost = rating.cost, node_at(g, id)->trial_frames = rating.trial_frames;
     node_at(g, id)->atoms = rating.fact_count ? rating.facts[0] : 0;
@@ -160,11 +169,8 @@ static void remember(Graph *g, Node *node, const Node *parent) {
 
 // The cost of the win check where the game stands, if it is nearer than in the known state. Or 0.
 static int64_t hidden_gain(Graph *g, NodeId known) {
-    Rating rating = {0};
     if (!known || (g->submit && !spend_step(g))) return 0;
-    g->game.rate(&rating);
-    charge(g, rating.effort);
-    if (rating.status == STATUS_REFUSED) note_refusal(g);
+    Rating rating = rate_here(g);
     bool is_nearer = gap_of(rating.cost) < gap_of(node_at(g, known)->cost);
     return rating.status == STATUS_PLAYING && is_nearer ? rating.cost + 1 : 0;
 }
