@@ -100,6 +100,8 @@ class Shortener:
             size *= 1 if len(self.route) < 0.95 * length else 2
 
     def _efforts(self, size: int) -> Iterator[Effort]:
+        if self._follow(self.route) is None:  # The graph merges states of the route itself.
+            yield self._cut(min(size, LONGEST_CUT), really=True)
         yield self._thin()
         yield self._cancel()
         yield self._cut(min(size, LONGEST_CUT))
