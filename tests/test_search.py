@@ -265,3 +265,35 @@ def test_a_prefix_is_where_the_search_starts_and_a_bad_one_is_left(toy, write_ga
     assert search(toy(drawing.PIECES), 600, "shortening", prefix=route[:-2])[0]
     trap = write_game(on_step="if move < 0: self.lose()")
     assert search(trap, 3000, prefix=(Action(3),), level=1)[0] == [(Action(4),) * 2]
+
+
+OFF_SCREEN = """
+from arcengine import ARCBaseGame, Camera, Level, Sprite
+
+
+class Walk(ARCBaseGame):
+    '''ACTION5 turns the arrows over to a second walker, which is not on the screen.'''
+
+    def __init__(self):
+        sprites = [Sprite([[9]]), Sprite([[8]], y=100)]
+        self.chosen = 0
+        super().__init__("walk", [Level(sprites)], Camera(), available_actions=[1, 2, 3, 4, 5])
+
+    def step(self):
+        key, sprites = self.action.id.value, self.current_level.get_sprites()
+        self.chosen ^= key == 5
+        sprites[self.chosen].move({3: -1, 4: 1}.get(key, 0), {1: -1, 2: 1}.get(key, 0))
+        if (sprites[0].x, sprites[0].y) == (30, 30) and sprites[1].x >= 2:
+            self.next_level()
+        self.complete_action()
+"""
+
+
+def test_a_route_is_cut_even_if_the_graph_merges_its_own_states(write_game):
+    _, down, _, right, turn = map(Action, range(1, 6))
+    hidden = turn, right, right, right, right, turn
+    graph = first_level(write_game(source=OFF_SCREEN), access=Access.FRAMES).graph
+    assert graph.clears((*hidden, *[right] * 30, *hidden, *[down] * 30))
+    shortener = Shortener(graph, None, None)
+    shortener.work(20_000)
+    assert len(shortener.route) <= 66

@@ -56,6 +56,8 @@ class Shortener:
         """Whether breadth-first search has ruled out anything shorter, over the candidate moves."""
         self._rounds = self._improve()
         self._misleading: set[Route] = set()
+        self._trusts_edges = True
+        """Not where the graph merges states of the route itself. Each cut is then really played."""
 
     @property
     def route(self) -> Route:
@@ -100,8 +102,9 @@ class Shortener:
             size *= 1 if len(self.route) < 0.95 * length else 2
 
     def _efforts(self, size: int) -> Iterator[Effort]:
-        if self._follow(self.route) is None:  # The graph merges states of the route itself.
-            yield self._cut(min(size, LONGEST_CUT), really=True)
+        self._trusts_edges = self._follow(self.route) is not None
+        if not self._trusts_edges:
+            yield self._cut(1)
         yield self._thin()
         yield self._cancel()
         yield self._cut(min(size, LONGEST_CUT))
@@ -174,7 +177,7 @@ class Shortener:
         index = 0
         while index < len(route := self.route) - 1:
             cuts = (route[:index] + route[index + n :] for n in range(1, longest + 1))
-            if not any(self._offer(cut if really else self._follow(cut)) for cut in cuts):
+            if not any(map(self._offer if really else self._try, cuts)):
                 index += 1
             yield None
 
@@ -185,7 +188,7 @@ class Shortener:
                 places = [i for i, action in enumerate(self.route) if action == click]
                 dropped = set(places[: len(places) - kept])
                 cut = tuple(action for i, action in enumerate(self.route) if i not in dropped)
-                if self._offer(self._follow(cut)):
+                if self._try(cut):
                     break
                 yield None
 
@@ -199,7 +202,7 @@ class Shortener:
             # The first of each run stands for the others.
             for second in [i for i in seconds if i - 1 not in seconds][:MOST_PARTNERS]:
                 cut = route[:first] + route[first + 1 : second] + route[second + 1 :]
-                if self._offer(self._follow(cut)):
+                if self._try(cut):
                     break
                 yield None
             else:
@@ -238,6 +241,9 @@ class Shortener:
     def nodes(self) -> list[NodeId]:
         """The states before each action."""
         return [node for node in [ROOT, *self.graph.walk(ROOT, self.route[:-1])] if node >= ROOT]
+
+    def _try(self, cut: Route) -> bool:
+        return self._offer(self._follow(cut) if self._trusts_edges else cut)
 
     def _follow(self, actions: Route) -> Route | None:
         """Those of the actions that do something, if the graph says that they clear the level."""
