@@ -73,7 +73,7 @@ EXPORT bool branch_step(Branch *branch, int action, int8_t *cells, Outcome *outc
 
 // Of the branch that has been entered. False if it was lost, and then it begins again.
 EXPORT bool branch_tidy(Branch *branch) {
-    if (!is_littered()) return true;
+    if (!is_littered(branch->change_count)) return true;
     bool is_kept = branch_leave(branch);
     if (!is_kept) branch->top = branch->start, branch->alive = branch->change_count = 0;
     return branch_enter(branch), is_kept;

@@ -51,8 +51,8 @@ typedef struct {
 } Sensor;
 
 // An action is its id, plus 8 times x, plus 512 times y. Without snapshots `save` is NULL, and
-// `load` restarts the level. Without engine access `rate` is NULL. `rush` is given only where replays
-// are quick: it restarts the level and takes the actions, and draws only the last.
+// `load` restarts the level. Without engine access `rate` is NULL. `rush` is given only where
+// replays are quick: it restarts the level and takes the actions, and draws only the last.
 typedef struct {
     void (*step)(int action, bool draw, Outcome *outcome);
     void (*rate)(Rating *rating);

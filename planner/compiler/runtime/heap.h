@@ -99,7 +99,7 @@ void rewind_all(void);
 // snapshot.c
 typedef struct Snapshot Snapshot;
 EXPORT Snapshot *snapshot_save(void);
-bool is_littered(void);
+bool is_littered(int64_t kept);
 EXPORT void snapshot_if_littered(void);
 EXPORT void snapshot_load(Snapshot *target);
 EXPORT void snapshot_release(Snapshot *snapshot);

@@ -46,15 +46,16 @@ Snapshot *snapshot_save(void) {
     return current = made; // Its hold on its parent is the one that `current` had.
 }
 
-bool is_littered(void) {
+// So many writes stay in the journal whatever is collected.
+bool is_littered(int64_t kept) {
     enum { MOST_WORDS = 1 << 15, MOST_WRITES = 1 << 12 };
     return heap.top - heap.nursery >= MOST_WORDS ||
-           heap.journal - heap.journal_start >= MOST_WRITES;
+           heap.journal - heap.journal_start >= MOST_WRITES + kept;
 }
 
 // Only a snapshot collects the garbage, so a long play takes one now and then. No mark may be open.
 EXPORT void snapshot_if_littered(void) {
-    if (!is_littered()) return;
+    if (!is_littered(0)) return;
     Snapshot *made = snapshot_save();
     if (made) snapshot_release(made);
 }
