@@ -11,6 +11,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -116,6 +117,14 @@ def _uninterrupted() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
+def _fork() -> int:
+    """CPython's warning also counts a thread that has been joined, for as long as it lingers."""
+    with warnings.catch_warnings():
+        if threading.active_count() == 1:
+            warnings.simplefilter("ignore", DeprecationWarning)
+        return os.fork()
+
+
 class Child:
     """One process at work, and its watchdog. `hear` is given each value that the work keeps."""
 
@@ -138,7 +147,7 @@ class Child:
         self.inbox, outbox = Pipe(duplex=False)
         lifeline, self._lifeline = Pipe(duplex=False)
         with outbox, lifeline:
-            self._pid = os.fork()
+            self._pid = _fork()
             if self._pid == 0:
                 self._lifeline.close()
                 serve(work, outbox, lifeline, self._pulse)
