@@ -7,8 +7,8 @@ walking.c takes the shortest of three ways:
 - **a walk** along edges that are known or foreseen, or by the opposite arrow key;
 - **a reset** of the level, and a replay of the shortest known way from its start.
 
-Every step of a way back is checked, and one that leads elsewhere corrects the graph. Only where time
-counts and steps do not, a replay on compiled code is *rushed*: it is checked by its last frame alone.
+Every step of a way back is checked, and one that leads elsewhere corrects the graph. Where only
+time counts, a replay on compiled code is *rushed*: it is checked by its last frame alone.
 
 The best way back is none. So roaming.c, the main search without snapshots, goes on for many moves
 after each reset, and weighs each state against the walk to it. effects.c foresees a move from what
