@@ -118,7 +118,7 @@ def _uninterrupted() -> Iterator[None]:
 
 
 def _fork() -> int:
-    """CPython's warning also counts a thread that has been joined, for as long as it lingers."""
+    """CPython warns of any thread that the system lists. Only a live Python thread is our fault."""
     with warnings.catch_warnings():
         if threading.active_count() == 1:
             warnings.simplefilter("ignore", DeprecationWarning)
