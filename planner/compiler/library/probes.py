@@ -27,6 +27,7 @@ def rehearse(game: Any, action: Any) -> tuple[int, bool]:
     levels = game._score
     stepping.begin(game, *action)
     for count in range(1, MAX_FRAME_PER_ACTION + 2):
+        c.begin_frame(count)
         mark = c.new_mark()
         stepping.advance(game, c.game_draws_every_frame())
         if stepping.is_over(game):

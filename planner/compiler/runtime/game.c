@@ -99,12 +99,12 @@ void game_draw(Outcome *outcome) {
     leave_handler(&handler);
 }
 
-static void read_rating(Value fields, Mark start, Rating *rating) {
+static void read_rating(Value fields, Rating *rating) {
     static int64_t facts[MOST_FACTS + MOST_PASSING];
     Value *items = items_of(fields), listed = items[3];
     int count = MIN(list_length(listed), MOST_FACTS);
     for (int i = 0; i < count; i++) facts[i] = int_of(list_items(listed)[i]);
-    if (playing.submit != NONE) count += list_passing(start.journal, facts + count, MOST_PASSING);
+    if (playing.submit != NONE) count += list_passing(facts + count, MOST_PASSING);
     int64_t cost = is_int(items[0]) ? int_of(items[0]) : INT64_MAX;
     *rating = (Rating){cost,  int_of(items[1]), items[2] == TRUE,   STATUS_PLAYING, count,
                        facts, int_of(items[4]), FUEL - failure.fuel};
@@ -113,7 +113,7 @@ static void read_rating(Value fields, Mark start, Rating *rating) {
 static void rate(Rating *rating) {
     Mark start = heap_mark();
     GUARD(handler, heap_rewind(start); *rating = (Rating){.status = failed_status()}; return)
-    read_rating(CALL(playing.rate, playing.probe, playing.submit), start, rating);
+    read_rating(CALL(playing.rate, playing.probe, playing.submit), rating);
     heap_rewind(start);
     leave_handler(&handler);
 }

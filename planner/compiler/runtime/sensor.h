@@ -65,7 +65,8 @@ void facts_close_root(int root, int leaves, bool is_board_changed);
 void facts_join(int holder);
 
 // passing.c
-int list_passing(const Write *since, int64_t *facts, int room);
+void begin_frame(Value count);
+int list_passing(int64_t *facts, int room);
 
 // sensor.c
 EXPORT Memory *sensor_open(Value game, Snapshot *start);

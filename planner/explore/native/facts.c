@@ -32,6 +32,8 @@ static Fact *add_fact(Graph *g, int family, int64_t name, uint64_t value) {
         int32_t variable = variable_named(g, name);
         bool is_left_out = g->variables.items[variable].is_ignored || g->nodes.count == ROOT + 1;
         bool is_rare = ++g->variables.items[variable].values <= RARE_VALUES;
+        if (family == PASSING_FACTS)
+            g->most_passed = MAX(g->most_passed, g->variables.items[variable].values);
         if (is_rare && !is_left_out && !(family & FRAME_FACTS)) graph_share(g, g->nodes.count - 1);
         *id = PUSH(g->facts, (Fact){variable, -1, g->nodes.count - 1, family, is_left_out});
     }

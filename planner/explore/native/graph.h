@@ -195,6 +195,7 @@ typedef struct {
     int32_t visit, pending; // The game stands one action past this visit, unless that is -1.
     int32_t frames;         // Of the last step.
     uint32_t floods;
+    int32_t most_passed;          // The places that a sprite has had in one frame of the verdict.
     int64_t walks, blocked_walks; // Of moves that have been walks before.
     int32_t
         ratings_alike; // Walks in a row that left the win check as it was, or -1 if one did not.

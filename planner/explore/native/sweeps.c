@@ -27,7 +27,8 @@ typedef struct {
 } Sweeps;
 
 enum { LARGEST_SWEEP = 4000, MOST_UPDATES = 200, LONGEST_PREFIX = 5 };
-enum { LEAST_CLICKS = 4, MOST_CLICKS = 9 };
+enum { LEAST_CLICKS = 4, MOST_CLICKS = 9, ACTION_BITS = 15 };
+enum { LEAST_PASSED = 16 }; // A verdict in which no sprite can take more places steers nothing.
 enum { UP = 1, DOWN, LEFT, RIGHT };
 static const double GREED = 0.4; // The share of sweeps that start from the lowest distance.
 
@@ -40,9 +41,17 @@ static float worth(Queue *q, NodeId id) {
     return sqrtf(sum) / (10 + node_at(q->graph, id)->depth);
 }
 
+static bool has_new_verdict(Queue *q, NodeId id) {
+    FOR_EACH_FACT (fact, q->graph, id, q->options.families & PASSING_FACTS)
+        if (q->graph->facts.items[fact].finder == id) return true;
+    return false;
+}
+
+// A verdict that plays out in a new way may leave something behind, such as a checkpoint.
 static void offer(Queue *q, NodeId id) {
-    if (meets(q, id))
-        buckets_push(&((Sweeps *)q)->bases, distance_of(q, id), (Waiting){worth(q, id), id});
+    if (id < ROOT || !meets(q, id)) return;
+    buckets_push(&((Sweeps *)q)->bases, distance_of(q, id), (Waiting){worth(q, id), id});
+    if (has_new_verdict(q, id)) offer(q, graph_follow(q->graph, id, q->graph->submit));
 }
 
 static bool is_novel(Sweeps *self, NodeId id) {
@@ -56,9 +65,19 @@ static bool is_novel(Sweeps *self, NodeId id) {
 
 static int by_value(const void *a, const void *b) { return *(int32_t *)a - *(int32_t *)b; }
 
+// Where the distances of the sorted clicks leap most, as from one line of switches to the next.
+static int natural_size(const Ints *panel) {
+    int size = panel->count, widest = -1;
+    for (int i = LEAST_CLICKS; i <= MOST_CLICKS && panel->count > MOST_CLICKS; i++) {
+        int leap = (panel->items[i] >> ACTION_BITS) - (panel->items[i - 1] >> ACTION_BITS);
+        if (leap > widest) widest = leap, size = i;
+    }
+    return size;
+}
+
 // The useful clicks that lie nearest to one of them: around it, in its row or in its column.
 static void choose_panel(Sweeps *self, NodeId base) {
-    enum { ACTION_BITS = 15, STRETCH = 8 };
+    enum { AROUND, IN_COLUMN, IN_ROW, SHAPES, STRETCH = 8 };
     Graph *g = self->queue.graph;
     Ints *panel = &self->panel;
     graph_expand(g, base);
@@ -68,15 +87,14 @@ static void choose_panel(Sweeps *self, NodeId base) {
             PUSH(*panel, edge->action);
     }
     if (!panel->count) return;
-    int middle = panel->items[below(&g->seed, panel->count)], shape = below(&g->seed, 3);
+    int middle = panel->items[below(&g->seed, panel->count)], shape = below(&g->seed, SHAPES);
     for (int32_t *click = panel->items; click < panel->items + panel->count; click++) {
-        int across = abs((*click >> 3 & 63) - (middle >> 3 & 63)) * (shape == 1 ? STRETCH : 1);
-        int down = abs((*click >> 9) - (middle >> 9)) * (shape == 2 ? STRETCH : 1);
+        int across = abs((*click >> 3 & 63) - (middle >> 3 & 63)) * (shape == IN_COLUMN ? STRETCH : 1);
+        int down = abs((*click >> 9) - (middle >> 9)) * (shape == IN_ROW ? STRETCH : 1);
         *click |= MAX(across, down) << ACTION_BITS;
     }
     qsort(panel->items, panel->count, sizeof *panel->items, by_value);
-    int size = LEAST_CLICKS + below(&g->seed, MOST_CLICKS - LEAST_CLICKS + 1);
-    panel->count = MIN(panel->count, size);
+    panel->count = natural_size(panel);
     for (int i = 0; i < panel->count; i++) panel->items[i] &= (1 << ACTION_BITS) - 1;
 }
 
@@ -158,6 +176,8 @@ static void click_on(Sweeps *self, Stop from) {
 
 static bool advance(Queue *q) {
     Sweeps *self = (Sweeps *)q;
+    if (q->options.families == PASSING_FACTS && q->graph->most_passed < LEAST_PASSED)
+        return rest(q), true;
     if (self->next == MIN(self->open.count, LARGEST_SWEEP)) {
         if (!self->bases.count) return false;
         begin_sweep(self);

@@ -80,7 +80,7 @@ SEARCHES = (
     Row("sweeps", "sweeps", (0, 0, 0.4, 0, 0, 0), facts=Facts.FRAME),
     Row("sweeps", "sweeps", (1.8, 2.4, 0, 0.4, 0, 0), QUICK),
     Row("sweeps", "sweeps", (0, 0, 0, 0, 0.5, 0), QUICK, Facts.STEERED),
-    Row("sweeps", "sweeps", (0, 0, 2.0, 0, 0, 0), QUICK, Facts.PASSING),
+    Row("sweeps", "sweeps", (16.0, 0, 8.0, 0, 0, 0), QUICK, Facts.PASSING),
     Row("decisions", "beam", (0, 0, 0, 0, 0, 1.0), DECIDING_BEAM, Facts.BOARD),
     Row("decisions", "beam", (1.0, 0, 0, 0, 0, 0), DECIDING_BEAM | {"sample": 4}, Facts.BOARD),
     Row("decisions", "novelty", (0, 0, 0.3, 1.0, 0, 0), DECIDES, Facts.BOARD),
