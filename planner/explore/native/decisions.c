@@ -7,6 +7,7 @@
 
 enum { LARGEST_FLOOD = 4500, FULL_COUNT = 60000, MOST_LAPS = 4, RARER = 4 };
 static const double LEAST_CHANCE = 0.004, FLOOD_WORK = 0.004;
+static const double LONGEST_FLOOD = 5000; // In work. It grows with the graph.
 static const double USUAL = 0.05; // A key that makes a decision this often is always tried.
 
 // A pose that a walk should reach. Its node is 0 until the walk has been stepped.
@@ -127,7 +128,8 @@ bool find_decisions(Graph *g, NodeId id, int sample) {
         }
     }
     int done = 0, enough = sample ? g->children.count + sample * some_power(g) : INT32_MAX;
-    for (; done < flood.count && g->children.count < enough; done++)
+    double until = g->budget->work + LONGEST_FLOOD + g->nodes.count;
+    for (; done < flood.count && g->children.count < enough && g->budget->work < until; done++)
         for (int key = 1; key <= UNDO && !g->has_improved && !is_stopped(g); key++)
             if (is_move(g, available, key)) try_key(&flood, done, key);
     think(g, flood.count * FLOOD_WORK);

@@ -117,7 +117,7 @@ static void describe(Graph *g, NodeId id, const Sight *sight) {
     node_at(g, id)->pose = g->lens.sensor ? pose_numbered(g, sight->reading.pose) : 0;
     node_at(g, id)->board = g->lens.has_board ? sight->reading.board : sight->look;
     g->has_ambient |= sight->reading.key != sight->reading.pose + sight->reading.board;
-    Rating rating = {0};
+    Rating rating = {.status = STATUS_RAISED}; // As it stays if the budget leaves no step for it.
     if (rates_as_parent(g, id)) {
         const Node *parent = node_at(g, node_at(g, id)->parent);
         node_at(g, id)->cost = parent->cost, node_at(g, id)->atoms = parent->atoms;
