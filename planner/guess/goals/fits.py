@@ -22,26 +22,36 @@ MOST_MARKS = 8
 
 
 def fit_goals(scene: Scene) -> Iterator[Goal]:
-    things, free = scene.objects, ~scene.scenery
-    shapes: dict[tuple[object, ...], list[int]] = defaultdict(list)
-    rare = np.bincount(things.colour)[things.colour] <= MOST_MARKS
-    for i in np.flatnonzero(rare & (things.area > 1) & (things.area <= LARGEST_MARK)).tolist():
-        shape = binary_fill_holes(things.labels[_box(things, i)] == i)
-        shapes[bool(shape.all()), shape.shape, shape.tobytes()].append(i)
-    for (plain, *_), alike in shapes.items():
+    """The marks of one colour make one goal, whatever their shapes."""
+    things = scene.objects
+    wanted: dict[tuple[int, int], list[int]] = defaultdict(list)
+    promises: dict[tuple[int, int], float] = defaultdict(float)
+    for (plain, *_), alike in _by_shape(things).items():
         pieces, marks = (
             np.array([i for i in alike if scene.steady[i] == steady], int) for steady in (0, 1)
         )
         for mover in set(things.colour[pieces].tolist()) & set(scene.movers):
             for colour in set(things.colour[marks].tolist()) - {mover}:
-                cells = np.argwhere(np.isin(things.labels, marks[things.colour[marks] == colour]))
-                own = free | (scene.start != mover)
-                distance = partial(_uncovered, own, mover, cells)
-                name = f"fit {named(mover)} onto its shape in {named(colour)}"
-                yield Goal(name, distance, PLAIN if plain else DISTINCT, (mover,))
+                wanted[mover, colour] += marks[things.colour[marks] == colour].tolist()
+                promises[mover, colour] += PLAIN if plain else DISTINCT
             if np.count_nonzero(things.colour == mover) == 2 == sum(things.colour[pieces] == mover):
                 apart = partial(_apart, mover, _side(things, pieces[0]))
                 yield Goal(f"unite the {named(mover)} twins", apart, TWINS)
+    for (mover, colour), labels in wanted.items():
+        own = ~scene.scenery | (scene.start != mover)
+        distance = partial(_uncovered, own, mover, np.argwhere(np.isin(things.labels, labels)))
+        name = f"fit {named(mover)} onto its shape in {named(colour)}"
+        yield Goal(name, distance, min(promises[mover, colour], DISTINCT), (mover,))
+
+
+def _by_shape(things: Objects) -> dict[tuple[object, ...], list[int]]:
+    """Each key begins with whether the shape is a rectangle."""
+    shapes: dict[tuple[object, ...], list[int]] = defaultdict(list)
+    rare = np.bincount(things.colour)[things.colour] <= MOST_MARKS
+    for i in np.flatnonzero(rare & (things.area > 1) & (things.area <= LARGEST_MARK)).tolist():
+        shape = binary_fill_holes(things.labels[_box(things, i)] == i)
+        shapes[bool(shape.all()), shape.shape, shape.tobytes()].append(i)
+    return shapes
 
 
 def _box(things: Objects, i: int) -> tuple[slice, slice]:
