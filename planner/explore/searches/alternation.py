@@ -1,6 +1,7 @@
 """One loop over all searches of a graph. Each gets its turn, and progress earns more turns."""
 
 import bisect
+import math
 from collections import Counter, deque
 from dataclasses import dataclass
 
@@ -19,6 +20,8 @@ RECENT_RECORDS, RECORD_WEIGHT = 6, 2.0
 """Each of the last records adds this many times its weight to the search that set it."""
 RECORD_LIFE = 8000
 """The work without a record after which the oldest is forgotten."""
+STALL, STALLED_WEIGHT = 40_000, 4.0
+"""After so much work without a record, the signals may mislead, so searches by none gain."""
 OTHERS_SHARE = 0.1
 """What is left of the weight of a search that another core takes care of."""
 
@@ -32,6 +35,8 @@ class Entry:
     signal: str = ""
     style: str = ""
     """What sets it apart from others of its method. Its favour goes by both."""
+    is_unguided: bool = False
+    """Whether it goes by novelty alone."""
     is_awaited: bool = False
     """Whether it goes to its end though the graph is exhausted, since it trusts no edge."""
     lead: float = 0.0
@@ -60,7 +65,7 @@ class Alternation:
         self.emphasis: dict[str, float] = {}
         """By method, what its weights are multiplied by just now."""
         self._record_setters = deque[Entry](maxlen=RECENT_RECORDS)
-        self._since_record = 0.0
+        self._since_record, self._stalls_at = 0.0, math.inf
         self.core = 0, 1
         """Which of how many processes this is. Each prefers other entries."""
 
@@ -111,6 +116,7 @@ class Alternation:
         self._since_record = 0 if is_record else self._since_record + work
         if is_record:
             self._record_setters.append(entry)
+            self._stalls_at = self._graph.meter.work + STALL
         elif self._record_setters and self._since_record > RECORD_LIFE:
             self._record_setters.popleft()
             self._since_record = 0
@@ -119,4 +125,6 @@ class Alternation:
         index, count = self.core
         weight = max(entry.weight, LEAST_SHARE) * self.emphasis.get(entry.method, 1)
         weight *= 1 + RECORD_WEIGHT * self._record_setters.count(entry)
+        if entry.is_unguided and self._graph.meter.work > self._stalls_at:
+            weight *= STALLED_WEIGHT
         return weight * (1 if self.entries.index(entry) % count == index else OTHERS_SHARE)

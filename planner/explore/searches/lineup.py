@@ -189,7 +189,8 @@ class Lineup:
                 lent = self._context.earlier_actions if row.options.get("borrows") else ()
                 queue = Queue(self._graph, row.kind, signal.number, facts, only=lent, **row.options)
                 lead = row.lead and max(row.lead, self._earned_lead(row.name))
-                yield Entry(row.name, queue, weight, signal.name, row.style(role), lead=lead)
+                style, is_unguided = row.style(role), signal is NO_SIGNAL
+                yield Entry(row.name, queue, weight, signal.name, style, is_unguided, lead=lead)
 
     def _guessing_models(self) -> Iterator[Entry]:
         for name, model in self._context.models.items():
