@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum { SLOTS = 1 << 16, MOST_FIRST_LEAVES = SLOTS / 2 };
+enum { KEPT_FOR_POSE = 32, MOST_OF_AN_ITEM = 12 };
 
 static struct {
     uint64_t leaves[SLOTS];
@@ -29,7 +30,7 @@ static uint64_t *slot_of(uint64_t hash) {
 }
 
 static void add_fact(int role, uint64_t name, uint64_t value) {
-    if (listing.facts && listing.count < MOST_MEMORY_FACTS)
+    if (listing.facts && listing.count < MOST_MEMORY_FACTS - (role == POSE ? 0 : KEPT_FOR_POSE))
         listing.facts[listing.count++] =
             (int64_t)role << ROLE_SHIFT | (int64_t)(name >> 35) << 32 | (uint32_t)mix(value, 7);
 }
@@ -73,11 +74,14 @@ void facts_sort(int first) {
 // An object's new leaves make one more fact together, so that an x and a y make a place.
 Record facts_open_record(void) {
     Record outer = listing.record;
-    listing.record = (Record){0};
+    listing.record = (Record){.first = listing.count};
     return outer;
 }
 
-void facts_close_record(uint64_t path, Record outer) {
+// An item of a container that is new in most of its leaves has only that fact.
+void facts_close_record(uint64_t path, bool is_item, Record outer) {
+    if (is_item && listing.count > listing.record.first + MOST_OF_AN_ITEM)
+        listing.count = listing.record.first;
     if (listing.record.sum) add_fact(listing.record.role, mix(path, 1), listing.record.sum);
     listing.record = outer;
 }

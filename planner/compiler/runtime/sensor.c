@@ -13,6 +13,7 @@ typedef enum { FOR_KEY, FOR_STUDY, FOR_WRITING, FOR_START, FOR_FACTS } Purpose;
 typedef struct {
     int variable, depth;
     uint64_t path;
+    bool is_item; // Whether it is directly in a list or a table.
 } Position;
 
 static struct {
@@ -43,8 +44,10 @@ static struct {
 
 INLINE MemoryVariable *variable_of(Position at) { return &memory.variables[at.variable]; }
 INLINE Position deeper(Position at, uint64_t step) {
-    return (Position){at.variable, at.depth + 1, mix(at.path, step)};
+    return (Position){at.variable, at.depth + 1, mix(at.path, step), false};
 }
+
+INLINE Position as_item(Position at) { return at.is_item = true, at; }
 
 INLINE bool wants_facts(void) { return walk.purpose >= FOR_START; }
 
@@ -141,7 +144,7 @@ static void visit_record(void (*visit_fields)(Value, Position), Value v, Positio
     if (!wants_facts()) return visit_fields(v, at);
     Record outer = facts_open_record();
     visit_fields(v, at);
-    facts_close_record(at.path, outer);
+    facts_close_record(at.path, at.is_item && is_kind(v, KIND_INSTANCE), outer);
 }
 
 static uint64_t hash_sprite(Sprite *s) {
@@ -178,7 +181,7 @@ static void visit_list(Value v, Position at) {
         else if (is_sprite(items[i]))
             visit_sprite(items[i], at);
         else
-            visit(items + i, deeper(at, i));
+            visit(items + i, as_item(deeper(at, i)));
     }
     if (!atoms) return;
     if (length <= SHORT_ROW) return leaf(at, sum);
@@ -193,9 +196,9 @@ static void visit_entries(Value v, Position at) {
         Value *entry = items_of(as_dict(v)->entries) + 3 * i;
         if (!entry[1]) continue;
         Position inside = deeper(at, digest(entry[1], 2));
-        if (is_record && is_kind(entry[1], KIND_STRING))
-            inside.variable = variable_behind(at.variable, entry[1]);
-        visit(entry + 2, inside);
+        bool is_field = is_record && is_kind(entry[1], KIND_STRING);
+        if (is_field) inside.variable = variable_behind(at.variable, entry[1]);
+        visit(entry + 2, is_field ? inside : as_item(inside));
     }
 }
 
@@ -266,7 +269,7 @@ static void walk_root(int root) {
     uint64_t before[TOTALS], *first = start.totals[root];
     memcpy(before, walk.totals, sizeof before);
     walk.room = MOST_LEAVES, walk.round++;
-    visit(memory.variables[root].place, (Position){root, 0, mix(root, 5)});
+    visit(memory.variables[root].place, (Position){root, 0, mix(root, 5), false});
     walk.effort += 2 + MOST_LEAVES - walk.room;
     for (int role = 0; role < TOTALS; role++) {
         if (walk.purpose == FOR_START) first[role] = walk.totals[role] - before[role];

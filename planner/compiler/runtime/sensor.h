@@ -37,7 +37,8 @@ typedef struct {
 // The new leaves of one object.
 typedef struct {
     uint64_t sum;
-    int role; // The last of theirs.
+    int role;  // The last of theirs.
+    int first; // Of its facts.
 } Record;
 
 extern Memory memory;
@@ -59,7 +60,7 @@ void facts_note(int role, uint64_t path, uint64_t value);
 void facts_note_member(uint64_t path, uint64_t value);
 void facts_sort(int first);
 Record facts_open_record(void);
-void facts_close_record(uint64_t path, Record outer);
+void facts_close_record(uint64_t path, bool is_item, Record outer);
 void facts_open_root(int root);
 void facts_close_root(int root, int leaves, bool is_board_changed);
 void facts_join(int holder);
