@@ -5,7 +5,8 @@
 #include <math.h>
 
 enum { LONGEST_LOAN = 32, LARGEST_TOURNAMENT = 32, LONGEST_INSERTION = 3, LONGEST_CUT = 2 };
-static const double FROM_EARLIER_LEVELS = 0.25, INSERTED = 0.2;
+enum { LONGEST_PERIOD = 3, LONGEST_STRIDE = 12, LONGEST_SEQUEL = 16 };
+static const double FROM_EARLIER_LEVELS = 0.25, INSERTED = 0.2, CONTINUED = 0.2;
 
 // The actions to play, from the last to the first.
 typedef struct {
@@ -56,6 +57,27 @@ static NodeId insert(Queue *q, const Ints *facts, NodeId id, Loan *loan) {
     return from;
 }
 
+// The action after two, a period apart: the same again, or a click that is as far on again.
+static int sequel(int first, int second) {
+    int x = second >> 3 & 63, y = second >> 9, dx = x - (first >> 3 & 63), dy = y - (first >> 9);
+    bool is_stride = (first & 7) == CLICK && (second & 7) == CLICK &&
+                     MAX(abs(dx), abs(dy)) <= LONGEST_STRIDE &&
+                     (unsigned)(x + dx) < FRAME_SIZE && (unsigned)(y + dy) < FRAME_SIZE;
+    return is_stride ? click_at((y + dy) * FRAME_SIZE + x + dx) : second;
+}
+
+// Goes on with the pattern of the last actions on the way to the state, as in digging a tunnel.
+static void extrapolate(Graph *g, NodeId id, Loan *loan) {
+    int period = some_size(g, LONGEST_PERIOD + 1), count = period * some_size(g, LONGEST_SEQUEL / period);
+    bool strides = below(&g->seed, 2);
+    loan->count = count;
+    retrace(g, id, ROOT, 2 * period, loan);
+    if (loan->count < count + 2 * period) return (void)(loan->count = 0);
+    for (int *next = loan->actions + count - 1; next >= loan->actions; next--)
+        *next = strides ? sequel(next[2 * period], next[period]) : next[period];
+    loan->count = count;
+}
+
 // Tries one new move and one loan, and lists the states on their way as the graph's children.
 // `facts` are those whose finders may lend.
 void try_borrowed(Queue *q, const Ints *facts, NodeId id) {
@@ -63,8 +85,11 @@ void try_borrowed(Queue *q, const Ints *facts, NodeId id) {
     Loan loan = {0};
     try_untried(g, id);
     known_children(g, id);
-    if (uniform(&g->seed) < INSERTED)
+    double kind = uniform(&g->seed);
+    if (kind < INSERTED)
         id = insert(q, facts, id, &loan);
+    else if (kind < INSERTED + CONTINUED)
+        extrapolate(g, id, &loan);
     else
         borrow(q, facts, pow(LONGEST_LOAN, sqrt(uniform(&g->seed))), &loan);
     while (loan.count-- && !g->has_improved) {
