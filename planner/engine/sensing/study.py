@@ -160,11 +160,12 @@ class Study:
     def _out_of_sight(self, roles: Roles) -> Flags:
         """A game with an engine of its own may change a thing that is not on the screen.
 
-        That matters too seldom for the samples to show, so all its firm objects count.
+        That matters too seldom for the samples to show, so all its firm objects count. But
+        what a walk moves out of sight, such as a second cart, would only multiply the states.
         """
         is_object = np.array(self._sensor.names())[: len(roles.firm)] == ELSEWHERE
         counts = roles.has_board and not (roles.trusts_memory or self._has_sprites)
-        found: Flags = roles.firm & is_object & counts
+        found: Flags = roles.firm & is_object & (roles.roles != Role.POSE) & counts
         return found
 
     def _is_undo_a_move(self, plays: Sequence[Route]) -> bool:
