@@ -40,6 +40,8 @@ LAST_TRY = 200_000
 """The work of random play before a level is called exhausted."""
 MOST_SPLIT, FEW_SPLITS = 2.5, 100
 """The states that the memory may make of each frame, and so many more in all."""
+MOST_UNSEEN_SPLIT = 1.5
+"""The same for objects off the screen, which count though no sample has shown that they matter."""
 KEPT_WAYS, FEW_WAYS = 300, 20
 """The states from which a search goes on when its graph is gone."""
 
@@ -225,8 +227,9 @@ class LevelSearch:
 
     def _splits_in_vain(self) -> bool:
         """Whether the memory makes many states of one frame, with no sign that it matters."""
-        head = self.graph.head
-        return bool(head.drawn > MOST_SPLIT * head.looks + FEW_SPLITS)
+        head, is_unseen = self.graph.head, self.graph.lens.keyed_by & Key.UNSEEN
+        most = MOST_UNSEEN_SPLIT if is_unseen else MOST_SPLIT
+        return bool(head.drawn > most * head.looks + FEW_SPLITS)
 
     def _start_workers(self) -> None:
         cores, self._workers_at = self._context.settings.cores, math.inf

@@ -36,7 +36,7 @@ class NativeRating(ctypes.Structure):
 
 class NativeReading(ctypes.Structure):
     _fields_ = (
-        *[(name, ctypes.c_uint64) for name in ("key", "pose", "board", "hidden")],
+        *[(name, ctypes.c_uint64) for name in ("key", "pose", "board", "hidden", "unseen")],
         *[(name, c_int32) for name in ("gauge", "has_lost_a_life")],
         ("effort", c_int64),
     )

@@ -34,6 +34,8 @@ class Key(IntFlag):
     """The part of the memory that frames do not show, and that has been seen to matter."""
     SPRITES = 8
     """The place and look of each sprite in the level, even if another covers it."""
+    UNSEEN = 16
+    """The objects of a game that has no use for sprites, even if they are off the screen."""
 
 
 class Sensing(NamedTuple):

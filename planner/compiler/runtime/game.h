@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     uint64_t key, pose, board;
     uint64_t hidden; // Of the variables that frames do not show.
+    uint64_t unseen; // Of the objects that may be off the screen.
     int32_t gauge;   // How much of the step budget is left, up to 255.
     int32_t has_lost_a_life;
     int64_t effort;

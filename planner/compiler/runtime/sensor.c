@@ -5,7 +5,7 @@ enum { DEEPEST_WALK = 10, MOST_LEAVES = 6000, MEETING_SLOTS = 4096, STILL_SLOTS 
 enum { SHORT_ROW = 3, LARGEST_RECORD = 40, LARGEST_TABLE = 1024, LONGEST_ROW = 256 };
 enum { LEAVES_AN_EFFORT = 5 };
 
-enum { HIDDEN = ROLES, TOTALS }; // Hashes are summed by role, and for the hidden variables.
+enum { HIDDEN = ROLES, UNSEEN, TOTALS }; // Hashes are summed by role, and by these flags.
 
 typedef enum { FOR_KEY, FOR_STUDY, FOR_WRITING, FOR_START, FOR_FACTS } Purpose;
 
@@ -61,6 +61,7 @@ INLINE void add_leaves(Position at, uint64_t value, int count) {
     uint64_t hash = mix(at.path, value);
     walk.totals[variable->role] += hash, walk.room -= count;
     if (variable->is_hidden) walk.totals[HIDDEN] += hash;
+    if (variable->is_unseen) walk.totals[UNSEEN] += hash;
     if (walk.purpose == FOR_STUDY) variable->sum += hash, variable->leaves += count;
 }
 
@@ -343,6 +344,7 @@ static void read_state(Reading *reading) {
                          .pose = totals[POSE],
                          .board = totals[BOARD],
                          .hidden = totals[HIDDEN],
+                         .unseen = totals[UNSEEN],
                          .gauge = gauge(),
                          .has_lost_a_life = has_lost_a_life(),
                          .effort = walk.effort / LEAVES_AN_EFFORT};

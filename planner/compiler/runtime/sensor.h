@@ -20,6 +20,7 @@ typedef struct {
     int64_t number, first_number; // Its value, if it is one int.
     int32_t leaves, first_leaves, role;
     int32_t is_hidden; // Whether frames do not show it, and it has been seen to matter.
+    int32_t is_unseen; // Whether it is of an object that may be off the screen.
     int32_t period;    // If it is not 0, the variable counts only modulo this.
     int32_t root;      // The variable that it lies behind, or itself.
     int32_t holder;    // Of a root: the offset of the instance that has it, or 0.

@@ -106,11 +106,14 @@ class EngineInsight:
     def _key(self, found: Sensing) -> Key:
         """A sprite may be covered in so few states that no sample shows it, as under the avatar.
 
-        So once the board is read beside the frame, the sprites count too.
+        So once the board is read beside the frame, the sprites or the game's own objects count too.
         """
+        if not found.has_board or found.keyed_by != Key.FRAME | Key.HIDDEN:
+            return found.keyed_by
+        if self._variables is None:
+            return found.keyed_by | Key.UNSEEN
         has_sprites = found.has_sprites and self.places and not self.submit
-        is_due = found.has_board and found.keyed_by == Key.FRAME | Key.HIDDEN
-        return found.keyed_by | Key.SPRITES if has_sprites and is_due else found.keyed_by
+        return found.keyed_by | Key.SPRITES if has_sprites else found.keyed_by
 
     def _true_state(self) -> int:
         assert self._study

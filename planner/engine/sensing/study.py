@@ -155,17 +155,15 @@ class Study:
         memory.life, memory.loss = counters.life
         memory.clock, moved = counters.budget
         memory.last_tick = int(first[memory.clock]) + moved if memory.clock else 0
-        self._sensor.apply(roles.roles, roles.periods, roles.hidden | self._out_of_sight(roles))
+        self._sensor.apply(roles.roles, roles.periods, roles.hidden, self._out_of_sight(roles))
 
     def _out_of_sight(self, roles: Roles) -> Flags:
         """A game with an engine of its own may change a thing that is not on the screen.
 
-        That matters too seldom for the samples to show, so all its firm objects count. But
-        what a walk moves out of sight, such as a second cart, would only multiply the states.
+        That matters too seldom for the samples to show, so all its firm objects count.
         """
         is_object = np.array(self._sensor.names())[: len(roles.firm)] == ELSEWHERE
-        counts = roles.has_board and not (roles.trusts_memory or self._has_sprites)
-        found: Flags = roles.firm & is_object & (roles.roles != Role.POSE) & counts
+        found: Flags = roles.firm & is_object & (not self._has_sprites)
         return found
 
     def _is_undo_a_move(self, plays: Sequence[Route]) -> bool:

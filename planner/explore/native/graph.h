@@ -27,7 +27,7 @@ typedef struct {
 enum { WON_WITHOUT_A_CLEAR = 2 }; // `is_won` if the game called win() and counted no level.
 enum { GOING, OUT_OF_STEPS, OUT_OF_TIME, FAILED };
 
-enum { BY_FRAME = 1, BY_MEMORY = 2, BY_HIDDEN = 4, BY_SPRITES = 8 };
+enum { BY_FRAME = 1, BY_MEMORY = 2, BY_HIDDEN = 4, BY_SPRITES = 8, BY_UNSEEN = 16 };
 
 // What is taken out of a frame, and added to it, to make a state.
 typedef struct {

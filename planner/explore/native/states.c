@@ -65,8 +65,8 @@ static int gauge_of(const Graph *g, const int8_t *frame) {
 
 // For each state that gets its frame. It shows whether the memory splits states in vain.
 static void count_look(Graph *g, const Sight *sight) {
-    if (!sight->frame || (g->lens.keyed_by != BY_MEMORY && !(g->lens.keyed_by & BY_SPRITES)))
-        return;
+    bool may_split = g->lens.keyed_by == BY_MEMORY || g->lens.keyed_by & (BY_SPRITES | BY_UNSEEN);
+    if (!sight->frame || !may_split) return;
     uint64_t look = look_of(g, sight->frame) + sight->reading.hidden;
     g->drawn++, g->looks += !(*index_place(&g->by_look, look))++;
 }
@@ -87,6 +87,7 @@ static void see(Graph *g, const int8_t *frame, Sight *sight) {
         sight->reading.gauge = gauge_of(g, frame);
     sight->look = g->lens.keyed_by & BY_MEMORY ? sight->reading.key : 0;
     sight->look += g->lens.keyed_by & BY_HIDDEN ? sight->reading.hidden : 0;
+    sight->look += g->lens.keyed_by & BY_UNSEEN ? sight->reading.unseen : 0;
     sight->look += g->lens.keyed_by & BY_FRAME ? look_of(g, sight->frame) : 0;
     if (g->lens.keyed_by & BY_SPRITES) {
         Rating rating = rate_here(g);

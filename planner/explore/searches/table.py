@@ -78,7 +78,7 @@ SEARCHES = (
     Row("regions", "novelty", (0.9, 0, 0, 0, 0, 0), REGIONS, Facts.PLAIN),
     Row("sweeps", "sweeps", (0.8, 0, 0.4, 0.4, 0, 0), facts=Facts.STEERED),
     Row("sweeps", "sweeps", (0, 0, 0.4, 0, 0, 0), facts=Facts.FRAME),
-    Row("sweeps", "sweeps", (1.8, 2.4, 0, 0.4, 0, 0), QUICK),
+    Row("sweeps", "sweeps", (4.0, 2.4, 0, 0.4, 0, 0), QUICK),
     Row("sweeps", "sweeps", (0, 0, 0, 0, 0.5, 0), QUICK, Facts.STEERED),
     Row("sweeps", "sweeps", (16.0, 0, 8.0, 0, 0, 0), QUICK, Facts.PASSING),
     Row("decisions", "beam", (0, 0, 0, 0, 0, 1.0), DECIDING_BEAM, Facts.BOARD),
