@@ -22,6 +22,8 @@ RECORD_LIFE = 8000
 """The work without a record after which the oldest is forgotten."""
 STALL, STALLED_WEIGHT = 40_000, 4.0
 """After so much work without a record, the signals may mislead, so searches by none gain."""
+LONG_STALL, LONG_STALLED_WEIGHT = 400_000, 16.0
+"""They gain more after so much, where the win check is known to say little."""
 OTHERS_SHARE = 0.1
 """What is left of the weight of a search that another core takes care of."""
 
@@ -65,7 +67,8 @@ class Alternation:
         self.emphasis: dict[str, float] = {}
         """By method, what its weights are multiplied by just now."""
         self._record_setters = deque[Entry](maxlen=RECENT_RECORDS)
-        self._since_record, self._stalls_at = 0.0, math.inf
+        self._since_record, self._record_at = 0.0, math.inf
+        self.doubts_check = False
         self.core = 0, 1
         """Which of how many processes this is. Each prefers other entries."""
 
@@ -116,7 +119,7 @@ class Alternation:
         self._since_record = 0 if is_record else self._since_record + work
         if is_record:
             self._record_setters.append(entry)
-            self._stalls_at = self._graph.meter.work + STALL
+            self._record_at = self._graph.meter.work
         elif self._record_setters and self._since_record > RECORD_LIFE:
             self._record_setters.popleft()
             self._since_record = 0
@@ -125,6 +128,7 @@ class Alternation:
         index, count = self.core
         weight = max(entry.weight, LEAST_SHARE) * self.emphasis.get(entry.method, 1)
         weight *= 1 + RECORD_WEIGHT * self._record_setters.count(entry)
-        if entry.is_unguided and self._graph.meter.work > self._stalls_at:
-            weight *= STALLED_WEIGHT
+        if entry.is_unguided and (stall := self._graph.meter.work - self._record_at) > STALL:
+            is_long = self.doubts_check and stall > LONG_STALL
+            weight *= LONG_STALLED_WEIGHT if is_long else STALLED_WEIGHT
         return weight * (1 if self.entries.index(entry) % count == index else OTHERS_SHARE)

@@ -90,7 +90,9 @@ class Lineup:
         if self.work >= self._review_at and not self.alternation.is_exhausted:
             self._review_at *= REVIEW_GROWTH
             is_due = self._trusts_models or self.work >= INFORMED_REVIEW
-            if is_due or not self.signals.is_informed():
+            is_informed = self.signals.is_informed()
+            self.alternation.doubts_check = bool(self.signals.win_check) and not is_informed
+            if is_due or not is_informed:
                 self.review()
         self._blind.weight = PUZZLED_WEIGHT if self._is_stuck() else self._weights["blind"]
         if self._graph.lens.has_pose:

@@ -95,6 +95,7 @@ SEARCHES = (
     Row("borrowing", "novelty", (1.5, 0, 0, 0, 0, 0), BORROWS | REGIONS, Facts.PLAIN),
     Row("borrowing", "novelty", (0, 0, 1.3, 0.7, 0, 0), BORROWS | REGIONS),
     Row("borrowing", "novelty", (0, 0, 1.2, 1.2, 0, 0), BORROWS, Facts.POSE),
+    Row("borrowing", "novelty", (0, 0, 0.6, 0, 0, 0), BORROWS | DIRECT, Facts.POSE),
     Row("splicing", "splicing", (0.9, 0, 0, 0, 0, 0), {"listens": False}),
     Row("doubts", "doubts", (0.25, 0, 0, 0.25, 0, 0), {"listens": False}),
     Row("climbing", "climbing", (0.4, 0, 0, 0, 0, 0), {"listens": False}, lead=1000),
