@@ -24,7 +24,7 @@ TURN = 10_000
 """The work between two looks at the memory and at what is left of the budget."""
 FIRST_SHORTENING = 0.04
 """A new route gets this share of the work that it took, before the next level begins."""
-CLOSING_SHARE = 0.1
+CLOSING_SHARE = 0.05
 """The end of the budget goes to shortening, since a level cleared then could get none."""
 CLOSING_PATIENCE = 1000
 """A route is then set aside when it has had this much fruitless work, times its length squared."""

@@ -106,14 +106,16 @@ class EngineInsight:
     def _key(self, found: Sensing) -> Key:
         """A sprite may be covered in so few states that no sample shows it, as under the avatar.
 
-        So once the board is read beside the frame, the sprites or the game's own objects count too.
+        So once the board is read beside the frame, the game's own objects count too. Sprites wait
+        until the level has stood for long, since reading them makes each step twice as slow.
         """
         if not found.has_board or found.keyed_by != Key.FRAME | Key.HIDDEN:
             return found.keyed_by
         if self._variables is None:
             return found.keyed_by | Key.UNSEEN
-        has_sprites = found.has_sprites and self.places and not self.submit
-        return found.keyed_by | Key.SPRITES if has_sprites else found.keyed_by
+        assert self._study
+        is_due = self._study.is_late and found.has_sprites and self.places and not self.submit
+        return found.keyed_by | Key.SPRITES if is_due else found.keyed_by
 
     def _true_state(self) -> int:
         assert self._study

@@ -74,6 +74,10 @@ class Study:
     def has_run(self) -> bool:
         return self._last is not None
 
+    @property
+    def is_late(self) -> bool:
+        return self._count >= LATE_STUDY
+
     def begin_anew(self) -> None:
         """Says that no state which was reached before will be read again."""
         self._sensor.sleep()
@@ -94,7 +98,7 @@ class Study:
         if roles.has_record:
             roles = roles._replace(hidden=np.zeros_like(roles.hidden))
             return without_board(roles, self._sensor.variables["root"])
-        is_early = self._has_sprites and self._count < LATE_STUDY
+        is_early = self._has_sprites and not self.is_late
         if not _has_pose(roles) or (clicks_matter and is_early):
             return without_board(roles, self._sensor.variables["root"])
         return roles._replace(trusts_memory=roles.trusts_memory and not clicks_matter)
