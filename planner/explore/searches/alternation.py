@@ -20,8 +20,8 @@ RECENT_RECORDS, RECORD_WEIGHT = 6, 2.0
 """Each of the last records adds this many times its weight to the search that set it."""
 RECORD_LIFE = 8000
 """The work without a record after which the oldest is forgotten."""
-STALL, STALLED_WEIGHT = 40_000, 4.0
-"""After so much work without a record, the signals may mislead, so searches by none gain."""
+STALL, STALLED_WEIGHT = 40_000, 3.0
+"""After so much work without a record, the signals may mislead, so the unguided searches gain."""
 LONG_STALL, LONG_STALLED_WEIGHT = 400_000, 16.0
 """They gain more after so much, where the win check is known to say little."""
 OTHERS_SHARE = 0.1
@@ -38,7 +38,7 @@ class Entry:
     style: str = ""
     """What sets it apart from others of its method. Its favour goes by both."""
     is_unguided: bool = False
-    """Whether it goes by novelty alone."""
+    """Whether it goes by novelty alone, beside a win check."""
     is_awaited: bool = False
     """Whether it goes to its end though the graph is exhausted, since it trusts no edge."""
     lead: float = 0.0

@@ -191,7 +191,7 @@ class Lineup:
                 lent = self._context.earlier_actions if row.options.get("borrows") else ()
                 queue = Queue(self._graph, row.kind, signal.number, facts, only=lent, **row.options)
                 lead = row.lead and max(row.lead, self._earned_lead(row.name))
-                style, is_unguided = row.style(role), signal is NO_SIGNAL
+                style, is_unguided = row.style(role), role is Role.BESIDE
                 yield Entry(row.name, queue, weight, signal.name, style, is_unguided, lead=lead)
 
     def _guessing_models(self) -> Iterator[Entry]:

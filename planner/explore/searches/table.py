@@ -68,17 +68,17 @@ ONLY_CLICKS = {"only_clicks": True, "listens": False}
 DECIDES = {"decides": True}
 DECIDING_BEAM = {"decides": True, "width": 1, "forgets": True}
 SEARCHES = (
-    Row("beam", "beam", (1.5, 2.0, 0, 0.5, 0, 0.3)),
+    Row("beam", "beam", (1.5, 5.0, 0, 0.5, 0, 0.3)),
     Row("beam", "beam", (0.7, 0, 0, 0, 0, 0), facts=Facts.PLAIN),
     Row("beam", "beam", (0.4, 0, 0, 0, 0, 0), {"sample": 10, "forgets": True}, Facts.STEERED),
-    Row("events", "novelty", (0.8, 2.4, 0, 0.8, 0, 0.4), {"sample": 8}),
+    Row("events", "novelty", (0.8, 6.0, 0, 0.8, 0, 0.4), {"sample": 8}),
     Row("events", "novelty", (0.7, 0, 0.3, 0, 0, 0), {"sample": 8}, Facts.PLAIN),
     Row("events", "novelty", (3.0, 0, 0, 1.5, 0, 0), ONLY_CLICKS, Facts.CLICKED),
     Row("regions", "novelty", (0, 0, 0.4, 0.6, 0, 0), REGIONS),
     Row("regions", "novelty", (0.9, 0, 0, 0, 0, 0), REGIONS, Facts.PLAIN),
     Row("sweeps", "sweeps", (0.8, 0, 0.4, 0.4, 0, 0), facts=Facts.STEERED),
     Row("sweeps", "sweeps", (0, 0, 0.4, 0, 0, 0), facts=Facts.FRAME),
-    Row("sweeps", "sweeps", (4.0, 2.4, 0, 0.4, 0, 0), QUICK),
+    Row("sweeps", "sweeps", (4.0, 6.0, 0, 0.4, 0, 0), QUICK),
     Row("sweeps", "sweeps", (0, 0, 0, 0, 0.5, 0), QUICK, Facts.STEERED),
     Row("sweeps", "sweeps", (16.0, 0, 8.0, 0, 0, 0), QUICK, Facts.PASSING),
     Row("decisions", "beam", (0, 0, 0, 0, 0, 1.0), DECIDING_BEAM, Facts.BOARD),
@@ -88,7 +88,7 @@ SEARCHES = (
     Row(
         "decisions", "novelty", (1.2, 0, 0, 0, 0, 0), DECIDES | REGIONS | {"sample": 6}, Facts.BOARD
     ),
-    Row("borrowing", "novelty", (3.0, 2.0, 0, 1.0, 0, 0), BORROWS),
+    Row("borrowing", "novelty", (3.0, 5.0, 0, 1.0, 0, 0), BORROWS),
     Row("borrowing", "novelty", (1.4, 0, 0, 0.5, 0, 0), BORROWS | DIRECT),
     Row("borrowing", "novelty", (1.2, 0, 0, 0, 0, 0), BORROWS | DIRECT | {"haste": 0.5}),
     Row("borrowing", "novelty", (1.0, 0, 0, 0.5, 0, 0), BORROWS, Facts.FRAME),
