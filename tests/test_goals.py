@@ -7,6 +7,7 @@ from drawing import NO_MASK, frame
 
 from planner.guess.goals.colours import named
 from planner.guess.goals.copies import copy_goals
+from planner.guess.goals.fits import fit_goals
 from planner.guess.goals.learner import GoalLearner
 from planner.guess.goals.slots import slot_goals
 from planner.guess.parts import GOALS
@@ -25,6 +26,17 @@ def test_a_marked_slot_wants_a_token_of_the_marks_colour():
     ]
     (goal,) = slot_goals(scene_of(frames))
     assert list(map(goal.distance, frames)) == [4, 4, 0]
+
+
+def test_marks_of_one_colour_in_several_shapes_make_one_goal():
+    marks = (2, 10, 10, 2, 4), (2, 30, 10, 3, 3)
+    frames = [
+        frame(*marks, (14, 10, wide, 2, 4), (14, 30, square, 3, 3))
+        for wide, square in ((40, 50), (30, 20), (20, 30))
+    ]
+    (goal,) = fit_goals(scene_of(frames))
+    one, both = (frame(*marks, (14, 10, 10, 2, 4), (14, 30, x, 3, 3)) for x in (50, 10))
+    assert goal.distance(frames[0]) > goal.distance(one) > goal.distance(both) == 0
 
 
 def test_goals_and_their_parts_name_colours_in_words():

@@ -101,6 +101,55 @@ def test_borrowing_uses_again_what_has_once_been_found(toy):
     assert steps(borrows=True, only=spell * 4) < steps(borrows=True) < steps() / 2
 
 
+TRAIL = (
+    """
+ACTIONS, START = [6], 0
+
+def play(state, action, data):
+    return state + ((data["x"], data["y"]) == (2 + 5 * state, 1 + 3 * state))
+
+def draw(grid, state):
+    grid[63, :state] = 9
+
+def won(state):
+    return state == 12
+"""
+    + drawing.PAINTED
+)
+"""Twelve cells in a slanted line must be clicked, and none of them shows."""
+
+
+def test_borrowing_goes_on_with_a_line_of_clicks(toy):
+    graph = first_level(toy(TRAIL), access=Access.FRAMES).graph
+    trail = tuple(Action(CLICK, 2 + 5 * i, 1 + 3 * i) for i in range(12))
+    queue = Queue(graph, "novelty", 0, Family.AMOUNT, borrows=True)
+    queue.offer(graph.walk(ROOT, trail[:2]))
+    queue.run(3000)
+    assert graph.route == trail
+
+
+@pytest.mark.parametrize(("doubts_check", "ratio"), [(False, 3), (True, 16)])
+def test_an_unguided_search_gains_once_no_record_has_come_for_long(write_game, doubts_check, ratio):
+    graph, turns = first_level(write_game()).graph, Counter()
+
+    def entry(name):
+        def pauses():
+            graph.head.records += 1
+            while True:
+                turns[name] += 1
+                yield graph.meter.think(500)
+
+        return Entry(name, Script(graph, pauses()), is_unguided=name == "unguided")
+
+    alternation = Alternation(graph, entry("guided"), Counter())
+    alternation.add([entry("unguided")])
+    alternation.doubts_check = doubts_check
+    for _ in range(2):
+        turns.clear()
+        assert all(alternation.take_turn() for _ in range(1000))
+    assert turns["unguided"] / turns["guided"] == pytest.approx(ratio, rel=0.1)
+
+
 def test_work_is_shared_by_weight_and_a_record_earns_more(write_game):
     graph, turns = first_level(write_game()).graph, Counter()
 

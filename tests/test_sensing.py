@@ -269,3 +269,37 @@ def test_a_sprite_that_no_sample_shows_covered_counts_on_a_level_that_stands(wri
     on_it = (RIGHT, DOWN) * 62
     one, other = end_of(level.graph, *on_it), end_of(level.graph, Action(6), *on_it)
     assert one != other and np.array_equal(level.graph.grid(one), level.graph.grid(other))
+
+
+CROWD = """
+from arcengine import ARCBaseGame, Camera, Level, Sprite
+
+
+class Thing:
+    def __init__(self, n):
+        self.cells = [n + i for i in range(20)]
+
+
+class Walk(ARCBaseGame):
+    '''ACTION5 makes forty things, or takes them away.'''
+
+    def __init__(self):
+        self.things = []
+        sprites = [Sprite([[8]], name="lamp", x=62), Sprite([[9]], name="me", x=9, y=9)]
+        super().__init__("walk", [Level(sprites)], Camera(), available_actions=[1, 2, 3, 4, 5])
+
+    def step(self):
+        lamp, me = self.current_level.get_sprites()[:2]
+        key = self.action.id.value
+        me.move({3: -1, 4: 1}.get(key, 0), {1: -1, 2: 1}.get(key, 0))
+        me.set_position(min(20, max(0, me.x)), min(20, max(0, me.y)))
+        if key == 5:
+            self.things = [] if self.things else [Thing(n) for n in range(40)]
+            lamp.set_position(62, len(self.things))
+        self.complete_action()
+"""
+
+
+def test_a_new_object_has_one_fact_however_many_leaves_it_has(studied):
+    graph = studied(CROWD)
+    assert 40 <= graph[end_of(graph, ACT)].fact_count < 60

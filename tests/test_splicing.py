@@ -42,27 +42,30 @@ from arcengine import ARCBaseGame, Camera, Level, Sprite
 
 
 class Walk(ARCBaseGame):
-    '''The arrows set how far a robot runs when ACTION5 is pressed. It then goes back.'''
+    '''The arrows set how far a robot runs when ACTION5 is pressed. It then goes back, unless it
+    has stopped on the checkpoint. A sprite serves as the step bar.'''
 
     def __init__(self):
-        sprites = [Sprite([[9]], name="robot"), Sprite([[8]], name="dial", y=20)]
-        levels = [Level(sprites, grid_size=(32, 32))]
-        super().__init__("walk", levels, Camera(), available_actions=[3, 4, 5])
+        sprites = [Sprite([[8 + i]], name=name, y=9 * i) for i, name in enumerate("RDB")]
+        super().__init__("walk", [Level(sprites)], Camera(), available_actions=[3, 4, 5])
 
     def on_set_level(self, level):
-        (self.robot, self.dial), self.frame = level.get_sprites(), 0
+        (self.robot, self.dial, self.bar), self.frame, self.home = level.get_sprites(), 0, 0
 
     def step(self):
+        if not self.frame:
+            self.bar.move(-1, 0)
         if self.action.id.value != 5:
             x = self.dial.x + {3: -1, 4: 1}.get(self.action.id.value, 0)
-            self.dial.set_position(max(0, x), 20)
+            self.dial.set_position(min(24, max(0, x)), 9)
             return self.complete_action()
+        self.robot.set_position(self.home + min(self.frame, self.dial.x), 0)
         self.frame += 1
-        self.robot.set_position(min(self.frame, self.dial.x), 0)
         if self.frame == 30:
-            if self.robot.x == 25:
+            if self.robot.x == 41:
                 self.next_level()
-            self.robot.set_position(0, 0)
+            self.home = 19 if self.robot.x == 19 else self.home
+            self.robot.set_position(self.home, 0)
             self.frame = 0
             self.complete_action()
 """
@@ -76,11 +79,11 @@ def test_splicing_finds_the_shortest_route_in_the_sum_of_the_parts_states(write_
     assert len(graph) < 10 * 12 * 12  # Of some nine million.
 
 
-def test_an_animation_gives_a_fact_for_each_place_that_a_sprite_passes(write_game):
-    level = first_level(write_game(source=PROGRAM), access=Access.ENGINE)
-    graph = level.graph
+def test_a_sweep_by_the_places_that_a_sprite_passes_takes_a_checkpoint(write_game):
+    graph = first_level(write_game(source=PROGRAM), access=Access.ENGINE).graph
     assert graph.stage.insight.submit == Action(5)
-    near, far = (graph.walk(ROOT, (Action(4),) * count)[-1] for count in (5, 9))
-    assert graph[far].fact_count - graph[near].fact_count == 4
+    graph.walk(ROOT, (Action(4),) * 17)
+    variables = graph.head.variables.items[: graph.head.variables.count]
+    assert sum(each.name < 0 for each in variables) == 29  # The robot's frames, and not the bar's.
     Queue(graph, "sweeps", 0, Family.PASSING, is_quick=True).run(5000)
-    assert graph.route == (*[Action(4)] * 25, Action(5))
+    assert graph.route == (*[Action(4)] * 19, Action(5), *[Action(4)] * 3, Action(5))

@@ -43,13 +43,15 @@ static void take_back(const Write *write, Movers *movers) {
         *(place == &s->x ? &mover->x : place == &s->y ? &mover->y : &mover->scale) = write->before;
 }
 
-static uint64_t place_of(const Mover *mover) { return mix(mover->x * 4099 + mover->y, mover->scale); }
+static uint64_t place_of(const Mover *mover) {
+    return mix(mover->x * 4099 + mover->y, mover->scale);
+}
 
 // Goes back through the frames but the first, in which a step bar moves too. Each fact goes with
 // its frame, and with where its sprite began.
 int list_passing(int64_t *facts, int room) {
     static uint64_t places[MOST_FRAMES][MOST_MOVERS];
-    static int known[MOST_FRAMES];
+    static int known[MOST_FRAMES]; // The movers that move after each frame. The others are at rest.
     Movers movers = {.count = 0};
     const Write *write = heap.journal;
     for (int frame = frame_count - 1; frame > 0; frame--) {
@@ -64,7 +66,8 @@ int list_passing(int64_t *facts, int room) {
         uint64_t last = place_of(&(Mover){s, s->x, s->y, s->scale});
         for (int frame = 1; frame < frame_count && count < room; frame++) {
             uint64_t name = mix(mix((Value *)s - heap.base, place_of(mover)), frame);
-            facts[count++] = 1ull << 63 | name >> 34 << 32 | (uint32_t)(i < known[frame] ? places[frame][i] : last);
+            facts[count++] = 1ull << 63 | name >> 34 << 32 |
+                             (uint32_t)(i < known[frame] ? places[frame][i] : last);
         }
     }
     frame_count = 0;

@@ -61,16 +61,17 @@ static NodeId insert(Queue *q, const Ints *facts, NodeId id, Loan *loan) {
 static int sequel(int first, int second) {
     int x = second >> 3 & 63, y = second >> 9, dx = x - (first >> 3 & 63), dy = y - (first >> 9);
     bool is_stride = (first & 7) == CLICK && (second & 7) == CLICK &&
-                     MAX(abs(dx), abs(dy)) <= LONGEST_STRIDE &&
-                     (unsigned)(x + dx) < FRAME_SIZE && (unsigned)(y + dy) < FRAME_SIZE;
+                     MAX(abs(dx), abs(dy)) <= LONGEST_STRIDE && (unsigned)(x + dx) < FRAME_SIZE &&
+                     (unsigned)(y + dy) < FRAME_SIZE;
     return is_stride ? click_at((y + dy) * FRAME_SIZE + x + dx) : second;
 }
 
 // Goes on with the pattern of the last actions on the way to the state, as in digging a tunnel.
 static void extrapolate(Graph *g, NodeId id, Loan *loan) {
-    int period = some_size(g, LONGEST_PERIOD + 1), count = period * some_size(g, LONGEST_SEQUEL / period);
+    int period = some_size(g, LONGEST_PERIOD + 1);
+    int count = period * some_size(g, LONGEST_SEQUEL / period);
     bool strides = below(&g->seed, 2);
-    loan->count = count;
+    loan->count = count; // The pattern comes before the loan, so it is listed after it.
     retrace(g, id, ROOT, 2 * period, loan);
     if (loan->count < count + 2 * period) return (void)(loan->count = 0);
     for (int *next = loan->actions + count - 1; next >= loan->actions; next--)

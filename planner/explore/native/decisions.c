@@ -8,7 +8,7 @@
 enum { LARGEST_FLOOD = 4500, FULL_COUNT = 60000, MOST_LAPS = 4, RARER = 4 };
 static const double LEAST_CHANCE = 0.004, FLOOD_WORK = 0.004;
 static const double LONGEST_FLOOD = 5000; // In work. It grows with the graph.
-static const double USUAL = 0.05; // A key that makes a decision this often is always tried.
+static const double USUAL = 0.05;         // A key that makes a decision this often is always tried.
 
 // A pose that a walk should reach. Its node is 0 until the walk has been stepped.
 typedef struct {

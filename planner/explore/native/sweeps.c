@@ -89,7 +89,8 @@ static void choose_panel(Sweeps *self, NodeId base) {
     if (!panel->count) return;
     int middle = panel->items[below(&g->seed, panel->count)], shape = below(&g->seed, SHAPES);
     for (int32_t *click = panel->items; click < panel->items + panel->count; click++) {
-        int across = abs((*click >> 3 & 63) - (middle >> 3 & 63)) * (shape == IN_COLUMN ? STRETCH : 1);
+        int across =
+            abs((*click >> 3 & 63) - (middle >> 3 & 63)) * (shape == IN_COLUMN ? STRETCH : 1);
         int down = abs((*click >> 9) - (middle >> 9)) * (shape == IN_ROW ? STRETCH : 1);
         *click |= MAX(across, down) << ACTION_BITS;
     }
