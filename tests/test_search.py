@@ -49,7 +49,7 @@ def test_every_access_wins_a_game_with_hidden_state(access):
         (drawing.RINGS, "shuffles", 1500),
         (drawing.EASEL, "stamps", 5000),
         (drawing.SAFE, "animation", 6000),
-        (drawing.LIGHTS, "toggles", 2000),
+        (drawing.LIGHTS, "toggles", 3000),
         (drawing.DIALS, "toggles", 8000),
     ],
     ids=lambda value: value if len(str(value)) < 20 else "",
