@@ -78,7 +78,7 @@ Record facts_open_record(void) {
     return outer;
 }
 
-// An item of a container that is new in most of its leaves has only that fact.
+// An item of a container with many new leaves has only that fact, so that others find room.
 void facts_close_record(uint64_t path, bool is_item, Record outer) {
     if (is_item && listing.count > listing.record.first + MOST_OF_AN_ITEM)
         listing.count = listing.record.first;

@@ -107,7 +107,7 @@ class EngineInsight:
         """A sprite may be covered in so few states that no sample shows it, as under the avatar.
 
         So once the board is read beside the frame, the game's own objects count too. Sprites wait
-        until the level has stood for long, since reading them makes each step twice as slow.
+        until the level has stood for long, since they must then be read after every step.
         """
         if not found.has_board or found.keyed_by != Key.FRAME | Key.HIDDEN:
             return found.keyed_by

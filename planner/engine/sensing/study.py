@@ -167,7 +167,7 @@ class Study:
         That matters too seldom for the samples to show, so all its firm objects count.
         """
         is_object = np.array(self._sensor.names())[: len(roles.firm)] == ELSEWHERE
-        found: Flags = roles.firm & is_object & (not self._has_sprites)
+        found: Flags = roles.firm & is_object
         return found
 
     def _is_undo_a_move(self, plays: Sequence[Route]) -> bool:
