@@ -32,7 +32,7 @@ STEP_PRICE = 0.5
 UNCLEARED = 60
 """A level that stands counts as this many times the work that a search was given."""
 INCREMENTS, PRIOR = 40, 0.3
-ROLES = table.Role.CHECK, table.Role.BESIDE, table.Role.CHANGES, table.Role.ORDER
+ROLES = table.CHECK, table.BESIDE, table.CHANGES, table.ORDER, table.ERRANDS
 
 
 def race(order) -> dict:
@@ -88,7 +88,9 @@ def fit(works: np.ndarray, offered: np.ndarray, most: float) -> np.ndarray:
 
 
 def report(known: dict[tuple, dict], most: float) -> None:
-    present = {row.style(r): w for row in table.SEARCHES for r in ROLES if (w := row.weights[r])}
+    present = {
+        row.style(r): w for row in table.SEARCHES for r in ROLES if (w := row.weights.get(r))
+    }
     styles = list(present)
     levels = {key: works for key, works in known.items() if works}
     works = np.array([[each.get(s) or np.inf for s in styles] for each in levels.values()])

@@ -124,6 +124,10 @@ class Shortener:
             return
         gap = graph.add_signal(SignalKind.WIN_GAP)
         yield self._borrowing(gap, facts)
+        if graph.has_errands:
+            errands = graph.add_signal(SignalKind.ERRANDS)
+            yield Queue(graph, "beam", errands, facts, forgets=True)
+            yield Queue(graph, "beam", errands, facts)
         yield Queue(graph, "splicing", gap, listens=False)
         yield Queue(graph, "sweeps", gap, facts, listens=False, is_quick=True, haste=HASTE)
         if lens.has_pose and lens.has_board:

@@ -133,6 +133,11 @@ class Graph:
         """Whether the board makes no difference to where a walk can go, as with a cursor."""
         return bool(self._library.are_walks_free(self.address))
 
+    @property
+    def has_errands(self) -> bool:
+        """Whether the win check wants things moved that are not the walker itself."""
+        return bool(self._library.graph_has_errands(self.address))
+
     def available(self, node: NodeId) -> tuple[int, ...]:
         return unpack_offer(self[node].available)
 

@@ -42,7 +42,7 @@ class Family(IntFlag):
 
 
 class SignalKind(IntEnum):
-    FLAT, WIN_GAP, PICTURE, ANIMATION, CHANGES, ORDER, DISPLACEMENT = range(7)
+    FLAT, WIN_GAP, PICTURE, ANIMATION, CHANGES, ORDER, DISPLACEMENT, ERRANDS = range(8)
 
 
 def _fields(**types: Any) -> list[tuple[str, Any]]:
@@ -93,11 +93,16 @@ class Node(ctypes.Structure):
         memory=c_uint64,
         cost=c_int64,
         **dict.fromkeys(("parent", "sibling_of", "visit", "first_edge"), c_int32),
-        **dict.fromkeys(("pose", "board", "atoms", "first_fact", "available"), c_uint32),
+        **dict.fromkeys(
+            ("pose", "board", "atoms", "first_fact", "first_stray", "available"), c_uint32
+        ),
         **dict.fromkeys(
             ("fact_count", "action", "depth", "since", "trial_frames", "disorder"), c_uint16
         ),
-        **dict.fromkeys(("gauge", "idled", "breadth", "is_pinned", "is_drawn"), c_uint8),
+        **dict.fromkeys(("x", "y"), ctypes.c_int16),
+        **dict.fromkeys(
+            ("gauge", "idled", "stray_count", "breadth", "is_pinned", "is_drawn"), c_uint8
+        ),
     )
 
 
@@ -155,6 +160,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "graph_open": (c_void_p, *[c_void_p] * 5),
     "graph_begin": (None, c_void_p, c_void_p),
     "are_walks_free": (c_bool, c_void_p),
+    "graph_has_errands": (c_bool, c_void_p),
     "graph_bytes": (c_int64, c_void_p),
     "graph_ignore": (None, c_void_p, c_int64),
     "graph_frame": (None, c_void_p, c_int, c_void_p),

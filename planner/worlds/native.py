@@ -31,13 +31,15 @@ class NativeRating(ctypes.Structure):
         ("facts", c_void_p),
         ("disorder", c_int64),
         ("effort", c_int64),
+        ("strays", c_void_p),
+        ("stray_count", c_int64),
     )
 
 
 class NativeReading(ctypes.Structure):
     _fields_ = (
         *[(name, ctypes.c_uint64) for name in ("key", "pose", "board", "hidden", "unseen")],
-        *[(name, c_int32) for name in ("gauge", "has_lost_a_life")],
+        *[(name, c_int32) for name in ("gauge", "has_lost_a_life", "x", "y")],
         ("effort", c_int64),
     )
 

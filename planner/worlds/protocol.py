@@ -23,6 +23,8 @@ class Rating(NamedTuple):
     facts: Sequence[int]
     disorder: int
     """The items of the win check's sequences, from the first wrong one on."""
+    strays: Sequence[int]
+    """For each thing that it wants elsewhere: its x, its y, and how far it must go."""
 
 
 class Key(IntFlag):

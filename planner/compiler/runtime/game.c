@@ -1,7 +1,7 @@
 // Playing one action, by the functions of stepping.py.
 #include "runtime.h"
 
-enum { UNDO = 7, MOST_FACTS = 1 << 14, MOST_PASSING = 256 };
+enum { UNDO = 7, MOST_FACTS = 1 << 14, MOST_PASSING = 256, MOST_STRAYS = 32 };
 
 static struct {
     Value game, perform, draw, report, rate, probe, submit;
@@ -99,6 +99,15 @@ void game_draw(Outcome *outcome) {
     leave_handler(&handler);
 }
 
+static void read_strays(Value listed, Rating *rating) {
+    static Stray strays[MOST_STRAYS];
+    rating->strays = strays, rating->stray_count = MIN(list_length(listed) / 3, MOST_STRAYS);
+    for (int i = 0; i < rating->stray_count; i++) {
+        const Value *numbers = list_items(listed) + 3 * i;
+        strays[i] = (Stray){int_of(numbers[0]), int_of(numbers[1]), int_of(numbers[2])};
+    }
+}
+
 static void read_rating(Value fields, Rating *rating) {
     static int64_t facts[MOST_FACTS + MOST_PASSING];
     Value *items = items_of(fields), listed = items[3];
@@ -108,6 +117,7 @@ static void read_rating(Value fields, Rating *rating) {
     int64_t cost = is_int(items[0]) ? int_of(items[0]) : INT64_MAX;
     *rating = (Rating){cost,  int_of(items[1]), items[2] == TRUE,   STATUS_PLAYING, count,
                        facts, int_of(items[4]), FUEL - failure.fuel};
+    read_strays(items[5], rating);
 }
 
 static void rate(Rating *rating) {

@@ -18,7 +18,12 @@ typedef struct {
     int64_t effort;
 } Outcome;
 
-// What engine access knows about a state. `facts` is valid until the next call. The first
+// A thing that the win check wants elsewhere, and how far away that is.
+typedef struct {
+    int16_t x, y, gap;
+} Stray;
+
+// What engine access knows about a state. Its lists are valid until the next call. The first fact
 // says which parts of the win check do not hold, and those of an animation are negative.
 typedef struct {
     int64_t cost;                       // Of the win check, packed as in branch_distance.py.
@@ -27,6 +32,8 @@ typedef struct {
     const int64_t *facts;
     int64_t disorder; // The items of its sequences, from the first wrong one on.
     int64_t effort;
+    const Stray *strays;
+    int64_t stray_count;
 } Rating;
 
 // What the game's memory says about the state that it stands in. The *pose* is the variables that
@@ -38,12 +45,13 @@ typedef struct {
     uint64_t unseen; // Of the objects that may be off the screen.
     int32_t gauge;   // How much of the step budget is left, up to 255.
     int32_t has_lost_a_life;
+    int32_t x, y; // Of what the arrow keys steer, or NOWHERE.
     int64_t effort;
 } Reading;
 
 // A fact has its variable in the upper half, and its value in the lower. The two bits from
 // ROLE_SHIFT are 1 for one of the pose, and 2 for an ambient one.
-enum { MOST_MEMORY_FACTS = 512, ROLE_SHIFT = 61 };
+enum { MOST_MEMORY_FACTS = 512, ROLE_SHIFT = 61, NOWHERE = INT16_MIN };
 
 // Either call may move the frame of the last step.
 typedef struct {

@@ -21,6 +21,7 @@ static struct {
     Snapshot *snapshot;
     int known; // So many roots had been found when it was last walked.
     uint64_t totals[MOST_VARIABLES][TOTALS]; // By root.
+    Value values[MOST_VARIABLES];
 } start;
 
 // Most sprites are never written to, so those are hashed only once.
@@ -291,6 +292,13 @@ static void list_root(int root) {
         facts_join(variable->holder);
 }
 
+// Most roots that have been written to are numbers or flags, and mostly as they were.
+INLINE bool is_as_at_start(int root) {
+    MemoryVariable *variable = &memory.variables[root];
+    if (*variable->place != start.values[root] || !is_atom(*variable->place)) return false;
+    return variable->number = variable->first_number, true;
+}
+
 static void walk_all(Purpose purpose) {
     bool skips_sleepers = purpose == FOR_KEY || purpose == FOR_FACTS;
     walk.purpose = purpose;
@@ -298,7 +306,9 @@ static void walk_all(Purpose purpose) {
     for (int i = 1; i < memory.count; i++) {
         MemoryVariable *variable = &memory.variables[i];
         if (!variable->place || (purpose != FOR_STUDY && variable->role == PRUNED)) continue;
-        if (is_awake[i] || !skips_sleepers) wants_facts() ? list_root(i) : walk_root(i);
+        if (purpose == FOR_START) start.values[i] = *variable->place;
+        if (skips_sleepers && (!is_awake[i] || is_as_at_start(i))) continue;
+        wants_facts() ? list_root(i) : walk_root(i);
     }
 }
 
@@ -335,6 +345,13 @@ static int gauge(void) {
     return MIN(MAX(255 * left / (memory.last_tick - clock->first_number), 0), 255);
 }
 
+// After a walk of the variables.
+static int coordinate(int variable) {
+    const MemoryVariable *v = &memory.variables[variable];
+    int64_t number = is_awake[v->root] ? v->number : v->first_number;
+    return variable && number == (int16_t)number ? number : NOWHERE;
+}
+
 static void read_state(Reading *reading) {
     walk.effort = 0;
     catch_up();
@@ -347,6 +364,8 @@ static void read_state(Reading *reading) {
                          .unseen = totals[UNSEEN],
                          .gauge = gauge(),
                          .has_lost_a_life = has_lost_a_life(),
+                         .x = coordinate(memory.across),
+                         .y = coordinate(memory.down),
                          .effort = walk.effort / LEAVES_AN_EFFORT};
 }
 

@@ -28,6 +28,8 @@ UNMET_CELLS = [0]
 """A hash of which cells and members were wrong. The probe clears it and reads it."""
 DISORDER = [0]
 """Likewise, the items of sequences from the first wrong one on, as a stack is built from below."""
+STRAYS: list[int] = []
+"""Likewise, for each thing that is not where it belongs: its x, its y, and how far it must go."""
 
 NUMBERS = (int, float, np.int64, np.int32, np.float64)
 """Types with a meaningful difference. Colours, which are int8, are only equal or not."""
@@ -178,9 +180,15 @@ def _nearest(item: Any, items: Any) -> float:
         return 1
     try:
         x, y = item
-        return int(min([abs(x - a) + abs(y - b) for a, b in items]))
+        return _note_stray(x, y, min([abs(x - a) + abs(y - b) for a, b in items]))
     except (TypeError, ValueError):  # Not a position among positions.
         return 1
+
+
+def _note_stray(x: Any, y: Any, gap: float) -> int:
+    if type(x) is int and type(y) is int and max(abs(x), abs(y), gap) < WIDEST:
+        STRAYS.extend((x, y, int(gap)))
+    return int(gap)
 
 
 def every(*operands: Callable[[], int]) -> int:
@@ -235,7 +243,7 @@ def collision(sprite: Sprite, other: Sprite, *mode: Any, **named: Any) -> int:
         return 0
     across = 2 * (sprite.x - other.x) + sprite.width - other.width
     down = 2 * (sprite.y - other.y) + sprite.height - other.height
-    return off_by((abs(across) + abs(down)) / 2)
+    return off_by(_note_stray(sprite.x, sprite.y, (abs(across) + abs(down)) / 2))
 
 
 def sprite_at(

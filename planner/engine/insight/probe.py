@@ -5,7 +5,7 @@ from typing import Any
 
 from planner.actions import Action
 from planner.compiler.hashing import sprite_facts
-from planner.engine.insight.branch_distance import CONDITION, DISORDER, UNMET, UNMET_CELLS
+from planner.engine.insight.branch_distance import CONDITION, DISORDER, STRAYS, UNMET, UNMET_CELLS
 from planner.engine.insight.checks import Bound, Transformer
 from planner.variables import VALUE_MASK, variable
 
@@ -34,12 +34,13 @@ class Probe:
         self._game, self._transformer, self._checks = game, transformer, checks
         self._variables, self._rehearse = variables, rehearse
 
-    def rate(self, submit: Action | None) -> tuple[int, int, bool, list[int], int]:
+    def rate(self, submit: Action | None) -> tuple[int, int, bool, list[int], int, list[int]]:
         """The fields of a `Rating`. With `submit`, the check is read as its animation ends."""
         facts = []
         if self._variables:
             facts = sprite_facts(self._game.current_level._sprites, self._variables)
         self._transformer.atoms = UNMET_CELLS[0] = DISORDER[0] = 0
+        STRAYS.clear()
         if submit is None:
             cost, frames, clears = self._cost(), 0, False
         else:
@@ -48,7 +49,7 @@ class Probe:
             facts += [VERDICT | _digest(*part) for part in self._unmet()]
             facts.append(TRIAL_LENGTH | frames)
         atoms = (self._transformer.atoms ^ UNMET_CELLS[0]) & VALUE_MASK
-        return cost, frames, clears, [ATOMS | atoms, *facts], DISORDER[0]
+        return cost, frames, clears, [ATOMS | atoms, *facts], DISORDER[0], STRAYS[:]
 
     def parts(self, submit: Action | None) -> list[tuple[int, int, int]]:
         """Each condition that does not hold: its number, its turn in a loop, and its gap."""

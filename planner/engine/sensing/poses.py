@@ -22,6 +22,8 @@ The second is for the best where none is within the first, as when a cursor jump
 TIED_TO_A_PLACE = 0.85
 """How often a change that repeats must begin in the same pose, as when a floor crumbles."""
 FORKS_EACH, MOST_FORKS = 6, 40
+STRAIGHT = 8
+"""The keys of its own axis change a coordinate so many times as often as the others."""
 
 
 def add_forks(samples: Samples) -> None:
@@ -33,6 +35,15 @@ def add_forks(samples: Samples) -> None:
     turns = [each[turn] for turn in range(FORKS_EACH) for each in spread if turn < len(each)]
     forks = list(dict.fromkeys(samples.before[turns].tolist()))[:MOST_FORKS]
     samples.add([(arrow,) for arrow in arrows], forks)
+
+
+def find_axes(samples: Samples, roles: Ints) -> tuple[int, int]:
+    """The ints of the pose that only left and right change, and only up and down. Or zeros."""
+    numbers, ids = samples.values().numbers, samples.ids()
+    changed = (numbers != numbers[samples.before]) & (roles == Role.POSE)
+    across, down = (changed[np.isin(ids, keys)].sum(axis=0) for keys in ((3, 4), (1, 2)))
+    x, y = across * (down * STRAIGHT < across), down * (across * STRAIGHT < down)
+    return (int(x.argmax()), int(y.argmax())) if x.any() and y.any() else (0, 0)
 
 
 class Walks:

@@ -42,7 +42,7 @@ class MemoryVariable(ctypes.Structure):
 
 class Memory(ctypes.Structure):
     _fields_ = (
-        *[(name, c_int32) for name in ("count", "roots", "clock", "life")],
+        *[(name, c_int32) for name in ("count", "roots", "clock", "life", "across", "down")],
         *[(name, c_int64) for name in ("loss", "last_tick")],
         ("variables", MemoryVariable * MOST_VARIABLES),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from planner.actions import UNDO, Route
 from planner.engine.sensing.counters import Counters, find_counters
 from planner.engine.sensing.painters import skip_painters
-from planner.engine.sensing.poses import add_forks
+from planner.engine.sensing.poses import add_forks, find_axes
 from planner.engine.sensing.roles import Roles, assign_roles, without_board
 from planner.engine.sensing.samples import Samples
 from planner.engine.sensing.sensor import ELSEWHERE, Flags, Ints, Role, Sensor
@@ -157,6 +157,7 @@ class Study:
     def _apply(self, counters: Counters, roles: Roles) -> None:
         memory, first = self._sensor.memory, self._sensor.variables["first_number"]
         memory.life, memory.loss = counters.life
+        memory.across, memory.down = find_axes(self._samples, roles.roles)
         memory.clock, moved = counters.budget
         memory.last_tick = int(first[memory.clock]) + moved if memory.clock else 0
         self._sensor.apply(roles.roles, roles.periods, roles.hidden, self._out_of_sight(roles))

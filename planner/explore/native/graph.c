@@ -38,12 +38,13 @@ void graph_close(Graph *g) {
     for (Signal *s = g->signals.items; s < g->signals.items + g->signals.count; s++)
         free(s->known.items), free(s->weights.items), free(s->starts.items);
     walker_close(g->walker);
-    void *blocks[] = {
-        g->nodes.items,    g->edges.items,        g->route.items,      g->verdicts.items,
-        g->facts.items,    g->variables.items,    g->fact_lists.items, g->news.items,
-        g->visits.items,   g->tiles.items,        g->signals.items,    g->by_key.items,
-        g->fact_ids.items, g->variable_ids.items, g->bar.items,        g->children.items,
-        g->poses.items,    g->by_look.items,      g->pose_ids.items,   g};
+    void *blocks[] = {g->nodes.items,      g->edges.items,        g->route.items,
+                      g->verdicts.items,   g->facts.items,        g->variables.items,
+                      g->fact_lists.items, g->news.items,         g->visits.items,
+                      g->tiles.items,      g->signals.items,      g->by_key.items,
+                      g->fact_ids.items,   g->variable_ids.items, g->bar.items,
+                      g->children.items,   g->poses.items,        g->by_look.items,
+                      g->pose_ids.items,   g->strays.items,       g};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
 }
 
@@ -51,7 +52,7 @@ void graph_close(Graph *g) {
 int64_t graph_bytes(const Graph *g) {
     return BYTES_OF(g->nodes) + BYTES_OF(g->edges) + BYTES_OF(g->facts) + BYTES_OF(g->fact_lists) +
            BYTES_OF(g->visits) + BYTES_OF(g->tiles) + BYTES_OF(g->by_key) + BYTES_OF(g->fact_ids) +
-           BYTES_OF(g->poses) + BYTES_OF(g->pose_ids);
+           BYTES_OF(g->poses) + BYTES_OF(g->pose_ids) + BYTES_OF(g->strays);
 }
 
 void graph_share(Graph *g, NodeId id) { PUSH(g->news, id); }

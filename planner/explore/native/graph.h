@@ -54,9 +54,10 @@ typedef struct {
     int32_t visit, first_edge;
     uint32_t pose, board; // A number in `poses`, which is 0 without a sensor, and a hash.
     uint32_t atoms;       // A hash of the parts of the win check that do not hold.
-    uint32_t first_fact, available;
+    uint32_t first_fact, first_stray, available;
     uint16_t fact_count, action, depth, since, trial_frames, disorder;
-    uint8_t gauge, idled;
+    int16_t x, y; // Of what the arrow keys steer.
+    uint8_t gauge, idled, stray_count;
     uint8_t breadth; // 0 until it is expanded.
     bool is_pinned;  // The way by its parent has led elsewhere, so only its visit counts.
     bool is_drawn;   // Whether it has its frame's facts.
@@ -120,6 +121,7 @@ typedef enum {
     CHANGES,
     ORDER,
     DISPLACEMENT,
+    ERRANDS,
     LATENESS
 } SignalKind;
 
@@ -183,6 +185,7 @@ typedef struct {
     Walker *walker;
     VECTOR(Fact) facts;
     Ints fact_lists;
+    VECTOR(Stray) strays;
     Ints news; // States that the queues would not find by themselves.
     VECTOR(Visit) visits;
     VECTOR(Tile) tiles;
@@ -288,6 +291,7 @@ EXPORT int graph_add_signal(Graph *g, int kind, int about);
 EXPORT int graph_add_lateness(Graph *g, const NodeId *route, int count);
 EXPORT int graph_displacement(Graph *g, NodeId one, NodeId other);
 EXPORT double graph_measure(Graph *g, NodeId id, int signal);
+EXPORT bool graph_has_errands(Graph *g);
 EXPORT NodeId graph_nearest(Graph *g, int signal);
 
 // paths.c

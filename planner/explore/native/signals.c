@@ -5,6 +5,7 @@
 
 static const double PICTURE_WORK = 0.7, SPECK = 0x1p-100;
 enum { LONGEST_ANIMATION = 1001, DISORDER_WEIGHT = 4 };
+enum { HANDLING = 12 }; // What it is worth to be done with a stray.
 
 int graph_add_signal(Graph *g, int kind, int about) {
     return PUSH(g->signals, (Signal){.kind = kind, .about = about});
@@ -42,6 +43,30 @@ static double sameness(Graph *g, NodeId id) {
     int left = MOST_MEMORY_FACTS;
     FOR_EACH_FACT (fact, g, id, BOARD_FACTS) left--;
     return left;
+}
+
+INLINE int way_to(const Node *node, const Stray *stray) {
+    return abs(stray->x - node->x) + abs(stray->y - node->y);
+}
+
+// Not where the walker is itself the thing that must go somewhere.
+bool graph_has_errands(Graph *g) {
+    const Node *root = node_at(g, ROOT);
+    for (int i = 0; i < root->stray_count; i++)
+        if (!way_to(root, &g->strays.items[root->first_stray + i])) return false;
+    return root->stray_count;
+}
+
+// A walker that brings each stray home must first walk out to it, from home for all but the first.
+// So this falls with each step toward a stray or with one, where the win check alone is flat.
+static double errands(Graph *g, const Node *node) {
+    int first = node->stray_count ? INT32_MAX : 0, ways_out = 0;
+    for (int i = 0; i < node->stray_count; i++) {
+        const Stray *stray = &g->strays.items[node->first_stray + i];
+        ways_out += stray->gap + HANDLING;
+        first = MIN(first, way_to(node, stray) - stray->gap);
+    }
+    return gap_of(node->cost) + ways_out + first;
 }
 
 // A verdict that plays for longer is taken as nearer.
@@ -94,6 +119,7 @@ static double distance_by(Graph *g, NodeId id, int signal) {
     case FLAT: return 0;
     case WIN_GAP: return gap_of(node_at(g, id)->cost);
     case ORDER: return gap_of(node_at(g, id)->cost) + DISORDER_WEIGHT * node_at(g, id)->disorder;
+    case ERRANDS: return errands(g, node_at(g, id));
     case CHANGES: return sameness(g, id);
     case LATENESS: return lateness(g, id, s);
     default: break;

@@ -81,7 +81,7 @@ static Rating rate_here(Graph *g) {
 
 static void see(Graph *g, const int8_t *frame, Sight *sight) {
     sight->frame = frame && g->game.rate ? memcpy(sight->cells, frame, FRAME_CELLS) : frame;
-    sight->reading = (Reading){0};
+    sight->reading = (Reading){.x = NOWHERE};
     if (g->lens.sensor) g->lens.sensor->read(&sight->reading);
     if (!g->lens.sensor || (g->lens.keyed_by & BY_FRAME && g->bar.count))
         sight->reading.gauge = gauge_of(g, frame);
@@ -113,8 +113,16 @@ static void compare_with_parent(Graph *g, const Node *node) {
         g->ratings_alike = node->cost == parent->cost ? g->ratings_alike + 1 : -1;
 }
 
+// They are of use only where the walker's place is known.
+static void store_strays(Graph *g, Node *node, const Rating *rating) {
+    if (node->x == NOWHERE) return;
+    node->first_stray = g->strays.count, node->stray_count = rating->stray_count;
+    for (int i = 0; i < rating->stray_count; i++) PUSH(g->strays, rating->strays[i]);
+}
+
 // The game must stand in the state.
 static void describe(Graph *g, NodeId id, const Sight *sight) {
+    node_at(g, id)->x = sight->reading.x, node_at(g, id)->y = sight->reading.y;
     node_at(g, id)->pose = g->lens.sensor ? pose_numbered(g, sight->reading.pose) : 0;
     node_at(g, id)->board = g->lens.has_board ? sight->reading.board : sight->look;
     g->has_ambient |= sight->reading.key != sight->reading.pose + sight->reading.board;
@@ -123,6 +131,8 @@ static void describe(Graph *g, NodeId id, const Sight *sight) {
         const Node *parent = node_at(g, node_at(g, id)->parent);
         node_at(g, id)->cost = parent->cost, node_at(g, id)->atoms = parent->atoms;
         node_at(g, id)->disorder = parent->disorder;
+        node_at(g, id)->first_stray = parent->first_stray;
+        node_at(g, id)->stray_count = parent->stray_count;
         return store_facts(g, id, sight->frame, &rating);
     }
     if (g->game.rate && (!g->submit || spend_step(g)))
@@ -131,6 +141,7 @@ static void describe(Graph *g, NodeId id, const Sight *sight) {
     node_at(g, id)->cost = rating.cost, node_at(g, id)->trial_frames = rating.trial_frames;
     node_at(g, id)->atoms = rating.fact_count ? rating.facts[0] : 0;
     node_at(g, id)->disorder = MIN(rating.disorder, UINT16_MAX);
+    store_strays(g, node_at(g, id), &rating);
     compare_with_parent(g, node_at(g, id));
     store_facts(g, id, sight->frame, &rating);
     if (rating.trial_clears) keep_route(g, g->submit);

@@ -74,6 +74,8 @@ class Lineup:
             self._add(self._toward(signal))
         if order := self.signals.order():
             self._add(self._searches(Role.ORDER, order))
+        if errands := self.signals.errands():
+            self._add(self._searches(Role.ERRANDS, errands))
         if graph.lens.has_board:
             self._add(self._searches(Role.CHANGES, self.signals.changes()))
         self._add(self._searches(Role.BESIDE if self.signals.win_check else Role.ALONE))
@@ -185,7 +187,7 @@ class Lineup:
 
     def _searches(self, role: Role, signal: Signal = NO_SIGNAL) -> Iterator[Entry]:
         for row in self._rows:
-            if (weight := row.weights[role] * signal.belief) and (
+            if (weight := row.weights.get(role, 0) * signal.belief) and (
                 facts := self._facts.get(row.facts)
             ):
                 lent = self._context.earlier_actions if row.options.get("borrows") else ()

@@ -107,6 +107,12 @@ class Signals:
             return None
         return Signal("win check in order", self._graph.add_signal(SignalKind.ORDER), check.belief)
 
+    def errands(self) -> Signal | None:
+        """The win check, with the walks to the things that it wants elsewhere. None without any."""
+        if not (self.win_check and self._graph.has_errands):
+            return None
+        return Signal("win check and walks", self._graph.add_signal(SignalKind.ERRANDS), 1.0)
+
     def changes(self) -> Signal:
         return Signal("changes", self._graph.add_signal(SignalKind.CHANGES), 1.0)
 

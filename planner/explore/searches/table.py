@@ -20,6 +20,11 @@ class Role(IntEnum):
     """By how much of the board has changed."""
     ORDER = 5
     """By the win check, with its sequences right from their start."""
+    ERRANDS = 6
+    """By the win check, and the walks to the things that it wants elsewhere."""
+
+
+CHECK, GUESS, BESIDE, ALONE, CHANGES, ORDER, ERRANDS = Role
 
 
 class Facts(Enum):
@@ -48,8 +53,8 @@ class Row(NamedTuple):
     """For `--without`."""
     kind: str
     """With `options`, the arguments of a `Queue`."""
-    weights: tuple[float, float, float, float, float, float]
-    """By role."""
+    weights: Mapping[Role, float]
+    """It runs in these roles alone."""
     options: Mapping[str, Any] = {}
     facts: Facts = Facts.BEST
     lead: float = 0.0
@@ -68,37 +73,38 @@ ONLY_CLICKS = {"only_clicks": True, "listens": False}
 DECIDES = {"decides": True}
 DECIDING_BEAM = {"decides": True, "width": 1, "forgets": True}
 SEARCHES = (
-    Row("beam", "beam", (1.5, 5.0, 0, 0.5, 0, 0.3)),
-    Row("beam", "beam", (0.7, 0, 0, 0, 0, 0), facts=Facts.PLAIN),
-    Row("beam", "beam", (0.4, 0, 0, 0, 0, 0), {"sample": 10, "forgets": True}, Facts.STEERED),
-    Row("events", "novelty", (0.8, 6.0, 0, 0.8, 0, 0.4), {"sample": 8}),
-    Row("events", "novelty", (0.7, 0, 0.3, 0, 0, 0), {"sample": 8}, Facts.PLAIN),
-    Row("events", "novelty", (3.0, 0, 0, 1.5, 0, 0), ONLY_CLICKS, Facts.CLICKED),
-    Row("regions", "novelty", (0, 0, 0.4, 0.6, 0, 0), REGIONS),
-    Row("regions", "novelty", (0.9, 0, 0, 0, 0, 0), REGIONS, Facts.PLAIN),
-    Row("sweeps", "sweeps", (0.8, 0, 0.4, 0.4, 0, 0), facts=Facts.STEERED),
-    Row("sweeps", "sweeps", (0, 0, 0.4, 0, 0, 0), facts=Facts.FRAME),
-    Row("sweeps", "sweeps", (4.0, 6.0, 0, 0.4, 0, 0), QUICK),
-    Row("sweeps", "sweeps", (0, 0, 0, 0, 0.5, 0), QUICK, Facts.STEERED),
-    Row("sweeps", "sweeps", (16.0, 0, 8.0, 0, 0, 0), QUICK, Facts.PASSING),
-    Row("decisions", "beam", (0, 0, 0, 0, 0, 1.0), DECIDING_BEAM, Facts.BOARD),
-    Row("decisions", "beam", (1.0, 0, 0, 0, 0, 0), DECIDING_BEAM | {"sample": 4}, Facts.BOARD),
-    Row("decisions", "novelty", (0, 0, 0.3, 1.0, 0, 0), DECIDES, Facts.BOARD),
-    Row("decisions", "novelty", (0.6, 0, 0, 0, 0, 1.2), DECIDES | {"sample": 4}, Facts.BOARD),
-    Row(
-        "decisions", "novelty", (1.2, 0, 0, 0, 0, 0), DECIDES | REGIONS | {"sample": 6}, Facts.BOARD
-    ),
-    Row("borrowing", "novelty", (3.0, 5.0, 0, 1.0, 0, 0), BORROWS),
-    Row("borrowing", "novelty", (1.4, 0, 0, 0.5, 0, 0), BORROWS | DIRECT),
-    Row("borrowing", "novelty", (1.2, 0, 0, 0, 0, 0), BORROWS | DIRECT | {"haste": 0.5}),
-    Row("borrowing", "novelty", (1.0, 0, 0, 0.5, 0, 0), BORROWS, Facts.FRAME),
-    Row("borrowing", "novelty", (1.5, 0, 0, 0, 0, 0), BORROWS | REGIONS, Facts.PLAIN),
-    Row("borrowing", "novelty", (0, 0, 1.3, 0.7, 0, 0), BORROWS | REGIONS),
-    Row("borrowing", "novelty", (0, 0, 1.2, 1.2, 0, 0), BORROWS, Facts.POSE),
-    Row("borrowing", "novelty", (0, 0, 0.6, 0, 0, 0), BORROWS | DIRECT, Facts.POSE),
-    Row("splicing", "splicing", (0.9, 0, 0, 0, 0, 0), {"listens": False}),
-    Row("doubts", "doubts", (0.25, 0, 0, 0.25, 0, 0), {"listens": False}),
-    Row("climbing", "climbing", (0.4, 0, 0, 0, 0, 0), {"listens": False}, lead=1000),
+    Row("beam", "beam", {CHECK: 2.0, GUESS: 5.0, ALONE: 0.5, ORDER: 0.3}),
+    Row("beam", "beam", {CHECK: 0.7}, facts=Facts.PLAIN),
+    Row("beam", "beam", {CHECK: 0.4}, {"sample": 10, "forgets": True}, Facts.STEERED),
+    Row("errands", "beam", {ERRANDS: 6.0}),
+    Row("errands", "beam", {ERRANDS: 4.0}, {"forgets": True}),
+    Row("errands", "beam", {ERRANDS: 4.0}, DECIDING_BEAM | {"sample": 4, "width": 4}, Facts.BOARD),
+    Row("events", "novelty", {CHECK: 0.8, GUESS: 6.0, ALONE: 0.8, ORDER: 0.4}, {"sample": 8}),
+    Row("events", "novelty", {CHECK: 0.7, BESIDE: 0.3}, {"sample": 8}, Facts.PLAIN),
+    Row("events", "novelty", {CHECK: 3.0, ALONE: 1.5}, ONLY_CLICKS, Facts.CLICKED),
+    Row("regions", "novelty", {BESIDE: 0.4, ALONE: 0.6}, REGIONS),
+    Row("regions", "novelty", {CHECK: 0.9}, REGIONS, Facts.PLAIN),
+    Row("sweeps", "sweeps", {CHECK: 0.8, BESIDE: 0.4, ALONE: 0.4}, facts=Facts.STEERED),
+    Row("sweeps", "sweeps", {BESIDE: 0.4}, facts=Facts.FRAME),
+    Row("sweeps", "sweeps", {CHECK: 4.0, GUESS: 6.0, ALONE: 0.4}, QUICK),
+    Row("sweeps", "sweeps", {CHANGES: 0.5}, QUICK, Facts.STEERED),
+    Row("sweeps", "sweeps", {CHECK: 16.0, BESIDE: 8.0}, QUICK, Facts.PASSING),
+    Row("decisions", "beam", {ORDER: 1.0}, DECIDING_BEAM, Facts.BOARD),
+    Row("decisions", "beam", {CHECK: 1.0}, DECIDING_BEAM | {"sample": 4}, Facts.BOARD),
+    Row("decisions", "novelty", {BESIDE: 0.3, ALONE: 1.0}, DECIDES, Facts.BOARD),
+    Row("decisions", "novelty", {CHECK: 0.6, ORDER: 1.2}, DECIDES | {"sample": 4}, Facts.BOARD),
+    Row("decisions", "novelty", {CHECK: 1.2}, DECIDES | REGIONS | {"sample": 6}, Facts.BOARD),
+    Row("borrowing", "novelty", {CHECK: 5.0, GUESS: 5.0, ALONE: 1.0}, BORROWS),
+    Row("borrowing", "novelty", {CHECK: 1.4, ALONE: 0.5}, BORROWS | DIRECT),
+    Row("borrowing", "novelty", {CHECK: 1.2}, BORROWS | DIRECT | {"haste": 0.5}),
+    Row("borrowing", "novelty", {CHECK: 1.0, ALONE: 0.5}, BORROWS, Facts.FRAME),
+    Row("borrowing", "novelty", {CHECK: 2.2}, BORROWS | REGIONS, Facts.PLAIN),
+    Row("borrowing", "novelty", {BESIDE: 1.3, ALONE: 0.7}, BORROWS | REGIONS),
+    Row("borrowing", "novelty", {BESIDE: 1.2, ALONE: 1.2}, BORROWS, Facts.POSE),
+    Row("borrowing", "novelty", {BESIDE: 0.6}, BORROWS | DIRECT, Facts.POSE),
+    Row("splicing", "splicing", {CHECK: 0.9}, {"listens": False}),
+    Row("doubts", "doubts", {CHECK: 0.25, ALONE: 0.25}, {"listens": False}),
+    Row("climbing", "climbing", {CHECK: 0.4}, {"listens": False}, lead=1000),
 )
 """Those beside a win check win few races, but they win long levels on which the check misleads."""
 OTHERS = {"breadth": 0.15, "blind": 0.1, "encore": 6.0, "revisit": 4.0, "models": 6.0, "own": 6.0}
