@@ -1,5 +1,6 @@
 """Asks engine access how a graph's states should be told apart, and charges the work."""
 
+from planner.actions import CLICK
 from planner.explore.context import GameContext
 from planner.explore.sampling import sample_plays
 from planner.explore.states import Graph
@@ -25,8 +26,9 @@ class Studied:
         assert stage.insight and stage.insight.study and isinstance(stage, Skipping)
         plays = sample_plays(graph, context.chance, best)
         steps, effort = stage.steps, stage.effort
+        has_clicked = any(action.id == CLICK for action in context.earlier_actions)
         self.found: Sensing | None = stage.insight.study(
-            plays, graph.lens.mask, may_skip, keeps_all, graph.clicks_matter
+            plays, graph.lens.mask, may_skip, keeps_all, graph.clicks_matter or has_clicked
         )
         self.steps, self._effort = stage.steps - steps, stage.effort - effort
         graph.restart()

@@ -295,7 +295,8 @@ static void list_root(int root) {
 // Most roots that have been written to are numbers or flags, and mostly as they were.
 INLINE bool is_as_at_start(int root) {
     MemoryVariable *variable = &memory.variables[root];
-    if (*variable->place != start.values[root] || !is_atom(*variable->place)) return false;
+    Value v = *variable->place;
+    if (!v || v != start.values[root] || !is_atom(v)) return false;
     return variable->number = variable->first_number, true;
 }
 

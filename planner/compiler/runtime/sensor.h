@@ -29,10 +29,10 @@ typedef struct {
 
 typedef struct {
     int32_t count, roots;
-    int32_t clock, life; // The roots that count steps and lives, or 0.
+    int32_t clock, life;  // The roots that count steps and lives, or 0.
     int32_t across, down; // The variables that say where the walker is, or 0.
-    int64_t loss;        // What the loss of a life adds to the latter.
-    int64_t last_tick;   // The clock's value when the steps have run out.
+    int64_t loss;         // What the loss of a life adds to the latter.
+    int64_t last_tick;    // The clock's value when the steps have run out.
     MemoryVariable variables[MOST_VARIABLES];
 } Memory;
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from planner.actions import ARROW_IDS, Action
 from planner.engine.sensing.samples import Samples, numbered, varies_within
-from planner.engine.sensing.sensor import Flags, Ints, Role
+from planner.engine.sensing.sensor import ELSEWHERE, NO_NUMBER, Flags, Ints, Role
 
 LEAST_MOVING, LARGEST_POSE = 0.15, 4
 """A pose has variables that so many of the walks change, with at most so many leaves."""
@@ -38,12 +38,26 @@ def add_forks(samples: Samples) -> None:
 
 
 def find_axes(samples: Samples, roles: Ints) -> tuple[int, int]:
-    """The ints of the pose that only left and right change, and only up and down. Or zeros."""
+    """The ints of the pose that only left and right change, and only up and down. Or 0."""
     numbers, ids = samples.values().numbers, samples.ids()
     changed = (numbers != numbers[samples.before]) & (roles == Role.POSE)
     across, down = (changed[np.isin(ids, keys)].sum(axis=0) for keys in ((3, 4), (1, 2)))
     x, y = across * (down * STRAIGHT < across), down * (across * STRAIGHT < down)
-    return (int(x.argmax()), int(y.argmax())) if x.any() and y.any() else (0, 0)
+    return int(x.argmax()), int(y.argmax())
+
+
+def find_other_axis(samples: Samples, roles: Ints) -> Flags:
+    """Where keys move the walker along one axis, the other ints of its object.
+
+    The game moves it along the other axis, as by a fall, and too seldom for the walks to show.
+    """
+    variables, (x, y) = samples.sensor.variables[: len(roles)], find_axes(samples, roles)
+    holder = variables["holder"][x or y]
+    if bool(x) == bool(y) or not holder or samples.sensor.names()[x or y] != ELSEWHERE:
+        return np.zeros(len(roles), np.bool_)
+    is_number = variables["first_number"] != NO_NUMBER
+    found: Flags = (variables["holder"] == holder) & is_number & (roles == Role.BOARD)
+    return found
 
 
 class Walks:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from planner.actions import ARROW_IDS
 from planner.engine.sensing.counters import Counters
-from planner.engine.sensing.poses import LEAST_PACING, Walks
+from planner.engine.sensing.poses import LEAST_PACING, Walks, find_other_axis
 from planner.engine.sensing.samples import Samples, never_returns, numbered, varies_within
 from planner.engine.sensing.sensor import BOOKKEEPING, Flags, Ints, Role
 from planner.worlds.native import pack_action
@@ -254,6 +254,7 @@ class _Assigner:
         after, sizes = moved[is_walk], self._variables["first_leaves"] + self._sizes.max(axis=0)
         walks = Walks(self._columns(), samples.before, after, moved[~np.isin(ids, list(ARROW_IDS))])
         roles = walks.sort(self._kept, sizes)
+        roles[find_other_axis(samples, roles)] = Role.POSE
         # A record of the moves makes every path a state, so nothing should go by its values.
         is_record = np.ptp(self._sizes[self._alive], axis=0) >= LEAST_RECORD
         is_record &= hidden & (walks.shares > LEAST_PACING)

@@ -8,7 +8,7 @@ import numpy as np
 from planner.actions import UNDO, Route
 from planner.engine.sensing.counters import Counters, find_counters
 from planner.engine.sensing.painters import skip_painters
-from planner.engine.sensing.poses import add_forks, find_axes
+from planner.engine.sensing.poses import add_forks, find_axes, find_other_axis
 from planner.engine.sensing.roles import Roles, assign_roles, without_board
 from planner.engine.sensing.samples import Samples
 from planner.engine.sensing.sensor import ELSEWHERE, Flags, Ints, Role, Sensor
@@ -59,7 +59,9 @@ class Study:
         counters = find_counters(self._samples, guess)
         counters = counters._replace(life=(0, 0)) if keeps_all else counters
         roles = assign_roles(self._samples, counters, self._painted, keeps_all)
-        if is_first and may_skip and roles.trusts_memory:
+        # The memory of an engine of its own is full of caches, so frames must go on counting.
+        needs_frames = clicks_matter and not self._has_sprites
+        if is_first and may_skip and roles.trusts_memory and not needs_frames:
             self._painted = skip_painters(self._samples, counters, profiles)
             roles = assign_roles(self._samples, counters, self._painted, keeps_all)
         if not (keeps_all or reads_all or self._painted.any()):
@@ -116,6 +118,7 @@ class Study:
             old_counters.life != counters.life
             or hides_more
             or _has_pose(roles) > _has_pose(old_roles)
+            or self._has_new_axis(roles, old_roles)
             or roles.has_board > old_roles.has_board
         ):
             return True
@@ -134,6 +137,11 @@ class Study:
             _count((keys * 31 + roles.keys)[alive]),
         ]
         return max(counts) > min(counts) * (1 + MOST_DRIFT)
+
+    def _has_new_axis(self, roles: Roles, old_roles: Roles) -> bool:
+        """Whether the walker has only now been seen to fall."""
+        old = np.pad(old_roles.roles, (0, len(roles.roles) - len(old_roles.roles)))
+        return bool((find_other_axis(self._samples, old) & (roles.roles == Role.POSE)).any())
 
     def _sensing(self, counters: Counters, roles: Roles, keeps_all: bool) -> Sensing:
         return Sensing(

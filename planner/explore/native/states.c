@@ -115,7 +115,7 @@ static void compare_with_parent(Graph *g, const Node *node) {
 
 // They are of use only where the walker's place is known.
 static void store_strays(Graph *g, Node *node, const Rating *rating) {
-    if (node->x == NOWHERE) return;
+    if (node->x == NOWHERE || node->y == NOWHERE) return;
     node->first_stray = g->strays.count, node->stray_count = rating->stray_count;
     for (int i = 0; i < rating->stray_count; i++) PUSH(g->strays, rating->strays[i]);
 }
