@@ -131,7 +131,16 @@ class GraphHead(ctypes.Structure):
         snapshot_bytes=c_int64,
         **dict.fromkeys(("origin", "at", "gauge", "breadth", "submit", "may_undo"), c_int32),
         **dict.fromkeys(
-            ("grain", "spares_frames", "vain_listings", "is_won", "records", "drawn", "looks"),
+            (
+                "grain",
+                "spares_frames",
+                "vain_listings",
+                "is_won",
+                "records",
+                "sightings",
+                "drawn",
+                "looks",
+            ),
             c_int32,
         ),
         finished=ctypes.c_int8 * SIZE**2,

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LARGEST_FLOOD = 4500, FULL_COUNT = 60000, MOST_LAPS = 4, RARER = 4 };
+enum { LARGEST_FLOOD = 4500, FULL_COUNT = 60000, MOST_LAPS = 4, RARER = 4, STATES_A_POSE = 10 };
 static const double LEAST_CHANCE = 0.004, FLOOD_WORK = 0.004;
 static const double LONGEST_FLOOD = 5000; // In work. It grows with the graph.
 static const double USUAL = 0.05;         // A key that makes a decision this often is always tried.
@@ -27,6 +27,7 @@ typedef struct {
 
 uint32_t pose_numbered(Graph *g, uint64_t hash) {
     int32_t *number = index_place(&g->pose_ids, mix(hash, 1));
+    g->sightings += !*number && g->poses.count * STATES_A_POSE < g->nodes.count;
     return *number ? *number : (*number = PUSH(g->poses, (Pose){0}));
 }
 

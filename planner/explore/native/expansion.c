@@ -144,14 +144,24 @@ static void try_move(Graph *g, NodeId id, const Moves *m, int i) {
     node_at(g, target)->sibling_of = id;
 }
 
-// Tries one move that is new here. False if there is none.
-bool try_untried(Graph *g, NodeId id) {
+// It spares the listing of clicks, which takes as long as some steps. False if there is none.
+static bool try_new_key(Graph *g, NodeId id) {
+    int keys[UNDO], count = list_keys(g, id, keys), first = count ? below(&g->seed, count) : 0;
+    for (int i = 0; i < count; i++) {
+        int key = keys[(first + i) % count];
+        if (!find_edge(g, id, key)) return graph_follow(g, id, key);
+    }
+    return false;
+}
+
+// Tries one move that is new here, if there is one.
+void try_untried(Graph *g, NodeId id) {
     Moves m;
+    if (node_at(g, id)->breadth >= g->breadth || (below(&g->seed, 2) && try_new_key(g, id))) return;
     list_moves(g, id, &m);
-    if (!m.untried_count) return false;
+    if (!m.untried_count) return;
     mark_children(g, id);
     try_move(g, id, &m, m.untried[(int)(m.untried_count * pow(uniform(&g->seed), 2))]);
-    return true;
 }
 
 // Tries `size` of the new moves, or all if that is 0. True if more are left.

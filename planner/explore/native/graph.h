@@ -172,7 +172,8 @@ typedef struct {
     int32_t spares_frames; // Whether steps go undrawn, if the lens allows it.
     int32_t vain_listings; // Of clicks, while none has led where no key does. From then on, -1.
     int32_t is_won;
-    int32_t records; // How often a state has been nearer by some signal than any before.
+    int32_t records;   // How often a state has been nearer by some signal than any before.
+    int32_t sightings; // How often a pose has been new, once most states had an old one.
     int32_t drawn,
         looks; // The states that have a frame, and how many differ in it or in what it hides.
     int8_t finished[FRAME_CELLS]; // The frame of the last clear.
@@ -276,7 +277,7 @@ const Ints *children_of(Graph *g, NodeId id, const Ints *only);
 const Ints *known_children(Graph *g, NodeId id);
 void drop_keys(Graph *g, NodeId id);
 bool try_sample(Graph *g, NodeId id, int size);
-bool try_untried(Graph *g, NodeId id);
+void try_untried(Graph *g, NodeId id);
 void try_pruned(Graph *g, NodeId id);
 int random_move(Graph *g, NodeId id);
 

@@ -20,6 +20,8 @@ RECENT_RECORDS, RECORD_WEIGHT = 6, 2.0
 """Each of the last records adds this many times its weight to the search that set it."""
 RECORD_LIFE = 8000
 """The work without a record after which the oldest is forgotten."""
+RECENT_SIGHTINGS, SIGHTING_WEIGHT, SIGHTING_LIFE = 16, 0.6, 3
+"""Likewise each of the last new poses, until the graph has had so many times the work as then."""
 STALL, STALLED_WEIGHT = 40_000, 3.0
 """After so much work without a record, the signals may mislead, so the unguided searches gain."""
 LONG_STALL, LONG_STALLED_WEIGHT = 400_000, 16.0
@@ -68,6 +70,9 @@ class Alternation:
         """By method, what its weights are multiplied by just now."""
         self._record_setters = deque[Entry](maxlen=RECENT_RECORDS)
         self._since_record, self._record_at = 0.0, math.inf
+        self._scouts = deque[tuple[Entry, float]](maxlen=RECENT_SIGHTINGS)
+        """Who found each of the last new poses, and the work at which that is forgotten."""
+        self._began = graph.meter.work
         self.doubts_check = False
         self.core = 0, 1
         """Which of how many processes this is. Each prefers other entries."""
@@ -90,6 +95,7 @@ class Alternation:
         entry = self.current = min(self.entries, key=lambda each: each.clock)
         meter, head = self._graph.meter, self._graph.head
         work, steps, records = meter.work, meter.budget.steps, head.records
+        sightings = head.sightings
         turn = self._turn * min(1.0, max(entry.weight, 0.1))
         try:
             goes_on = entry.search.run(turn)
@@ -106,6 +112,7 @@ class Alternation:
         is_boosted = head.records > records and self._boosts >= 1
         self._boosts -= is_boosted
         self._note_record(entry, meter.work - work, head.records > records)
+        self._note_sighting(entry, head.sightings > sightings)
         spent = max(meter.work - work, turn / 2)  # One that has nothing to do gives way.
         entry.clock += (spent - BOOST * is_boosted) / self._weight(entry)
         return True
@@ -124,10 +131,19 @@ class Alternation:
             self._record_setters.popleft()
             self._since_record = 0
 
+    def _note_sighting(self, entry: Entry, is_sighting: bool) -> None:
+        """Where few places can be reached, a new one is progress that no signal may show."""
+        work = self._graph.meter.work - self._began
+        if is_sighting:
+            self._scouts.append((entry, SIGHTING_LIFE * work))
+        elif self._scouts and self._scouts[0][1] < work:
+            self._scouts.popleft()
+
     def _weight(self, entry: Entry) -> float:
         index, count = self.core
         weight = max(entry.weight, LEAST_SHARE) * self.emphasis.get(entry.method, 1)
         weight *= 1 + RECORD_WEIGHT * self._record_setters.count(entry)
+        weight *= 1 + SIGHTING_WEIGHT * sum(scout is entry for scout, _ in self._scouts)
         if entry.is_unguided and (stall := self._graph.meter.work - self._record_at) > STALL:
             is_long = self.doubts_check and stall > LONG_STALL
             weight *= LONG_STALLED_WEIGHT if is_long else STALLED_WEIGHT
