@@ -35,6 +35,8 @@ DRAWING_COST = 8
 """Where steps go undrawn, the efforts that compare frames are so many times smaller."""
 SEARCH_WORK, HASTE = 40, 1.0
 """Each search's work in the first round, for each action of the route, and its haste."""
+WIDE = 12
+"""The weight of a search that finds nothing until it is wide. It grows to that with the rounds."""
 BORROWING: dict[str, Any] = {"borrows": True, "is_direct": True, "haste": 0.3, "listens": False}
 FACTS = Family.OWN | Family.PLACE | Family.AMOUNT
 
@@ -88,15 +90,17 @@ class Shortener:
         self.graph.head.spares_frames = True
         self.graph.play(self.route)
         self._take_shortest()
-        levels, searches = self._by_levels(), [*map(self._run, self._searches())]
+        levels = self._by_levels()
+        searches = [(self._run(queue), weight) for queue, weight in self._searches()]
         size = 1
         while True:
             length, began = len(self.route), self._meter.work
             for effort in self._efforts(size):
                 yield from effort
                 self._take_shortest()
-            for search in searches:
-                yield from self._until(search, size * SEARCH_WORK * len(self.route))
+            for search, weight in searches:
+                turn = size * min(size, weight) * SEARCH_WORK * len(self.route)
+                yield from self._until(search, turn)
                 self._take_shortest()
             yield from self._until(levels, (self._meter.work - began) / 6)
             size *= 1 if len(self.route) < 0.95 * length else 2
@@ -115,23 +119,23 @@ class Shortener:
         for signal in self._signals():
             yield self._beam(signal, BEAM_WIDTH * size)
 
-    def _searches(self) -> Iterator[Queue]:
-        """For other routes altogether. None of them goes deeper than the best route."""
+    def _searches(self) -> Iterator[tuple[Queue, int]]:
+        """For other routes altogether, with their weights. None goes deeper than the best route."""
         graph, lens = self.graph, self.graph.lens
         facts = Family.BOARD | Family.POSE if lens.has_board else FACTS
-        yield self._borrowing(graph.add_lateness(self.nodes()), facts)
+        yield self._borrowing(graph.add_lateness(self.nodes()), facts), 1
         if not self._has_check:
             return
         gap = graph.add_signal(SignalKind.WIN_GAP)
-        yield self._borrowing(gap, facts)
+        yield self._borrowing(gap, facts), 1
         if graph.has_errands:
             errands = graph.add_signal(SignalKind.ERRANDS)
-            yield Queue(graph, "beam", errands, facts, forgets=True)
-            yield Queue(graph, "beam", errands, facts)
-        yield Queue(graph, "splicing", gap, listens=False)
-        yield Queue(graph, "sweeps", gap, facts, listens=False, is_quick=True, haste=HASTE)
+            yield Queue(graph, "beam", errands, Family.POSE, forgets=True), WIDE
+            yield Queue(graph, "beam", errands, facts), 1
+        yield Queue(graph, "splicing", gap, listens=False), WIDE
+        yield Queue(graph, "sweeps", gap, facts, listens=False, is_quick=True, haste=HASTE), 1
         if lens.has_pose and lens.has_board:
-            yield Queue(graph, "beam", gap, Family.BOARD, width=2, decides=True, haste=HASTE)
+            yield Queue(graph, "beam", gap, Family.BOARD, width=2, decides=True, haste=HASTE), 1
 
     def _borrowing(self, signal: int, facts: Family) -> Queue:
         """From the route's states, and with stretches of the route among the loans."""
