@@ -9,6 +9,7 @@ import numpy as np
 from planner.actions import ARROW_IDS, CLICK, UNDO, Route
 from planner.explore.aliases import IDLING, deceiving_actions
 from planner.explore.context import GameContext
+from planner.explore.frontier import best_ways
 from planner.explore.parallel import Forks
 from planner.explore.searches.alternation import Alternation, Entry
 from planner.explore.searches.lineup import Lineup
@@ -16,7 +17,7 @@ from planner.explore.searches.queues import Queue, Script
 from planner.explore.shortening import Shortener
 from planner.explore.states import Lens
 from planner.explore.structures import ROOT, WIDEST
-from planner.explore.studying import Studied, can_study, fits
+from planner.explore.studying import Studied, can_study, fits, splits_in_vain
 from planner.explore.survey import survey
 from planner.findings import Unsolved
 from planner.guess.goals.goal import Goal
@@ -40,10 +41,6 @@ WORKER_TURN = 5000
 MOST_IDLING = 8
 LAST_TRY = 200_000
 """The work of random play before a level is called exhausted."""
-MOST_SPLIT, FEW_SPLITS = 2.5, 100
-"""The states that the memory may make of each frame, and so many more in all."""
-MOST_UNSEEN_SPLIT = 1.5
-"""The same for objects off the screen, which count though no sample has shown that they matter."""
 KEPT_WAYS, FEW_WAYS = 300, 20
 """The states from which a search goes on when its graph is gone."""
 
@@ -120,16 +117,7 @@ class LevelSearch:
         return Shortener(self.graph, goal, self.lineup.signals.win_check, self.is_studied)
 
     def best_ways(self, count: int = KEPT_WAYS) -> list[Route]:
-        """To the states that seem nearest to the goal, and to some others, the latest first."""
-        graph, signal = self.graph, self.lineup.signals.leading()
-        spread = graph.nodes[:: -(len(graph) // (10 * count) + 1)]
-        best = []
-        if signal:
-            ranked = sorted(spread, key=lambda node: graph.measure(node, signal.number))
-            best = [graph.nearest(signal.number), *ranked[: count // 2]]
-        others = [node for node in spread if not graph[node].breadth]
-        others = others[:: len(others) // (count // 2) + 1]
-        return [graph.route_to(node) for node in dict.fromkeys([*best, *others])]
+        return best_ways(self.graph, self.lineup.signals.leading(), count)
 
     def forget(self) -> None:
         """Free the graph, but for the ways to its best states."""
@@ -148,7 +136,7 @@ class LevelSearch:
         elif self._meter.work >= self._study_at:
             self._study_at += STUDY_GROWTH * (self._meter.work - self._began)
             self._study_memory()
-        elif self._splits_in_vain():
+        elif splits_in_vain(self.graph):
             self._go_by_frames()
         elif self._meter.work >= self._skipping_at:
             self._skip_needless_work()
@@ -226,12 +214,6 @@ class LevelSearch:
 
     def _step_work(self) -> float:
         return (self._meter.work - self._began) / max(self.spent.total(), 1)
-
-    def _splits_in_vain(self) -> bool:
-        """Whether the memory makes many states of one frame, with no sign that it matters."""
-        head, is_unseen = self.graph.head, self.graph.lens.keyed_by & Key.UNSEEN
-        most = MOST_UNSEEN_SPLIT if is_unseen else MOST_SPLIT
-        return bool(head.drawn > most * head.looks + FEW_SPLITS)
 
     def _go_by_frames(self) -> None:
         lens = self.graph.lens

@@ -5,10 +5,14 @@ from planner.explore.context import GameContext
 from planner.explore.sampling import sample_plays
 from planner.explore.states import Graph
 from planner.explore.structures import NodeId
-from planner.worlds.protocol import Sensing, Skipping
+from planner.worlds.protocol import Key, Sensing, Skipping
 
 STUDY_STEPS, STUDY_STEP_WORK = 2000, 3
 """About what a study takes, and the work of each of its steps beyond the game's own."""
+MOST_SPLIT, FEW_SPLITS = 2.5, 100
+"""The states that the memory may make of each frame, and so many more in all."""
+MOST_UNSEEN_SPLIT = 1.5
+"""The same for objects off the screen, which count though no sample has shown that they matter."""
 
 
 class Studied:
@@ -46,3 +50,9 @@ def can_study(graph: Graph) -> bool:
 def fits(graph: Graph, step_work: float) -> bool:
     """A study cannot be stopped, so it must fit well into what is left of the budget."""
     return STUDY_STEPS * step_work <= graph.meter.work_left / 2
+
+
+def splits_in_vain(graph: Graph) -> bool:
+    """Whether the memory makes many states of one frame, with no sign that it matters."""
+    most = MOST_UNSEEN_SPLIT if Key.UNSEEN in graph.lens.keyed_by else MOST_SPLIT
+    return bool(graph.head.drawn > most * graph.head.looks + FEW_SPLITS)
