@@ -157,7 +157,7 @@ static bool try_new_key(Graph *g, NodeId id) {
 // Tries one move that is new here, if there is one.
 void try_untried(Graph *g, NodeId id) {
     Moves m;
-    if (node_at(g, id)->breadth >= g->breadth || (below(&g->seed, 2) && try_new_key(g, id))) return;
+    if (below(&g->seed, 2) && try_new_key(g, id)) return;
     list_moves(g, id, &m);
     if (!m.untried_count) return;
     mark_children(g, id);
