@@ -150,6 +150,32 @@ def test_an_unguided_search_gains_once_no_record_has_come_for_long(write_game, d
     assert turns["unguided"] / turns["guided"] == pytest.approx(ratio, rel=0.1)
 
 
+def test_a_search_gains_while_it_finds_new_poses_and_for_a_while_after(write_game):
+    graph, turns, is_new = first_level(write_game()).graph, Counter(), True
+
+    def entry(name):
+        def pauses():
+            while True:
+                turns[name] += 1
+                graph.head.sightings += is_new and name == "scout"
+                yield graph.meter.think(500)
+
+        return Entry(name, Script(graph, pauses()))
+
+    def scouts_share(count):
+        turns.clear()
+        assert all(alternation.take_turn() for _ in range(count))
+        return turns["scout"] / count
+
+    alternation = Alternation(graph, entry("other"), Counter())
+    alternation.add([entry("scout")])
+    assert scouts_share(200) > 0.8
+    is_new = False
+    assert scouts_share(300) > 0.8
+    scouts_share(200)
+    assert scouts_share(200) == pytest.approx(0.5, abs=0.02)
+
+
 def test_work_is_shared_by_weight_and_a_record_earns_more(write_game):
     graph, turns = first_level(write_game()).graph, Counter()
 

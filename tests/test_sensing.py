@@ -303,3 +303,28 @@ class Walk(ARCBaseGame):
 def test_a_new_object_has_one_fact_however_many_leaves_it_has(studied):
     graph = studied(CROWD)
     assert 40 <= graph[end_of(graph, ACT)].fact_count < 60
+
+
+FALLER = """
+from arcengine import ARCBaseGame, Camera, Level, Sprite
+
+
+class Walk(ARCBaseGame):
+    '''Keys move it sideways, and it drops a floor at each hole.'''
+
+    def __init__(self):
+        levels = [Level([Sprite([[9]], name="walker", x=15)], grid_size=(32, 32))]
+        super().__init__("walk", levels, Camera(), available_actions=[3, 4])
+
+    def step(self):
+        walker = self.current_level.get_sprites()[0]
+        x = min(31, max(0, walker.x + {3: -1, 4: 1}.get(self.action.id.value, 0)))
+        walker.set_position(x, min(31, walker.y + (x == (27, 3)[walker.y % 2])))
+        self.complete_action()
+"""
+
+
+def test_a_fall_changes_the_pose_though_few_walks_end_in_one(studied):
+    graph = studied(FALLER)
+    above, below = (graph[end_of(graph, *[RIGHT] * n, *[LEFT] * (n - 5))] for n in (5, 12))
+    assert above.x == below.x == 20 and above.pose != below.pose
