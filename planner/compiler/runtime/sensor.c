@@ -5,7 +5,7 @@ enum { DEEPEST_WALK = 10, MOST_LEAVES = 6000, MEETING_SLOTS = 4096, STILL_SLOTS 
 enum { SHORT_ROW = 3, LARGEST_RECORD = 40, LARGEST_TABLE = 1024, LONGEST_ROW = 256 };
 enum { LEAVES_AN_EFFORT = 5 };
 
-enum { HIDDEN = ROLES, UNSEEN, TOTALS }; // Hashes are summed by role, and by these flags.
+enum { HIDDEN = ROLES, TOTALS }; // Hashes are summed by role, and those that are hidden again.
 
 typedef enum { FOR_KEY, FOR_STUDY, FOR_WRITING, FOR_START, FOR_FACTS } Purpose;
 
@@ -62,7 +62,6 @@ INLINE void add_leaves(Position at, uint64_t value, int count) {
     uint64_t hash = mix(at.path, value);
     walk.totals[variable->role] += hash, walk.room -= count;
     if (variable->is_hidden) walk.totals[HIDDEN] += hash;
-    if (variable->is_unseen) walk.totals[UNSEEN] += hash;
     if (walk.purpose == FOR_STUDY) variable->sum += hash, variable->leaves += count;
 }
 
@@ -131,6 +130,8 @@ static uint64_t digest_object(Value v, int depth) {
     return is_sprite(v) ? mix(digest(as_sprite(v)->x, 0), digest(as_sprite(v)->y, 0))
                         : class_id_of(v);
 }
+
+uint64_t digest_of(Value v, int depth) { return digest(v, depth); }
 
 static void visit(Value *place, Position at);
 
@@ -330,7 +331,7 @@ static void read_start(void) {
     for (MemoryVariable *v = memory.variables; v < memory.variables + memory.count; v++)
         v->first_sum = v->sum, v->first_leaves = v->leaves, v->first_number = v->number;
     facts_begin(NULL);
-    walk_all(FOR_START);
+    walk_all(FOR_START), census_begin();
     start.known = memory.roots;
     snapshot_load(here), snapshot_release(here);
 }
@@ -357,12 +358,12 @@ static void read_state(Reading *reading) {
     walk.effort = 0;
     catch_up();
     walk_all(FOR_KEY);
-    uint64_t *totals = walk.totals;
+    uint64_t *totals = walk.totals, census = census_take(&walk.effort);
     *reading = (Reading){.key = totals[BOARD] + totals[POSE] + totals[AMBIENT] + totals[SILENT],
                          .pose = totals[POSE],
                          .board = totals[BOARD],
                          .hidden = totals[HIDDEN],
-                         .unseen = totals[UNSEEN],
+                         .unseen = census,
                          .gauge = gauge(),
                          .has_lost_a_life = has_lost_a_life(),
                          .x = coordinate(memory.across),

@@ -19,20 +19,21 @@ typedef struct {
     uint64_t sum, first_sum;      // Of the hashes of its leaves: now, and at the level's start.
     int64_t number, first_number; // Its value, if it is one int.
     int32_t leaves, first_leaves, role;
-    int32_t is_hidden; // Whether frames do not show it, and it has been seen to matter.
-    int32_t is_unseen; // Whether it is of an object that may be off the screen.
-    int32_t period;    // If it is not 0, the variable counts only modulo this.
-    int32_t root;      // The variable that it lies behind, or itself.
-    int32_t holder;    // Of a root: the offset of the instance that has it, or 0.
-    Value *place;      // Of a root.
+    int32_t is_hidden;  // Whether frames do not show it, and it has been seen to matter.
+    int32_t is_history; // Whether it only says how the game came to its state.
+    int32_t period;     // If it is not 0, the variable counts only modulo this.
+    int32_t root;       // The variable that it lies behind, or itself.
+    int32_t holder;     // Of a root: the offset of the instance that has it, or 0.
+    Value *place;       // Of a root.
 } MemoryVariable;
 
 typedef struct {
     int32_t count, roots;
     int32_t clock, life;  // The roots that count steps and lives, or 0.
     int32_t across, down; // The variables that say where the walker is, or 0.
-    int64_t loss;         // What the loss of a life adds to the latter.
-    int64_t last_tick;    // The clock's value when the steps have run out.
+    int32_t takes_census;
+    int64_t loss;      // What the loss of a life adds to the latter.
+    int64_t last_tick; // The clock's value when the steps have run out.
     MemoryVariable variables[MOST_VARIABLES];
 } Memory;
 
@@ -55,6 +56,10 @@ bool has_roots(Value instance);
 int variable_behind(int parent, uint64_t name);
 int variable_of_sprite(int parent, Value sprite);
 
+// census.c
+void census_begin(void);
+uint64_t census_take(int64_t *effort);
+
 // memory_facts.c
 void facts_begin(int64_t *facts);
 int facts_count(void);
@@ -72,6 +77,7 @@ void begin_frame(Value count);
 int list_passing(int64_t *facts, int room);
 
 // sensor.c
+uint64_t digest_of(Value v, int depth);
 EXPORT Memory *sensor_open(Value game, Snapshot *start);
 EXPORT void sensor_apply(void);
 EXPORT void sensor_sleep(void);

@@ -44,8 +44,8 @@ class Roles(NamedTuple):
     """By sample, a number for its state."""
     has_record: bool
     """Whether one of the hidden variables grows with the moves, so that every path is a state."""
-    firm: Flags
-    """The variables that are the same wherever the samples look alike."""
+    histories: Flags
+    """The variables that only say how the game came to its state."""
     has_board: bool = True
     """Whether more is read than the pose and what is hidden."""
 
@@ -97,7 +97,8 @@ class _Assigner:
         self._kept &= ~self._timed | hidden | (self._periods > 0)
         states = self._keys() if trusts_memory else numbered(np.stack([self._keys(), looks], 1))
         roles = self._roles(hidden)
-        return Roles(roles, self._periods, trusts_memory, hidden, states, self._has_record, firm)
+        past = histories | self._barred
+        return Roles(roles, self._periods, trusts_memory, hidden, states, self._has_record, past)
 
     def _timeless_looks(self) -> Ints:
         """Without the cells that follow the time and never come back, which a mask may miss."""

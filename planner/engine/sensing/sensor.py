@@ -35,7 +35,7 @@ class MemoryVariable(ctypes.Structure):
     _fields_ = (
         *[(name, c_int64) for name in ("sum", "first_sum", "number", "first_number")],
         *[(name, c_int32) for name in ("leaves", "first_leaves", "role", "is_hidden")],
-        *[(name, c_int32) for name in ("is_unseen", "period", "root", "holder")],
+        *[(name, c_int32) for name in ("is_history", "period", "root", "holder")],
         ("place", c_uint64),
     )
 
@@ -43,6 +43,7 @@ class MemoryVariable(ctypes.Structure):
 class Memory(ctypes.Structure):
     _fields_ = (
         *[(name, c_int32) for name in ("count", "roots", "clock", "life", "across", "down")],
+        ("takes_census", c_int32),
         *[(name, c_int64) for name in ("loss", "last_tick")],
         ("variables", MemoryVariable * MOST_VARIABLES),
     )
@@ -136,8 +137,8 @@ class Sensor:
         places = self.variables["place"][self.variables["root"]]
         return [named.get(place, ELSEWHERE) for place in places.tolist()]
 
-    def apply(self, roles: Ints, periods: Ints, hidden: Flags, unseen: Flags) -> None:
-        self.variables["is_unseen"][: len(roles)] = unseen
+    def apply(self, roles: Ints, periods: Ints, hidden: Flags, histories: Flags) -> None:
+        self.variables["is_history"][: len(roles)] = histories
         self.variables["is_hidden"][: len(roles)] = hidden
         self.variables["role"][: len(roles)] = roles
         self.variables["period"][: len(roles)] = periods

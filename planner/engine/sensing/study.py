@@ -11,7 +11,7 @@ from planner.engine.sensing.painters import skip_painters
 from planner.engine.sensing.poses import add_forks, find_axes, find_other_axis
 from planner.engine.sensing.roles import Roles, assign_roles, without_board
 from planner.engine.sensing.samples import Samples
-from planner.engine.sensing.sensor import ELSEWHERE, Flags, Ints, Role, Sensor
+from planner.engine.sensing.sensor import Ints, Role, Sensor
 from planner.vision.counters import Mask
 from planner.worlds.native import NativeReading
 from planner.worlds.protocol import Key, Sensing
@@ -168,16 +168,8 @@ class Study:
         memory.across, memory.down = find_axes(self._samples, roles.roles)
         memory.clock, moved = counters.budget
         memory.last_tick = int(first[memory.clock]) + moved if memory.clock else 0
-        self._sensor.apply(roles.roles, roles.periods, roles.hidden, self._out_of_sight(roles))
-
-    def _out_of_sight(self, roles: Roles) -> Flags:
-        """A game with an engine of its own may change a thing that is not on the screen.
-
-        That matters too seldom for the samples to show, so all its firm objects count.
-        """
-        is_object = np.array(self._sensor.names())[: len(roles.firm)] == ELSEWHERE
-        found: Flags = roles.firm & is_object
-        return found
+        memory.takes_census = not (self._has_sprites or roles.trusts_memory)
+        self._sensor.apply(roles.roles, roles.periods, roles.hidden, roles.histories)
 
     def _is_undo_a_move(self, plays: Sequence[Route]) -> bool:
         """Whether ACTION7 changes the frame in other ways than toward the one before."""
