@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from planner.actions import CLICK, Action, Route
+from planner.explore.endings import Endings
 from planner.explore.neighbourhood import Neighbourhood
 from planner.explore.searches.queues import Queue
 from planner.explore.searches.signals import Signal
@@ -33,10 +34,10 @@ BEAM_WIDTH = 4
 """In the first round. Each round doubles all efforts."""
 DRAWING_COST = 8
 """Where steps go undrawn, the efforts that compare frames are so many times smaller."""
-SEARCH_WORK, HASTE = 40, 1.0
-"""Each search's work in the first round, for each action of the route, and its haste."""
-WIDE = 12
-"""The weight of a search that finds nothing until it is wide. It grows to that with the rounds."""
+SEARCH_WORK = 40
+"""Each search's work in the first round, for each action of the route."""
+ENDINGS, SPLICING = 32, 12
+"""These find little until they are wide, so their weights grow to this with the rounds."""
 BORROWING: dict[str, Any] = {"borrows": True, "is_direct": True, "haste": 0.3, "listens": False}
 FACTS = Family.OWN | Family.PLACE | Family.AMOUNT
 
@@ -91,7 +92,7 @@ class Shortener:
         self.graph.play(self.route)
         self._take_shortest()
         levels = self._by_levels()
-        searches = [(self._run(queue), weight) for queue, weight in self._searches()]
+        searches = list(self._searches())
         size = 1
         while True:
             length, began = len(self.route), self._meter.work
@@ -99,7 +100,7 @@ class Shortener:
                 yield from effort
                 self._take_shortest()
             for search, weight in searches:
-                turn = size * min(size, weight) * SEARCH_WORK * len(self.route)
+                turn = size * min(size**2, weight) * SEARCH_WORK * len(self.route)
                 yield from self._until(search, turn)
                 self._take_shortest()
             yield from self._until(levels, (self._meter.work - began) / 6)
@@ -119,29 +120,22 @@ class Shortener:
         for signal in self._signals():
             yield self._beam(signal, BEAM_WIDTH * size)
 
-    def _searches(self) -> Iterator[tuple[Queue, int]]:
+    def _searches(self) -> Iterator[tuple[Effort, int]]:
         """For other routes altogether, with their weights. None goes deeper than the best route."""
-        graph, lens = self.graph, self.graph.lens
-        facts = Family.BOARD | Family.POSE if lens.has_board else FACTS
+        graph = self.graph
+        facts = Family.BOARD | Family.POSE if graph.lens.has_board else FACTS
         yield self._borrowing(graph.add_lateness(self.nodes()), facts), 1
-        if not self._has_check:
-            return
-        gap = graph.add_signal(SignalKind.WIN_GAP)
-        yield self._borrowing(gap, facts), 1
-        if graph.has_errands:
-            errands = graph.add_signal(SignalKind.ERRANDS)
-            yield Queue(graph, "beam", errands, Family.POSE, forgets=True), WIDE
-            yield Queue(graph, "beam", errands, facts), 1
-        yield Queue(graph, "splicing", gap, listens=False), WIDE
-        yield Queue(graph, "sweeps", gap, facts, listens=False, is_quick=True, haste=HASTE), 1
-        if lens.has_pose and lens.has_board:
-            yield Queue(graph, "beam", gap, Family.BOARD, width=2, decides=True, haste=HASTE), 1
+        yield Endings(graph, facts, self._has_check, self._shortest_nodes).search(), ENDINGS
+        if self._has_check:
+            gap = graph.add_signal(SignalKind.WIN_GAP)
+            yield self._borrowing(gap, facts), 1
+            yield self._run(Queue(graph, "splicing", gap, listens=False)), SPLICING
 
-    def _borrowing(self, signal: int, facts: Family) -> Queue:
+    def _borrowing(self, signal: int, facts: Family) -> Effort:
         """From the route's states, and with stretches of the route among the loans."""
         queue = Queue(self.graph, "novelty", signal, facts, only=self.route, **BORROWING)
         queue.offer(self.nodes())
-        return queue
+        return self._run(queue)
 
     @property
     def _is_undrawn(self) -> bool:
@@ -249,6 +243,10 @@ class Shortener:
     def nodes(self) -> list[NodeId]:
         """The states before each action."""
         return [node for node in [ROOT, *self.graph.walk(ROOT, self.route[:-1])] if node >= ROOT]
+
+    def _shortest_nodes(self) -> list[NodeId]:
+        self._take_shortest()
+        return self.nodes()
 
     def _try(self, cut: Route) -> bool:
         return self._offer(self._follow(cut) if self._trusts_edges else cut)

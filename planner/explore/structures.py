@@ -159,6 +159,7 @@ class Options(ctypes.Structure):
         only_clicks=c_int32,
         haste=ctypes.c_float,
         region_share=ctypes.c_float,
+        origin=c_int32,
         action_count=c_int32,
         actions=ctypes.POINTER(c_int32),
     )

@@ -38,8 +38,8 @@ static void begin_pass(Beam *self) {
     self->layer.count = self->done = self->depth = self->stalled = 0;
     self->best = INFINITY, self->has_pruned = false;
     forget_meetings(&self->queue), CLEAR(self->kept);
-    PUSH(self->layer, self->queue.graph->origin);
-    meets(&self->queue, self->queue.graph->origin);
+    PUSH(self->layer, self->queue.options.origin);
+    meets(&self->queue, self->queue.options.origin);
 }
 
 // The candidates come nearest first, so a fact's first holder is its best.

@@ -127,6 +127,6 @@ static void close_novelty(Queue *q) {
 Queue *open_novelty(Graph *g, const Options *options) {
     Queue *q = new_queue(sizeof(Novelty), g, options);
     q->advance = advance, q->offer = offer, q->close = close_novelty;
-    offer(q, g->origin);
+    offer(q, q->options.origin);
     return q;
 }

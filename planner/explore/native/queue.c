@@ -8,6 +8,7 @@ Queue *new_queue(size_t size, Graph *g, const Options *options) {
     Queue *q = calloc(1, size);
     if (!q) abort();
     q->graph = g, q->options = *options;
+    if (!options->origin) q->options.origin = g->origin;
     for (int i = 0; i < options->action_count; i++) PUSH(q->only, options->actions[i]);
     SignalKind kind = g->signals.items[options->signal].kind;
     q->needs_frames = options->families & FRAME_FACTS || kind == PICTURE || kind == DISPLACEMENT;
@@ -19,7 +20,8 @@ Queue *new_queue(size_t size, Graph *g, const Options *options) {
 bool meets(Queue *q, NodeId id) {
     Graph *g = q->graph;
     bool is_too_deep = g->route.count && node_at(g, id)->depth + 1 >= g->route.count;
-    if (AT(q->seen, id) || (is_too_deep && id != g->origin && q->options.signal)) return false;
+    if (AT(q->seen, id) || (is_too_deep && id != q->options.origin && q->options.signal))
+        return false;
     q->seen.items[id] = true;
     uint32_t pose = are_walks_free(g) ? 0 : node_at(g, id)->pose;
     if (q->options.decides && (*index_place(&q->boards, mix(node_at(g, id)->board, pose)))++)

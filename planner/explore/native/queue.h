@@ -22,6 +22,7 @@ typedef struct {
     int32_t only_clicks; // Whether novelty follows no key.
     float haste; // What each action so far adds to the distance, in hundredths of the start's.
     float region_share; // If it is not 0, novelty goes by regions that so many of the moves leave.
+    NodeId origin;      // Where a beam, novelty or sweeps begin, if not at the graph's.
     int32_t action_count; // If it is not 0, the only actions to take, or more to borrow.
     const int32_t *actions;
 } Options;

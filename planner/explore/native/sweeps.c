@@ -197,6 +197,6 @@ static void close_sweeps(Queue *q) {
 Queue *open_sweeps(Graph *g, const Options *options) {
     Queue *q = new_queue(sizeof(Sweeps), g, options);
     q->advance = advance, q->offer = offer, q->close = close_sweeps;
-    offer(q, g->origin);
+    offer(q, q->options.origin);
     return q;
 }

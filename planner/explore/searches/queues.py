@@ -43,6 +43,7 @@ class Queue:
         only_clicks: bool = False,
         haste: float = 0.0,
         region_share: float = 0.0,
+        origin: NodeId = 0,
     ) -> None:
         self._graph, self._library = graph, library()
         actions = (ctypes.c_int32 * len(only))(*map(pack_action, only))
@@ -61,6 +62,7 @@ class Queue:
             only_clicks,
             haste,
             region_share,
+            origin,
             len(only),
             actions,
         )
