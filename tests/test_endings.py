@@ -48,6 +48,7 @@ def test_a_detour_at_the_end_of_a_route_is_left_out(graph):
     assert graph.clears(DETOUR)
 
     def nodes():
+        graph.play(graph.shortest(len(DETOUR)))
         return [ROOT, *graph.walk(ROOT, graph.route[:-1])]
 
     endings = Endings(graph, Family.PLACE, False, nodes).search()
