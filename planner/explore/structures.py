@@ -138,6 +138,7 @@ class GraphHead(ctypes.Structure):
                 "is_won",
                 "records",
                 "sightings",
+                "has_parts",
                 "drawn",
                 "looks",
             ),

@@ -174,6 +174,7 @@ typedef struct {
     int32_t is_won;
     int32_t records;   // How often a state has been nearer by some signal than any before.
     int32_t sightings; // How often a pose has been new, once most states had an old one.
+    int32_t has_parts; // Whether splicing has found several that each change what the goal asks.
     int32_t drawn,
         looks; // The states that have a frame, and how many differ in it or in what it hides.
     int8_t finished[FRAME_CELLS]; // The frame of the last clear.

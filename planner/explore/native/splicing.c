@@ -6,6 +6,7 @@
 
 enum { ARROWS = 4, MOST_PARTS = 8, FIRST_TOUR = 1500, TOUR_GROWTH = 4, LONGEST_TOUR = 1 << 22 };
 enum { FIRST_WIDTH = 3, FIRST_SEGMENTS = 16, MOST_SEGMENTS = 96, SHARED = 4 };
+enum { USEFUL_ENDS = 3 };
 
 typedef struct {
     NodeId node;
@@ -139,6 +140,12 @@ static void begin_round(Splicing *self) {
     PUSH(self->layer, (End){.place = self->queue.graph->origin});
 }
 
+static bool has_parts(const Splicing *self) {
+    int useful = 0;
+    for (int i = 0; i < self->part_count; i++) useful += self->parts[i].ends.count >= USEFUL_ENDS;
+    return useful > 1;
+}
+
 static bool advance(Queue *q) {
     Splicing *self = (Splicing *)q;
     if (self->touring < self->part_count) {
@@ -149,6 +156,7 @@ static bool advance(Queue *q) {
     if (splice(self)) return true;
     for (int i = 0; i < MIN(self->layer.count, SHARED); i++)
         graph_share(q->graph, self->layer.items[i].place);
+    q->graph->has_parts |= has_parts(self);
     self->round++, self->tour_limit *= TOUR_GROWTH;
     begin_round(self);
     return self->tour_limit <= LONGEST_TOUR;

@@ -43,6 +43,9 @@ PUZZLED_WEIGHT = 2.5
 """Of blind play, if it won the last level, or a graph has run dry or hardly grows."""
 CURSOR_WEIGHT = 3.0
 """What the weights of decisions are multiplied by where a walk goes anywhere."""
+LATE_STEPS, SPLICING_STEPS, SPLICING_WEIGHT = 1_000_000, 2_000_000, 1000.0
+"""Splicing finds nothing until its tours are long. So a level of parts that has stood for so many
+steps is left to it, until it has taken so many itself."""
 STEPS_A_STATE, FEW_STATES = 25, 40
 
 
@@ -52,7 +55,7 @@ class Lineup:
     def __init__(
         self, graph: Graph, context: GameContext, spent: Counter[str], puzzled: bool
     ) -> None:
-        self._graph, self._context = graph, context
+        self._graph, self._context, self._spent = graph, context, spent
         self.signals = Signals(graph, context.settings.heuristic, context.chance, context.trends)
         self._trusts_models = not context.winners.isdisjoint(self._planning_models())
         self._began = graph.meter.work
@@ -96,11 +99,7 @@ class Lineup:
             self.alternation.doubts_check = bool(self.signals.win_check) and not is_informed
             if is_due or not is_informed:
                 self.review()
-        self._blind.weight = PUZZLED_WEIGHT if self._is_stuck() else self._weights["blind"]
-        if self._graph.lens.has_pose:
-            self.alternation.emphasis["decisions"] = (
-                CURSOR_WEIGHT if self._graph.are_walks_free else 1
-            )
+        self._adjust_weights()
         return self.alternation.take_turn()
 
     def run(self, work: float) -> None:
@@ -152,6 +151,15 @@ class Lineup:
         self._revised = [entry for signal in signals for entry in self._toward(signal)]
         self._revised += [self._modelled(name, goals) for name in self._planning_models()]
         self._add(self._revised)
+
+    def _adjust_weights(self) -> None:
+        graph, emphasis = self._graph, self.alternation.emphasis
+        self._blind.weight = PUZZLED_WEIGHT if self._is_stuck() else self._weights["blind"]
+        if graph.lens.has_pose:
+            emphasis["decisions"] = CURSOR_WEIGHT if graph.are_walks_free else 1
+        if graph.head.has_parts and self._spent.total() > LATE_STEPS:
+            is_due = self._spent["splicing"] < SPLICING_STEPS
+            emphasis["splicing"] = SPLICING_WEIGHT if is_due else 1
 
     def _planning_models(self) -> dict[str, Model]:
         models = self._context.models.items()
