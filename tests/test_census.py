@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from searching import first_level
+from searching import first_level, search
 
 from planner.actions import Action
+from planner.explore.shortening import Shortener
 from planner.explore.structures import ROOT
-from planner.findings import Access
+from planner.findings import Access, Clear
 from planner.worlds.protocol import Key
 
 LEFT, RIGHT, TURN = map(Action, (3, 4, 5))
@@ -54,6 +55,8 @@ class Walk(ARCBaseGame):
             yard.swap(100, 101)
         if key == 5 and yard.walker == 60:
             yard.swap(101, 102)
+        if yard.walker == 55 and yard.shelves[101][0].name == "odd":
+            self.next_level()
         self.complete_action()
 """
 
@@ -63,8 +66,9 @@ def graph(write_game):
     level = first_level(write_game(source=YARD), access=Access.ENGINE)
     level.graph.expand(ROOT)
     level._study_memory()
-    assert Key.UNSEEN in level.graph.lens.keyed_by
-    return level.graph
+    stage, lens = level.graph.stage, level.graph.lens
+    assert lens.has_census and Key.UNSEEN not in lens.keyed_by
+    return level._context.new_graph(stage, lens._replace(keyed_by=lens.keyed_by | Key.UNSEEN))
 
 
 def test_a_change_off_the_screen_makes_a_state_though_no_sample_had_it(graph):
@@ -76,3 +80,18 @@ def test_a_change_off_the_screen_makes_a_state_though_no_sample_had_it(graph):
 def test_objects_that_are_alike_may_change_places(graph):
     before, after = graph.walk(ROOT, (LEFT,) * 8 + (TURN,))[-2:]
     assert before == after != graph.follow(after, CLICK)
+
+
+def test_a_shortening_counts_what_is_off_the_screen(write_game, monkeypatch):
+    keys, move_to = [], Shortener.move_to
+
+    def note_key(shortener, graph):
+        keys.append(graph.lens.keyed_by)
+        move_to(shortener, graph)
+
+    monkeypatch.setattr(Shortener, "move_to", note_key)
+    known = [Clear((CLICK, *(RIGHT,) * 54, TURN, TURN, TURN, *(LEFT,) * 5))]
+    game = write_game(source=YARD)
+    (route,), _ = search(game, 60_000, "proofs", known=known, access=Access.ENGINE)
+    assert route == (*(RIGHT,) * 52, TURN, *(LEFT,) * 5)
+    assert Key.UNSEEN in keys[-1]

@@ -3,6 +3,7 @@
 from searching import first_level
 
 from planner.actions import Action
+from planner.explore.searches import lineup
 from planner.explore.searches.queues import Queue
 from planner.explore.structures import ROOT, Family
 from planner.findings import Access
@@ -77,6 +78,28 @@ def test_splicing_finds_the_shortest_route_in_the_sum_of_the_parts_states(write_
     Queue(graph, "splicing", level.lineup.signals.win_check.number).run(100_000)
     assert len(graph.route) == (6 + 2) + (4 + 5) + (4 + 5) + 2
     assert len(graph) < 10 * 12 * 12  # Of some nine million.
+
+
+def test_a_level_of_parts_that_stands_is_left_to_splicing_for_a_while(write_game, monkeypatch):
+    monkeypatch.setattr(lineup, "LATE_STEPS", 10_000)
+    monkeypatch.setattr(lineup, "SPLICING_STEPS", 60_000)
+    wide = PIECES.replace("min(11, ", "min(63, ").replace("(16, 16)", "(64, 64)")
+    unwinnable = wide.replace("(9, 11)]", "(9, 64)]")
+    level = first_level(write_game(source=unwinnable), access=Access.ENGINE)
+
+    def share_until(steps):
+        total, spliced = level.spent.total(), level.spent["splicing"]
+        while level.spent.total() < steps:
+            level.lineup.take_turn()
+        return (level.spent["splicing"] - spliced) / (level.spent.total() - total)
+
+    assert share_until(10_000) < 0.3
+    while not level.graph.head.has_parts:
+        level.lineup.take_turn()
+    start = level.spent.total()
+    assert share_until(start + 40_000) > 0.6
+    share_until(start + 90_000)
+    assert share_until(start + 110_000) < 0.3
 
 
 def test_a_sweep_by_the_places_that_a_sprite_passes_takes_a_checkpoint(write_game):

@@ -34,8 +34,6 @@ class GameContext:
         self.models = make_models(settings.without | PLAY_ONLY)
         self.ranker = Ranker()
         self.may_skip = self.uses("skipping")
-        self.doubts_memory = False
-        """Whether reading the game's own objects has only multiplied the states."""
         self.last_route: Route = ()
         self.earlier_actions: Route = ()
         """Those of the last few routes, one after another."""

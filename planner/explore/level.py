@@ -27,8 +27,6 @@ SKIPPING_AFTER, SKIPPING_SAMPLE = 10_000, 24
 """The work after which so many of the graph's routes show what a step can do without."""
 STUDY_GROWTH = 8
 """With engine access the memory is studied then too, and again as the work grows so manyfold."""
-DOUBTED_STUDY = 1_000_000
-"""The work before the first study, if objects off the screen split an earlier level in vain."""
 SECOND_LOOK = 100_000
 """The work after which a level that still stands is surveyed again."""
 FIRST_DOUBT, DOUBT_GROWTH = 500_000, 4
@@ -65,9 +63,7 @@ class LevelSearch:
         self._skipping_at = self._meter.work + SKIPPING_AFTER
         self._is_skipping = self.is_studied = self._keeps_all = False
         self._began, self._study_at = self._meter.work, math.inf
-        if context.doubts_memory:
-            self._study_at = self._began + DOUBTED_STUDY
-        elif stage.insight and stage.insight.study:
+        if stage.insight and stage.insight.study:
             self._study_at, self._skipping_at = self._skipping_at, math.inf
         self._workers: Forks | None = None
         self._meter.budget.states += 1
@@ -216,9 +212,8 @@ class LevelSearch:
         return (self._meter.work - self._began) / max(self.spent.total(), 1)
 
     def _go_by_frames(self) -> None:
-        lens = self.graph.lens
-        self._context.doubts_memory |= Key.UNSEEN in lens.keyed_by
-        self._begin(lens._replace(keyed_by=Key.FRAME | Key.HIDDEN), self.best_ways(FEW_WAYS))
+        lens = self.graph.lens._replace(keyed_by=Key.FRAME | Key.HIDDEN)
+        self._begin(lens, self.best_ways(FEW_WAYS))
 
     def _start_workers(self) -> None:
         cores, self._workers_at = self._context.settings.cores, math.inf

@@ -13,7 +13,7 @@ from planner.explore.shortening import Shortener
 from planner.explore.states import Graph
 from planner.explore.studying import Studied, can_study, fits
 from planner.findings import Clear, GraphExcerpt, Listener
-from planner.worlds.protocol import World
+from planner.worlds.protocol import Key, World
 
 ADOPTION = 1_500_000
 """The work between two adoptions of shorter routes, since each replays the whole game."""
@@ -142,19 +142,21 @@ class Routes:
 
     def _work_on(self, index: int, amount: float) -> None:
         try:
-            self._study_if_due(self._shorteners[index])
+            if (shortener := self._shorteners[index]).spent >= STUDY_AFTER:
+                self._study_if_due(shortener)
+                self._count_the_unseen(shortener)
             self._shorteners[index].work(amount)
         except Refusal as refusal:
             self.adopt()
-            if shortener := self._shorteners.pop(index, None):
-                shortener.graph.close()
+            if refused := self._shorteners.pop(index, None):
+                refused.graph.close()
             self._world.fall_back(index, refusal)
             self._unstudied.add(index)
 
     def _study_if_due(self, shortener: Shortener) -> None:
         """A level that was cleared at once may still gain quicker steps, and a pose."""
         graph, context = shortener.graph, self._context
-        if shortener.is_studied or shortener.spent < STUDY_AFTER or UNDO in shortener.route:
+        if shortener.is_studied or UNDO in shortener.route:
             return
         shortener.is_studied = True
         if can_study(graph) and fits(graph, graph.meter.work / graph.meter.budget.steps):
@@ -163,6 +165,13 @@ class Routes:
                 lens = graph.lens._replace(**study.found._asdict())
                 shortener.move_to(context.new_graph(graph.stage, lens))
             study.charge()
+
+    def _count_the_unseen(self, shortener: Shortener) -> None:
+        """Objects off the screen only multiply a first search's states, but spoil a short cut."""
+        graph, lens = shortener.graph, shortener.graph.lens
+        if lens.has_census and Key.UNSEEN not in lens.keyed_by:
+            finer = lens._replace(keyed_by=lens.keyed_by | Key.UNSEEN)
+            shortener.move_to(self._context.new_graph(graph.stage, finer))
 
     def _shortened(self, index: int) -> Clear:
         graph, route = self._shorteners[index].graph, self._shorteners[index].route

@@ -59,6 +59,8 @@ class Lens(NamedTuple):
     """Whether it reads a pose, which is what a walk changes."""
     keyed_by: Key = Key.FRAME
     """By the memory alone, a frame is drawn only when it is needed."""
+    has_census: bool = False
+    """Whether it can give `Key.UNSEEN`."""
     has_sprites: bool = True
     """Whether the sprites are kept up in steps that are not drawn."""
 

@@ -5,14 +5,12 @@ from planner.explore.context import GameContext
 from planner.explore.sampling import sample_plays
 from planner.explore.states import Graph
 from planner.explore.structures import NodeId
-from planner.worlds.protocol import Key, Sensing, Skipping
+from planner.worlds.protocol import Sensing, Skipping
 
 STUDY_STEPS, STUDY_STEP_WORK = 2000, 3
 """About what a study takes, and the work of each of its steps beyond the game's own."""
 MOST_SPLIT, FEW_SPLITS = 2.5, 100
 """The states that the memory may make of each frame, and so many more in all."""
-MOST_UNSEEN_SPLIT = 1.5
-"""The same for objects off the screen, which count though no sample has shown that they matter."""
 
 
 class Studied:
@@ -54,5 +52,4 @@ def fits(graph: Graph, step_work: float) -> bool:
 
 def splits_in_vain(graph: Graph) -> bool:
     """Whether the memory makes many states of one frame, with no sign that it matters."""
-    most = MOST_UNSEEN_SPLIT if Key.UNSEEN in graph.lens.keyed_by else MOST_SPLIT
-    return bool(graph.head.drawn > most * graph.head.looks + FEW_SPLITS)
+    return bool(graph.head.drawn > MOST_SPLIT * graph.head.looks + FEW_SPLITS)

@@ -53,6 +53,7 @@ class Sensing(NamedTuple):
     variables: tuple[str, ...]
     has_board: bool
     has_pose: bool
+    has_census: bool
     undo_is_a_move: bool
 
 

@@ -11,7 +11,7 @@ static int room;
 static int64_t effort;
 
 // Each slot is mixed in alone, so that the products need not wait for one another.
-static uint64_t likeness(Value v) {
+static uint64_t hash_slots(Value v) {
     uint64_t sum = class_id_of(v);
     for (int slot = 2; slot <= words_of(v); slot++) {
         Value field = ((Value *)v)[slot];
@@ -21,14 +21,17 @@ static uint64_t likeness(Value v) {
     return effort += words_of(v) / 8, sum;
 }
 
+// An old object that no step has written to can only be where it was, or gone.
+uint64_t likeness_of(Value v) {
+    return is_permanent(v) && !has_roots(v) ? (uint64_t)((Value *)v - heap.base) : hash_slots(v);
+}
+
 static uint64_t members_of(Value v, uint64_t path, int depth);
 
-// An old object that no step has written to can only be where it was, or gone.
 static uint64_t member(Value v, uint64_t path, uint64_t place, int depth) {
     if (!v || !is_object(v) || room-- <= 0) return 0;
     if (kind_of(v) != KIND_INSTANCE) return members_of(v, mix(path, place), depth - 1);
-    bool is_still = is_permanent(v) && !has_roots(v);
-    return effort++, mix(path, is_still ? (uint64_t)((Value *)v - heap.base) : likeness(v));
+    return effort++, mix(path, likeness_of(v));
 }
 
 // The order of a list's objects is left out, since removing and adding one changes that.

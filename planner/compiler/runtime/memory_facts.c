@@ -45,8 +45,9 @@ void facts_begin(int64_t *facts) {
 int facts_count(void) { return listing.count; }
 
 void facts_note(int role, uint64_t path, uint64_t value) {
+    if (role >= SILENT) return;
     uint64_t hash = mix(path, value), *first = slot_of(hash);
-    if (*first || role >= SILENT) return;
+    if (*first) return;
     if (!listing.facts && start.leaf_count++ < MOST_FIRST_LEAVES) *first = hash;
     add_fact(role, path, hash);
     listing.record.sum += hash, listing.record.role = MAX(listing.record.role, role);

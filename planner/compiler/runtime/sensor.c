@@ -172,6 +172,12 @@ static void visit_sprite(Value v, Position at) {
     member(at, hash);
 }
 
+// Likewise for the objects of a census. An old one has roots for what changes in it.
+static void visit_object(Value v, Position at) {
+    if (is_permanent(v)) return member(at, digest(v, 0));
+    walk.effort += words_of(v) / 8, leaf(at, likeness_of(v));
+}
+
 INLINE bool is_atom(Value v) { return !is_object(v) || kind_of(v) == KIND_STRING; }
 
 static void visit_list(Value v, Position at) {
@@ -183,6 +189,8 @@ static void visit_list(Value v, Position at) {
             sum += mix(digest(items[i], 0), i), atoms++;
         else if (is_sprite(items[i]))
             visit_sprite(items[i], at);
+        else if (memory.takes_census && is_kind(items[i], KIND_INSTANCE))
+            visit_object(items[i], at);
         else
             visit(items + i, as_item(deeper(at, i)));
     }
@@ -262,6 +270,7 @@ static void visit(Value *place, Position at) {
     case KIND_INSTANCE:
         if (is_sprite(v)) return leaf(at, 1), visit_sprite(v, at);
         if (is_permanent(v)) break;
+        if (memory.takes_census && at.is_item) return visit_object(v, at);
         return meets(v) ? visit_record(visit_slots, v, at) : (void)0;
     default: break;
     }

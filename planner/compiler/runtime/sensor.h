@@ -57,6 +57,7 @@ int variable_behind(int parent, uint64_t name);
 int variable_of_sprite(int parent, Value sprite);
 
 // census.c
+uint64_t likeness_of(Value instance);
 void census_begin(void);
 uint64_t census_take(int64_t *effort);
 

@@ -106,13 +106,11 @@ class EngineInsight:
     def _key(self, found: Sensing) -> Key:
         """A sprite may be covered in so few states that no sample shows it, as under the avatar.
 
-        So once the board is read beside the frame, the game's own objects count too. Sprites wait
-        until the level has stood for long, since they must then be read after every step.
+        So once the board is read beside the frame, sprites count too. They wait until the level
+        has stood for long, since they must then be read after every step.
         """
         if not found.has_board or found.keyed_by != Key.FRAME | Key.HIDDEN:
             return found.keyed_by
-        if self._variables is None:
-            return found.keyed_by | Key.UNSEEN
         assert self._study
         is_due = self._study.is_late and found.has_sprites and self.places and not self.submit
         return found.keyed_by | Key.SPRITES if is_due else found.keyed_by

@@ -144,6 +144,17 @@ class Sensor:
         self.variables["period"][: len(roles)] = periods
         self._library.sensor_apply()
 
+    @property
+    def takes_census(self) -> bool:
+        """Whether the objects in containers count as runtime/census.c says."""
+        return bool(self.memory.takes_census)
+
+    def take_census(self, takes: bool) -> None:
+        """Readings from before a change cannot be compared with later ones."""
+        if takes != self.takes_census:
+            self.memory.takes_census = takes
+            self._library.sensor_apply()
+
     def sleep(self) -> None:
         """Makes reading quicker. From now on, only states that are reached anew can be read."""
         self._library.sensor_sleep()

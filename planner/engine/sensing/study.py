@@ -49,8 +49,13 @@ class Study:
         self._count += 1
         if is_first := self._last is None:
             self._undo_is_a_move = self._is_undo_a_move(plays)
+            # The memory of an engine of its own is full of caches, so frames must go on counting.
+            self._sensor.take_census(clicks_matter and not self._has_sprites)
+        if ends_census := keeps_all and self._sensor.takes_census:
+            self._sensor.take_census(False)
         may_skip &= not self._undo_is_a_move
-        if is_first or (self._stage.is_skipping and not may_skip):
+        clicks_matter |= self._sensor.takes_census
+        if is_first or ends_census or (self._stage.is_skipping and not may_skip):
             profiles = measure(self._stage, plays if may_skip else [])
             skip_needless_work(self._stage, plays if may_skip else [], profiles)
             self._samples, self._painted = Samples(self._sensor, self._cost), np.zeros(0, np.bool_)
@@ -59,9 +64,7 @@ class Study:
         counters = find_counters(self._samples, guess)
         counters = counters._replace(life=(0, 0)) if keeps_all else counters
         roles = assign_roles(self._samples, counters, self._painted, keeps_all)
-        # The memory of an engine of its own is full of caches, so frames must go on counting.
-        needs_frames = clicks_matter and not self._has_sprites
-        if is_first and may_skip and roles.trusts_memory and not needs_frames:
+        if is_first and may_skip and roles.trusts_memory and not self._sensor.takes_census:
             self._painted = skip_painters(self._samples, counters, profiles)
             roles = assign_roles(self._samples, counters, self._painted, keeps_all)
         if not (keeps_all or reads_all or self._painted.any()):
@@ -152,6 +155,7 @@ class Study:
             variables=self._names(roles),
             has_board=roles.has_board and bool((roles.roles < Role.SILENT).any()),
             has_pose=_has_pose(roles),
+            has_census=self._sensor.takes_census,
             undo_is_a_move=self._undo_is_a_move,
         )
 
@@ -168,7 +172,6 @@ class Study:
         memory.across, memory.down = find_axes(self._samples, roles.roles)
         memory.clock, moved = counters.budget
         memory.last_tick = int(first[memory.clock]) + moved if memory.clock else 0
-        memory.takes_census = not (self._has_sprites or roles.trusts_memory)
         self._sensor.apply(roles.roles, roles.periods, roles.hidden, roles.histories)
 
     def _is_undo_a_move(self, plays: Sequence[Route]) -> bool:

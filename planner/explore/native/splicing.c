@@ -6,7 +6,7 @@
 
 enum { ARROWS = 4, MOST_PARTS = 8, FIRST_TOUR = 1500, TOUR_GROWTH = 4, LONGEST_TOUR = 1 << 22 };
 enum { FIRST_WIDTH = 3, FIRST_SEGMENTS = 16, MOST_SEGMENTS = 96, SHARED = 4 };
-enum { USEFUL_ENDS = 3 };
+enum { USEFUL_ENDS = 2 };
 
 typedef struct {
     NodeId node;
@@ -150,13 +150,13 @@ static bool advance(Queue *q) {
     Splicing *self = (Splicing *)q;
     if (self->touring < self->part_count) {
         self->touring += !tour(self, &self->parts[self->touring]);
+        q->graph->has_parts |= has_parts(self);
         return true;
     }
     if (self->part_count < 2) return false;
     if (splice(self)) return true;
     for (int i = 0; i < MIN(self->layer.count, SHARED); i++)
         graph_share(q->graph, self->layer.items[i].place);
-    q->graph->has_parts |= has_parts(self);
     self->round++, self->tour_limit *= TOUR_GROWTH;
     begin_round(self);
     return self->tour_limit <= LONGEST_TOUR;

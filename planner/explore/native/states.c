@@ -65,7 +65,7 @@ static int gauge_of(const Graph *g, const int8_t *frame) {
 
 // For each state that gets its frame. It shows whether the memory splits states in vain.
 static void count_look(Graph *g, const Sight *sight) {
-    bool may_split = g->lens.keyed_by == BY_MEMORY || g->lens.keyed_by & (BY_SPRITES | BY_UNSEEN);
+    bool may_split = g->lens.keyed_by == BY_MEMORY || g->lens.keyed_by & BY_SPRITES;
     if (!sight->frame || !may_split) return;
     uint64_t look = look_of(g, sight->frame) + sight->reading.hidden;
     g->drawn++, g->looks += !(*index_place(&g->by_look, look))++;
