@@ -96,8 +96,11 @@ def test_a_level_of_parts_that_stands_is_left_to_splicing_for_a_while(write_game
     assert share_until(10_000) < 0.3
     while not level.graph.head.has_parts:
         level.lineup.take_turn()
+    level.lineup.take_turn()
+    while level.lineup.alternation.current.method != "splicing":
+        level.lineup.take_turn()
     start = level.spent.total()
-    assert share_until(start + 40_000) > 0.6
+    assert share_until(start + 20_000) > 0.6
     share_until(start + 90_000)
     assert share_until(start + 110_000) < 0.3
 
