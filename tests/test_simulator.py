@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from planner.actions import RESET, Action, Status
+from planner.worlds.simulator.reference import Reference
 from planner.worlds.simulator.selfcheck import first_difference, take_walk
 from planner.worlds.simulator.stage import SimulatorStage, Tier
 from planner.worlds.simulator.world import SnapshotWorld
@@ -154,6 +155,19 @@ def test_a_global_generator_is_rewound_and_named_when_unseeded(write_game, seede
         stage.restart()
     assert plays[0] == plays[1]
     assert any("unseeded" in note for note in world.notes) != seeded
+
+
+def test_the_reference_plays_on_with_the_global_generator_as_the_game_left_it(write_game):
+    seed = "if not (self.level_index or me.x): random.seed(5)"
+    game = write_game(on_step=f"import random\n{seed}\nme.pixels[0, 0] = random.randrange(16)")
+    routes, reference = [FIRST, (RIGHT,), (LEFT,), (RIGHT,)], Reference(game, 0)
+    sessions = set()
+    for count in range(2, len(routes) + 1):
+        sessions.add(session := reference.after(routes[:count]))
+        fresh = Reference(game, 0).after(routes[:count])
+        assert np.array_equal(session.last.grid, fresh.last.grid)
+        random.seed(count)
+    assert len(sessions) == 1
 
 
 def test_a_path_that_does_not_replay_drops_a_tier(write_game):

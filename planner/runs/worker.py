@@ -1,15 +1,12 @@
 """One game's work: verify what is known, search on, and prove each result before sending it."""
 
 import math
-import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
-
-import numpy as np
 
 from planner.errors import PlannerError
 from planner.findings import Clear, Cost, Outcome, Settings, Stop
@@ -20,6 +17,7 @@ from planner.runs.attempt import open_world, search
 from planner.runs.direct import DirectSearch, part_of
 from planner.runs.messages import Assignment, Building, End, Message, Refusal, Spending, Verified
 from planner.worlds.blame import blame
+from planner.worlds.generators import load_generators, save_generators
 from planner.worlds.protocol import World
 from planner.worlds.simulator.traits import uses_global_random
 
@@ -217,12 +215,11 @@ def _with_findings(solution: Solution, clears: Sequence[Clear]) -> Solution:
 @contextmanager
 def _global_randomness_kept() -> Iterator[None]:
     """A proof comes when the clock says so, and must not change what the searched game draws."""
-    python, numpy = random.getstate(), np.random.get_state()
+    state = save_generators()
     try:
         yield
     finally:
-        random.setstate(python)
-        np.random.set_state(numpy)
+        load_generators(state)
 
 
 def _exit_line(code: object) -> str:

@@ -6,6 +6,16 @@ import random
 import numpy as np
 
 
+def save_generators() -> bytes:
+    return pickle.dumps((random.getstate(), np.random.get_state()))
+
+
+def load_generators(state: bytes) -> None:
+    python, numpy = pickle.loads(state)
+    random.setstate(python)
+    np.random.set_state(numpy)
+
+
 class OwnGenerators:
     """Inside, the global generators have a state of their own, which is unseeded at first."""
 
@@ -26,7 +36,5 @@ class OwnGenerators:
         self._swap()
 
     def _swap(self) -> None:
-        python, numpy = pickle.loads(self.state[0])
-        self.state[0] = pickle.dumps((random.getstate(), np.random.get_state()))
-        random.setstate(python)
-        np.random.set_state(numpy)
+        waiting, self.state[0] = self.state[0], save_generators()
+        load_generators(waiting)
