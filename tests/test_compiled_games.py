@@ -148,6 +148,24 @@ def test_only_the_costly_work_that_makes_no_difference_is_skipped(write_game):
     assert play() == (frames, effort)
 
 
+RARELY_FELT = """
+def remember():
+    self.history = [[n] for n in range(9000)]
+def bump():
+    if sum(n % 3 for n in range(9000)) and me.x + move < 0:
+        me.pixels[0, 0] = 2
+remember(), bump()
+"""
+
+
+def test_work_that_only_a_short_route_needs_is_not_skipped(write_game):
+    stage = SnapshotWorld(write_game(on_step=RARELY_FELT)).enter([])
+    bumped = stage.step(LEFT).grid
+    assert stage.skip_needless_work([(RIGHT, LEFT)] * 8 + [(LEFT,)])
+    stage.restart()
+    assert np.array_equal(stage.step(LEFT).grid, bumped)
+
+
 def test_a_reset_and_a_games_own_perform_action_stay_compiled(write_game):
     own = "\n    def perform_action(self, *a, **k): return super().perform_action(*a, **k)\n"
     game = write_game(source=write_game().read().decode() + own)

@@ -6,6 +6,7 @@ for it, and its routes are replayed on the unmodified game like any others.
 """
 
 import ctypes
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -20,6 +21,8 @@ LEAST_EFFORT = 3500
 """Of the mean step. Quicker ones are not worth the risk."""
 LEAST_SHARE, LEAST_GAIN = 0.12, 0.03
 MOST_TRIALS, MOST_ROUTES, LONGEST_ROUTE = 12, 16, 40
+FEW_ROUTES = 4
+"""Functions are chosen by so many. The others mostly need only confirm the choice."""
 VARIES = 1
 UNDRAWN_STEPS, ALL_STEPS = 1, 2
 
@@ -37,7 +40,7 @@ def measure(stage: "CompiledStage", routes: Sequence[Route]) -> list[Profile]:
     """What each of the game's functions takes along some routes. Nothing is skipped after it."""
     codes, count = stage.machine.codes_of(stage.source)
     address = stage.machine.native.skipping_measure(codes, count)
-    deque(_play(stage, _usable(routes)[:4]), 0)
+    deque(_play(stage, _usable(routes)[:FEW_ROUTES]), 0)
     stage.machine.native.skipping_apply()
     return list((Profile * count).from_address(address)) if address else []
 
@@ -49,17 +52,40 @@ def skip_needless_work(
     routes = _usable(routes)
     routes = routes if _is_slow(stage, routes[:3]) else []
     profiles = measure(stage, routes) if profiles is None else profiles
-    began, expected = stage.effort, list(_play(stage, routes))
-    least = stage.effort - began
-    for profile in _costly(profiles) if routes else ():
-        profile.skipped_in, began = ALL_STEPS, stage.effort
+    trials = [_Trial(stage, part) for part in (routes[:FEW_ROUTES], routes[FEW_ROUTES:])]
+    if routes:
+        _choose(stage, profiles, trials[:1])
+        if apply_skipping(stage, profiles) and trials[1].effort() == math.inf:
+            _choose(stage, profiles, trials)
+    return apply_skipping(stage, profiles)
+
+
+class _Trial:
+    """Some routes, and what they showed while nothing was skipped."""
+
+    def __init__(self, stage: "CompiledStage", routes: Sequence[Route]) -> None:
+        self._stage, self._routes, began = stage, routes, stage.effort
+        self._expected = list(_play(stage, routes))
+        self.usual_effort = stage.effort - began
+
+    def effort(self) -> float:
+        """Of playing them again, or infinite if they show anything else."""
+        began = self._stage.effort
+        pairs = zip(_play(self._stage, self._routes), self._expected, strict=False)
+        return self._stage.effort - began if all(a == b for a, b in pairs) else math.inf
+
+
+def _choose(stage: "CompiledStage", profiles: list[Profile], trials: Sequence[_Trial]) -> None:
+    costly, least = _costly(profiles), float(sum(trial.usual_effort for trial in trials))
+    for profile in costly:
+        profile.skipped_in = 0
+    for profile in costly:
+        profile.skipped_in = ALL_STEPS
         apply_skipping(stage, profiles)
-        is_same = all(a == b for a, b in zip(_play(stage, routes), expected, strict=False))
-        if is_same and stage.effort - began < least * (1 - LEAST_GAIN):
-            least = stage.effort - began
+        if (effort := sum(trial.effort() for trial in trials)) < least * (1 - LEAST_GAIN):
+            least = effort
         else:
             profile.skipped_in = 0
-    return apply_skipping(stage, profiles)
 
 
 def apply_skipping(stage: "CompiledStage", profiles: Sequence[Profile]) -> bool:
