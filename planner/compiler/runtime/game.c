@@ -115,8 +115,8 @@ static void read_rating(Value fields, Rating *rating) {
     for (int i = 0; i < count; i++) facts[i] = int_of(list_items(listed)[i]);
     if (playing.submit != NONE) count += list_passing(facts + count, MOST_PASSING);
     int64_t cost = is_int(items[0]) ? int_of(items[0]) : INT64_MAX;
-    *rating = (Rating){cost,  int_of(items[1]), items[2] == TRUE,   STATUS_PLAYING, count,
-                       facts, int_of(items[4]), FUEL - failure.fuel};
+    *rating = (Rating){cost,  int_of(items[1]), items[2] == TRUE,    STATUS_PLAYING, count,
+                       facts, int_of(items[4]), FUEL - failure.fuel, NULL,           0};
     read_strays(items[5], rating);
 }
 

@@ -10,6 +10,7 @@ MEANINGS = {
     "sweeps": "Moves one part of the board at a time through all of its positions.",
     "borrowing": "Tries in one state the actions that made something new happen in another.",
     "decisions": "Takes a whole walk, and the move that changes the board at its end, as one move.",
+    "errands": "Goes by the walks that would bring things to where the win check wants them.",
     "splicing": "Searches each part alone, and joins the best ways of all parts.",
     "study": "Finds out which of the game's variables make a state.",
     "climbing": "Tries every key and click, and follows whichever comes nearer to the win check.",
